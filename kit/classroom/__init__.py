@@ -1,0 +1,1 @@
+"""Handing lessons out, collecting them and grading them."""

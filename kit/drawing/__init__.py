@@ -1,0 +1,1 @@
+"""Scenes as data, and the ways to show them. Knows no game."""

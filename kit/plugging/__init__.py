@@ -1,0 +1,1 @@
+"""A learner's function inside our code: guarded, given copies, its answer tidied."""

@@ -1,0 +1,1 @@
+"""A file a lesson: each exercise's cases, known mistakes and hints."""
