@@ -1,0 +1,83 @@
+"""Where the lessons are, and how a lesson file is read and written."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+Notebook = dict[str, Any]
+Cell = dict[str, Any]
+
+PATTERN = "[0-9][0-9]_*.ipynb"
+
+
+class LessonError(ValueError):
+    """A lesson that cannot be found, read or built."""
+
+
+def shipped_folder() -> Path:
+    """The lessons that came with the kit: inside an installed package, beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    for folder in (package / "notebooks", package.parent / "notebooks"):
+        if (folder / "solutions").is_dir():
+            return folder
+    raise LessonError("This copy of the kit has no lessons. Install it again.")
+
+
+def checkout_folder() -> Path | None:
+    """The `notebooks` folder of the checkout that holds the current folder, if there is one."""
+    here = Path.cwd()
+    folders = (parent / "notebooks" for parent in (here, *here.parents))
+    return next((folder for folder in folders if (folder / "solutions").is_dir()), None)
+
+
+def lessons_in(folder: Path, names: Sequence[str] = ()) -> list[Path]:
+    """The folder's lessons in course order: all, or those named by number, name or path."""
+    lessons = sorted(path for path in folder.iterdir() if path.match(PATTERN))
+    chosen: set[Path] = set()
+    for name in names:
+        stem = Path(name).stem
+        found = [path for path in lessons if stem == path.stem or stem.zfill(2) == path.stem[:2]]
+        if not found:
+            known = ", ".join(path.stem for path in lessons)
+            raise LessonError(f"There is no lesson {name!r}. The lessons are: {known}.")
+        chosen.update(found)
+    return sorted(chosen) if names else lessons
+
+
+def read(path: Path) -> Notebook:
+    """A notebook in which each cell has an id, and its source as one string."""
+    try:
+        notebook: Notebook = json.loads(path.read_text(encoding="utf-8-sig"))
+        for number, cell in enumerate(notebook["cells"], 1):
+            cell["source"] = "".join(cell["source"])
+            cell.setdefault("id", f"cell-{number}")
+            cell.setdefault("metadata", {})
+    except (ValueError, KeyError, TypeError) as error:
+        raise LessonError(f"{path} is not a notebook: {error}") from None
+    return notebook
+
+
+def as_text(cells: list[Cell], **metadata: object) -> str:
+    """A notebook file, laid out as Jupyter saves one, that says nothing of the machine that made it."""
+    from nbformat import from_dict
+    from nbformat.v4.nbjson import writes
+
+    notebook = {
+        "cells": cells,
+        "metadata": {
+            "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+            "language_info": {"name": "python"},
+            **metadata,
+        },
+        "nbformat": 4,
+        "nbformat_minor": 5,
+    }
+    return f"{writes(from_dict(notebook))}\n"
+
+
+def write(path: Path, text: str) -> None:
+    """Replace the file in one step, so that an interrupted build leaves no half of a lesson."""
+    draft = path.with_name(f".{path.name}.draft")
+    draft.write_text(text, encoding="utf-8", newline="\n")
+    draft.replace(path)
