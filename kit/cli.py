@@ -1,10 +1,13 @@
 """The `kit` command. Each subcommand imports its own machinery, so that `kit --help` is quick."""
 
+from pathlib import Path
 
 import click
 
 from kit.classroom import build as copies
 from kit.classroom import lessons
+
+FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 class Commands(click.Group):
@@ -23,33 +26,73 @@ def main() -> None:
     """Learn Python by writing the rules of two board games, then playing on them."""
 
 
+class PassesOn(click.Command):
+    """Keeps what follows `--` for another program, even where an optional argument was left out."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        rest = super().parse_args(ctx, args[:split])
+        ctx.params["passed_on"] = args[split + 1 :]
+        return rest
+
+    def collect_usage_pieces(self, ctx: click.Context) -> list[str]:
+        return [*super().collect_usage_pieces(ctx), "[-- JUPYTER_ARGS]"]
+
+
+@main.command(cls=PassesOn)
+@click.argument("folder", metavar="[DIR]", default="my-lessons", type=FOLDER)
+@click.option("--copy-only", is_flag=True, help="Copy the lessons, but do not open JupyterLab.")
+def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
+    """Copy the lessons to DIR and open the first in JupyterLab.
+
+    DIR is my-lessons unless you name another. Your own files are never written over; a lesson that
+    you renamed or deleted comes back. Whatever follows -- goes to JupyterLab: kit start -- --port 9000
+    """
+    from kit.classroom.start import copy_lessons, open_lab
+
+    folder = folder.expanduser()
+    for path in copy_lessons(folder):
+        click.echo(f"New lesson: {path.name}")
+    click.echo(f"Your lessons are in {click.format_filename(folder.resolve())}")
+    if not copy_only:
+        click.echo("Keep this window open while you work. If no browser opens, copy an address from below.")
+        open_lab(folder, passed_on)
+
+
 @main.command()
 @click.argument("names", metavar="[LESSON]...", nargs=-1)
 @click.option("--check", is_flag=True, help="Write nothing; fail if a learners' copy is out of date.")
 @click.option("--execute", is_flag=True, help="First run each solution and save its outputs.")
-def build(names: tuple[str, ...], check: bool, execute: bool) -> None:
-    """Make the learners' notebooks from notebooks/solutions/.
+@click.option("--nbgrader", "course", metavar="DIR", type=FOLDER, help="Write an nbgrader course instead.")
+def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | None) -> None:
+    """Make the learners' notebooks from their solutions.
 
     A LESSON is a number or a name, such as 3 or 03_jump_chains. The default is all of them.
     """
-    if check and execute:
-        raise click.UsageError("Give only one of --check and --execute.")
-    folder = lessons.checkout_folder()
-    if folder is None:
+    if check + execute + bool(course) > 1:
+        raise click.UsageError("Give only one of --check, --execute and --nbgrader.")
+    checkout = lessons.checkout_folder()
+    if not (checkout or check or course):
         raise click.ClickException("There is no notebooks/solutions/ here. Run this in the kit's repository.")
+    folder = checkout or lessons.shipped_folder()
     solutions = lessons.lessons_in(folder / "solutions", names)
-    for solution in solutions:
+    if course:
+        from kit.classroom.nbgrader_course import export
+
+        export(solutions, course)
+        click.echo(f"The nbgrader course is in {click.format_filename(course)}")
+        return
+    for solution in [] if check else solutions:
         if execute:
             from kit.classroom.execute import executed
 
             lessons.write(solution, executed(solution))
             click.echo(f"Ran {solution.name}")
-        if not check and not copies.is_current(solution):
+        if not copies.is_current(solution):
             lessons.write(copies.copy_of(solution), copies.learner_copy(solution))
             click.echo(f"Wrote {copies.copy_of(solution)}")
-    faults = [
-        f"{path.name} is out of date: run `kit build`." for path in solutions if not copies.is_current(path)
-    ]
+    stale = [solution for solution in solutions if not copies.is_current(solution)]
+    faults = [f"{solution.name} is out of date: run `kit build`." for solution in stale]
     if not names:
         faults += [f"{path} has no solution: delete it, or add one." for path in copies.orphans(folder)]
     if faults:

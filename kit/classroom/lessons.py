@@ -81,3 +81,17 @@ def write(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.draft")
     draft.write_text(text, encoding="utf-8", newline="\n")
     draft.replace(path)
+
+
+def create(path: Path, content: bytes) -> bool:
+    """Write a new file. If the name is taken, by anything at all, leave it and return False."""
+    if path.is_symlink() or path.exists():
+        return False
+    file = path.open("xb")
+    try:
+        with file:
+            file.write(content)
+    except BaseException:
+        path.unlink()  # Half a file would pass for the learner's own next time.
+        raise
+    return True

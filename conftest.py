@@ -1,0 +1,38 @@
+"""What the tests, the docs' examples and the notebooks have in common."""
+
+import os
+import tempfile
+
+import psutil
+import pytest
+
+# One for each worker: kernels that share a history file can print that it is locked.
+IPYTHON_FOLDER = tempfile.TemporaryDirectory(prefix="ipython-", ignore_cleanup_errors=True)
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite runs on several cores; tests picked by path run in one process."""
+    if config.args_source is config.ArgsSource.ARGS:
+        return 0
+    process = psutil.Process()
+    return min(4, len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup(item):
+    """nbval starts its kernel here: give it the settings under which the outputs were saved."""
+    if item.path.suffix != ".ipynb":
+        return (yield)
+    # Or its notice that it is building a font cache would become part of a cell's output.
+    import matplotlib.font_manager  # noqa: F401
+
+    from kit.classroom.execute import KERNEL_ENVIRONMENT
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name, value in (KERNEL_ENVIRONMENT | {"IPYTHONDIR": IPYTHON_FOLDER.name}).items():
+            patch.setenv(name, value)
+        return (yield)
+
+
+def pytest_unconfigure():
+    IPYTHON_FOLDER.cleanup()
