@@ -1,0 +1,43 @@
+// What ipycanvas and ipywidgets can't do from Python. It runs as the load handler of the board's
+// style sheet (`this`), each time the board joins a page. The boards play without it, less politely.
+const board = this.closest(".kit-board");
+if (!board || board.kitReady) return;
+board.kitReady = true;
+
+const canvas = () => board.querySelector("canvas");
+const onCanvas = (event) => event.target === canvas();
+
+// A screen reader announces changes only inside a live region that itself stays on the page.
+const label = () => {
+  canvas()?.setAttribute("role", "application");
+  canvas()?.setAttribute("aria-label", this.dataset.label);
+  for (const region of board.querySelectorAll(".kit-live:not([role])")) {
+    region.setAttribute("role", "status");
+    region.setAttribute("aria-live", "polite");
+  }
+};
+new MutationObserver(label).observe(board, { childList: true, subtree: true });
+label();
+
+// Keep from the canvas what it would swallow (the wheel, Tab, Ctrl+S) or send for nothing.
+for (const type of ["wheel", "mousemove", "mouseup", "mouseout", "touchmove"]) {
+  board.addEventListener(type, (event) => onCanvas(event) && event.stopPropagation(), true);
+}
+board.addEventListener("keydown", (event) => {
+  if (!onCanvas(event)) return;
+  const held = event.repeat && !event.key.startsWith("Arrow");
+  const browsers = event.key === "Tab" || event.ctrlKey || event.metaKey || /^F\d/.test(event.key);
+  if (held && !browsers) event.preventDefault();
+  if (held || browsers) event.stopPropagation();
+}, true);
+
+// A key pressed anywhere on the board must never reach the notebook, where "d d" deletes a cell.
+board.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" && !event.ctrlKey && !event.metaKey) event.stopPropagation();
+});
+board.dataset.lmSuppressShortcuts = "true";
+for (const type of ["click", "touchstart"]) {
+  board.addEventListener(type, (event) => {
+    if (!event.target.closest("select, input, label")) canvas()?.focus({ preventScroll: true });
+  }, true);
+}
