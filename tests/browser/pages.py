@@ -1,0 +1,173 @@
+"""A notebook, and the boards in it, as a person at the browser meets them."""
+
+import ast
+import secrets
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import nbformat
+from playwright.sync_api import expect
+
+from browser.servers import PATIENCE
+
+expect.set_options(timeout=PATIENCE * 1000)
+
+PANEL = "window.jupyterapp?.shell.currentWidget"
+KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
+
+
+@contextmanager
+def opened(browser, server, notebook, *, beside=(), run=True, **screen):
+    """Open a copy of a notebook (a path, or the sources of code cells) in a folder and a window of its own.
+
+    `beside` lists files or folders to copy next to it. `screen` goes to Playwright's `new_context`.
+    """
+    folder = server.folder / secrets.token_hex(4)
+    folder.mkdir()
+    for extra in map(Path, beside):
+        (shutil.copytree if extra.is_dir() else shutil.copy)(extra, folder / extra.name)
+    if isinstance(notebook, Path):
+        file = Path(shutil.copy(notebook, folder))
+    else:
+        file = folder / "game.ipynb"
+        cells = [nbformat.v4.new_code_cell(source) for source in notebook]
+        kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), file)
+    path = file.relative_to(server.folder).as_posix()
+    route = {"lab": f"lab/workspaces/{folder.name}/tree", "notebook": "notebooks", "voila": "voila/render"}
+    with browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **screen}) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        page = NotebookPage(context.new_page(), file)
+        page.page.goto(f"{server.url}/{route[server.app]}/{path}?token={server.token}")
+        if server.app == "voila":
+            yield page
+            return
+        try:
+            page.wait_until_ready()
+            if run:
+                page.run_all()
+            yield page
+        finally:
+            server.end_session(path)
+
+
+class NotebookPage:
+    def __init__(self, page, file):
+        self.page, self.file = page, file
+
+    def wait_until_ready(self):
+        self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected' && {PANEL}.context.isReady")
+        self.page.evaluate(f"Promise.all([jupyterapp.restored, {KERNEL}.info]).then(() => null)")
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "([n, a]) => jupyterapp.commands.execute(n, a).then(() => null)", [name, arguments]
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def run_cell(self, index):
+        self.cell(index)
+        self.command("notebook:run-cell")
+
+    def cell(self, index):
+        """Select a cell and scroll to it: JupyterLab doesn't draw cells that are far out of sight."""
+        script = f"""async (index) => {{
+            const notebook = {PANEL}.content;
+            notebook.deselectAll();
+            notebook.activeCellIndex = index;
+            await notebook.scrollToItem(index);
+            notebook.widgets[index].node.dataset.cell = notebook.widgets[index].model.id;
+            return notebook.widgets[index].model.id;
+        }}"""
+        return self.page.locator(f"[data-cell='{self.page.evaluate(script, index)}']")
+
+    def output(self, index):
+        return self.cell(index).locator(".jp-OutputArea")
+
+    def type_into(self, index, source):
+        self.cell(index).locator(".cm-content").click()
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+
+    def sources(self):
+        return self.page.evaluate(f"{PANEL}.content.widgets.map(cell => cell.model.sharedModel.getSource())")
+
+    def value(self, expression):
+        """Ask the kernel for a value made of plain literals."""
+        script = f"""async (value) => {{
+            const request = {{code: "", silent: true, user_expressions: {{value}}}};
+            return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
+        }}"""
+        answer = self.page.evaluate(script, f"repr({expression})")
+        assert answer["status"] == "ok", answer
+        return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
+
+    def save(self):
+        self.command("docmanager:save")
+
+    def reload(self):
+        self.save()
+        self.page.reload()
+        self.wait_until_ready()
+
+    def board(self, cell=None, *, nth=0):
+        """The board under a cell, or the nth on the page, once it is drawn."""
+        area = self.page if cell is None else self.cell(cell)
+        board = BoardOnPage(self.page, area.locator(".kit-board").nth(nth))
+        board.wait_until_drawn()
+        return board
+
+
+class BoardOnPage:
+    """Points are in the scene's units, at whatever size the board is shown."""
+
+    def __init__(self, page, root):
+        self.page, self.root = page, root
+        self.canvas = root.locator("canvas")
+        self.message = root.locator(".kit-message")
+        self.notice = root.locator(".kit-notice")
+        self.text = root.locator(".kit-text")
+
+    def wait_until_drawn(self):
+        drawn = "c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data[3] > 0"
+        self.page.wait_for_function(drawn, arg=self.canvas.element_handle())
+        self.canvas.scroll_into_view_if_needed()
+
+    def on_screen(self, x, y):
+        script = """(canvas, [x, y]) => {
+            canvas.scrollIntoView({block: "nearest"});
+            const box = canvas.getBoundingClientRect(), scale = 2 * box.width / canvas.width;
+            return [box.left + x * scale, box.top + y * scale];
+        }"""
+        return self.canvas.evaluate(script, [x, y])
+
+    def click(self, x, y):
+        self.page.mouse.click(*self.on_screen(x, y))
+
+    def tap(self, x, y):
+        """Needs a window opened with `has_touch=True`."""
+        self.page.touchscreen.tap(*self.on_screen(x, y))
+
+    def button(self, label):
+        return self.root.get_by_role("button", name=label)
+
+    def pixel(self, x, y):
+        script = "(c, [x, y]) => [...c.getContext('2d').getImageData(2 * x, 2 * y, 1, 1).data]"
+        return tuple(self.canvas.evaluate(script, [x, y]))
+
+    def image(self):
+        return self.canvas.evaluate("canvas => canvas.toDataURL()")
+
+    def accessibility_faults(self):
+        """What axe-core finds against WCAG 2.2 AA in this board."""
+        from axe_playwright_python.sync_playwright import Axe
+
+        self.page.evaluate(Axe().axe_script)
+        tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+        found = self.root.evaluate("(board, tags) => axe.run(board, {runOnly: tags})", tags)
+        assert found["passes"], "axe-core checked nothing"
+        return [(fault["id"], node["html"]) for fault in found["violations"] for node in fault["nodes"]]
