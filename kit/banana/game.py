@@ -1,0 +1,183 @@
+"""A game of Blue Banana as an immutable state. It knows no clock: grabs arrive in the order they landed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from random import Random
+from typing import Any, Literal
+
+from kit.banana import deck
+from kit.banana.actions import Action, Grab, Reveal, TakeBanana
+from kit.banana.deck import Cards
+from kit.banana.judging import Judging, Verdict, judge
+from kit.banana.plugs import RULEBOOK
+from kit.banana.rules import MAX_TOKENS, Card
+from kit.errors import IllegalAction
+from kit.plugging.rulebook import Rules, Using
+
+PLAYERS = range(2, 6)
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game:
+    """Piles and the task stack are sequences of cards, top first. Each round takes two tasks."""
+
+    piles: tuple[Cards, ...]
+    task_stack: Cards
+    tasks: Cards  # the two open tasks; none between races
+    grabs: tuple[Cards, ...]  # each player's grabs in this race, not yet judged
+    cards: tuple[int, ...]
+    tokens: tuple[int, ...]
+    out: int  # how many cards have left the game
+    round: int = field(compare=False)  # how many races have been started
+    judging: Judging | None = field(compare=False)  # the last one
+    rules: Rules = field(compare=False)
+
+    def __init__(
+        self,
+        piles: Iterable[Iterable[Sequence[str]]],
+        task_stack: Iterable[Sequence[str]],
+        players: int = 2,
+        start_tokens: int = 1,
+        *,
+        using: Using = (),
+    ) -> None:
+        stacks, tasks = tuple(deck.as_stack(pile) for pile in piles), deck.as_stack(task_stack)
+        if not 1 <= len(stacks) <= deck.PILES:
+            raise ValueError(f"B4: a table has 1 to {deck.PILES} piles, not {len(stacks)}.")
+        if len(tasks) not in range(2, deck.TASK_CARDS + 1, 2):
+            raise ValueError(
+                f"B6: the task stack needs two cards a round, for 1 to {deck.ROUNDS} rounds. "
+                f"This one has {len(tasks)}."
+            )
+        self._set_up(stacks, tasks, players, start_tokens, using)
+
+    @classmethod
+    def deal(
+        cls, players: int = 2, seed: int | None = None, start_tokens: int = 1, *, using: Using = ()
+    ) -> Game:
+        """A new game from the shuffled box. The same seed gives the same deal."""
+        game = object.__new__(cls)
+        game._set_up(*deck.deal(Random(seed)), players, start_tokens, using)
+        return game
+
+    def _set_up(
+        self, piles: tuple[Cards, ...], tasks: Cards, players: int, tokens: int, using: Using
+    ) -> None:
+        if not _is_in(players, PLAYERS):
+            raise ValueError(f"Blue Banana is for 2 to 5 players, not {players!r}.")
+        if not _is_in(tokens, range(MAX_TOKENS + 1)):
+            raise ValueError(f"B13: a player holds 0 to {MAX_TOKENS} tokens, not {tokens!r}.")
+        vars(self).update(
+            piles=piles,
+            task_stack=tasks,
+            tasks=(),
+            grabs=((),) * players,
+            cards=(0,) * players,
+            tokens=(tokens,) * players,
+            out=0,
+            round=0,
+            judging=None,
+            rules=RULEBOOK.plug(using),
+        )
+
+    @property
+    def players(self) -> int:
+        return len(self.cards)
+
+    @property
+    def rounds(self) -> int:
+        """How many rounds the whole game has."""
+        return self.round + len(self.task_stack) // 2
+
+    @property
+    def phase(self) -> Literal["ready", "race", "over"]:
+        if self.tasks:
+            return "race"
+        return "ready" if self.task_stack else "over"
+
+    @property
+    def tops(self) -> tuple[Card | None, ...]:
+        """What each pile shows: None when it is empty."""
+        return tuple([pile[0] if pile else None for pile in self.piles])
+
+    @property
+    def verdict(self) -> tuple[Verdict, ...]:
+        """The last judging, for each player. Empty before the first."""
+        return self.judging.verdicts if self.judging else ()
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The players with the most cards, once the game is over (B14)."""
+        if self.phase != "over":
+            return ()
+        return tuple(player for player, held in enumerate(self.cards) if held == max(self.cards))
+
+    def apply(self, action: Action) -> Game:
+        """The game after an action. Raises IllegalAction, which names the rule."""
+        if self.phase == "over":
+            raise IllegalAction("B14: the game is over.")
+        match action:
+            case Grab(player, pile):
+                return self._grab(player, pile)
+            case TakeBanana(player):
+                return self._take_banana(player)
+            case Reveal():
+                return self._reveal()
+        raise IllegalAction(f"{action!r} is not Reveal(), Grab(player, pile) or TakeBanana(player).")
+
+    def _reveal(self) -> Game:
+        if self.tasks:
+            raise IllegalAction("B8: the race is on. New tasks come after somebody takes the blue banana.")
+        return self._but(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
+
+    def _grab(self, player: int, pile: int) -> Game:
+        self._require_racing(player, "B7: nobody may grab a card")
+        if not _is_in(pile, range(len(self.piles))):
+            raise IllegalAction(f"B4: there is no pile {pile!r}. The piles are 0 to {len(self.piles) - 1}.")
+        if not self.piles[pile]:
+            raise IllegalAction(f"B7: pile {pile} is empty.")
+        piles, grabs = list(self.piles), list(self.grabs)
+        grabs[player] += piles[pile][:1]
+        piles[pile] = piles[pile][1:]
+        return self._but(piles=tuple(piles), grabs=tuple(grabs))
+
+    def _take_banana(self, player: int) -> Game:
+        self._require_racing(player, "B8: nobody may take the blue banana")
+        judging = judge(self, player)
+        return self._but(
+            tasks=(),
+            grabs=((),) * self.players,
+            cards=judging.cards,
+            tokens=judging.tokens,
+            out=self.out + judging.discarded,
+            judging=judging,
+        )
+
+    def _require_racing(self, player: int, forbidden: str) -> None:
+        if not self.tasks:
+            raise IllegalAction(f"{forbidden} before the tasks are revealed.")
+        if not _is_in(player, range(self.players)):
+            raise IllegalAction(f"There is no player {player!r}. The players are 0 to {self.players - 1}.")
+
+    def _but(self, **changes: Any) -> Game:
+        """A copy with changes, not validated again: a learner's rules may lead anywhere."""
+        game = object.__new__(type(self))
+        vars(game).update(vars(self), **changes)
+        return game
+
+    def __repr__(self) -> str:
+        from kit.banana.words import game_text
+
+        return game_text(self)
+
+    def _repr_html_(self) -> str:
+        from kit.banana.table import game_picture
+
+        return game_picture(self).html
+
+
+def _is_in(number: Any, allowed: range) -> bool:
+    """Whether this is a whole number (NumPy's too) in the range."""
+    return hasattr(number, "__index__") and number in allowed
