@@ -1,0 +1,72 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kit import flower
+
+RING = {(0, 0), (0, 1), (0, 3), (1, 0), (1, 4), (2, 1), (2, 3)}
+cells = st.sampled_from(sorted(flower.CELLS))
+
+
+def test_the_sample_layout_is_legal_and_is_where_the_lessons_say():
+    garden = flower.sample_flowers()
+    assert set(garden) == set(flower.CELLS)
+    assert list(Counter(garden.values()).values()) == [4] * 5
+    assert {cell for cell in garden if garden[cell] == "poppy"} == {(0, 1), (1, 3), (2, 0), (3, 2)}
+    assert {garden[row, 4] for row in range(4)} == {"bluebell"}
+
+
+def test_changing_the_sample_layout_does_not_change_the_next_one():
+    flower.sample_flowers().clear()
+    assert len(flower.sample_flowers()) == 20
+
+
+@given(cells, st.sets(cells, max_size=9), st.sampled_from(["oldest", "newest"]))
+def test_the_search_ends_having_seen_the_jump_targets(start, others, take):
+    last = flower.watch_search(start, others | {start}, take=take).steps[-1]
+    assert last.to_visit == []
+    assert set(last.visited) == flower.jump_targets(start, others | {start}) | {start}
+
+
+@pytest.mark.parametrize(
+    ("take", "top_row"),
+    [("oldest", ["0", "[B:0]", "F", "1", "F", "2"]), ("newest", ["0", "[B:0]", "F", "1", "F", "4"])],
+)
+def test_only_breadth_first_finds_the_short_way_round_the_ring(take, top_row):
+    picture = flower.watch_search((0, 0), RING, take=take).steps[-1].picture
+    assert repr(picture).splitlines()[1].split() == top_row
+
+
+def test_the_buttons_walk_through_the_steps_and_stop_at_the_ends():
+    stepper = flower.watch_search((0, 0), RING)
+    controls, page = stepper.children
+    back, forward, _slider = controls.children
+    back.click()
+    assert "only the start" in page.value
+    forward.click()
+    assert "to_visit = [(0, 2), (2, 0)]" in page.value
+    for _ in range(20):
+        forward.click()
+    assert "the search is over" in page.value
+
+
+def test_without_a_kernel_it_shows_a_picture_and_tells_every_step():
+    bundle = flower.watch_search((0, 0), RING)._repr_mimebundle_()
+    assert "<img" in bundle["text/html"]
+    assert "Take (2, 4) off to_visit" in bundle["text/plain"]
+
+
+@pytest.mark.parametrize(
+    ("start", "occupied", "take", "complaint"),
+    [
+        ((4, 0), set(), "oldest", r"\(4, 0\) is not a cell"),
+        ((0, 0), (0, 1), "oldest", "0 is not a cell"),
+        ([0, 0], set(), "oldest", r"\[0, 0\] is not a cell"),
+        ((0, 0), set(), "first", '"oldest" or "newest"'),
+    ],
+)
+def test_bad_arguments_are_named(start, occupied, take, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        flower.watch_search(start, occupied, take=take)
