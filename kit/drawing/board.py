@@ -12,7 +12,7 @@ from ipywidgets import Box, Button, Checkbox, Dropdown
 from kit.drawing.canvas import DENSITY, Surface
 from kit.drawing.cells import when_cell_is_replaced
 from kit.drawing.clock import Callback, Clock, LoopClock, Timer, current_clock
-from kit.drawing.panel import Panel, family
+from kit.drawing.panel import Panel, family, set_class
 from kit.drawing.scene import Point, Scene
 from kit.drawing.svg import Picture
 from kit.errors import IllegalAction, RuleFault
@@ -33,8 +33,8 @@ class Board(Box):  # type: ignore[misc]
         if guard.is_active():
             raise RuntimeError("A board can't be opened while a function is being checked or loaded.")
         self.clock = clock or current_clock()
-        # Where no time passes, an animation would never end.
-        self.animated = animate and (clock is not None or isinstance(self.clock, LoopClock))
+        self.has_time = clock is not None or isinstance(self.clock, LoopClock)  # not in a plain script
+        self.animated = animate and self.has_time
         self._surface = Surface(*size)
         self._panel = Panel(f"{name} board. Tab or Escape leaves it. The board follows as text.")
         self._timers: set[Timer] = set()
@@ -80,17 +80,29 @@ class Board(Box):  # type: ignore[misc]
     def note(self, text: str) -> None:
         self._panel.note.show(text)
 
+    def announce(self, text: str) -> None:
+        """Words for screen readers only, such as what the cursor is on."""
+        self._panel.whisper.show(text)
+
     def credit(self, functions: Iterable[str]) -> None:
         names = ", ".join(functions)
         self._panel.credit.show(names and f"Running on your {names}.")
 
     # Controls
 
-    def add_button(self, label: str, handler: Callback) -> Button:
+    def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
         button = Button(description=label)
+        self.quieten(button, quiet)
         button.on_click(lambda _: self._soon(handler, refocus=True))
         self._panel.buttons.children += (button,)
         return button
+
+    def quieten(self, button: Button, quiet: bool) -> None:
+        """A quiet button draws no attention, but still answers: it can say why now is not its time."""
+        set_class(button, "kit-quiet", quiet)
+
+    def offer(self, control: Any, offered: bool) -> None:
+        set_class(control, "kit-gone", not offered)
 
     def add_switch(self, label: str, value: bool, handler: Callable[[bool], object]) -> Checkbox:
         return self._add_option(Checkbox(value, description=label, indent=False), handler)
@@ -177,7 +189,9 @@ class Board(Box):  # type: ignore[misc]
 
     def _leave_canvas(self) -> None:
         controls = self._panel.buttons.children + self._panel.options.children
-        next(control for control in controls if not control.disabled).focus()
+        next(
+            control for control in controls if not control.disabled and "kit-gone" not in control._dom_classes
+        ).focus()
 
     def _count_views(self, change: Any) -> None:
         if change.new == 0:

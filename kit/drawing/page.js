@@ -25,17 +25,20 @@ for (const type of ["wheel", "mousemove", "mouseup", "mouseout", "touchmove"]) {
 }
 board.addEventListener("keydown", (event) => {
   if (!onCanvas(event)) return;
+  const command = event.ctrlKey || event.metaKey;
+  const browsers = command || /^(Tab|F\d+)$/.test(event.key);
   const held = event.repeat && !event.key.startsWith("Arrow");
-  const browsers = event.key === "Tab" || event.ctrlKey || event.metaKey || /^F\d/.test(event.key);
-  if (held && !browsers) event.preventDefault();
-  if (held || browsers) event.stopPropagation();
+  const runCell = event.key === "Enter" && event.shiftKey;
+  if (browsers || held || runCell) event.stopPropagation();
+  // Jupyter gets a copy of Ctrl+S and the like, and says whether the browser should still act on it.
+  const taken = command && !board.dispatchEvent(new KeyboardEvent("keydown", event));
+  if (taken || (held && !browsers)) event.preventDefault();
 }, true);
 
 // A key pressed anywhere on the board must never reach the notebook, where "d d" deletes a cell.
 board.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" && !event.ctrlKey && !event.metaKey) event.stopPropagation();
 });
-board.dataset.lmSuppressShortcuts = "true";
 for (const type of ["click", "touchstart"]) {
   board.addEventListener(type, (event) => {
     if (!event.target.closest("select, input, label")) canvas()?.focus({ preventScroll: true });

@@ -1,10 +1,9 @@
 """The words and controls beside a board's canvas."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from html import escape
 from importlib.resources import files
-from typing import Any
 
 from ipywidgets import HTML, Box, VBox, Widget
 
@@ -26,13 +25,14 @@ class Panel:
     def __init__(self, label: str) -> None:
         self.message = Words("kit-message", live=True)
         self.notice = Words("kit-notice", live=True)
+        self.whisper = Words("kit-unseen", live=True)
         self.note = Words("kit-note")
         self.credit = Words("kit-note")
         self.text = Words("kit-text")
         self.buttons = Box(_dom_classes=["kit-row"])
         self.options = Box(_dom_classes=["kit-row"])
         above = [self.message.widget, self.notice.widget]
-        below = [self.credit.widget, self.note.widget, self.text.widget]
+        below = [self.credit.widget, self.note.widget, self.text.widget, self.whisper.widget]
         style, script = _page_file("page.css"), escape(_page_file("page.js"))
         page = HTML(f'<style data-label="{escape(label)}" onload="{script}">{style}</style>')
         self.widget = VBox([*above, self.buttons, self.options, *below, page], _dom_classes=["kit-panel"])
@@ -40,8 +40,11 @@ class Panel:
 
     def reveal_text(self, seen: bool) -> None:
         """Screen readers always find the text form; this shows it to everybody else."""
-        change: Callable[[str], Any] = self.text.widget.remove_class if seen else self.text.widget.add_class
-        change("kit-unseen")
+        set_class(self.text.widget, "kit-unseen", not seen)
+
+
+def set_class(widget: Widget, css_class: str, on: bool) -> None:
+    (widget.add_class if on else widget.remove_class)(css_class)
 
 
 def family(widget: Widget) -> Iterator[Widget]:

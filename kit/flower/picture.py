@@ -1,21 +1,18 @@
 """Still pictures of the board, for lessons, failed checks and reports."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from textwrap import wrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from kit.drawing.marks import arrows, badge, mark
 from kit.drawing.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
+from kit.errors import RuleFault
 from kit.flower import art
-from kit.flower.rules import CELLS, COLS, ROWS, Cell
-from kit.flower.words import SIDES, cell_list, round_status
-
-if TYPE_CHECKING:
-    from kit.flower.game import Round
+from kit.flower.game import Round
+from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
+from kit.flower.words import cell_list, round_status
 
 PITCH = 96  # from one tile to the next
 MARGIN = 2  # how many cells off the board can still be drawn
@@ -74,22 +71,27 @@ def draw(
 
 def round_picture(position: Round) -> Picture:
     """A round as the players see it."""
-    marks = dict.fromkeys(winning_cells(position), "pattern")
+    try:
+        visible, caption = position.visible, round_status(position)
+    except RuleFault as fault:
+        visible, caption = {}, str(fault)
+    marks = dict.fromkeys(winning_pattern(position)[1], "pattern")
     sides = (set(position.insects[0]), set(position.insects[1]))
-    figure = _Figure(sides, position.visible, None, marks, [], {}, True, round_status(position), plain=False)
-    return Picture(figure.scene(), 340)
+    return Picture(_Figure(sides, visible, None, marks, [], {}, True, caption, plain=False).scene(), 340)
 
 
-def winning_cells(position: Round) -> set[Cell]:
-    """The insects that won: their best pattern, or all of them if wrong rules saw one that isn't there."""
+def winning_pattern(position: Round) -> tuple[str, set[Cell]]:
+    """What won the round, in words and in cells. Wrong rules may have seen a pattern where there is none."""
     if position.winner is None:
-        return set()
-    own, visible = set(position.insects[position.winner]), position.visible
-    alike = [{cell for cell in own if visible.get(cell) == name} for name in art.FLOWERS]
-    rows = [{(row, col) for col in range(COLS)} for row in range(ROWS)]
-    columns = [{(row, col) for row in range(ROWS)} for col in range(COLS)]
-    patterns = {1: columns, 2: rows, 3: alike}.get(position.points, [])
-    return next((cells for cells in patterns if len(cells) >= 4 and cells <= own), own)
+        return "", set()
+    own = set(position.insects[position.winner])
+    name, patterns = {
+        1: ("A full column!", [{(row, col) for row in range(ROWS)} for col in range(COLS)]),
+        2: ("A full row!", [{(row, col) for col in range(COLS)} for row in range(ROWS)]),
+        3: ("Four flowers alike!", [{c for c in own if position.flowers[c] == kind} for kind in art.FLOWERS]),
+    }.get(position.points, ("", []))
+    found = ((name, cells) for cells in patterns if len(cells) >= 4 and cells <= own)
+    return next(found, ("That scores, by your rules.", own))
 
 
 @dataclass(frozen=True)

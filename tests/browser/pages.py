@@ -7,9 +7,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import nbformat
-from playwright.sync_api import expect
-
 from browser.servers import PATIENCE
+from playwright.sync_api import expect
 
 expect.set_options(timeout=PATIENCE * 1000)
 

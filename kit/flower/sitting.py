@@ -1,0 +1,174 @@
+"""A match as it is played at the table: what is picked up, what is lit, what can be undone. No widget."""
+
+import dis
+from collections import deque
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from kit.errors import IllegalAction, RuleFault
+from kit.flower import bots, words
+from kit.flower.actions import Action, Move, Place, Withdraw
+from kit.flower.game import Round
+from kit.flower.match import Match
+from kit.flower.picture import winning_pattern
+from kit.flower.rules import SIDES, Cell
+
+T = TypeVar("T")
+
+MOST_UNDOS = 200
+MOST_PRINTED = 400  # characters
+MOST_STOPS = 12  # of a chain on show; a right one has at most 6
+
+
+class Sitting:
+    """The learner's rules are asked once for each position, never for each frame."""
+
+    def __init__(self, match: Match) -> None:
+        self._undos: deque[Match] = deque(maxlen=MOST_UNDOS)
+        self._start_afresh(match)
+        self.show(match)
+
+    @property
+    def round(self) -> Round:
+        return self.match.round
+
+    @property
+    def mine(self) -> frozenset[Cell]:
+        return self.round.insects[self.round.player]
+
+    def show(self, match: Match, news: str = "") -> None:
+        self.match, self.news, position = match, news, match.round
+        self.trail: list[Cell] = []
+        self.shown = self._ask(lambda: position.visible, {})
+        self.free: frozenset[Cell] = frozenset()
+        if position.winner is None and position.in_hand(position.player):
+            self.free = frozenset(self._ask(lambda: position.rules.place_targets(position.occupied), ()))
+        self.pattern_name, self.pattern = winning_pattern(position)
+        self.put_down()
+
+    def put_down(self) -> None:
+        self.picked: Cell | None = None
+        self.targets: set[Cell] = set()
+        self.leaving: set[Cell] | None = None  # while a player chooses which insects to withdraw
+
+    def play(self, action: Action, *, undoable: bool = True) -> None:
+        before, after = self.round, self.match.apply(action)
+        if undoable:
+            self._undos.append(self.match)
+            self._start_afresh(after)
+        self.show(after)
+        if isinstance(action, Move):
+            self.trail = self._stops(before, action)
+        self.news = words.what_happened(before.player, action, self.trail, self.shown)
+
+    def replace(self, match: Match, news: str) -> None:
+        self._undos.append(self.match)
+        self._start_afresh(match)
+        self.show(match, news)
+
+    def undo(self) -> None:
+        if not self._undos:
+            raise IllegalAction("There is nothing to undo.")
+        self._start_afresh(self.match)
+        self.show(self._undos.pop().with_rules(self.match.rules), "Undone.")
+
+    def stand_in(self) -> None:
+        """Go on with the kit's own rule in place of each faulty one."""
+        functions = self.match.rules.functions
+        working = {name: function for name, function in functions.items() if name not in self.faults}
+        news = f"The kit's {', '.join(name for name in functions if name not in working)} stands in."
+        self.faults.clear()
+        self.show(self.match.with_rules(working), news)
+
+    def choose(self, cell: Cell) -> Action | None:
+        """The action that a click on this tile asks for, if the click does more than pick an insect up."""
+        self.news = ""
+        if self.leaving is not None:
+            if cell not in self.mine:
+                raise IllegalAction("You can withdraw only your own insects (F9).")
+            self.leaving ^= {cell}
+        elif self.picked and cell in self.targets:
+            return Move(self.picked, cell)
+        elif cell == self.picked:
+            self.put_down()
+        elif cell in self.mine:
+            self.picked, self.targets = cell, self._ask(lambda: self.round.targets(cell), set())
+            if not self.targets:
+                self.put_down()
+                self.news = f"The {words.INSECTS[self.round.player]} on {cell} has nowhere to go."
+        elif self.picked:
+            return Move(self.picked, cell)  # the engine will say why not
+        elif cell in self.round.occupied and cell not in self.free:
+            raise IllegalAction(
+                f"That is one of the {SIDES[1 - self.round.player]}: the tile is taken (F6, F7)."
+            )
+        else:
+            return Place(cell)
+        return None
+
+    def choose_withdrawal(self) -> Action | None:
+        """The action that the Withdraw button asks for. Where any may leave, its first press asks which."""
+        if self.round.withdraw == "all" or len(self.mine) < 2 or self.round.winner is not None:
+            return Withdraw(self.mine)
+        leaving, self.news = self.leaving, ""
+        self.put_down()
+        if leaving is None:
+            self.leaving = set()
+        return Withdraw(leaving) if leaving else None
+
+    def advice(self) -> str:
+        if self.leaving is not None:
+            chosen = words.cell_list(self.leaving) or "none, which cancels"
+            return f"Pick the insects to take back, then press Withdraw again. Chosen: {chosen}."
+        if self.picked:
+            name = words.INSECTS[self.round.player]
+            lit = words.cell_list(self.targets)
+            return (
+                f"The {name} on {self.picked} can go to {lit}. Pick one, or the {name} again to put it down."
+            )
+        return words.what_to_do(self.match, self.pattern_name)
+
+    def notice(self) -> str:
+        """What is wrong with the learner's functions, and what they have printed since the last action."""
+        self._printed = (self._printed + self.match.rules.take_printed())[-MOST_PRINTED:]
+        printed = [f"Printed:\n{self._printed.rstrip()}"] if self._printed else []
+        return "\n".join([*self.faults.values(), *printed])
+
+    def consult(self, bot: bots.Bot) -> Action:
+        """The bot's action. A faulty rule stops it only if the action that it would take needs that rule."""
+        position = self.round
+        actions = self._ask(position.actions, None)
+        if actions == []:
+            raise IllegalAction(f"By your rules the {SIDES[position.player]} have no action at all.")
+        return bots.ask(bot, (position if actions else position.with_rules(())).view())
+
+    def _start_afresh(self, match: Match) -> None:
+        self._printed = ""
+        self.faults: dict[str, str] = {  # a learner's function -> what is wrong with it just now
+            name: f"Your {name} isn't written yet. Write it, run its cell, then run this cell again."
+            for name, function in match.rules.functions.items()
+            if _is_unwritten(function)
+        }
+
+    def _stops(self, before: Round, move: Move) -> list[Cell]:
+        stops = self._ask(lambda: before.route(move.start, move.end), [move.start, move.end])
+        if not stops or (stops[0], stops[-1]) != (move.start, move.end):
+            told = f"the stops {stops[:MOST_STOPS]}" if stops else "no chain"
+            whose = "Your jump_path" if "jump_path" in before.rules.theirs else "With your rules, jump_path"
+            self.faults["jump_path"] = f"{whose} found {told} for the move from {move.start} to {move.end}."
+        return (stops or [])[:MOST_STOPS]
+
+    def _ask(self, question: Callable[[], T], otherwise: T) -> T:
+        try:
+            return question()
+        except RuleFault as fault:
+            self.faults[fault.function] = str(fault)
+            return otherwise
+
+
+def _is_unwritten(function: Any) -> bool:
+    """Is it still the lesson's stub? Then the board says so at once, and not only when it needs the function."""
+    code = getattr(function, "__code__", None)
+    if code is None or "NotImplementedError" not in code.co_names:
+        return False
+    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))
