@@ -1,0 +1,150 @@
+import json
+import shutil
+
+import nbformat
+import pytest
+from click.testing import CliRunner
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from kit.cli import main
+
+EXERCISE = '''\
+def double(number):
+    """Žádný problém."""
+    ### BEGIN SOLUTION
+    secret = number * 2
+    return secret
+    ### END SOLUTION'''
+
+
+@pytest.fixture(autouse=True)
+def notebooks(tmp_path, monkeypatch):
+    (tmp_path / "notebooks" / "solutions").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "notebooks"
+
+
+@pytest.fixture
+def lesson(notebooks):
+    def write(*cells, name="01_sample"):
+        cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
+        nbformat.write(new_notebook(cells=cells), notebooks / "solutions" / f"{name}.ipynb")
+        return notebooks / "solutions" / f"{name}.ipynb"
+
+    return write
+
+
+def build(*arguments):
+    return CliRunner().invoke(main, ["build", *arguments], catch_exceptions=False)
+
+
+def test_the_copy_has_stubs_and_no_trace_of_the_solution(notebooks, lesson):
+    output = nbformat.v4.new_output("stream", text="secret")
+    lesson(
+        new_code_cell(EXERCISE, execution_count=1, outputs=[output], metadata={"note": "secret"}, id="a"),
+        new_code_cell(
+            "### BEGIN SOLUTION\nsecret = 1\n### END SOLUTION", metadata={"deletable": False}, id="b"
+        ),
+        new_markdown_cell("Why?\n\n### BEGIN SOLUTION\nsecret\n### END SOLUTION", id="c"),
+    )
+    assert build().exit_code == 0
+    text = (notebooks / "01_sample.ipynb").read_text(encoding="utf-8")
+    assert "secret" not in text
+    copy = nbformat.reads(text, as_version=4)
+    nbformat.validate(copy)
+    assert copy.cells[1].metadata == {"deletable": False}
+    namespace = {}
+    exec(f"{copy.cells[0].source}\n{copy.cells[1].source}", namespace)
+    with pytest.raises(NotImplementedError):
+        namespace["double"](1)
+
+
+def test_the_copy_is_in_format_1(notebooks, lesson, data):
+    lesson(new_code_cell(EXERCISE, id="double"))
+    build()
+    copy, sample = notebooks / "01_sample.ipynb", data / "lesson_v1.json"
+    assert json.loads(copy.read_bytes()) == json.loads(sample.read_bytes())
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        EXERCISE.replace("### END SOLUTION", ""),
+        EXERCISE.replace("### BEGIN SOLUTION", ""),
+        EXERCISE.replace("END", "BEGIN"),
+        EXERCISE.replace("###", "#"),
+        EXERCISE.replace("SOLUTION", "solution"),
+    ],
+)
+def test_a_broken_marker_is_refused_rather_than_leaking_the_answer(notebooks, lesson, source):
+    lesson("1", source)
+    result = build()
+    assert result.exit_code == 1
+    assert "01_sample.ipynb, cell 2" in result.output
+    assert not (notebooks / "01_sample.ipynb").exists()
+
+
+def test_check_fails_on_a_missing_stale_or_orphaned_copy_and_writes_nothing(notebooks, lesson):
+    solution, copy = lesson(EXERCISE), notebooks / "01_sample.ipynb"
+    assert build("--check").exit_code == 1
+    assert not copy.exists()
+    build()
+    assert build("--check").exit_code == 0
+    lesson(EXERCISE, "double(2)")
+    assert "01_sample.ipynb is out of date" in build("--check").output
+    build()
+    solution.unlink()
+    assert "has no solution" in build("--check").output
+
+
+def test_a_checkout_with_windows_line_ends_is_current(notebooks, lesson):
+    lesson(EXERCISE)
+    build()
+    for path in notebooks.rglob("*.ipynb"):
+        path.write_text(path.read_text(encoding="utf-8"), encoding="utf-8", newline="\r\n")
+    assert build("--check").exit_code == 0
+
+
+@pytest.mark.parametrize("name", ["2", "02", "02_other", "notebooks/solutions/02_other.ipynb"])
+def test_only_the_named_lesson_is_built(notebooks, lesson, name):
+    lesson(EXERCISE)
+    lesson(EXERCISE, name="02_other")
+    assert build(name).exit_code == 0
+    assert [path.name for path in notebooks.glob("*.ipynb")] == ["02_other.ipynb"]
+
+
+def test_bad_input_gets_one_clear_line(notebooks, lesson):
+    solution = lesson(EXERCISE)
+    assert build("7").output == "Error: There is no lesson '7'. The lessons are: 01_sample.\n"
+    solution.write_bytes(solution.read_bytes()[:50])
+    assert "01_sample.ipynb is not a notebook" in build().output
+    shutil.rmtree(notebooks)
+    assert "no notebooks/solutions/ here" in build().output
+
+
+def test_executing_gives_the_same_file_each_time_with_pictures_for_widgets(lesson):
+    solution = lesson(
+        "print(set('abcdefgh'), flush=True)\nprint('more')",
+        "import ipywidgets\n"
+        "class Board(ipywidgets.Box):\n"
+        "    def _repr_mimebundle_(self, **options):\n"
+        "        return super()._repr_mimebundle_(**options) | {'text/html': '<img>'}\n"
+        "Board()",
+    )
+    assert build("--execute").exit_code == 0
+    first = solution.read_bytes()
+    build("--execute")
+    assert solution.read_bytes() == first
+    printed, board = nbformat.read(solution, as_version=4).cells
+    assert [output.text.endswith("}\nmore\n") for output in printed.outputs] == [True]
+    assert board.outputs[0].data == {"text/html": "<img>", "text/plain": "Board()"}
+    assert board.execution_count == 2
+
+
+def test_a_solution_that_raises_is_left_as_it_was(lesson):
+    solution = lesson("1 / 0")
+    before = solution.read_bytes()
+    result = build("--execute")
+    assert result.exit_code == 1
+    assert "ZeroDivisionError" in result.output
+    assert solution.read_bytes() == before
