@@ -1,0 +1,111 @@
+"""A match of Tactic Flower: rounds until one player is ahead after three or more."""
+
+import random
+from dataclasses import dataclass, field
+from typing import Any
+
+from kit.errors import IllegalAction
+from kit.flower.actions import Action
+from kit.flower.game import Round
+from kit.flower.rules import SIDES
+from kit.plugging.rulebook import Rules, Using
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Match:
+    """A match. Each method gives a new Match and leaves this one as it is."""
+
+    round: Round
+    results: tuple[tuple[int, int], ...]
+    winner: int | None
+    _starter: int = field(compare=False)
+    _seed: int | str = field(compare=False)
+    _deals: int = field(compare=False)
+
+    def __init__(
+        self,
+        seed: int | str | None = None,
+        first: int = 0,
+        withdraw: str = "all",
+        *,
+        using: Using = (),
+        position: Round | None = None,
+    ) -> None:
+        """With `position`, the first round starts there, and it decides `first` and `withdraw`."""
+        seed = random.Random().getrandbits(64) if seed is None else seed
+        if position is None:
+            position = Round.deal(seed, first, withdraw, using=using)
+        elif not isinstance(position, Round):
+            raise TypeError(f"position must be a flower.Round, not {type(position).__name__}.")
+        elif using:
+            position = position.with_rules(using)
+        vars(self).update(
+            round=position, results=(), winner=None, _starter=position.player, _seed=seed, _deals=1
+        )
+        vars(self).update(vars(self._with_round(position)))
+
+    @property
+    def rules(self) -> Rules:
+        return self.round.rules
+
+    @property
+    def scores(self) -> tuple[int, int]:
+        first, second = (sum(points for winner, points in self.results if winner == side) for side in (0, 1))
+        return first, second
+
+    @property
+    def round_number(self) -> int:
+        """The round on show, from 1."""
+        return len(self.results) + (self.round.winner is None)
+
+    def apply(self, action: Action) -> "Match":
+        """The match after the action. A won round stays on show until `next_round`."""
+        self._refuse_if_over()
+        return self._with_round(self.round.apply(action))
+
+    def next_round(self) -> "Match":
+        """Deal the next round, which the loser starts."""
+        self._refuse_if_over()
+        if self.round.winner is None:
+            raise IllegalAction("The next round is dealt only when this one has been won (F14).")
+        return self._dealt(1 - self.round.winner)
+
+    def redeal(self) -> "Match":
+        """Give up a stuck round: no points, new tiles, and the same player starts."""
+        self._refuse_if_over()
+        if self.round.winner is not None:
+            raise IllegalAction("A round that has been won can't be dealt again: start the next one (F16).")
+        return self._dealt(self._starter)
+
+    def _refuse_if_over(self) -> None:
+        if self.winner is not None:
+            raise IllegalAction(f"The match is over: the {SIDES[self.winner]} have won it (F15).")
+
+    def _with_round(self, played: Round) -> "Match":
+        if played.winner is None:
+            return self._changed(round=played)
+        results = (*self.results, (played.winner, played.points))
+        return self._changed(round=played, results=results, winner=played.rules.match_winner(list(results)))
+
+    def _dealt(self, starter: int) -> "Match":
+        dealt = Round.deal(f"{self._seed}/{self._deals}", starter, self.round.withdraw, using=self.rules)
+        return self._changed(round=dealt, _starter=starter, _deals=self._deals + 1)
+
+    def _changed(self, **changes: Any) -> "Match":
+        match = Match.__new__(Match)
+        vars(match).update(vars(self), **changes)
+        return match
+
+    def _headline(self) -> str:
+        score = ", ".join(f"{side} {points}" for side, points in zip(SIDES, self.scores, strict=True))
+        ending = "" if self.winner is None else f" The {SIDES[self.winner]} win the match."
+        return f"Round {self.round_number}. Score: {score}.{ending}"
+
+    def __repr__(self) -> str:
+        return f"{self._headline()}\n{self.round}"
+
+    def _repr_html_(self) -> str:
+        return f"<p>{self._headline()}</p>{self.round._repr_html_()}"
+
+    def _repr_svg_(self) -> str:
+        return self.round._repr_svg_()
