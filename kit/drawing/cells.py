@@ -8,7 +8,7 @@ from IPython.core.getipython import get_ipython
 
 def when_cell_is_replaced(callback: Callable[[], None]) -> Callable[[], None]:
     """Call back when the running cell runs again, or is found deleted. Returns the way to cancel that."""
-    shell: Any = get_ipython()  # type: ignore[no-untyped-call]
+    shell: Any = get_ipython()
     cell = _request(shell).get("cellId")
     if cell is None:
         return lambda: None

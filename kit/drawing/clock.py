@@ -44,7 +44,7 @@ class LoopClock:
         self.loop.call_soon_threadsafe(callback)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Appointment:
     callback: Callback | None
 

@@ -11,6 +11,7 @@ STAR = "M0-9L2.6-3.4L8.6-2.8L4.2 1.4L5.3 7.4L0 4.4L-5.3 7.4L-4.2 1.4L-8.6-2.8L-2
 _TICK = Path("M-6 0L-2 5L6-5", stroke=WHITE, pen=3.2)
 _CROSS = Path("M-5-5L5 5M5-5L-5 5", stroke=WHITE, pen=3.2)
 _PLUS = Path("M-6 0H6M0-6V6", stroke=WHITE, pen=3.2)
+_ARROWHEAD = (Path("M-10-7L3 0L-10 7Z", fill=INK, stroke=WHITE, pen=1.5),)
 
 # kind: its color, the dash of its frame, and the sign on its badge
 _KINDS: dict[str, tuple[str, float, Shape]] = {
@@ -54,22 +55,22 @@ def cursor(box: Rect) -> Group:
     return Group(tuple(Line(corner, stroke=color, pen=pen) for color, pen in pens for corner in corners))
 
 
-def arrows(stops: list[Point], *, gap: float = 0) -> list[Shape]:
+def arrows(stops: list[Point], *, gap: float = 0, dotted: bool = False) -> list[Shape]:
     """An arched arrow from each stop to the next, which keeps `gap` away from both."""
-    return [_arrow(start, end, gap) for start, end in pairwise(stops) if dist(start, end) > 2 * gap]
+    return [_arrow(start, end, gap, dotted) for start, end in pairwise(stops) if dist(start, end) > 2 * gap]
 
 
-def _arrow(start: Point, end: Point, gap: float) -> Group:
+def _arrow(start: Point, end: Point, gap: float, dotted: bool) -> Group:
     length = dist(start, end) - 2 * gap
-    rise = length / 5
-    arch = tuple((gap + length * n / 10, -rise * 0.04 * n * (10 - n)) for n in range(11))
-    head = (Path("M-11-7L2 0L-11 7Z", fill=INK, stroke=WHITE, pen=1.5),)
-    shapes = (
-        Line(arch, stroke=WHITE, pen=7),
-        Line(arch, stroke=INK, pen=3.5),
-        Group(head, gap + length, 0, rotate=33, scale=1.2),
+    steps = max(3, round(length / 14))
+    arch = tuple(
+        (gap + length * n / steps, -0.8 * length * n * (steps - n) / steps**2) for n in range(steps + 1)
     )
-    return Group(shapes, *start, rotate=degrees(atan2(end[1] - start[1], end[0] - start[0])))
+    shaft: tuple[Shape, ...] = (Line(arch, stroke=WHITE, pen=7), Line(arch, stroke=INK, pen=3.5))
+    if dotted:
+        shaft = tuple(Circle(*point, 2.8, fill=INK, stroke=WHITE, pen=1.2) for point in arch[:-1])
+    head = Group(_ARROWHEAD, gap + length, 0, rotate=33, scale=0.9 if dotted else 1.4)
+    return Group((*shaft, head), *start, rotate=degrees(atan2(end[1] - start[1], end[0] - start[0])))
 
 
 def _kind(kind: str) -> tuple[str, float, Shape]:

@@ -31,11 +31,11 @@ class Panel:
         self.text = Words("kit-text")
         self.buttons = Box(_dom_classes=["kit-row"])
         self.options = Box(_dom_classes=["kit-row"])
-        above = [self.message.widget, self.notice.widget]
-        below = [self.credit.widget, self.note.widget, self.text.widget, self.whisper.widget]
+        above = [self.message.widget, self.buttons, self.notice.widget, self.credit.widget, self.options]
+        below = [self.note.widget, self.text.widget, self.whisper.widget]
         style, script = _page_file("page.css"), escape(_page_file("page.js"))
         page = HTML(f'<style data-label="{escape(label)}" onload="{script}">{style}</style>')
-        self.widget = VBox([*above, self.buttons, self.options, *below, page], _dom_classes=["kit-panel"])
+        self.widget = VBox([*above, *below, page], _dom_classes=["kit-panel"])
         self.reveal_text(False)
 
     def reveal_text(self, seen: bool) -> None:

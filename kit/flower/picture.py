@@ -75,23 +75,21 @@ def round_picture(position: Round) -> Picture:
         visible, caption = position.visible, round_status(position)
     except RuleFault as fault:
         visible, caption = {}, str(fault)
-    marks = dict.fromkeys(winning_pattern(position)[1], "pattern")
+    marks = dict.fromkeys(winning_cells(position), "pattern")
     sides = (set(position.insects[0]), set(position.insects[1]))
     return Picture(_Figure(sides, visible, None, marks, [], {}, True, caption, plain=False).scene(), 340)
 
 
-def winning_pattern(position: Round) -> tuple[str, set[Cell]]:
-    """What won the round, in words and in cells. Wrong rules may have seen a pattern where there is none."""
+def winning_cells(position: Round) -> set[Cell]:
+    """The pattern that won, or all the winner's insects if wrong rules saw one that isn't there."""
     if position.winner is None:
-        return "", set()
+        return set()
     own = set(position.insects[position.winner])
-    name, patterns = {
-        1: ("A full column!", [{(row, col) for row in range(ROWS)} for col in range(COLS)]),
-        2: ("A full row!", [{(row, col) for col in range(COLS)} for row in range(ROWS)]),
-        3: ("Four flowers alike!", [{c for c in own if position.flowers[c] == kind} for kind in art.FLOWERS]),
-    }.get(position.points, ("", []))
-    found = ((name, cells) for cells in patterns if len(cells) >= 4 and cells <= own)
-    return next(found, ("That scores, by your rules.", own))
+    columns = [{(row, col) for row in range(ROWS)} for col in range(COLS)]
+    rows = [{(row, col) for col in range(COLS)} for row in range(ROWS)]
+    alike = [{cell for cell in own if position.flowers[cell] == kind} for kind in art.FLOWERS]
+    patterns = {1: columns, 2: rows, 3: alike}.get(position.points, [])
+    return next((cells for cells in patterns if len(cells) >= 4 and cells <= own), own)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from kit.flower import bots, words
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.match import Match
-from kit.flower.picture import winning_pattern
+from kit.flower.picture import winning_cells
 from kit.flower.rules import SIDES, Cell
 
 T = TypeVar("T")
@@ -43,7 +43,7 @@ class Sitting:
         self.free: frozenset[Cell] = frozenset()
         if position.winner is None and position.in_hand(position.player):
             self.free = frozenset(self._ask(lambda: position.rules.place_targets(position.occupied), ()))
-        self.pattern_name, self.pattern = winning_pattern(position)
+        self.pattern = winning_cells(position)
         self.put_down()
 
     def put_down(self) -> None:
@@ -126,7 +126,7 @@ class Sitting:
             return (
                 f"The {name} on {self.picked} can go to {lit}. Pick one, or the {name} again to put it down."
             )
-        return words.what_to_do(self.match, self.pattern_name)
+        return words.what_to_do(self.match)
 
     def notice(self) -> str:
         """What is wrong with the learner's functions, and what they have printed since the last action."""
@@ -167,7 +167,7 @@ class Sitting:
 
 
 def _is_unwritten(function: Any) -> bool:
-    """Is it still the lesson's stub? Then the board says so at once, and not only when it needs the function."""
+    """Is it still the lesson's stub? The board says so at once, and not only when it needs the function."""
     code = getattr(function, "__code__", None)
     if code is None or "NotImplementedError" not in code.co_names:
         return False

@@ -10,7 +10,7 @@ from kit.flower import art
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.picture import PITCH, chosen, frame
-from kit.flower.rules import CELLS, INSECTS_EACH, SIDES, Cell
+from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, SIDES, Cell
 
 SIZE = WIDTH, HEIGHT = 640, 504
 HANDS = (Rect(8, 84, 56, 378, 28), Rect(576, 84, 56, 378, 28))
@@ -84,7 +84,7 @@ class Table:
     scores: Sequence[int]
     captions: Sequence[str]  # a few words under each side's name
     round_number: int
-    active: int | None  # the side whose card is lit
+    active: int  # the side whose card is lit
     free: Collection[Cell] = ()  # where an insect may be placed
     targets: Collection[Cell] = ()
     picked: Collection[Cell] = ()
@@ -94,7 +94,7 @@ class Table:
     banner: str = ""
     champion: int | None = None
     flight: Flight | None = None
-    progress: float = 1
+    progress: float = 1  # of the flight, or else of the confetti
 
     def scene(self, text: str) -> Scene:
         shapes = (
@@ -105,7 +105,8 @@ class Table:
             *(self._tile(cell) for cell in CELLS),
             *self._marks(),
             *self._in_the_air(),
-            _banner(self.banner) if self.banner else _SCORING,
+            _banner(self.banner) if self.banner and not self.flight else _SCORING,
+            *self._celebration(),
         )
         return Scene(WIDTH, HEIGHT, shapes, text)
 
@@ -115,7 +116,7 @@ class Table:
 
     def _round(self) -> Group:
         words = f"Round {self.round_number}" + (" of 3" if self.round_number <= 3 else "")
-        return Group((Text(0, 0, words, size=19, bold=True),), 323, 34)
+        return Group((Text(0, 0, words, size=18, bold=True),), 320, 31)
 
     def _card(self, player: int) -> Group:
         lit, color = player == self.active, art.PLAYER_COLORS[player]
@@ -153,16 +154,25 @@ class Table:
         return Group((*face, _FREE) if cell in self.free else face, *middle(cell))
 
     def _marks(self) -> Iterator[Shape]:
+        if not self.flight and not self.picked:
+            yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
         if not self.flight:
-            yield from arrows([middle(stop) for stop in self.trail], gap=32)
             yield from (mark("pattern", frame(middle(cell)), scale=1.2) for cell in sorted(self.pattern))
-            if self.champion is not None:
-                yield _rosette(self.champion)
-        yield from (mark("target", frame(middle(cell))) for cell in sorted(self.targets))
-        yield from (Group(_LANDING, *middle(cell)) for cell in sorted(self.targets))
+        for cell in sorted(self.targets):
+            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.45)
+            yield Group((_GLOW, ghost), *middle(cell))
+            yield mark("target", frame(middle(cell)))
         yield from (chosen(middle(cell)) for cell in sorted(self.picked))
         if self.cursor:
             yield cursor(frame(middle(self.cursor)))
+
+    def _celebration(self) -> Iterator[Shape]:
+        if self.champion is None or self.flight:
+            return
+        yield _rosette(self.champion)
+        for n in range(28 if self.progress < 1 else 0):
+            x, y = 20 + n * 227 % 600, round(self.progress * (820 + n * 53 % 200) - 20 - n * 89 % 280)
+            yield Group(_CONFETTI[n % len(_CONFETTI)], x, y, scale=1.5, rotate=y)
 
     def _in_the_air(self) -> Iterator[Group]:
         if not self.flight:
@@ -189,7 +199,7 @@ def _rosette(player: int) -> Group:
         Group((Path(STAR, fill=_WHITE, stroke="#a87500"),), 42, 0, scale=1.7),
         Group(art.INSECTS[player], 0, 1, scale=0.8),
     )
-    return Group(shapes, 320, 34)
+    return Group(shapes, 320, 30)
 
 
 _FREE = Group(
@@ -200,13 +210,19 @@ _FREE = Group(
     28,
     -28,
 )
-_LANDING = (Circle(0, -2, 19, fill="#ffffffcc"), Circle(0, -2, 11, fill="#1259c3"))
+_GLOW = Rect(-43, -43, 86, 86, 12, fill="#fffbd0d9")
+_CONFETTI = [(Path(STAR, fill=color, stroke=_WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
 
 _GARDEN = Group(
     (
         Rect(0, 0, WIDTH, HEIGHT, 18, fill=art.MEADOW),
-        *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(4)),
-        *(Text(middle((0, col))[0], 74, str(col), size=15, bold=True) for col in range(5)),
+        Path("M0 18Q0 0 18 0H622Q640 0 640 18V76Q590 58 480 62T320 60T160 62T0 76Z", fill="#c8e9fb"),
+        Path(
+            "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z",
+            fill=_WHITE,
+        ),
+        *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(ROWS)),
+        *(Text(middle((0, col))[0], 74, str(col), size=15, bold=True) for col in range(COLS)),
     )
 )
 

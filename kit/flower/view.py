@@ -1,10 +1,10 @@
 """The Tactic Flower widget: clicks and keys become actions, and the bot takes its turns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
-from kit.drawing.board import Board
+from kit.drawing.board import FRAME, Board
 from kit.drawing.clock import Clock
 from kit.drawing.scene import Scene
 from kit.errors import IllegalAction, RuleFault
@@ -18,6 +18,7 @@ from kit.plugging.fault import shorten
 from kit.plugging.rulebook import RULE_NAMES, Using
 
 THINKING = 0.4  # seconds: a bot's budget, and also the least time that it is seen to think
+CONFETTI = 2.0  # seconds
 LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back
 _ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
@@ -96,7 +97,7 @@ class FlowerBoard(Board):
         self._stand_in_button = button("Use the kit's rule", self._stand_in)
         button("Undo", self._undo, quiet=True)
         button("Deal again", self._deal_again, quiet=True)
-        button("New match", self._new_match, quiet=True)
+        self._new_button = button("New match", self._new_match)
         self.add_choice("Against", list(self._opponents), self._opponent, partial(self._seat, "_opponent"))
         sides = [(name, player) for player, name in enumerate(SIDES)]
         self._side_choice = self.add_choice("You are", sides, self._side, partial(self._seat, "_side"))
@@ -209,9 +210,14 @@ class FlowerBoard(Board):
         self.cancel_timers()
         self._flight, self._bot_is_stuck = flight, False
         seconds = flight.seconds if flight and self.animated else 0
-        self.animate(seconds)
+        self.animate(seconds, then=self._land)
         if self._is_bots_turn():
-            self.later(max(seconds, THINKING), partial(self._command, self._bot_plays))
+            self.later(max(seconds + FRAME, THINKING), partial(self._command, self._bot_plays))
+
+    def _land(self) -> None:
+        if self._flight and self.state.winner is not None:
+            self.animate(CONFETTI)
+        self._flight = None
 
     def _is_bots_turn(self) -> bool:
         position = self.state.round
@@ -241,8 +247,11 @@ class FlowerBoard(Board):
         self.say(f"{sitting.news}\n{advice}".strip())
         self.warn(sitting.notice())
         self.credit(self.state.rules.theirs)
-        self.quieten(self._withdraw_button, not sitting.mine or position.winner is not None)
+        self.quieten(self._withdraw_button, sitting.leaving is None)
+        self.offer(self._withdraw_button, position.winner is None)
+        self.offer(self._pass_button, position.winner is None)
         self.quieten(self._pass_button, not position.may_pass)
+        self.quieten(self._new_button, self.state.winner is None)
         self.offer(self._next_button, position.winner is not None and self.state.winner is None)
         self.offer(self._stand_in_button, bool(sitting.faults.keys() & self.state.rules.theirs))
         self.offer(self._side_choice, self._opponents[self._opponent] is not None)
@@ -252,7 +261,11 @@ class FlowerBoard(Board):
         is_open = not (sitting.picked or sitting.leaving is not None or self._is_bots_turn())
         picked = [sitting.picked] if sitting.picked else sitting.leaving or ()
         free = sitting.free if is_open else ()
-        lit = {"Picked": picked, "It can go to": sitting.targets, "Winning pattern": sitting.pattern}
+        lit: dict[str, Collection[Cell]] = {
+            "Picked": picked,
+            "It can go to": sitting.targets,
+            "Winning pattern": sitting.pattern,
+        }
         if set(free) != set(CELLS) - match.round.occupied:
             lit["Open for placing"] = free
         return table.Table(
@@ -279,7 +292,7 @@ class FlowerBoard(Board):
         if position.winner is None and player == position.player:
             return "thinking ..." if self._is_bots_turn() else words.turn_caption(position)
         if self._opponents[self._opponent] is None:
-            return ""
+            return f"{position.in_hand(player)} in hand"
         return "you" if player == self._side else self._opponent
 
 

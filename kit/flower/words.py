@@ -5,9 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.match import Match
-from kit.flower.rules import SIDES, Cell
+from kit.flower.rules import SIDES, Cell, round_points
 
 INSECTS = ("butterfly", "firebug")
+PATTERNS = {1: "A full column!", 2: "A full row!", 3: "Four flowers alike!"}
 HOW_TO_PLAY = (
     "Move one step, or jump over one insect at a time, never diagonally. "
     "Withdraw takes your insects back, and gives the other side two actions.\n"
@@ -70,11 +71,15 @@ def what_happened(player: int, action: Action, stops: Sequence[Cell], shown: Map
     return f"The {SIDES[player]} pass."
 
 
-def what_to_do(match: Match, pattern: str) -> str:
+def what_to_do(match: Match) -> str:
     position = match.round
     if position.winner is not None:
         ending = "Press Next round." if match.winner is None else match_status(match)
-        return f"{pattern} {round_status(position)} {ending}".lstrip()
+        is_real = position.points == round_points(
+            set(position.insects[position.winner]), dict(position.flowers)
+        )
+        pattern = PATTERNS[position.points] if is_real else "That scores, by your rules."
+        return f"{pattern} {round_status(position)} {ending}"
     name, ways = INSECTS[position.player], []
     if position.in_hand(position.player):
         ways.append(f"a tile with a + to place a {name}")
@@ -93,8 +98,8 @@ def text_form(match: Match, shown: Mapping[Cell, str], lit: Mapping[str, Iterabl
     """All that a sighted player sees, and no more."""
     position = match.round
     sides = [
-        f"{SIDES[player].title()}: {count(match.scores[player], 'point')}, {position.in_hand(player)} in hand."
-        for player in (0, 1)
+        f"{side.title()}: {count(match.scores[player], 'point')}, {position.in_hand(player)} in hand."
+        for player, side in enumerate(SIDES)
     ]
     tiles = [f"{what_is_on(cell, position, shown)}." for cell in sorted({*position.occupied, *shown})]
     rest = f"All {'other ' if tiles else ''}tiles of the 4 rows of 5 are face down."

@@ -39,7 +39,7 @@ def chromium():
 
 
 class Server:
-    """Serves `home/files` on loopback, with settings of its own. KIT_TEST_PYTHON names another environment."""
+    """Serves `home/files` on loopback, with its own settings. KIT_TEST_PYTHON may name another Python."""
 
     def __init__(self, home, app="lab", python=None):
         self.app, self.home, self.token = app, Path(home), secrets.token_hex()
