@@ -127,6 +127,10 @@ class Game:
                 return self._reveal()
         raise IllegalAction(f"{action!r} is not Reveal(), Grab(player, pile) or TakeBanana(player).")
 
+    def with_rules(self, using: Using) -> Game:
+        """The same position, played on by other rules."""
+        return self._but(rules=RULEBOOK.plug(using))
+
     def _reveal(self) -> Game:
         if self.tasks:
             raise IllegalAction("B8: the race is on. New tasks come after somebody takes the blue banana.")

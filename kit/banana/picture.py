@@ -91,7 +91,7 @@ def draw(
                 ("" if number is None else f"{number} ") + card_name(card) + f" ({kind})" * bool(kind)
             )
             if index + 1 == len(row) or (index + 1) % _PER_LINE == 0:
-                y += 110 if number is None else 128
+                y += 114 if number is None else 132
         lines.append(f"{title}: " * bool(title) + (", ".join(names) or "no cards"))
     for line in wrap(caption, int((width - 2 * _MARGIN) / 7)):
         shapes.append(Text(_MARGIN + 6, y + 6, line, size=14, anchor="start"))

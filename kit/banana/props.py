@@ -40,7 +40,7 @@ _PERSON = (
 _ROBOT = (
     Path("M0-8v-5m-13 13v4m26-4v4", stroke=OUTLINE, pen=2.4),
     Rect(-11, -8, 22, 19, 5, fill="#bfe0ea", stroke=OUTLINE, pen=1.6),
-    Path("M-5-2v2m10-2v2M-4 6h8", stroke=OUTLINE, pen=2.4),
+    Path("M-5-2v2m10-2v2M-5 5q5 4 10 0", stroke=OUTLINE, pen=2.4),
 )
 
 # Each person's caps differ in shape and lightness: hues belong to the cards.

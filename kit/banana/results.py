@@ -21,8 +21,9 @@ BUTTON = Rect(444, 417, 188, 41)
 # How far the judging has come, from 0 to 1, when each part appears.
 _FLIPPED, _MARKED, _SUMMED, _AWARDED = 0.25, 0.55, 0.7, 0.9
 _SHEET = Rect(136, 8, 496, 402)
-_NAME_WIDTH = 166  # of a row; the cards have the rest
-_ITEM_WIDTH, _ITEM_HEIGHT, _LEAST_ROW = 130, 166, 76  # a card with its reason, at full size
+_NAME_WIDTH = 182  # of a row; the cards have the rest
+_ITEM_WIDTH, _ITEM_HEIGHT, _LEAST_ROW = 130, 176, 76  # a card with its reason, at full size
+_GAP = 5
 _RED = "#a50f1b"
 
 
@@ -38,27 +39,29 @@ def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
     shapes = [props.BACKGROUND, task_column(game, "Flipped", HEIGHT - 16), *_wanted(judging, progress)]
     items = [list(_items(game, judging, player)) for player in range(game.players)]
     scale, heights = _fit([len(row) for row in items])
-    top = _SHEET.y
+    top, size = _SHEET.y, min(1.08, min(heights) / 80)
     for player, height in enumerate(heights):
-        row: list[Shape] = [
-            Rect(0, 0, _SHEET.width, height - 5, 13, fill=CREAM),
-            *_sum(judging, seats, player, progress),
-        ]
-        shapes += [Group(tuple(row), _SHEET.x, top), *_cards(items[player], scale, top, height - 5, progress)]
-        top += height
+        height -= _GAP
+        total = Group(tuple(_sum(judging, seats[player], player, progress)), 10, height / 2, scale=size)
+        shapes.append(Group((Rect(0, 0, _SHEET.width, height, 13, fill=CREAM), total), _SHEET.x, top))
+        shapes += _cards(items[player], scale, top, height, progress)
+        top += height + _GAP
     if game.phase == "over" and progress >= _AWARDED:
         news = words.winners_text(game, seats) if len(game.winners) == 1 else "The win is shared!"
         shapes.append(Text(286, 439, news, size=19, color=SUN, bold=True))
     shapes.append(props.button(BUTTON, next_step))
-    text = f"{words.judging_text(game, seats, with_cards=True)}\n{words.game_text(game, seats)}"
-    return Scene(WIDTH, HEIGHT, tuple(shapes), text)
+    text = [
+        f"Round {game.round} of {game.rounds} is judged.",
+        words.judging_text(game, seats, with_cards=True),
+    ]
+    return Scene(WIDTH, HEIGHT, tuple(shapes), "\n".join([*text, words.players_text(game, seats)]))
 
 
 def _wanted(judging: Judging, progress: float) -> Iterator[Shape]:
     for task, back, spot in zip(judging.tasks, judging.backs, TASK_SPOTS, strict=True):
         yield turning(card_art(task), card_art(back), spot, min(1, progress / _FLIPPED))
     if progress >= _FLIPPED:
-        wanted = [*sorted(judging.colors), *sorted(judging.things)] or ["nothing"]
+        wanted = words.wanted_words(judging)
         step = min(24, 110 / len(wanted))
         lines = (
             Text(68, 354 + step * n, word, size=0.72 * step, color=CREAM) for n, word in enumerate(wanted)
@@ -87,14 +90,14 @@ def _across(scale: float) -> int:
 
 def _fit(counts: list[int]) -> tuple[float, list[float]]:
     """The largest cards at which everybody's grabs fit, and the height of each player's row."""
-    for percent in range(72, 9, -3):
+    for percent in range(60, 9, -2):
         scale = percent / 100
         heights = [
             max(_LEAST_ROW, ceil(count / _across(scale)) * _ITEM_HEIGHT * scale + 12) for count in counts
         ]
-        if sum(heights) <= _SHEET.height + 5:
+        if sum(heights) <= _SHEET.height + _GAP:
             break
-    spare = (_SHEET.height + 5 - sum(heights)) / len(counts)
+    spare = (_SHEET.height + _GAP - sum(heights)) / len(counts)
     return scale, [height + spare for height in heights]
 
 
@@ -106,35 +109,34 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
         if progress >= _FLIPPED + (_MARKED - _FLIPPED) * (index + 1) / len(items):
             color = _RED if mark == "wrong" else INK
             shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
-            shapes += [Text(0, 72 + 22 * n, line, size=22, color=color) for n, line in enumerate(reason)]
+            shapes += [Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason)]
         line, column = divmod(index, across)
         x = _SHEET.x + _NAME_WIDTH + _ITEM_WIDTH * scale * (column + 0.5) - 4
         yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
 
 
-def _sum(judging: Judging, seats: Sequence[Seat], player: int, progress: float) -> Iterator[Shape]:
-    summed, awarded = progress >= _SUMMED, progress >= _AWARDED
-    tokens = (judging.tokens if awarded else judging.tokens_before)[player]
-    cards = (judging.cards if summed else judging.cards_before)[player]
-    yield Text(
-        10, 14, f"{seats[player].name}: {words.count(cards, 'card')}", size=16, bold=True, anchor="start"
-    )
-    lines = words.sum_lines(judging, player)
-    for n, line in enumerate(lines if summed else ()):
-        yield Text(10, 31 + 15 * n, line, size=13.5, color=_RED if n else INK, anchor="start")
-    y = 32 + 15 * len(lines)
-    yield Group(props.token_row(tokens), 17, y, scale=0.8)
-    if awarded and judging.verdicts[player].new_token:
-        flag = (Rect(0, -8, 60, 16, 8, fill=SUN), Text(30, 0, "+ token", size=13, bold=True))
-        yield Group(flag, 96, y)
+def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator[Shape]:
+    """The name, the tokens and the sum, round the middle of a row's left edge."""
+    *terms, total = words.sum_lines(judging, player)
+    top = -10 - 7.5 * len(terms)
+    tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
+    yield Text(0, top, seat.name, size=16, bold=True, anchor="start")
+    yield Group(props.token_row(tokens), 75, top, scale=0.8)
+    if progress >= _SUMMED:
+        for n, term in enumerate(terms):
+            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=_RED if n else INK, anchor="start")
+        yield Text(0, -top, total, size=15, bold=True, anchor="start")
+    if progress >= _AWARDED and judging.verdicts[player].new_token:
+        yield Group(_NEW_TOKEN, 128, -top)
 
 
+_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, "+ token", size=13, bold=True))
 _CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8a6400", pen=2),)
 
 
 def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
     news = words.winners_text(game, seats)
-    shapes = [props.BACKGROUND, _confetti(progress)]
+    shapes: list[Shape] = [props.BACKGROUND, _confetti(progress)]
     shapes.append(Text(WIDTH / 2, 40, news, size=min(30, 1100 / len(news)), color=SUN, bold=True))
     for player, (seat, cards) in enumerate(zip(seats, game.cards, strict=True)):
         height = 76 + 150 * progress * max(cards, 0) / max(*game.cards, 1)
@@ -149,7 +151,7 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
             column.append(Group(_CROWN, 6, -height - 68, rotate=10))
         shapes.append(Group(tuple(column), WIDTH / 2 + 120 * (player - (game.players - 1) / 2), 400))
     shapes.append(props.button(BUTTON, next_step))
-    return Scene(WIDTH, HEIGHT, tuple(shapes), words.game_text(game, seats))
+    return Scene(WIDTH, HEIGHT, tuple(shapes), f"{news}\n{words.players_text(game, seats)}")
 
 
 def _confetti(progress: float) -> Group:

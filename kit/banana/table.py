@@ -97,7 +97,7 @@ def _middle(label: str) -> Group:
     points = [(cos(tau * n / 32), sin(tau * n / 32), 61 if n % 2 else 54) for n in range(32)]
     rays = Line(tuple((x * reach, y * reach) for x, y, reach in points), closed=True, fill=SUN)
     shapes: list[Shape] = [rays, Circle(0, 0, 49, fill=CREAM)]
-    if label.isdigit():
+    if len(label) == 1:
         shapes.append(Text(0, 0, label, size=70, bold=True))
     elif label:
         shapes += [props.blue_banana(-2, -20, 0.56), props.button(Rect(-52, 8, 104, 36), label)]
@@ -118,7 +118,7 @@ def _pile(number: int, top: Card | None, height: int) -> Group:
     if top is None:
         return Group(_EMPTY, *SPOTS[number])
     under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (height + 2) // 4), 0, -1)]
-    label = Text(-42, -44, str(number), size=12, color="#5f5d53")
+    label = Text(43, -45, str(number), size=12, color="#5f5d53")
     return Group((*under, Group(card_art(top)), label), *SPOTS[number])
 
 
@@ -163,6 +163,8 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, with_keys: bool) -> G
         Text(38, 32, words.count(game.cards[player], "card"), size=15, anchor="start"),
         Group(props.token_row(game.tokens[player]), 17, 54),
     ]
+    if seat.level and box.width > 150:
+        shapes.append(Text(84, 14, f"({seat.level})", size=13, anchor="start"))
     if grabs:
         if box.width > 150:
             shapes.append(Group(card_art(grabs[-1]), box.width - 24, 40, scale=0.34, rotate=6))

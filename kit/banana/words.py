@@ -10,6 +10,7 @@ from kit.banana.picture import card_name
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.banana.seats import Seat
 
+MINUS, TIMES = "\N{MINUS SIGN}", "\N{MULTIPLICATION SIGN}"
 TRUE_COLORS = "True colors: " + ", ".join(f"{color} {thing}" for thing, color in TRUE_COLOR.items()) + "."
 WELCOME = (
     "Think of each task's opposite: a yellow strawberry wants red cards and bananas. "
@@ -40,9 +41,12 @@ def count(number: int, noun: str) -> str:
 
 def game_text(game: Game, seats: Sequence[Seat] = ()) -> str:
     seats = seats or numbered_seats(game)
-    lines = [f"Blue Banana. {_phase(game, seats)}"]
-    for number, pile in enumerate(game.piles):
-        lines.append(f"Pile {number}: " + (f"{card_name(pile[0])} ({len(pile)} high)" if pile else "empty"))
+    piles = [f"Pile {number}: {card_name(top)}" for number, top in enumerate(game.tops)]
+    return "\n".join([f"Blue Banana. {_phase(game, seats)}", *piles, players_text(game, seats)])
+
+
+def players_text(game: Game, seats: Sequence[Seat]) -> str:
+    lines = []
     for seat, cards, tokens, grabs in zip(seats, game.cards, game.tokens, game.grabs, strict=True):
         level = f" ({seat.level} bot)" if seat.level else ""
         grabbed = f", {len(grabs)} grabbed" if grabs else ""
@@ -83,6 +87,10 @@ def winners_text(game: Game, seats: Sequence[Seat]) -> str:
     return f"{last.does('win')} with {cards}!"
 
 
+def wanted_words(judging: Judging) -> list[str]:
+    return [*sorted(judging.colors), *sorted(judging.things)] or ["nothing"]
+
+
 def reason(card: Card, is_right: bool, judging: Judging) -> tuple[str, str]:
     """Why a grabbed card was judged so, in two short lines."""
     wanted = [card.color] * (card.color in judging.colors) + [card.thing] * (card.thing in judging.things)
@@ -92,33 +100,29 @@ def reason(card: Card, is_right: bool, judging: Judging) -> tuple[str, str]:
 
 
 def sum_lines(judging: Judging, player: int) -> list[str]:
-    """One player's sum, up to the equals sign."""
-    verdict, tokens = judging.verdicts[player], judging.tokens_before[player]
-    lines = [f"had {judging.cards_before[player]}, won {verdict.gained}"]
+    """One player's sum: the gains, the penalty if there is one, and the total."""
+    verdict, held = judging.verdicts[player], judging.cards_before[player]
+    tokens, total = judging.tokens_before[player], judging.cards[player]
+    lines = [f"had {held} + won {verdict.gained}"]
     if verdict.mistakes:
-        lines.append(f"{count(verdict.mistakes, 'mistake')} \N{MULTIPLICATION SIGN} {count(tokens, 'token')}")
-    if verdict.mistakes or verdict.lost:
-        lines[0] += f", pays {verdict.lost}" if verdict.lost >= 0 else f", gets {-verdict.lost} more"
-    return lines
+        lines.append(f"{MINUS} {count(verdict.mistakes, 'mistake')} {TIMES} {count(tokens, 'token')}")
+    cannot_pay = total == 0 and verdict.mistakes * tokens > held + verdict.gained
+    return [*lines, f"{'leaves' if cannot_pay else '='} {count(total, 'card')}"]
 
 
 def judging_text(game: Game, seats: Sequence[Seat], *, with_cards: bool) -> str:
     judging = game.judging
     assert judging
-    wanted = ", ".join([*sorted(judging.colors), *sorted(judging.things)]) or "nothing"
-    lines = [f"Wanted: {wanted}."]
+    lines = [f"Wanted: {', '.join(wanted_words(judging))}."]
     if with_cards:
         lines.insert(0, f"The tasks flip to {' and '.join(map(card_name, judging.backs))}.")
     for player, (seat, verdict) in enumerate(zip(seats, judging.verdicts, strict=True)):
         if verdict.banana is not None:
             lines.insert(0, f"{seat.does('take')} the blue banana{_banana_text(game, verdict.banana)}")
-        token = " and a new token" if verdict.new_token else ""
-        total = f"{count(judging.cards[player], 'card')}{token}."
+        token = ", and a new token" if verdict.new_token else ""
+        lines.append(f"{seat.name}: {' '.join(sum_lines(judging, player))}{token}.")
         if not with_cards:
-            lines.append(f"{seat.name}: {len(verdict.right)} right, {len(verdict.wrong)} wrong. Now {total}")
             continue
-        first, *penalty = sum_lines(judging, player)
-        lines.append(f"{seat.name}: {first}{''.join(f' ({line})' for line in penalty)}. Now {total}")
         for is_right, cards in ((True, verdict.right), (False, verdict.wrong)):
             lines += [
                 f"  {card_name(card)}: {'right' if is_right else 'wrong'}, "
