@@ -147,8 +147,8 @@ class Dealer:
 
     def _judge(self) -> None:
         self._enter("judging")
-        news = words.judging_text(self.game, self.seats, with_cards=False)
-        self._board.say(f"{news}\n{words.winners_text(self.game, self.seats)}" if self.game.winners else news)
+        assert self.game.judging
+        self._board.say(words.judging_summary(self.game, self.game.judging, self.seats))
         self._board.animate(JUDGING)
         if not self.people:
             self.is_running = True

@@ -13,13 +13,13 @@ from kit.drawing.scene import PAPER, Group, Path, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
 
 CARD = Rect(-52, -56, 104, 112, 11)  # round the origin, so that a card can turn over
-EDGE = "#8d8a7c"
+EDGE, FAINT = "#8d8a7c", "#5f5d53"
 
 _BLANK = Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=WHITE, stroke=EDGE, pen=1.5)
 _BAND = "M-52 34H52V45a11 11 0 0 1-11 11H-41a11 11 0 0 1-11-11z"
 _NO_CARD = (
     Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, stroke=EDGE, pen=2, dash=6),
-    Text(0, 0, "empty", size=19, color="#5f5d53"),
+    Text(0, 0, "empty", size=19, color=FAINT),
 )
 
 _SCALE = 0.72  # of the cards in a figure

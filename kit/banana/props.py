@@ -75,7 +75,7 @@ def button(box: Rect, label: str) -> Group:
     width, height = box.width, box.height
     shapes = (
         Rect(0, 4, width, height, height / 2, fill="#a87b00"),
-        Rect(0, 0, width, height, height / 2, fill=SUN),
+        Rect(0, 0, width, height, height / 2, fill=SUN, stroke="#a87b00", pen=2),
         Text(width / 2, height / 2, label, size=21, bold=True),
     )
     return Group(shapes, box.x, box.y)

@@ -50,11 +50,7 @@ def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
         news = words.winners_text(game, seats) if len(game.winners) == 1 else "The win is shared!"
         shapes.append(Text(286, 439, news, size=19, color=SUN, bold=True))
     shapes.append(props.button(BUTTON, next_step))
-    text = [
-        f"Round {game.round} of {game.rounds} is judged.",
-        words.judging_text(game, seats, with_cards=True),
-    ]
-    return Scene(WIDTH, HEIGHT, tuple(shapes), "\n".join([*text, words.players_text(game, seats)]))
+    return Scene(WIDTH, HEIGHT, tuple(shapes), words.judging_text(game, judging, seats))
 
 
 def _wanted(judging: Judging, progress: float) -> Iterator[Shape]:
@@ -79,9 +75,9 @@ def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
         yield _Item(banana, "right", ("none left:", "2 cards"))
     elif verdict.banana is False:
         yield _Item(banana, "wrong", ("taken", "too early"))
-        for pile, top in words.still_matching(game)[:1]:
-            if top:
-                yield _Item(card_art(top), "missing", ("was still", f"on pile {pile}"))
+        pile = min(judging.still_matching)
+        if top := game.tops[pile]:  # a learner's rule may say that an empty pile matches
+            yield _Item(card_art(top), "missing", ("was still", f"on pile {pile}"))
 
 
 def _across(scale: float) -> int:

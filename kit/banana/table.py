@@ -9,7 +9,7 @@ from kit.banana import props, words
 from kit.banana.art import WHITE, thing_art
 from kit.banana.bots import Target
 from kit.banana.game import Game
-from kit.banana.picture import CARD, EDGE, card_art, card_box
+from kit.banana.picture import CARD, EDGE, FAINT, card_art, card_box
 from kit.banana.props import CREAM, DARK, HEIGHT, SUN, WIDTH
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.banana.seats import PLACES, Seat
@@ -118,7 +118,7 @@ def _pile(number: int, top: Card | None, height: int) -> Group:
     if top is None:
         return Group(_EMPTY, *SPOTS[number])
     under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (height + 2) // 4), 0, -1)]
-    label = Text(43, -45, str(number), size=12, color="#5f5d53")
+    label = Text(43, -45, str(number), size=12, color=FAINT)
     return Group((*under, Group(card_art(top)), label), *SPOTS[number])
 
 
@@ -164,7 +164,7 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, with_keys: bool) -> G
         Group(props.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:
-        shapes.append(Text(84, 14, f"({seat.level})", size=13, anchor="start"))
+        shapes.append(Text(92, 14, seat.level, size=13, color=FAINT, anchor="start"))
     if grabs:
         if box.width > 150:
             shapes.append(Group(card_art(grabs[-1]), box.width - 24, 40, scale=0.34, rotate=6))

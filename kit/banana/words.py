@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from kit.banana.actions import Grab
 from kit.banana.bots import Target
 from kit.banana.game import Game
-from kit.banana.judging import Judging
+from kit.banana.judging import Judging, Verdict
 from kit.banana.picture import card_name
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.banana.seats import Seat
@@ -76,7 +76,7 @@ def tasks_text(game: Game) -> str:
 def grab_text(grab: Grab, after: Game, seats: Sequence[Seat]) -> str:
     card, beneath = after.grabs[grab.player][-1], after.tops[grab.pile]
     now = f"now shows: {card_name(beneath)}" if beneath else "is now empty"
-    return f"{seats[grab.player].does('grab')} the {card_name(card)}. Pile {grab.pile} {now}."
+    return f"{seats[grab.player].does('grab')} the {card_name(card)}.\nPile {grab.pile} {now}."
 
 
 def winners_text(game: Game, seats: Sequence[Seat]) -> str:
@@ -110,37 +110,40 @@ def sum_lines(judging: Judging, player: int) -> list[str]:
     return [*lines, f"{'leaves' if cannot_pay else '='} {count(total, 'card')}"]
 
 
-def judging_text(game: Game, seats: Sequence[Seat], *, with_cards: bool) -> str:
-    judging = game.judging
-    assert judging
-    lines = [f"Wanted: {', '.join(wanted_words(judging))}."]
-    if with_cards:
-        lines.insert(0, f"The tasks flip to {' and '.join(map(card_name, judging.backs))}.")
+def judging_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+    lines = [_banana_text(game, judging, seats), f"Wanted: {', '.join(wanted_words(judging))}."]
+    for player, seat in enumerate(seats):
+        is_plain = not judging.verdicts[player].mistakes
+        total = [count(judging.cards[player], "card")] if is_plain else sum_lines(judging, player)
+        lines.append(_account(seat, total, judging.verdicts[player]))
+    return "\n".join(lines + ([winners_text(game, seats)] if game.winners else []))
+
+
+def judging_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+    """All that the judging shows, card by card."""
+    lines = [
+        f"Round {game.round} of {game.rounds} is judged. {_banana_text(game, judging, seats)}",
+        f"The tasks flip to {' and '.join(map(card_name, judging.backs))}.",
+        f"Wanted: {', '.join(wanted_words(judging))}.",
+    ]
     for player, (seat, verdict) in enumerate(zip(seats, judging.verdicts, strict=True)):
-        if verdict.banana is not None:
-            lines.insert(0, f"{seat.does('take')} the blue banana{_banana_text(game, verdict.banana)}")
-        token = ", and a new token" if verdict.new_token else ""
-        lines.append(f"{seat.name}: {' '.join(sum_lines(judging, player))}{token}.")
-        if not with_cards:
-            continue
-        for is_right, cards in ((True, verdict.right), (False, verdict.wrong)):
-            lines += [
-                f"  {card_name(card)}: {'right' if is_right else 'wrong'}, "
-                + " ".join(reason(card, is_right, judging))
-                for card in cards
-            ]
-    return "\n".join(lines)
+        lines.append(_account(seat, sum_lines(judging, player), verdict))
+        for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
+            for card in cards:
+                lines.append(
+                    f"  {card_name(card)}: {mark}, {' '.join(reason(card, mark == 'right', judging))}"
+                )
+    return "\n".join([*lines, players_text(game, seats)])
 
 
-def _banana_text(game: Game, rightly: bool) -> str:
-    if rightly:
-        return ", rightly: both task cards are the prize."
-    assert game.judging
-    left = (f"pile {pile} ({card_name(top)})" for pile, top in still_matching(game))
-    return f" too early. Still matching: {', '.join(left)}."
+def _account(seat: Seat, total: list[str], verdict: Verdict) -> str:
+    return f"{seat.name}: {' '.join(total)}{', and a new token' * verdict.new_token}."
 
 
-def still_matching(game: Game) -> list[tuple[int, Card | None]]:
-    """The piles that spoiled the banana just now, with their tops."""
-    tops = dict(enumerate(game.tops))
-    return [(pile, tops.get(pile)) for pile in sorted(game.judging.still_matching if game.judging else ())]
+def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+    taker = next(player for player, verdict in enumerate(judging.verdicts) if verdict.banana is not None)
+    took = f"{seats[taker].does('take')} the blue banana"
+    if judging.verdicts[taker].banana:
+        return f"{took} rightly, and with it both task cards."
+    left = (f"pile {pile} ({card_name(game.tops[pile])})" for pile in sorted(judging.still_matching))
+    return f"{took} too early. Still matching: {', '.join(left)}."

@@ -137,7 +137,7 @@ def test_a_click_just_after_a_bots_grab_is_too_late(sit):
     table = start(sit(1, ["hard"], game=Game([[RIGHT, WRONG]], TASKS)))
     while not table.state.grabs[1]:
         table.clock.step()
-    assert table.message == "Kiki grabs the red hat. Pile 0 now shows: pink hat."
+    assert table.message == "Kiki grabs the red hat.\nPile 0 now shows: pink hat."
     table.press(*SPOTS[0])
     assert table.state.tops == (WRONG,)
 

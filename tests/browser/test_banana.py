@@ -1,0 +1,158 @@
+"""Blue Banana in a real notebook. The players here know only what the page shows."""
+
+import re
+
+from playwright.sync_api import expect
+
+from kit import banana
+from kit.banana.results import BUTTON
+from kit.banana.seats import DEFAULT_KEYS, PLACES
+from kit.banana.table import SPOTS
+
+QUICK = "from kit import banana\nfrom kit.banana import dealer, view\ndealer.BEAT = view.LAST_PRESS = 0"
+NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
+
+
+def best_target(text):
+    tasks = re.search(r"Tasks: (\w+) (\w+) and (\w+) (\w+)", text).groups()
+    for pile, color, thing in re.findall(r"Pile (\d): (\w+) (\w+)", text):
+        if banana.matches((color, thing), [tasks[:2], tasks[2:]]):
+            return int(pile)
+    return "banana"
+
+
+def play_to_the_end(board, reach, go_on, rounds=8):
+    for number in range(1, rounds + 1):
+        expect(board.text).to_contain_text(re.compile(f"Round {number} of {rounds}"))
+        while "is judged" not in (text := board.text.text_content()):
+            reach(best_target(text))
+            expect(board.text).not_to_have_text(text)
+        go_on()
+    expect(board.message).to_have_text(re.compile(r"^You win with \d+ cards!$"))
+
+
+def test_a_whole_game_by_clicks_on_a_learners_rule(open_notebook):
+    rule = "def award_tokens(all_cards, all_tokens):\n    return [3, 0, 0]"
+    table = "table = banana.play(bots=['easy', 'easy'], using=[award_tokens], seed=1)\ntable"
+    notebook = open_notebook([QUICK, rule, table], device_scale_factor=2)
+    board = notebook.board(2)
+    expect(board.root).to_contain_text("Running on your award_tokens")
+    assert board.root.bounding_box()["height"] < 520
+    assert board.canvas.evaluate("canvas => canvas.width / canvas.clientWidth") >= 2
+    board.click(*SPOTS["banana"])
+    play_to_the_end(board, lambda target: board.click(*SPOTS[target]), lambda: board.click(*NEXT))
+    assert notebook.value("(table.state.phase, table.state.tokens)") == ("over", (3, 0, 0))
+
+
+def test_a_whole_game_by_touch_on_a_phone_in_notebook_7(open_notebook):
+    phone = {"has_touch": True, "viewport": {"width": 400, "height": 800}}
+    board = open_notebook([QUICK, "banana.play(seed=2, animate=False)"], app="notebook", **phone).board(1)
+    box = board.canvas.bounding_box()
+    assert box["width"] > 290
+    assert box["x"] + box["width"] <= 400
+    board.tap(*SPOTS["banana"])
+    play_to_the_end(board, lambda target: board.tap(*SPOTS[target]), lambda: board.tap(*NEXT))
+
+
+def test_a_whole_game_by_arrows_and_enter_with_no_trap(open_notebook):
+    notebook = open_notebook([QUICK, "banana.play(seed=3, animate=False)"])
+    board, press = notebook.board(1), notebook.page.keyboard.press
+    at = (0, 0)
+
+    def reach(target):
+        nonlocal at
+        row, col = divmod(PLACES.index(target), 3)
+        down, right = row - at[0], col - at[1]
+        for key in ["Down"] * down + ["Up"] * -down + ["Right"] * right + ["Left"] * -right:
+            press(f"Arrow{key}")
+        press("Enter")
+        at = row, col
+
+    def go_on():
+        nonlocal at
+        press("Enter", delay=20)
+        at = (0, 0)
+
+    board.canvas.focus()
+    go_on()
+    play_to_the_end(board, reach, go_on)
+    press("Tab")
+    expect(board.button("Play again")).to_be_focused()
+
+
+def test_two_peoples_keys_leave_the_cells_untouched(open_notebook):
+    cells = [QUICK, "table = banana.play(2, [], seed=4, keys=['qweasdzxc', 'rtyfghvbm'])\ntable", "# last"]
+    notebook = open_notebook(cells)
+    board, keyboard = notebook.board(1), notebook.page.keyboard
+    board.button("Start").click()
+    expect(board.message).to_contain_text("Go!")
+    for key in "addxzbm":  # each of these would edit a notebook
+        keyboard.press(key)
+    for _ in range(10):  # a held key
+        keyboard.down("r")
+    keyboard.up("r")
+    keyboard.press("g")
+    expect(board.message).to_contain_text("Player 2 takes the blue banana")
+    grabs = notebook.value("[len(v.right + v.wrong) for v in table.state.verdict]")
+    assert grabs[0] == 5
+    assert notebook.value("len(table.state.piles[0])") == 11
+    assert notebook.sources() == cells
+
+    notebook.cell(2).locator(".jp-InputPrompt").click()  # the table has lost the focus
+    for key in "".join(DEFAULT_KEYS):
+        keyboard.press(key)
+        keyboard.press(key)
+    assert notebook.sources() == cells
+    assert notebook.page.locator(".jp-CodeCell").count() == 3
+
+
+def test_a_race_survives_a_reload_and_stops_when_its_cell_runs_again(open_notebook):
+    setup = f"{QUICK}\ntables = []"
+    notebook = open_notebook([setup, "tables.append(banana.play(2, [], seed=5, animate=False))\ntables[-1]"])
+    board = notebook.board(1)
+    board.button("Start").click()
+    expect(board.message).to_contain_text("Go!")
+    board.click(*SPOTS[0])
+    expect(board.message).to_contain_text("Player 1 grabs")
+    middle = board.pixel(*SPOTS["banana"])
+    notebook.reload()
+    board = notebook.board(1)
+    assert board.pixel(*SPOTS["banana"]) == middle
+    board.click(*SPOTS[1])
+    expect(board.text).to_contain_text("2 grabbed")
+
+    notebook.type_into(1, "tables.append(banana.play(0, ['hard', 'hard'], seed=5))\ntables[-1]")
+    notebook.run_cell(1)
+    board = notebook.board(1)
+    expect(board.message).to_contain_text("watch the bots")
+    board.button("Start").click()
+    expect(board.text).to_contain_text("grabbed")
+    notebook.run_cell(1)
+    stopped = notebook.value("repr(tables[1].state)")
+    board = notebook.board(1)
+    expect(board.message).to_contain_text("watch the bots")
+    board.button("Start").click()
+    expect(board.text).to_contain_text(re.compile(r"[2-9] grabbed|judged"))  # the old bots had as long
+    assert notebook.value("repr(tables[1].state)") == stopped
+
+
+def test_actions_are_announced_and_axe_finds_nothing(open_notebook):
+    table = "banana.play(bots=['easy', 'easy'], seed=6, using={'cards_after': lambda *counts: None})"
+    notebook = open_notebook([QUICK, table])
+    board = notebook.board(1)
+    live = board.root.locator("[aria-live]").first
+    board.button("Start").click()
+    expect(live).to_contain_text("Tasks:")
+    board.click(*SPOTS[0])
+    expect(board.text).to_contain_text("grabbed")
+    expect(live).to_contain_text(re.compile("grabs? the"))
+    board.click(*SPOTS["banana"])
+    expect(board.notice).to_contain_text("Your cards_after returned nothing")
+    board.root.get_by_label("Board as text").check()
+    for theme in ("JupyterLab Dark", "JupyterLab Light"):  # light last, since tests share the server
+        notebook.command("apputils:change-theme", theme=theme)
+        expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+        expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert board.accessibility_faults() == []
+    board.button("Use the kit's rule").click()
+    expect(live).to_contain_text("You take the blue banana")
