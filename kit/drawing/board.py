@@ -72,21 +72,21 @@ class Board(Box):  # type: ignore[misc]
         return "\n".join(filter(None, [self._panel.message.text, self._panel.notice.text]))
 
     def say(self, text: str) -> None:
-        self._panel.message.show(text)
+        self._panel.message.text = text
 
     def warn(self, text: str) -> None:
-        self._panel.notice.show(text)
+        self._panel.notice.text = text
 
     def note(self, text: str) -> None:
-        self._panel.note.show(text)
+        self._panel.note.text = text
 
     def announce(self, text: str) -> None:
         """Words for screen readers only, such as what the cursor is on."""
-        self._panel.whisper.show(text)
+        self._panel.whisper.text = text
 
     def credit(self, functions: Iterable[str]) -> None:
         names = ", ".join(functions)
-        self._panel.credit.show(names and f"Running on your {names}.")
+        self._panel.credit.text = names and f"Running on your {names}."
 
     # Controls
 
@@ -204,21 +204,27 @@ class Board(Box):  # type: ignore[misc]
 
     def _handle(self, callback: Callback) -> None:
         """Run a handler, then draw. Jupyter shows no print and no error from here, so the panel does."""
-        printed = StringIO()
-        for step in (callback, self.refresh):
-            if self._closed:
-                return
-            try:
-                with redirect_stdout(printed):
-                    step()
-            except IllegalAction as refusal:
-                self.say(str(refusal))
-            except RuleFault as fault:
-                self.warn(str(fault))
-            except Exception as error:
-                self.warn(f"The board ran into a problem: {type(error).__name__}: {error}")
+        if self._closed:
+            return
+        with redirect_stdout(StringIO()) as printed, self._showing_errors():
+            callback()
         if text := printed.getvalue().rstrip():
             self.warn(f"{self._panel.notice.text}\nPrinted: {text[-MOST_PRINTED:]}".lstrip())
+        with self._showing_errors():
+            self.refresh()
+
+    @contextmanager
+    def _showing_errors(self) -> Iterator[None]:
+        try:
+            yield
+            return
+        except IllegalAction as refusal:
+            self.say(str(refusal))
+        except RuleFault as fault:
+            self.warn(str(fault))
+        except Exception as error:
+            self.warn(f"The board ran into a problem: {type(error).__name__}: {error}")
+        self._panel.send()
 
     # Showing
 
@@ -226,7 +232,8 @@ class Board(Box):  # type: ignore[misc]
         if not self._closed:
             scene = self.scene()
             self._surface.show(scene)
-            self._panel.text.show(scene.text)
+            self._panel.text.text = scene.text
+            self._panel.send()  # after the frame, which the eye is waiting for
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -249,12 +256,14 @@ class Board(Box):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         """The widget, and a picture for wherever there is no kernel to run it."""
-        picture = Picture(self.scene())
         return {
             **super()._repr_mimebundle_(**options),
-            "text/plain": repr(picture),
-            "text/html": picture.html,
+            "text/plain": repr(self),
+            "text/html": self._repr_html_(),
         }
+
+    def _repr_html_(self) -> str:
+        return Picture(self.scene()).html
 
     def __repr__(self) -> str:
         return self.scene().text

@@ -53,15 +53,22 @@ def _frame(scene: Scene, boxes: list[Box]) -> Iterator[Command]:
     yield from (_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes)
     yield from (_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height))
     yield from (_set("line_cap", "round"), _set("line_join", "round"))
-    for shape in scene.shapes:
-        if any(map(bounds(shape).overlaps, boxes)):
-            yield from _draw(shape, 1)
+    yield from _draw_all(scene.shapes, boxes, 1)
     yield _do("restore")
 
 
-def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
+def _draw_all(shapes: tuple[Shape, ...], boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
+    """The shapes that touch one of the boxes; all of them if there is no list."""
+    for shape in shapes:
+        if boxes is None:
+            yield from _draw(shape, None, opacity)
+        elif touched := [box for box in boxes if box.overlaps(bounds(shape))]:
+            yield from _draw(shape, touched, opacity)
+
+
+def _draw(shape: Shape, boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
     if isinstance(shape, Group):
-        yield from _group(shape, opacity)
+        yield from _group(shape, boxes, opacity)
     elif isinstance(shape, Text):
         yield _set("font", f"{'bold ' if shape.bold else ''}{shape.size}px {FONT}")
         yield _set("text_align", "center" if shape.anchor == "middle" else shape.anchor)
@@ -76,7 +83,7 @@ def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
         yield from _paint(shape, _do("fill"), _do("stroke"))
 
 
-def _group(group: Group, opacity: float) -> Iterator[Command]:
+def _group(group: Group, boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
     yield from (_do("save"), _do("translate", group.x, group.y))
     if group.rotate:
         yield _do("rotate", radians(group.rotate))
@@ -85,8 +92,10 @@ def _group(group: Group, opacity: float) -> Iterator[Command]:
     if group.opacity < 1:
         opacity *= max(group.opacity, 0)
         yield _set("global_alpha", opacity)
-    for shape in group.shapes:
-        yield from _draw(shape, opacity)
+    # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
+    is_plain = (group.rotate, group.scale, group.stretch) == (0, 1, 1)
+    inside = [box.moved(-group.x, -group.y) for box in boxes] if boxes and is_plain else None
+    yield from _draw_all(group.shapes, inside, opacity)
     yield _do("restore")
 
 

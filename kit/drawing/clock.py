@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import heapq
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
+from threading import get_ident
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -33,6 +34,7 @@ class LoopClock:
     """Real time. Some kernels deliver clicks on another thread, so everything goes through one loop."""
 
     loop: AbstractEventLoop
+    thread: int = field(default_factory=get_ident)  # the loop's
 
     def now(self) -> float:
         return self.loop.time()
@@ -41,7 +43,10 @@ class LoopClock:
         return self.loop.call_later(seconds, callback)
 
     def call_soon(self, callback: Callback) -> None:
-        self.loop.call_soon_threadsafe(callback)
+        if get_ident() == self.thread:
+            callback()
+        else:
+            self.loop.call_soon_threadsafe(callback)
 
 
 @dataclass(eq=False)

@@ -19,6 +19,9 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    def moved(self, x: float, y: float) -> Box:
+        return Box(self.left + x, self.top + y, self.right + x, self.bottom + y)
+
     def overlaps(self, other: Box) -> bool:
         across = self.left < other.right and other.left < self.right
         return across and self.top < other.bottom and other.top < self.bottom
@@ -35,7 +38,7 @@ def damage(old: Scene | None, new: Scene) -> list[Box]:
     return sorted({bounds(shape) for shape in changed})
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=1024)
 def bounds(shape: Shape) -> Box:
     """A box round the shape: never too small, sometimes too big."""
     match shape:
@@ -57,7 +60,7 @@ def bounds(shape: Shape) -> Box:
             return _around([(left, y - shape.size * 0.7), (left + width, y + shape.size * 0.7)], 1)
         case Group():
             left, top, right, bottom = _together(shape.shapes)
-            return _around([_placed(shape, x, y) for x in (left, right) for y in (top, bottom)], 1)
+            return _around([_placed(shape, x, y) for x in (left, right) for y in (top, bottom)], 0)
     return _around(points, 1 + (shape.pen / 2 if shape.stroke else 0))
 
 

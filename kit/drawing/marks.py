@@ -68,8 +68,8 @@ def _arrow(start: Point, end: Point, gap: float, dotted: bool) -> Group:
     )
     shaft: tuple[Shape, ...] = (Line(arch, stroke=WHITE, pen=7), Line(arch, stroke=INK, pen=3.5))
     if dotted:
-        shaft = tuple(Circle(*point, 2.8, fill=INK, stroke=WHITE, pen=1.2) for point in arch[:-1])
-    head = Group(_ARROWHEAD, gap + length, 0, rotate=33, scale=0.9 if dotted else 1.4)
+        shaft = tuple(Circle(*point, 3.4, fill=INK, stroke=WHITE, pen=1.5) for point in arch[:-1])
+    head = Group(_ARROWHEAD, gap + length, 0, rotate=33, scale=1.2 if dotted else 1.6)
     return Group((*shaft, head), *start, rotate=degrees(atan2(end[1] - start[1], end[0] - start[0])))
 
 

@@ -16,9 +16,8 @@ class Words:
         self.text = ""
         self._css_class = css_class
 
-    def show(self, text: str) -> None:
-        self.text = text
-        self.widget.value = f'<div class="{self._css_class}">{escape(text)}</div>' if text else ""
+    def send(self) -> None:
+        self.widget.value = f'<div class="{self._css_class}">{escape(self.text)}</div>' if self.text else ""
 
 
 class Panel:
@@ -37,6 +36,10 @@ class Panel:
         page = HTML(f'<style data-label="{escape(label)}" onload="{script}">{style}</style>')
         self.widget = VBox([*above, *below, page], _dom_classes=["kit-panel"])
         self.reveal_text(False)
+
+    def send(self) -> None:
+        for words in (self.message, self.notice, self.credit, self.note, self.text, self.whisper):
+            words.send()
 
     def reveal_text(self, seen: bool) -> None:
         """Screen readers always find the text form; this shows it to everybody else."""

@@ -6,6 +6,7 @@ Units are pixels at normal size, y grows downward, and colors are `#rrggbb` or `
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Literal
 
 Point = tuple[float, float]
@@ -97,6 +98,17 @@ class Group:
     stretch: float = 1  # a further scale across: -1 mirrors, and 1 down to 0 turns a card over
     rotate: float = 0
     opacity: float = 1
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, because every frame is compared with the last one."""
+        return hash((self.shapes, self.x, self.y, self.scale, self.stretch, self.rotate))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_hash"}  # it differs by process
 
 
 Shape = Rect | Circle | Ellipse | Line | Path | Text | Group

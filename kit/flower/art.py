@@ -133,6 +133,8 @@ FACE_DOWN: Art = (
     *(Group(_CLOVER_LEAF, 0, -3, rotate=turn) for turn in (-110, 0, 110)),
 )
 
+GLOW = Rect(-43, -43, 86, 86, 12, fill="#fffbd0d9")  # lights a face-down tile up
+
 # A face-up tile whose flower is not part of the story.
 PLAIN: Art = _blank("#fffaea", "#bfae7c")
 

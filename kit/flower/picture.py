@@ -50,6 +50,8 @@ def draw(
     labels    {cell: a few letters or a number}
     size      the board's width on the screen, in pixels
     """
+    if not isinstance(size, int | float) or not 0 < size < 10_000:
+        raise ValueError(f"size is a width in pixels, such as 300, not {size!r}.")
     butterflies, firebugs = _sides(insects)
     start = None if start is None else _cell(start)
     others = _cells(occupied)
@@ -138,12 +140,13 @@ class _Figure:
         players = self.players(cell)
         shapes = art.tile(self.flowers.get(cell), players, face_up=self.plain and bool(players))
         if cell in CELLS:
-            return shapes
+            is_lit = cell in self.marks and not players and cell not in self.flowers
+            return (*shapes, art.GLOW) if is_lit else shapes
         return (Rect(-42, -42, 84, 84, 12, stroke="#6f7d68", pen=2, dash=5), *shapes[1:])
 
     def _label(self, cell: Cell, x: float, y: float) -> Group:
         text = self.labels[cell]
-        size = max(14, min(30, round(150 / max(len(text), 1))))
+        size = max(14, min(30, round(135 / max(len(text), 1))))
         width = max(38, round(0.5 * size * len(text)) + 12)
         tag = (Rect(-width / 2, -18, width, 36, 14, fill=PAPER, stroke=INK, pen=1.5),)
         in_the_way = self.players(cell) or cell in self.flowers

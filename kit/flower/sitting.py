@@ -1,9 +1,8 @@
 """A match as it is played at the table: what is picked up, what is lit, what can be undone. No widget."""
 
-import dis
 from collections import deque
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from kit.errors import IllegalAction, RuleFault
 from kit.flower import bots, words
@@ -12,6 +11,7 @@ from kit.flower.game import Round
 from kit.flower.match import Match
 from kit.flower.picture import winning_cells
 from kit.flower.rules import SIDES, Cell
+from kit.plugging.unwritten import unwritten
 
 T = TypeVar("T")
 
@@ -92,10 +92,12 @@ class Sitting:
         elif cell == self.picked:
             self.put_down()
         elif cell in self.mine:
-            self.picked, self.targets = cell, self._ask(lambda: self.round.targets(cell), set())
-            if not self.targets:
-                self.put_down()
-                self.news = f"The {words.INSECTS[self.round.player]} on {cell} has nowhere to go."
+            self.put_down()
+            if not (targets := self.round.targets(cell)):
+                raise IllegalAction(
+                    f"The {words.INSECTS[self.round.player]} on {cell} has nowhere to go (F7)."
+                )
+            self.picked, self.targets = cell, targets
         elif self.picked:
             return Move(self.picked, cell)  # the engine will say why not
         elif cell in self.round.occupied and cell not in self.free:
@@ -130,7 +132,7 @@ class Sitting:
 
     def notice(self) -> str:
         """What is wrong with the learner's functions, and what they have printed since the last action."""
-        self._printed = (self._printed + self.match.rules.take_printed())[-MOST_PRINTED:]
+        self._hear(self.match.rules.take_printed())
         printed = [f"Printed:\n{self._printed.rstrip()}"] if self._printed else []
         return "\n".join([*self.faults.values(), *printed])
 
@@ -140,15 +142,14 @@ class Sitting:
         actions = self._ask(position.actions, None)
         if actions == []:
             raise IllegalAction(f"By your rules the {SIDES[position.player]} have no action at all.")
-        return bots.ask(bot, (position if actions else position.with_rules(())).view())
+        return bots.ask(bot, (position if actions else position.with_rules(())).view(), hear=self._hear)
+
+    def _hear(self, printed: str) -> None:
+        self._printed = (self._printed + printed)[-MOST_PRINTED:]
 
     def _start_afresh(self, match: Match) -> None:
         self._printed = ""
-        self.faults: dict[str, str] = {  # a learner's function -> what is wrong with it just now
-            name: f"Your {name} isn't written yet. Write it, run its cell, then run this cell again."
-            for name, function in match.rules.functions.items()
-            if _is_unwritten(function)
-        }
+        self.faults = unwritten(match.rules.functions)  # a learner's function -> what is wrong with it
 
     def _stops(self, before: Round, move: Move) -> list[Cell]:
         stops = self._ask(lambda: before.route(move.start, move.end), [move.start, move.end])
@@ -164,11 +165,3 @@ class Sitting:
         except RuleFault as fault:
             self.faults[fault.function] = str(fault)
             return otherwise
-
-
-def _is_unwritten(function: Any) -> bool:
-    """Is it still the lesson's stub? The board says so at once, and not only when it needs the function."""
-    code = getattr(function, "__code__", None)
-    if code is None or "NotImplementedError" not in code.co_names:
-        return False
-    return not any(step.opname.startswith("RETURN") for step in dis.get_instructions(code))

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import pi, sin
+from random import Random
 
 from kit.drawing.marks import STAR, arrows, cursor, mark
 from kit.drawing.scene import INK, PAPER, Circle, Group, Path, Point, Rect, Scene, Shape, Text
@@ -13,7 +14,6 @@ from kit.flower.picture import PITCH, chosen, frame
 from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, SIDES, Cell
 
 SIZE = WIDTH, HEIGHT = 640, 504
-HANDS = (Rect(8, 84, 56, 378, 28), Rect(576, 84, 56, 378, 28))
 BANNER = Rect(86, 467, 474, 32, 16)
 HOP, TURN = 0.26, 0.14  # seconds for one hop, and for a tile to turn over
 
@@ -33,7 +33,7 @@ def cell_at(x: float, y: float) -> Cell | None:
 
 
 def hand_slot(player: int, number: int) -> Point:
-    return HANDS[player].x + 28, 125 + 74 * min(max(number, 0), INSECTS_EACH - 1)
+    return (36, 604)[player], 125 + 74 * min(max(number, 0), INSECTS_EACH - 1)
 
 
 def perch(cell: Cell) -> Point:
@@ -101,7 +101,8 @@ class Table:
             _GARDEN,
             self._round(),
             *(self._card(player) for player in (0, 1)),
-            *(self._hand(player) for player in (0, 1)),
+            *self._hand(0),
+            *self._hand(1),
             *(self._tile(cell) for cell in CELLS),
             *self._marks(),
             *self._in_the_air(),
@@ -131,18 +132,17 @@ class Table:
         )
         return Group(shapes, (8, 394)[player], 7)
 
-    def _hand(self, player: int) -> Group:
-        held, box = INSECTS_EACH - len(self.insects[player]), HANDS[player]
+    def _hand(self, player: int) -> Iterator[Shape]:
+        held = INSECTS_EACH - len(self.insects[player])
         if self.flight and self.flight.player == player and not self.flight.landing:
             held -= len(self.flight.routes)
-        slots = [hand_slot(player, number) for number in range(INSECTS_EACH)]
-        return Group(
-            (
-                Rect(box.x, box.y, box.width, box.height, box.radius, fill=PAPER, stroke="#b5cc9a", pen=2),
-                *(Circle(*slot, 17, fill="#ebe9d5") for slot in slots[max(held, 0) :]),
-                *(Group(art.INSECTS[player], *slot, scale=0.8) for slot in slots[: max(held, 0)]),
+        for number in range(INSECTS_EACH):
+            slot = hand_slot(player, number)
+            yield (
+                Group(art.INSECTS[player], *slot, scale=0.8)
+                if number < held
+                else Circle(*slot, 17, fill="#ebe9d5")
             )
-        )
 
     def _tile(self, cell: Cell) -> Group:
         players = [player for player in (0, 1) if cell in self.insects[player]]
@@ -150,17 +150,17 @@ class Table:
             turned = max(0, self._hops_done - self.flight.hops) * HOP / TURN
             face = art.tile(self.shown.get(cell) if turned > 0.5 else None)
             return Group(face, *middle(cell), stretch=max(abs(1 - 2 * turned), 0.05))
-        face = art.tile(self.shown.get(cell), players)
-        return Group((*face, _FREE) if cell in self.free else face, *middle(cell))
+        return Group(art.tile(self.shown.get(cell), players), *middle(cell))
 
     def _marks(self) -> Iterator[Shape]:
+        yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
         if not self.flight and not self.picked:
             yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
         if not self.flight:
             yield from (mark("pattern", frame(middle(cell)), scale=1.2) for cell in sorted(self.pattern))
         for cell in sorted(self.targets):
-            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.45)
-            yield Group((_GLOW, ghost), *middle(cell))
+            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.3)
+            yield Group((art.GLOW, ghost), *middle(cell))
             yield mark("target", frame(middle(cell)))
         yield from (chosen(middle(cell)) for cell in sorted(self.picked))
         if self.cursor:
@@ -170,8 +170,9 @@ class Table:
         if self.champion is None or self.flight:
             return
         yield _rosette(self.champion)
+        scatter = Random(1).randrange
         for n in range(28 if self.progress < 1 else 0):
-            x, y = 20 + n * 227 % 600, round(self.progress * (820 + n * 53 % 200) - 20 - n * 89 % 280)
+            x, y = scatter(WIDTH), round(self.progress * scatter(820, 1000)) - scatter(20, 300)
             yield Group(_CONFETTI[n % len(_CONFETTI)], x, y, scale=1.5, rotate=y)
 
     def _in_the_air(self) -> Iterator[Group]:
@@ -210,7 +211,6 @@ _FREE = Group(
     28,
     -28,
 )
-_GLOW = Rect(-43, -43, 86, 86, 12, fill="#fffbd0d9")
 _CONFETTI = [(Path(STAR, fill=color, stroke=_WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
 
 _GARDEN = Group(
@@ -221,6 +221,7 @@ _GARDEN = Group(
             "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z",
             fill=_WHITE,
         ),
+        *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
         *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(ROWS)),
         *(Text(middle((0, col))[0], 74, str(col), size=15, bold=True) for col in range(COLS)),
     )

@@ -3,11 +3,14 @@
 import ast
 import secrets
 import shutil
+from base64 import b64decode
 from contextlib import contextmanager
+from io import BytesIO
 from pathlib import Path
 
 import nbformat
 from browser.servers import PATIENCE
+from PIL import Image, ImageChops
 from playwright.sync_api import expect
 
 expect.set_options(timeout=PATIENCE * 1000)
@@ -160,6 +163,12 @@ class BoardOnPage:
 
     def image(self):
         return self.canvas.evaluate("canvas => canvas.toDataURL()")
+
+    def difference_from(self, image):
+        """The share of pixels that plainly differ from an earlier `image()`."""
+        old, new = (Image.open(BytesIO(b64decode(url.partition(",")[2]))) for url in (image, self.image()))
+        shades = ImageChops.difference(old.convert("RGB"), new.convert("RGB")).convert("L").histogram()
+        return sum(shades[24:]) / sum(shades)
 
     def accessibility_faults(self):
         """What axe-core finds against WCAG 2.2 AA in this board."""

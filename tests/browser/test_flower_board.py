@@ -1,0 +1,101 @@
+"""Whole matches of Tactic Flower: by mouse, by touch and by keyboard."""
+
+import re
+
+from flower_table import COLUMN_WIN
+from playwright.sync_api import expect
+
+from kit.flower.table import BANNER, middle
+
+GAME = "from kit import flower\nboard = flower.play(seed=1)\nboard"
+
+
+def play_match(board, choose, next_round):
+    """The starter wins each round with a column, and the loser starts the next."""
+    for number in (1, 2, 3):
+        expect(board.text).to_contain_text(f"round {number}")
+        for cell in COLUMN_WIN:
+            choose(cell)
+        expect(board.text).to_contain_text("Winning pattern: (0, 0), (1, 0), (2, 0), (3, 0)")
+        if number < 3:
+            next_round()
+    expect(board.message).to_contain_text("The butterflies win the match, 2 to 1!")
+
+
+def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
+    notebook = open_notebook([GAME], viewport={"width": 1366, "height": 660})  # 768, less the browser's bars
+    board = notebook.board(0)
+    room = notebook.page.locator(".jp-NotebookPanel .jp-WindowedPanel-outer").bounding_box()
+    assert board.root.bounding_box()["height"] <= room["height"]
+    play_match(board, lambda cell: board.click(*middle(cell)), board.button("Next round").click)
+    assert notebook.value("board.state.results") == ((0, 1), (1, 1), (0, 1))
+
+    board.root.get_by_label("Board as text").check()
+    board.root.get_by_label("Against").select_option("hard bot")
+    board.button("New match").click()
+    expect(board.text).to_contain_text("round 1")
+    board.click(*middle((1, 1)))
+    expect(board.message).to_contain_text("A firebug lands")
+    notebook.value("board.warn('A notice'), board.credit(['neighbors']), board.refresh()")
+    expect(board.notice).to_be_visible()
+    assert board.accessibility_faults() == []
+    notebook.command("apputils:change-theme", theme="JupyterLab Dark")
+    try:
+        expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
+        expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
+        assert board.accessibility_faults() == []
+    finally:
+        notebook.command("apputils:change-theme", theme="JupyterLab Light")
+
+
+def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
+    screen = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "device_scale_factor": 2}
+    notebook = open_notebook([GAME], **screen)
+    board = notebook.board(0)
+    box = board.canvas.bounding_box()
+    assert box["x"] + box["width"] <= 400
+    assert box["width"] * 90 / 640 >= 40  # a tile is big enough for a finger
+    assert board.root.evaluate("board => board.scrollWidth <= board.clientWidth")
+    play_match(board, lambda cell: board.tap(*middle(cell)), lambda: board.tap(BANNER.x + 200, BANNER.y + 16))
+    board.button("Undo").tap()
+    expect(board.message).to_contain_text("Undone")
+
+
+def test_a_match_by_keyboard_in_notebook_7(open_notebook):
+    notebook = open_notebook([GAME, "after = 1"], app="notebook")
+    board, keys = notebook.board(0), notebook.page.keyboard
+    assert board.canvas.evaluate("canvas => canvas.width") == 2 * board.canvas.bounding_box()["width"]
+    notebook.cell(0).focus()
+    for _ in range(20):
+        if not board.canvas.evaluate("canvas => canvas === document.activeElement"):
+            keys.press("Tab")
+    expect(board.canvas).to_be_focused()
+    expect(board.canvas).to_have_css("outline-style", "solid")
+
+    plain = board.image()
+    keys.press("ArrowUp")
+    expect(board.root.get_by_role("status").filter(has_text="(0, 0): a face-down tile")).to_have_count(1)
+    assert board.image() != plain  # the cursor
+
+    def choose(cell):
+        for key in ["ArrowUp"] * 3 + ["ArrowLeft"] + ["ArrowDown"] * cell[0] + ["ArrowRight"] * cell[1]:
+            keys.press(key)
+        keys.press("Enter")
+
+    live = board.root.get_by_role("status").first.element_handle()
+    play_match(board, choose, lambda: keys.press("Enter"))
+    assert live.evaluate("region => region.isConnected && region.ariaLive") == "polite"
+    assert re.search("lands on .* win the match", live.text_content(), re.DOTALL)
+
+    keys.press("Tab")
+    expect(board.button("Undo")).to_be_focused()
+    keys.press("Shift+Tab")
+    expect(board.canvas).to_be_focused()
+    keys.press("Escape")
+    expect(board.button("Undo")).to_be_focused()
+    keys.press("Enter")
+    expect(board.message).to_contain_text("Undone")
+    expect(board.canvas).to_be_focused()
+    keys.press("Shift+Tab")
+    assert not board.root.evaluate("board => board.contains(document.activeElement)")
+    assert notebook.sources() == [GAME, "after = 1"]
