@@ -15,6 +15,9 @@ _LAZY = {
     "Exercise": "tutor.exercise",
     "Mistake": "tutor.exercise",
     "add_exercise": "tutor.catalog",
+    "suspects": "tutor.lineups",
+    "run_pytest": "tutor.pytest_runner",
+    "GameTree": "tutor.trees",
     "pack": "classroom.packing",
     "restore": "classroom.packing",
 }

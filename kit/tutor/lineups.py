@@ -1,0 +1,141 @@
+"""The suspects of the bug hunt: for a few rules, one right version among several that each hide a bug."""
+
+from collections.abc import Callable
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+from kit.banana import rules as banana
+from kit.banana.rules import TRUE_COLOR, Card
+from kit.flower import rules as flower
+from kit.flower.rules import CELLS, COLS, DIRECTIONS, ROWS, Cell
+
+Function = Callable[..., Any]
+
+
+class Suspect(NamedTuple):
+    """`clue` completes "It goes wrong ...". The innocent suspect has none."""
+
+    function: Function
+    clue: str = ""
+
+
+def _around(cell: Cell) -> set[Cell]:
+    return {(cell[0] + down, cell[1] + right) for down, right in DIRECTIONS}
+
+
+def _with_diagonals(cell: Cell) -> set[Cell]:
+    return {near for near in CELLS if max(abs(near[0] - cell[0]), abs(near[1] - cell[1])) == 1}
+
+
+def _wrapping_right(cell: Cell) -> set[Cell]:
+    return {(row, col % COLS) for row, col in _around(cell) if 0 <= row < ROWS and col >= 0}
+
+
+def _straight_chains(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    rows = flower.jump_targets(start, {cell for cell in occupied if cell[0] == start[0]})
+    return rows | flower.jump_targets(start, {cell for cell in occupied if cell[1] == start[1]})
+
+
+def _two_jumps_at_most(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    ends = flower.jump_targets(start, occupied)
+    return {end for end in ends if len(flower.jump_path(start, end, occupied) or ()) <= 3}
+
+
+def _longest_chains_only(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    ends = flower.jump_targets(start, occupied)
+    return ends - {stop for end in ends for stop in (flower.jump_path(start, end, occupied) or [])[:-1]}
+
+
+def _onto_insects(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    taken = {cell for cell in occupied if cell in flower.single_jumps(start, occupied - {cell})}
+    return flower.jump_targets(start, occupied) | taken
+
+
+LINEUPS: dict[str, list[Suspect]] = {
+    "in_bounds": [
+        Suspect(lambda cell: True, "off the board"),
+        Suspect(flower.in_bounds),
+        Suspect(lambda cell: 0 <= cell[0] <= ROWS and 0 <= cell[1] < COLS, "just below the board"),
+        Suspect(lambda cell: cell[0] < ROWS and cell[1] < COLS, "above the board and to the left of it"),
+    ],
+    "neighbors": [
+        Suspect(_with_diagonals, "on every cell"),
+        Suspect(
+            lambda cell: {(row, col) for row, col in _around(cell) if row < ROWS and 0 <= col < COLS},
+            "only in the top row",
+        ),
+        Suspect(_wrapping_right, "only at the right edge"),
+        Suspect(flower.neighbors),
+        Suspect(
+            lambda cell: {(row, col) for row, col in _around(cell) if row >= 0 and 0 <= col < COLS},
+            "only in the bottom row",
+        ),
+        Suspect(
+            lambda cell: {(row, col) for row, col in _around(cell) if 0 <= row < ROWS and col < COLS},
+            "only at the left edge",
+        ),
+    ],
+    "cards_after": [
+        Suspect(
+            lambda held, gained, mistakes, tokens: max(held + gained - mistakes, 0),
+            "when the number of tokens matters",
+        ),
+        Suspect(banana.cards_after),
+        Suspect(
+            lambda held, gained, mistakes, tokens: held + gained - mistakes * tokens,
+            "only when the penalty is more than the player can pay",
+        ),
+        Suspect(
+            lambda held, gained, mistakes, tokens: max(held + gained - min(mistakes, 1) * tokens, 0),
+            "only when a player makes several mistakes and can pay for them",
+        ),
+        Suspect(
+            lambda held, gained, mistakes, tokens: max(held - mistakes * tokens, 0) + gained,
+            "only when this round's cards have to help pay the penalty",
+        ),
+        Suspect(
+            lambda held, gained, mistakes, tokens: max(held + gained - mistakes * max(tokens, 1), 0),
+            "only when a player with no tokens makes a mistake",
+        ),
+    ],
+    "flip": [
+        Suspect(
+            lambda card: Card(TRUE_COLOR[card[1]], card[1]), "on every card, but gets the back's color right"
+        ),
+        Suspect(
+            lambda card: Card("pink", "frog") if tuple(card) == ("pink", "whale") else banana.flip(card),
+            "on just one card of the 56",
+        ),
+        Suspect(lambda card: Card(*card), "on every card, although two flips do bring the card back"),
+        Suspect(
+            lambda card: Card("black", "frog") if tuple(card) == ("orange", "hat") else banana.flip(card),
+            "on just one card of the 56",
+        ),
+        Suspect(banana.flip),
+    ],
+    "jump_targets": [
+        Suspect(_straight_chains, "when a chain turns a corner"),
+        Suspect(_two_jumps_at_most, "on long chains"),
+        Suspect(flower.jump_targets),
+        Suspect(_longest_chains_only, "when a chain could stop early"),
+        Suspect(_onto_insects, "when a landing tile is taken"),
+    ],
+}
+
+
+def suspects(rule: str) -> dict[str, Function]:
+    """Versions of a rule function, by letter. One is right, and each of the others has a bug."""
+    if not isinstance(rule, str) or rule not in LINEUPS:
+        raise ValueError(f"There are suspects for {', '.join(map(repr, LINEUPS))}, but not for {rule!r}.")
+    lineup = zip(ascii_uppercase, LINEUPS[rule], strict=False)
+    return {letter: _masked(letter, suspect.function) for letter, suspect in lineup}
+
+
+def _masked(letter: str, function: Function) -> Function:
+    """Every suspect looks the same from outside, so only testing tells them apart."""
+
+    def suspect(*arguments: Any, **named: Any) -> Any:
+        return function(*arguments, **named)
+
+    suspect.__name__ = suspect.__qualname__ = f"suspect_{letter}"
+    return suspect
