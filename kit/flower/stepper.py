@@ -3,10 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from html import escape
-from typing import Any
 
-from ipywidgets import HTML, Box, Button, IntSlider, VBox
-
+from kit.drawing.slides import Slides
 from kit.drawing.svg import Picture
 from kit.flower.picture import draw
 from kit.flower.rules import CELLS, Cell, single_jumps
@@ -16,7 +14,7 @@ _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
 _KEY = "A number says how many jumps the search took to a tile. A blue frame means: still on to_visit."
 
 
-def watch_search(start: Cell, occupied: Iterable[Cell], *, take: str = "oldest") -> "Stepper":
+def watch_search(start: Cell, occupied: Iterable[Cell], *, take: str = "oldest") -> Slides:
     """Step through the search for the jump chains from `start`.
 
     `take` says which cell comes off the list: the "oldest" (breadth first) or the "newest".
@@ -29,11 +27,13 @@ def watch_search(start: Cell, occupied: Iterable[Cell], *, take: str = "oldest")
     for cell in [start, *occupied]:
         if not isinstance(cell, tuple) or cell not in CELLS:
             raise ValueError(f"{cell!r} is not a cell on the board. Cells run from (0, 0) to (3, 4).")
-    return Stepper(list(_steps(start, set(occupied) - {start}, _TAKE[take])))
+    steps = list(_steps(start, set(occupied) - {start}, _TAKE[take]))
+    text = "\n\n".join([*(f"{step.story}\n{step.notes()}" for step in steps), repr(steps[-1].picture)])
+    return Slides(lambda number: steps[number].html(), len(steps) - 1, label="Step", text=text)
 
 
 @dataclass(frozen=True)
-class Step:
+class _Step:
     picture: Picture
     story: str
     to_visit: list[Cell]
@@ -52,11 +52,11 @@ class Step:
         )
 
 
-def _steps(start: Cell, others: set[Cell], index: int) -> Iterator[Step]:
+def _steps(start: Cell, others: set[Cell], index: int) -> Iterator[_Step]:
     to_visit = [start]
     paths = {start: [start]}  # its keys are the lesson's `visited`
 
-    def step(here: Cell, story: str) -> Step:
+    def step(here: Cell, story: str) -> _Step:
         picture = draw(
             ({here}, others),
             start=here,
@@ -64,7 +64,7 @@ def _steps(start: Cell, others: set[Cell], index: int) -> Iterator[Step]:
             marks=dict.fromkeys(to_visit, "target"),
             labels={cell: len(path) - 1 for cell, path in paths.items()},
         )
-        return Step(picture, story, list(to_visit), list(paths))
+        return _Step(picture, story, list(to_visit), list(paths))
 
     yield step(start, f"At first, both notes hold only the start, {start}.")
     while to_visit:
@@ -79,29 +79,3 @@ def _steps(start: Cell, others: set[Cell], index: int) -> Iterator[Step]:
             here, f"Take {here} off to_visit. One jump leads to {', and to '.join(finds) or 'no tile'}."
         )
     yield step(start, "Nothing is left on to_visit, so the search is over. It has found every tile in reach.")
-
-
-class Stepper(VBox):  # type: ignore[misc]
-    def __init__(self, steps: list[Step]) -> None:
-        self.steps = steps
-        self.slider = IntSlider(max=len(steps) - 1, description="Step", style={"description_width": "3em"})
-        self._page = HTML(steps[0].html())
-        back, forward = (Button(description=label, layout={"width": "6em"}) for label in ("Back", "Next"))
-        back.on_click(lambda _: self._move(-1))
-        forward.on_click(lambda _: self._move(+1))
-        self.slider.observe(self._show, "value")
-        super().__init__([Box([back, forward, self.slider], layout={"flex_flow": "row wrap"}), self._page])
-
-    def _move(self, by: int) -> None:
-        self.slider.value += by  # the slider keeps itself in range
-
-    def _show(self, change: Any) -> None:
-        self._page.value = self.steps[change.new].html()
-
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and the finished search for wherever there is no kernel to run it."""
-        still = {"text/plain": repr(self), "text/html": self.steps[-1].html()}
-        return {**super()._repr_mimebundle_(**options), **still}
-
-    def __repr__(self) -> str:
-        return "\n\n".join(f"{step.story}\n{step.notes()}" for step in self.steps)
