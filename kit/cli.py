@@ -6,6 +6,7 @@ import click
 
 from kit.classroom import build as copies
 from kit.classroom import lessons
+from kit.classroom.grade_command import grade
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -98,3 +99,6 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
     if faults:
         raise click.ClickException("\n".join(faults))
     click.echo("The learners' copies are up to date.")
+
+
+main.add_command(grade)

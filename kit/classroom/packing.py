@@ -78,7 +78,7 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
     news = [line for notebook in sorted(notebooks, reverse=True) if (line := put_back(*notebook))]
     if news:
         print(*sorted(news), sep="\n")
-        print("If one of these is open, choose File > Reload Notebook from Disk.")
+        print('If one of these is open, choose File > Reload Notebook from Disk. If asked, choose "Revert".')
     else:
         print("Nothing to restore: all the work in your zip is here already.")
 
