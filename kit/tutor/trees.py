@@ -41,7 +41,7 @@ class GameTree:
     def of(position: Round, *, depth: int) -> GameTree:
         """The next `depth` actions of a round, for the player who is to act.
 
-        A win scores 100 less the actions that it took, a loss is the negative of that, and other leaves are 0.
+        A win scores 100 less the actions that it took, a loss the negative of that, and other leaves 0.
         """
         if not isinstance(position, Round):
             raise TypeError(f"GameTree.of takes a flower.Round, not a {type(position).__name__}.")
@@ -80,7 +80,9 @@ class GameTree:
 class _Future(GameTree):
     """A round's tree grows as it is walked and is forgotten again, since millions of leaves would not fit."""
 
-    def __init__(self, before: Round, action: Action | None, depth: int, parent: _Future | None = None) -> None:
+    def __init__(
+        self, before: Round, action: Action | None, depth: int, parent: _Future | None = None
+    ) -> None:
         self._before, self.action, self._depth = before, action, depth
         self._root: _Future = parent._root if parent else self
         self._reads = 0
