@@ -15,6 +15,7 @@ from kit.banana.table import Extras
 from kit.drawing.board import MOST_PRINTED, Board
 from kit.drawing.clock import Callback
 from kit.errors import RuleFault
+from kit.plugging.unwritten import unwritten
 
 # In seconds.
 BEAT = 0.7  # of the countdown
@@ -86,8 +87,8 @@ class Dealer:
         return labels.get(self.stage, "Start")
 
     def go_on(self) -> None:
-        if self._stuck_at:
-            self._stand_in(*self._stuck_at)
+        if self.stage == "stuck":
+            self._stand_in(self._unplayed)
         elif self.stage == "winners":
             self.new_game()
         elif self.game.phase == "over":
@@ -95,7 +96,6 @@ class Dealer:
             self._board.say(words.winners_text(self.game, self.seats))
             self._board.animate(1.2)
         elif not self.is_racing:
-            self._board.say("Get ready: 3, 2, 1 ...")
             self._count_down(3)
 
     @property
@@ -120,12 +120,11 @@ class Dealer:
         self.stage, self.since = stage, self._board.clock.now()
         self.is_running = self.is_racing  # whether anything happens by itself
         self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
-        self._stuck_at: tuple[str, Action | None] | None = None
         self.show(middle=middle, flight=None, too_late=None)
 
     def _set_table(self, game: Game) -> None:
         self.game = game
-        self._notices: dict[str, str] = {}  # a learner's function: what there is to say about it
+        self._notices = unwritten(game.rules.functions)  # a learner's function: what there is to say about it
         self._printed = ""
         self._enter("waiting", "Start")
         self._board.say(words.WELCOME if self.people else "Press Start to watch the bots race.")
@@ -133,6 +132,7 @@ class Dealer:
     def _count_down(self, number: int) -> None:
         if number:
             self._enter("countdown", str(number))
+            self._board.say("Get ready: 3, 2, 1 ...")
             self._board.later(BEAT, partial(self._count_down, number - 1))
         elif self.game.phase == "ready":
             self.carry_out(Reveal())
@@ -173,20 +173,19 @@ class Dealer:
 
     def _stop_for(self, fault: RuleFault, action: Action | None) -> None:
         self._enter("stuck", "!")
-        self._stuck_at = fault.function, action
+        self._unplayed = action
         self._notices[fault.function] = str(fault)
         self._board.say(
             f"The game has stopped at your {fault.function}. Mend it and run this cell again, "
             "or press Use the kit's rule to finish this game."
         )
 
-    def _stand_in(self, faulty: str, action: Action | None) -> None:
-        self.game = self.game.with_rules(
-            {name: function for name, function in self.game.rules.functions.items() if name != faulty}
-        )
-        self._notices[faulty] = f"The kit's {faulty} stands in for yours."
-        self._stuck_at = None
+    def _stand_in(self, action: Action | None) -> None:
+        """Go on with the kit's own rule in place of each faulty one."""
+        theirs = self.game.rules.functions
+        self.game = self.game.with_rules({name: theirs[name] for name in theirs if name not in self._notices})
+        self._notices = {name: f"The kit's {name} stands in for yours." for name in self._notices}
         if action:
             self.carry_out(action)
         else:
-            self.go_on()
+            self._count_down(3)

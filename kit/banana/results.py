@@ -24,7 +24,7 @@ _SHEET = Rect(136, 8, 496, 402)
 _NAME_WIDTH = 182  # of a row; the cards have the rest
 _ITEM_WIDTH, _ITEM_HEIGHT, _LEAST_ROW = 130, 176, 76  # a card with its reason, at full size
 _GAP = 5
-_RED = "#a50f1b"
+RED = "#a50f1b"
 
 
 class _Item(NamedTuple):
@@ -103,7 +103,7 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
     for index, (art, mark, reason) in enumerate(items):
         shapes: list[Shape] = [Group(art)]
         if progress >= _FLIPPED + (_MARKED - _FLIPPED) * (index + 1) / len(items):
-            color = _RED if mark == "wrong" else INK
+            color = RED if mark == "wrong" else INK
             shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
             shapes += [Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason)]
         line, column = divmod(index, across)
@@ -120,7 +120,7 @@ def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator
     yield Group(props.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
         for n, term in enumerate(terms):
-            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=_RED if n else INK, anchor="start")
+            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=RED if n else INK, anchor="start")
         yield Text(0, -top, total, size=15, bold=True, anchor="start")
     if progress >= _AWARDED and judging.verdicts[player].new_token:
         yield Group(_NEW_TOKEN, 128, -top)

@@ -18,6 +18,7 @@ from kit.drawing.scene import Scene
 from kit.plugging.rulebook import Using
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
+REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing
 _ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
@@ -72,6 +73,7 @@ class BananaTable(Board):
         self._dealer = dealer = Dealer(self, seats, game, seed, redeal=redeal)
         dealer.show(legend=bool(legend), keys=dealer.people > 1)
         self._notice = ""
+        self._last_key = "", 0.0  # and when it came
         self._go_button = self.add_button("Start", dealer.go_on)
         self._pause_button = self.add_button("Pause", dealer.pause)
         self.add_button("New game", dealer.new_game, quiet=True)
@@ -111,8 +113,11 @@ class BananaTable(Board):
             self._reach(0, target)
 
     def on_key(self, key: str) -> None:
+        (last, when), self._last_key = self._last_key, (key, self.clock.now())
         if key in _ARROWS:
             self._move_cursor(*_ARROWS[key])
+        elif key == last and self.clock.now() < when + REPEAT:
+            return
         elif key in ("Enter", " "):
             self._confirm()
         elif aim := aim_of(key, self._dealer.seats):

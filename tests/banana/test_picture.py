@@ -4,6 +4,10 @@ import pytest
 
 from kit import banana
 from kit.banana.art import PAINTS
+from kit.banana.picture import FAINT
+from kit.banana.props import CLOTH, CREAM, DARK, SUN
+from kit.banana.results import RED
+from kit.drawing.scene import INK
 
 
 def written(picture):
@@ -16,14 +20,18 @@ def test_every_pair_has_a_small_picture_that_names_its_color():
     assert max(len(picture.svg) for picture in pictures.values()) < 2500
 
 
-def test_color_names_have_aa_contrast():
+def test_text_on_the_canvas_has_aa_contrast():
+    """axe-core cannot see into a canvas."""
+
     def luminance(color):
         channels = [byte / 255 for byte in bytes.fromhex(color[1:])]
         linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels]
         return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
 
-    for paint in PAINTS.values():
-        dark, light = sorted([luminance(paint.body), luminance(paint.label)])
+    pairs = [(paint.body, paint.label) for paint in PAINTS.values()]
+    pairs += [(text, cloth) for text in (SUN, CREAM) for cloth in (CLOTH, DARK)]
+    for pair in [*pairs, (INK, SUN), (INK, CREAM), (FAINT, CREAM), (RED, CREAM)]:
+        dark, light = sorted(map(luminance, pair))
         assert (light + 0.05) / (dark + 0.05) >= 4.5
 
 

@@ -129,6 +129,7 @@ def test_too_late_takes_nothing_and_costs_nothing(sit):
     table.clock.advance(1)
     assert "Too late!" not in drawn(table)
     table.type_key("q")
+    table.clock.advance(0.2)
     table.type_key("q")  # one's own grab is no surprise
     assert table.state.grabs == ((WRONG, WRONG), (RIGHT,))
 
@@ -140,6 +141,14 @@ def test_a_click_just_after_a_bots_grab_is_too_late(sit):
     assert table.message == "Kiki grabs the red hat.\nPile 0 now shows: pink hat."
     table.press(*SPOTS[0])
     assert table.state.tops == (WRONG,)
+
+
+def test_a_stream_of_one_key_grabs_once(sit):
+    table = start(sit(2, []))
+    for _ in range(30):
+        table.type_key("q")
+        table.clock.advance(0.04)
+    assert len(table.state.grabs[0]) == 1
 
 
 def test_three_people_have_their_keys_on_the_piles(sit):
@@ -159,6 +168,7 @@ def test_a_late_enter_does_not_skip_the_judging(sit):
     table.clock.advance(2.2)
     for key in ["ArrowRight", "Enter", "ArrowDown", "Enter", "Enter"]:
         table.type_key(key)
+        table.clock.advance(0.2)
     table.clock.advance(3)
     assert table.state.phase == "ready"
     assert table.state.verdict[0].right + table.state.verdict[0].wrong == (Game.deal(seed=1).tops[1],)
@@ -284,6 +294,14 @@ def test_a_fault_is_told_and_the_game_goes_on_with_the_kits_rule(sit, name, faul
     assert f"The kit's {name} stands in" in table.message
     control(table, "New game").click()
     assert table.state.rules.theirs == (name,)
+
+
+def test_unwritten_rules_are_named_before_the_start_and_replaced_together(sit):
+    table = sit(2, [], game=SHORT, using={"count_mistakes": unsolved, "award_tokens": unsolved})
+    assert "count_mistakes isn't written yet" in table.message
+    assert "award_tokens isn't written yet" in table.message
+    control(judged(table), "Use the kit's rule").click()
+    assert (table.state.cards, table.state.tokens) == ((3, 0), (2, 1))
 
 
 def test_a_fault_that_a_bot_meets_stops_the_race(sit):

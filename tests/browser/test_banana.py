@@ -9,7 +9,9 @@ from kit.banana.results import BUTTON
 from kit.banana.seats import DEFAULT_KEYS, PLACES
 from kit.banana.table import SPOTS
 
-QUICK = "from kit import banana\nfrom kit.banana import dealer, view\ndealer.BEAT = view.LAST_PRESS = 0"
+QUICK = """from kit import banana
+from kit.banana import dealer, view
+dealer.BEAT = view.LAST_PRESS = view.REPEAT = 0"""
 NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
 
 
