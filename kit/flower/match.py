@@ -77,6 +77,10 @@ class Match:
             raise IllegalAction("A round that has been won can't be dealt again: start the next one (F16).")
         return self._dealt(self._starter)
 
+    def with_rules(self, using: Using) -> "Match":
+        """The same match, played on by other rules."""
+        return self._changed(round=self.round.with_rules(using))
+
     def _refuse_if_over(self) -> None:
         if self.winner is not None:
             raise IllegalAction(f"The match is over: the {SIDES[self.winner]} have won it (F15).")

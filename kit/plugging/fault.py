@@ -26,7 +26,7 @@ _WORDS: dict[Kind, str] = {
 
 
 @lru_cache(maxsize=4096)
-def _is_library(filename: str) -> bool:
+def is_library(filename: str) -> bool:
     return filename.startswith(_LIBRARIES) or "site-packages" in filename or "dist-packages" in filename
 
 
@@ -35,7 +35,7 @@ def is_learners(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
     if filename == "<string>":  # Named tuples and data classes generate their methods under this name.
         return not str(frame.f_globals.get("__name__")).startswith(("kit.", "namedtuple_"))
-    return not _is_library(filename)
+    return not is_library(filename)
 
 
 def shorten(text: str, limit: int = 200) -> str:

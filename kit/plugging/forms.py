@@ -107,6 +107,28 @@ TRUTH = Form("True or False", truth)
 NUMBER = Form("a whole number", whole_number)
 
 
+def _member(item: Any) -> Any:
+    item = tuple(item) if isinstance(item, list) else item
+    try:
+        hash(item)
+    except TypeError:
+        raise WrongShape from None
+    return item
+
+
+def form_like(answers: Iterable[Any]) -> Form:
+    """The form that all these answers share."""
+    known: dict[type, Form] = {
+        bool: TRUTH,
+        int: NUMBER,
+        set: Form("a set", set_of(_member)),
+        list: Form("a list", in_order),
+        tuple: Form("a tuple", lambda answer: tuple(in_order(answer))),
+    }
+    kind, *others = {type(answer) for answer in answers}
+    return known[kind] if kind in known and not others else Form("an answer", lambda answer: answer)
+
+
 def literal(value: Any, depth: int = 6) -> str:
     """Python source for a value, the same on every run: sets and dicts are sorted."""
     if depth == 0:

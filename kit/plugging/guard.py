@@ -32,6 +32,7 @@ class Outcome:
     fault: Fault | None = None
     printed: str = ""
     borrowed: bool = False
+    last_return: int | None = None  # The line from which a learner's function last returned.
 
 
 def is_active() -> bool:
@@ -54,7 +55,7 @@ def call(
         return _run(watch, function, args, then)
     watch = Watch(budget, forbidden)
     outcome = _run_watched(watch, function, args, then)
-    outcome.printed, outcome.borrowed = watch.printed, watch.borrowed
+    outcome.printed, outcome.borrowed, outcome.last_return = watch.printed, watch.borrowed, watch.last_return
     return outcome
 
 

@@ -54,6 +54,7 @@ class Watch:
         self.fault: Fault | None = None
         self.printed = ""
         self.slept = 0.0
+        self.last_return: int | None = None
         self.files: set[str] = set()  # Watched even if they are installed like a library.
         self._steps = self._depth = 0
         self._next_look = perf_counter() + LOOK_EVERY
@@ -99,6 +100,7 @@ class Watch:
     def _count(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         if event == "return":
             self._depth -= 1
+            self.last_return = frame.f_lineno
         elif event != "exception":
             self._steps += 1
             if self._baseline:
@@ -116,7 +118,8 @@ class Watch:
         began, memory_before = self._baseline = self._baseline or (thread_time(), memory)
         if not self.fault:
             if memory - memory_before > MAX_GROWTH:
-                self.fault = Fault("memory", self._looping_line(frame))
+                # A long loop that also grows could hit either limit first, and must be told the same each time.
+                self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
             elif self._steps > self.budget.steps or thread_time() - began > self.budget.seconds:
                 self.fault = Fault("endless", self._looping_line(frame))
         self._next_look = perf_counter() + LOOK_EVERY

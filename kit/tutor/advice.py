@@ -1,0 +1,125 @@
+"""Python's errors, and the guard's stops, in a learner's terms."""
+
+import difflib
+import re
+from collections.abc import Collection
+
+from kit import banana, flower
+from kit.plugging.fault import Fault
+
+_STOPS = {
+    "endless": (
+        "endless-loop",
+        "Your function never finishes on this case, so it was stopped. "
+        "What has to change for the loop to end, and does it change on every lap?",
+    ),
+    "memory": (
+        "endless-growth",
+        "Your function keeps using more and more memory on this case, so it was stopped. "
+        "Something in it grows and grows.",
+    ),
+    "recursion": (
+        "runaway-recursion",
+        "Your function keeps calling itself and never comes back, so it was stopped. "
+        "When should it answer without another call?",
+    ),
+    "sleep": ("sleeps", "Your function waits with sleep(), so it was stopped. It should answer at once."),
+    "input": (
+        "asks-for-input",
+        "Your function calls input(), but nobody is there to type. All that it needs is in its parameters.",
+    ),
+    "exit": ("exits", "Your function tries to exit Python. To finish and give its answer, it needs return."),
+}
+
+# A pattern in the error's text, the mistake's id, and the advice.
+_ERRORS = [
+    (
+        r"changed size during iteration|mutated during iteration",
+        "changed-while-looping",
+        "It adds to or removes from a collection while a loop is going through it. Build a new one instead.",
+    ),
+    (
+        r"unhashable type: '(list|set)'",
+        "not-a-tuple",
+        "A list or a set can't be put into a set, or looked up in one. A cell is a tuple: (row, col).",
+    ),
+    (
+        r"'dict' object has no attribute 'add'",
+        "braces-make-a-dict",
+        "{} is an empty dict. An empty set is set().",
+    ),
+    (
+        r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'",
+        "wrong-method",
+        "A set grows with .add(), a list with .append(), and a tuple can't grow at all.",
+    ),
+    (
+        r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given",
+        "not-a-tuple",
+        "A cell is one value, in brackets of its own: ((row, col)).",
+    ),
+    (
+        r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'",
+        "set-has-no-order",
+        'A set has no first or second item. Go through it with a for loop, or ask with "in".',
+    ),
+    (
+        r"'(tuple|Card)' object does(n't| not) support item|can't set attribute",
+        "tuple-cannot-change",
+        "A tuple can't be changed. Make a new one.",
+    ),
+    (
+        r"unsupported operand type\(s\) for [-+|&=]+: .*'set'",
+        "set-operator",
+        "Sets combine with | (either), & (both) and - (without), and both sides must be sets.",
+    ),
+    (
+        r"'NoneType' object|non-iterable NoneType|'NoneType' (is not|and)|and 'NoneType'",
+        "none-used",
+        "A value there is None, which stands for nothing at all. Where could that None come from?",
+    ),
+    (
+        r"^IndexError: .*out of range",
+        "index-out-of-range",
+        "It asks for an item that is not there. Test that the position exists before you use it.",
+    ),
+    (
+        r"is an empty sequence|iterable argument is empty|from an? empty|from empty",
+        "nothing-to-pick",
+        "It picks an item from an empty collection. What should the answer be when there is nothing?",
+    ),
+    (r"^KeyError", "missing-key", "It looks up or removes something that is not in the dict or set."),
+    (
+        r"values to unpack|cannot unpack",
+        "unpacking",
+        "The number of names on the left must match the number of values on the right.",
+    ),
+    (
+        r"^UnboundLocalError",
+        "no-value-yet",
+        "It uses a variable that has no value yet in this call. Give it one on every way to that line.",
+    ),
+    (r"'dict' object is not callable", "round-for-square", "A dict is looked up with square brackets."),
+]
+
+
+def explain(fault: Fault, known_names: Collection[str]) -> tuple[str | None, str]:
+    """The mistake's id, if the fault shows one, and what to tell the learner."""
+    if fault.kind in _STOPS:
+        return _STOPS[fault.kind]
+    opening = "Your function stopped with an error."
+    if missing := re.match(r"NameError: name '(\w+)' is not defined", fault.error_text):
+        return "unknown-name", f"{opening} {_about_unknown(missing[1], known_names)}"
+    for pattern, mistake, advice in _ERRORS:
+        if re.search(pattern, fault.error_text):
+            return mistake, f"{opening} {advice}"
+    return None, opening
+
+
+def _about_unknown(name: str, known_names: Collection[str]) -> str:
+    unknown = f"Python doesn't know the name {name}."
+    if name in ("kit", "flower", "banana") or name in flower.__all__ or name in banana.__all__:
+        return f"{unknown} Run the cell that defines or imports it, further up."
+    if close := difflib.get_close_matches(name, sorted(known_names), 1, cutoff=0.7):
+        return f"{unknown} Did you mean {close[0]}?"
+    return f"{unknown} Check its spelling, and that the line which gives it a value has been run."

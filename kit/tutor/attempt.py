@@ -1,0 +1,95 @@
+"""Tries a learner's function on one case, or on many."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from kit.plugging import guard
+from kit.plugging.forms import Misshapen
+from kit.plugging.guard import Budget, Outcome
+from kit.tutor.exercise import Arguments, Exercise, Function, fresh
+
+TIMEOUTS = ("endless", "memory", "sleep")
+
+
+@dataclass(slots=True)
+class Attempt:
+    """What came of one case. `after` holds the arguments as the function left them."""
+
+    arguments: Arguments
+    expected: Any
+    outcome: Outcome
+    after: Arguments
+    right: bool
+
+    @property
+    def actual(self) -> Any:
+        """The tidied answer, or `...` if there is none."""
+        return ... if self.outcome.fault or isinstance(self.outcome.value, Misshapen) else self.outcome.value
+
+    @property
+    def returned(self) -> Any:
+        """The answer, tidied if that was possible."""
+        value = self.outcome.value
+        return value.answer if isinstance(value, Misshapen) else value
+
+    @property
+    def changed(self) -> bool:
+        return self.after != self.arguments
+
+    @property
+    def timed_out(self) -> bool:
+        return self.outcome.fault is not None and self.outcome.fault.kind in TIMEOUTS
+
+    @property
+    def passed(self) -> bool:
+        return self.right and not self.outcome.borrowed and not self.changed
+
+    @property
+    def symptom(self) -> object:
+        """The way in which it failed. A smaller case must fail in the same way to stand in for it."""
+        fault = self.outcome.fault
+        return (fault.kind, type(fault.error)) if fault else (self.right, self.actual is ...)
+
+
+def attempt(
+    exercise: Exercise, function: Function, arguments: Arguments, expected: Any, budget: Budget | None = None
+) -> Attempt:
+    copies = fresh(arguments)
+    outcome = guard.call(
+        partial(exercise.trial, function) if exercise.trial else function,
+        *copies,
+        budget=budget or exercise.budget,
+        then=exercise.answer_form.read,
+        forbidden=exercise.solution.__code__,
+    )
+    tried = Attempt(arguments, expected, outcome, copies, right=False)
+    tried.right = tried.actual is not ... and _is_right(exercise, tried)
+    return tried
+
+
+def _is_right(exercise: Exercise, tried: Attempt) -> bool:
+    try:
+        return exercise.is_right(tried.arguments, tried.expected, tried.actual)
+    except (TypeError, ValueError):  # An answer that can't even be compared, as an array can't.
+        return False
+
+
+def first_failure(
+    exercise: Exercise,
+    function: Function,
+    examples: Iterable[tuple[Arguments, Any]] | None = None,
+    budget: Budget | None = None,
+) -> Attempt | None:
+    # The first cases come again at the end, for a function that goes wrong only once it has been used.
+    for arguments, expected in exercise.examples + exercise.examples[:5] if examples is None else examples:
+        tried = attempt(exercise, function, arguments, expected, budget)
+        if not tried.passed:
+            return tried
+    return None
+
+
+def hurried(exercise: Exercise) -> Budget:
+    """The budget for experiments, so that one that loops does not keep the learner waiting."""
+    return Budget(exercise.budget.steps // 20, exercise.budget.seconds / 8)

@@ -1,0 +1,246 @@
+"""Finds the smallest failing case and the cause of the failure. A wrong diagnosis is worse than none."""
+
+import builtins
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from kit.plugging.forms import WrongShape
+from kit.tutor import advice, catalog, habits, repairs
+from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, fresh
+from kit.tutor.habits import Cause
+from kit.tutor.program import Program, is_blank
+
+# What completes "9 of 30 ..." for the mistakes that belong to no one exercise.
+SUMMARIES = {
+    "and-or": "mix up and with or",
+    "any-all": "mix up any with all",
+    "asks-for-input": "call input()",
+    "braces-make-a-dict": "write {} for an empty set",
+    "break-for-continue": "use break where they mean continue",
+    "changed-while-looping": "change a collection while looping over it",
+    "changes-argument": "change an argument",
+    "earlier-exercise": "build on an earlier exercise that is not right yet",
+    "elif-for-if": "use elif where several tests can be true",
+    "endless-growth": "have a collection that grows without end",
+    "endless-loop": "have a loop that never ends",
+    "exits": "call exit()",
+    "half-a-comparison": "write half a comparison beside and or or",
+    "index-out-of-range": "index past the end of a list",
+    "is-for-equals": "compare with is instead of ==",
+    "keeps-state": "keep state between calls",
+    "list-for-tuple": "compare a list with a tuple",
+    "method-gives-none": "use the None that a method such as .add() gives",
+    "missing-brackets": "leave out the brackets round an or",
+    "missing-key": "look up a key that is not there",
+    "missing-return": "leave out a return",
+    "never-restarts": "don't reset a variable for each lap of a loop",
+    "no-value-yet": "use a variable before it has a value",
+    "none-used": "use a value that is None",
+    "not-a-tuple": "don't make a cell a tuple",
+    "nothing-to-pick": "pick from an empty collection",
+    "off-by-one": "have a limit that is off by one",
+    "one-object-two-names": "give one object two names",
+    "overwritten": "overwrite what they should add to",
+    "parameter-order": "put the parameters in another order",
+    "print-for-return": "print instead of returning",
+    "restarts-in-loop": "reset a variable inside the loop",
+    "result-thrown-away": "work out a value and drop it",
+    "return-in-loop": "return from inside the loop",
+    "round-for-square": "look up a dict with round brackets",
+    "runaway-recursion": "have a recursion that never ends",
+    "set-has-no-order": "index a set",
+    "set-operator": "combine sets with the wrong operator",
+    "shared-rows": "build a grid whose rows are one list",
+    "sleeps": "call sleep()",
+    "syntax-error": "have a syntax error",
+    "tuple-cannot-change": "try to change a tuple",
+    "unknown-name": "use a name that is not defined",
+    "unpacking": "unpack the wrong number of values",
+    "unused-parameter": "ignore a parameter",
+    "uses-the-kit": "call the kit's own answer",
+    "wrong-method": "mix up .add() and .append()",
+    "wrong-parameters": "take the wrong number of parameters",
+    "wrong-type": "return the wrong kind of value",
+}
+UNRECOGNIZED = "Your function gives a wrong answer for this case. Follow it through your code, line by line."
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    failure: Attempt
+    mistake: str | None
+    message: str
+    before: Arguments | None = None  # A call that must come first for the failure to show.
+
+
+def diagnose(exercise: Exercise, program: Program, failure: Attempt) -> Diagnosis:
+    if not failure.timed_out and not failure.outcome.borrowed:
+        if stateful := _kept_state(exercise, program, failure):
+            return stateful
+        failure = _smallest(exercise, program, failure)
+    mistake, message = _cause(exercise, program, failure)
+    return Diagnosis(failure, mistake, message)
+
+
+def _alone(exercise: Exercise, program: Program, arguments: Arguments, expected: Any) -> Attempt:
+    program.restore()
+    return attempt(exercise, program.main, arguments, expected, hurried(exercise))
+
+
+def _smallest(exercise: Exercise, program: Program, failure: Attempt) -> Attempt:
+    for arguments in exercise.smaller(failure.arguments) if exercise.smaller else ():
+        tried = _alone(exercise, program, arguments, exercise.answer(exercise.solution, arguments))
+        if not tried.passed and tried.symptom == failure.symptom:
+            return _smallest(exercise, program, tried)
+    return failure
+
+
+def _kept_state(exercise: Exercise, program: Program, failure: Attempt) -> Diagnosis | None:
+    """The evidence is two different answers to the same arguments."""
+    if program.uses("random") or program.uses("choice") or exercise.trial:
+        return None
+    case = (failure.arguments, failure.expected)
+    alone = _alone(exercise, program, *case)
+    if alone.timed_out:
+        return None
+    explanation = (
+        "Your function remembers something from one call to the next, so the same call can give different "
+        "answers. Look for a list, set or counter that is made only once: outside the function, or as a "
+        "parameter's default value."
+    )
+    if alone.passed:
+        for before in [case, *exercise.examples[:300]]:
+            _alone(exercise, program, *before)
+            second = attempt(exercise, program.main, *case, hurried(exercise))
+            if not second.passed and not second.timed_out:
+                return Diagnosis(second, "keeps-state", f"{explanation} This case passes alone.", before[0])
+        return Diagnosis(
+            failure, "keeps-state", f"{explanation} This case passes alone, but not after others."
+        )
+    # The learner's own earlier calls may have left the state behind, so that even a first call here is wrong.
+    for earlier in [[case], exercise.examples[:: len(exercise.examples) // 8 + 1]]:
+        if any(attempt(exercise, program.main, *other, hurried(exercise)).timed_out for other in earlier):
+            return None
+        again = attempt(exercise, program.main, *case, hurried(exercise))
+        if again.actual is not ... and alone.actual is not ... and again.actual != alone.actual:
+            return Diagnosis(alone, "keeps-state", explanation)
+    return None
+
+
+def _cause(exercise: Exercise, program: Program, failure: Attempt) -> tuple[str | None, str]:
+    if failure.outcome.borrowed:
+        return "uses-the-kit", (
+            f"This is the kit's own {exercise.name}, or it calls it. Write the rule yourself. "
+            "You may call the kit's other functions."
+        )
+    if cause := _earlier_exercise(exercise, program, failure) or habits.parameter_order(exercise, program):
+        return cause
+    if fault := failure.outcome.fault:
+        names = [name for f in program.functions for name in (*f.__code__.co_varnames, *f.__globals__)]
+        return advice.explain(fault, {*names, *vars(builtins)})
+    if failure.changed:
+        pairs = zip(exercise.parameters, failure.arguments, failure.after, strict=False)
+        name = next((name for name, before, after in pairs if before != after), "an argument")
+        return "changes-argument", (
+            f"Your function changes {name}, which belongs to the game and must stay as it was. "
+            "Work on a copy: a second name made with = is not a copy."
+        )
+    cause = habits.no_answer(exercise, program, failure) or habits.return_in_loop(program, failure)
+    cause = cause or repairs.find_slip(exercise, program, failure, repairs.TRAPS)
+    if cause:
+        return cause
+    tried = _every_case(exercise, program)
+    cause = _known(exercise, tried, _behaves_like) or _known(exercise, tried, _shows_the_sign)
+    cause = cause or repairs.find_slip(exercise, program, failure, repairs.SLIPS)
+    return cause or habits.unused_parameter(exercise, program) or (None, UNRECOGNIZED)
+
+
+def _earlier_exercise(exercise: Exercise, program: Program, failure: Attempt) -> Cause | None:
+    """The evidence: with the kit's versions of the helpers that fail their own checks, this case passes."""
+    known, fault = catalog.exercises(), failure.outcome.fault
+    helpers = [f for f in program.functions if f.__name__ in known and f.__name__ != exercise.name]
+    helpers = [
+        f for f in helpers if f is not program.main and not habits.wrong_parameters(known[f.__name__], f)
+    ]
+    wrong = []
+    for helper in reversed(helpers):  # The deepest first: the others may fail only because of it.
+        program.restore()
+        earlier = known[helper.__name__]
+        if is_blank(helper):
+            if fault and fault.place and fault.place.function == helper.__qualname__:
+                return (
+                    "earlier-exercise",
+                    f"Your function calls {earlier.name}, which you haven't written yet.",
+                )
+            wrong.append(helper)
+        elif first_failure(earlier, helper, budget=hurried(earlier)):
+            wrong.append(helper)
+    for suspects in [[helper] for helper in wrong] + [wrong] * (len(wrong) > 1):
+        if _passes_without(suspects, exercise, program, failure):
+            name = suspects[0].__name__
+            return "earlier-exercise", (
+                f"The trouble is in your {name}, which this function calls. "
+                f"Run kit.check({name}) and mend that first."
+            )
+    return None
+
+
+def _passes_without(helpers: list[Any], exercise: Exercise, program: Program, failure: Attempt) -> bool:
+    if not helpers:
+        return _alone(exercise, program, failure.arguments, failure.expected).passed
+    solution = catalog.find(helpers[0].__name__).solution
+    # The caller may rely on its helper giving a list where the kit's gives a set.
+    for stand_in in (solution, _as_list(solution)):
+        with program.replacing(helpers[0], stand_in):
+            if _passes_without(helpers[1:], exercise, program, failure):
+                return True
+    return False
+
+
+def _as_list(solution: Function) -> Function:
+    def listed(*arguments: Any) -> Any:
+        answer = solution(*arguments)
+        return sorted(answer) if isinstance(answer, set) else answer
+
+    return listed
+
+
+def _every_case(exercise: Exercise, program: Program) -> list[Attempt]:
+    """The attempts that gave an answer. None at all if one hangs, since half the evidence could mislead."""
+    tried = []
+    program.restore()
+    for case in exercise.examples:
+        tried.append(attempt(exercise, program.main, *case))
+        if tried[-1].timed_out:
+            return []
+    answered = [one for one in tried if one.actual is not ...]
+    return answered if len(answered) > len(tried) / 2 else []
+
+
+def _known(exercise: Exercise, tried: list[Attempt], fits: Any) -> Cause | None:
+    wrong_first = sorted(tried, key=lambda one: one.right)
+    for mistake in exercise.mistakes if wrong_first and not wrong_first[0].right else ():
+        if fits(exercise, mistake, wrong_first):
+            return mistake.id, mistake.explanation
+    return None
+
+
+def _behaves_like(exercise: Exercise, mistake: Mistake, tried: list[Attempt]) -> bool:
+    def agrees(program: Function, one: Attempt) -> bool:
+        with suppress(WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
+            answer = exercise.answer(program, one.arguments)
+            return bool(
+                exercise.is_right(one.arguments, one.expected, answer) if one.right else answer == one.actual
+            )
+        return False
+
+    return any(all(agrees(program, one) for one in tried) for program in mistake.programs)
+
+
+def _shows_the_sign(exercise: Exercise, mistake: Mistake, tried: list[Attempt]) -> bool:
+    sign = mistake.sign
+    return sign is not None and all(
+        one.right or sign(fresh(one.arguments), one.expected, one.actual) for one in tried
+    )

@@ -1,0 +1,132 @@
+"""What an exercise is: a solution, cases to compare on, hints, and the mistakes that learners make."""
+
+import inspect
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from typing import Any
+
+from kit.plugging.forms import Form, form_like, literal
+from kit.plugging.guard import RULE_BUDGET, Budget
+
+Function = Callable[..., Any]
+Arguments = tuple[Any, ...]
+# Each is called with a case's arguments, the expected answer and the learner's.
+Judge = Callable[[Arguments, Any, Any], bool]
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A way to get an exercise wrong.
+
+    id           a short stable name, such as "diagonal"
+    summary      completes "9 of 30 ...", such as "count the diagonal cells too"
+    explanation  what the learner reads; it points at the idea and gives no code
+    wrong        a wrong solution, or several. A function that always answers like one has made the mistake
+    sign         optional, for variants nobody foresaw: so has one whose every wrong answer shows this sign
+    """
+
+    id: str
+    summary: str
+    explanation: str
+    wrong: Function | Sequence[Function]
+    _: KW_ONLY
+    sign: Judge | None = None
+
+    @property
+    def programs(self) -> Sequence[Function]:
+        return [self.wrong] if callable(self.wrong) else self.wrong
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    """A function for learners to write. It takes its name and its parameters from `solution`.
+
+    cases     the arguments to try, as tuples, smallest first; or a function that gives them
+    hints     from a nudge to an outline. The solution's lines, shuffled, are added as the last
+    mistakes  tried in this order
+    lesson    the name of its notebook
+    accept    for when several answers are right: accept(arguments, expected, actual)
+    picture   draws a failing case: picture(arguments, expected, actual). `actual` is `...` if there is none
+    smaller   gives the cases that are one step smaller than a case, for shrinking a failure
+
+    The rest serves the kit's own lessons, and is not promised across releases:
+
+    form      how answers are tidied. By default, after the type of the solution's answers
+    trial     runs in place of function(*arguments), as trial(function, *arguments)
+    tell      replaces the words "returned ... It should be ...": tell(arguments, expected, actual)
+    paste     replaces the call that is shown: paste(arguments)
+    """
+
+    solution: Function
+    _: KW_ONLY
+    cases: Iterable[Arguments] | Callable[[], Iterable[Arguments]]
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    lesson: str = "extra"
+    accept: Judge | None = None
+    picture: Callable[[Arguments, Any, Any], Any] | None = None
+    smaller: Callable[[Arguments], Iterable[Arguments]] | None = None
+    form: Form | None = None
+    trial: Function | None = None
+    tell: Callable[[Arguments, Any, Any], str] | None = None
+    paste: Callable[[Arguments], str] | None = None
+    budget: Budget = RULE_BUDGET
+
+    def __post_init__(self) -> None:
+        if not inspect.isfunction(self.solution) or not self.name.isidentifier():
+            raise TypeError("An exercise's solution must be a function made with def.")
+        if isinstance(self.hints, str) or not self.hints:
+            raise ValueError(f"{self.name}: hints must be a list of one or more sentences.")
+        if strange := [m.id for m in self.mistakes if not re.fullmatch(r"[a-z0-9_-]+", m.id)]:
+            raise ValueError(f'{self.name}: a mistake\'s id looks like "one-jump", not {strange[0]!r}.')
+
+    @property
+    def name(self) -> str:
+        return self.solution.__name__
+
+    @cached_property
+    def parameters(self) -> list[str]:
+        """The solution's parameters that a case fills."""
+        declared = inspect.signature(self.solution).parameters.values()
+        if self.trial:
+            return [parameter.name for parameter in declared if parameter.default is parameter.empty]
+        return [parameter.name for parameter in declared][: len(self.examples[0][0])]
+
+    @cached_property
+    def examples(self) -> list[tuple[Arguments, Any]]:
+        """Each case with the solution's answer."""
+        cases = list(self.cases() if callable(self.cases) else self.cases)
+        if not cases or not all(type(case) is tuple for case in cases):
+            raise ValueError(f"{self.name}: cases must be tuples of arguments. Write (x,) for one argument.")
+        return [(case, self.answer(self.solution, case)) for case in cases]
+
+    @cached_property
+    def answer_form(self) -> Form:
+        return self.form or form_like([expected for _, expected in self.examples])
+
+    def answer(self, trusted: Function, arguments: Arguments) -> Any:
+        """The tidied answer of the solution or of a known wrong solution. They need no guard."""
+        copies = fresh(arguments)
+        answer = self.trial(trusted, *copies) if self.trial else trusted(*copies)
+        return self.form.tidy(answer) if self.form else answer
+
+    def is_right(self, arguments: Arguments, expected: Any, actual: Any) -> bool:
+        return bool(self.accept(arguments, expected, actual) if self.accept else actual == expected)
+
+    def call_text(self, arguments: Arguments, name: str) -> str:
+        """The call, ready to paste into a cell."""
+        return self.paste(arguments) if self.paste else f"{name}({', '.join(map(literal, arguments))})"
+
+
+def fresh(value: Any) -> Any:
+    """A copy that shares no set, list or dict with the original. Other values are taken to be immutable."""
+    kind = type(value)
+    if kind is set:
+        return set(value)
+    if kind is list or kind is tuple:
+        return kind([item if type(item) in (int, str) else fresh(item) for item in value])
+    if kind is dict:
+        return {key: item if type(item) is str else fresh(item) for key, item in value.items()}
+    return value
