@@ -1,5 +1,7 @@
 """The `kit` command. Each subcommand imports its own machinery, so that `kit --help` is quick."""
 
+import io
+import sys
 from pathlib import Path
 
 import click
@@ -25,6 +27,8 @@ class Commands(click.Group):
 @click.version_option(package_name="flower-banana-kit")
 def main() -> None:
     """Learn Python by writing the rules of two board games, then playing on them."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not stop us.
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 class PassesOn(click.Command):

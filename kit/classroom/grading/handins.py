@@ -1,0 +1,246 @@
+"""Whose work is whose: from trees of files, in any mix of layouts, to one hand-in for each student."""
+
+import json
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from pathlib import Path
+
+from kit.classroom.grading import names
+from kit.classroom.grading.files import File, Folder, Reader, readable
+from kit.classroom.grading.notebooks import Shelf
+
+PACK_MANIFEST = "kit-pack.json"
+PAPERWORK = re.compile(
+    r".*\.(txt|md|csv|tsv|xlsx?|ods|json|xml|toml|ya?ml|ini|cfg|log|db)|index\.html?|[^.]*",
+    re.I,
+)
+
+Node = File | Folder
+
+
+@dataclass(eq=False)
+class HandIn:
+    """`number` is the student's in the school's system, and `place` the folder they were found in."""
+
+    student: str
+    files: list[File]
+    number: str = ""
+    place: str = ""
+
+
+@dataclass
+class Collection:
+    hand_ins: list[HandIn] = field(default_factory=list)
+    left_out: list[File] = field(default_factory=list)  # Files that are nobody's work, such as a class list.
+
+
+def collect(paths: Sequence[Path], reader: Reader, shelf: Shelf) -> Collection:
+    """Find the students in `paths`. Every file ends up in one hand-in, or among those left out."""
+    finder = _Finder(shelf)
+    loose: dict[Path, Folder] = {}
+    for path in {path.resolve(): path for path in paths}.values():
+        node = reader.read(path)
+        if isinstance(node, Folder):
+            finder.search(node)
+        else:
+            parent = path.absolute().parent.resolve()
+            name = readable(parent.name)
+            loose.setdefault(parent, Folder(name, name)).children.append(node)
+    for folder in loose.values():
+        finder.search(folder)
+    return Collection(_one_each(finder.found.hand_ins, shelf), finder.found.left_out)
+
+
+class _Finder:
+    def __init__(self, shelf: Shelf) -> None:
+        self.found = Collection()
+        self._shelf = shelf
+
+    def search(self, folder: Folder) -> None:
+        """Search a folder that the teacher named: a class, unless it is plainly one student's."""
+        if owner := names.from_school_system(folder.name):
+            self._add_owned(owner, folder, place="")
+        elif self._is_class(folder, expected=True):
+            self._search_class(folder)
+        elif self._has_work(folder) or self._pack_name(folder) is not None:
+            self._add(self._innermost_name(folder), folder, folder.where)
+        else:
+            self.found.left_out += folder.files()
+
+    def _search_class(self, folder: Folder) -> None:
+        if submitted := _nbgrader_submissions(folder):
+            for child in submitted.children:
+                if isinstance(child, Folder):
+                    self._add(child.name, child, submitted.where)
+            loose = [child for child in submitted.children if isinstance(child, File)]
+            others = [
+                child for child in folder.children if child is not submitted and not _is_nbgraders(child)
+            ]
+            folder = Folder(folder.name, folder.where, [*loose, *([] if submitted is folder else others)])
+
+        beside = [child.name for child in folder.children if "_attempt_" in child.name]
+        members = self._members(folder)
+        for child in folder.children:
+            if owner := names.from_school_system(child.name, beside):
+                self._add_owned(owner, child, folder.where)
+            elif isinstance(child, Folder) and self._is_class(child, expected=members == [child]):
+                self._search_class(child)
+            elif child in members:
+                self._add(self._student_name(child), child, folder.where)
+            else:
+                self.found.left_out += _files(child)
+
+    def _is_class(self, folder: Folder, *, expected: bool) -> bool:
+        """Whether a folder holds several students' work. `expected` gives it the benefit of the doubt."""
+        if self._pack_name(folder) is not None:
+            return False
+        if any(map(_is_from_a_system, _descendants(folder))):
+            return True
+        expected = expected or names.names_a_class(folder.name)
+        members = self._members(folder)
+        if len(members) == 1:
+            (only,) = members
+            if isinstance(only, Folder):
+                return self._is_class(only, expected=expected)
+            return expected and not names.names_the_work(_label(only))
+        if sum(self._pack_name(member) is not None for member in members) > 1:
+            return expected or len({self._student_name(member) for member in members}) > 1
+        if not expected:
+            return self._has_rivals(folder, members)
+        # A learner's own folder has the lessons in it, and perhaps a few files with names of their choice.
+        people = {names.person(_label(member)) for member in members if not names.is_given(_label(member))}
+        lessons = {names.lesson_in(member.name) for member in members if names.is_given(_label(member))}
+        if lessons - {None}:
+            people = {name for name in people if not names.names_the_work(name)}
+        folders = [
+            member for member in members if isinstance(member, Folder) and not names.lesson_in(member.name)
+        ]
+        if len({names.person(member.name) for member in folders}) == 1 < len(folders):
+            return True  # my-lessons.zip, my-lessons (1).zip, ...
+        return len(people) >= max(1, len(lessons - {None})) or self._has_rivals(folder, members)
+
+    def _has_rivals(self, folder: Folder, members: list[Node]) -> bool:
+        """Whether two members carry different people's names and answer the same exercise."""
+        own = set(names.WORD.findall(folder.name.casefold())) - names.WORK_WORDS
+        answers: dict[str, set[str]] = defaultdict(set)
+        for member in members:
+            if isinstance(member, Folder) and self._is_class(member, expected=False):
+                return True
+            name = names.person(self._student_name(member)).casefold()
+            if len(name) > 1 and not names.names_the_work(name) and own.isdisjoint(names.WORD.findall(name)):
+                answers[name] |= self._shelf.exercises(_files(member))
+        return any(one & other for one, other in combinations(answers.values(), 2))
+
+    def _members(self, folder: Folder) -> list[Node]:
+        """The children that could be somebody's hand-in."""
+        return [child for child in folder.children if isinstance(child, Folder) or self._has_work(child)]
+
+    def _has_work(self, node: Node) -> bool:
+        return any(
+            file.problem or not PAPERWORK.fullmatch(file.name) or self._shelf.is_notebook(file)
+            for file in _files(node)
+        )
+
+    def _student_name(self, node: Node) -> str:
+        label = _label(node)
+        if isinstance(node, Folder) and (self._pack_name(node) or names.is_given(label)):
+            return self._innermost_name(node)
+        return label if names.is_given(label) else names.person(label)
+
+    def _innermost_name(self, folder: Folder) -> str:
+        """In `download/jiri/my-lessons/`, the student is jiri."""
+        name = folder.name if names.is_given(folder.name) else names.person(folder.name)
+        while not (packed := self._pack_name(folder)):
+            members = self._members(folder)
+            if len(members) != 1 or not isinstance(members[0], Folder):
+                return name
+            folder = members[0]
+            if not names.names_the_work(folder.name):
+                name = names.person(folder.name)
+        return packed
+
+    def _pack_name(self, node: Node) -> str | None:
+        """The name in a zip from `kit.pack()`, which may be empty. None if this is no such zip."""
+        for child in node.children if isinstance(node, Folder) else []:
+            if isinstance(child, File) and child.name == PACK_MANIFEST and child.path:
+                try:
+                    name = json.loads(child.path.read_bytes())["name"]
+                except (OSError, ValueError, KeyError, TypeError, RecursionError):
+                    return ""
+                return readable(name).strip()[:100] if isinstance(name, str) else ""
+        return None
+
+    def _add_owned(self, owner: names.Owner, node: Node, place: str) -> None:
+        if owner.handed_in is not None:
+            for file in _files(node):
+                file.handed_in = owner.handed_in
+        self.found.hand_ins.append(HandIn(owner.name, _files(node), owner.number, place))
+
+    def _add(self, student: str, node: Node, place: str) -> None:
+        self.found.hand_ins.append(HandIn(student or "unnamed", _files(node), place=place))
+
+
+def _one_each(parts: list[HandIn], shelf: Shelf) -> list[HandIn]:
+    """Join the parts of each student's work, and tell namesakes apart."""
+    joined: dict[tuple[str, str], HandIn] = {}
+    for part in parts:
+        first = joined.setdefault((part.student, part.number or part.place), part)
+        if first is not part:
+            first.files += part.files
+
+    # One name in two folders is one student if the work is on different exercises, as in week1/ and week2/.
+    by_name: dict[str, list[HandIn]] = defaultdict(list)
+    for part in joined.values():
+        for earlier in by_name[part.student]:
+            numbered = earlier.number and part.number
+            if not numbered and shelf.answered(earlier.files).isdisjoint(shelf.answered(part.files)):
+                earlier.files += part.files
+                earlier.number = earlier.number or part.number
+                break
+        else:
+            by_name[part.student].append(part)
+
+    taken = {name for name, namesakes in by_name.items() if len(namesakes) == 1}
+    for name, namesakes in by_name.items():
+        for hand_in in namesakes if len(namesakes) > 1 else []:
+            hand_in.student = f"{name} ({hand_in.number or hand_in.place})"
+            while hand_in.student in taken:
+                hand_in.student += "+"
+            taken.add(hand_in.student)
+    everybody = [hand_in for namesakes in by_name.values() for hand_in in namesakes]
+    return sorted(everybody, key=lambda hand_in: names.alphabetical(hand_in.student))
+
+
+def _nbgrader_submissions(folder: Folder) -> Folder | None:
+    for node in [folder, *folder.children]:
+        if isinstance(node, Folder) and node.name == "submitted":
+            return node
+    return None
+
+
+def _is_nbgraders(node: Node) -> bool:
+    """Whether this stands beside `submitted` in a course, and holds copies or the teacher's own notebooks."""
+    return node.name in ("source", "release", "autograded", "feedback", "solution", "nbgrader_config.py")
+
+
+def _is_from_a_system(node: Node) -> bool:
+    if isinstance(node, Folder) and node.name == "submitted":
+        return any(isinstance(child, Folder) and not names.is_given(child.name) for child in node.children)
+    return names.from_school_system(node.name) is not None
+
+
+def _descendants(node: Node) -> Iterator[Node]:
+    yield node
+    for child in node.children if isinstance(node, Folder) else []:
+        yield from _descendants(child)
+
+
+def _files(node: Node) -> list[File]:
+    return list(node.files()) if isinstance(node, Folder) else [node]
+
+
+def _label(node: Node) -> str:
+    return node.name if isinstance(node, Folder) else names.stem(node.name)
