@@ -104,7 +104,7 @@ class NotebookPage:
             const request = {{code: "", silent: true, user_expressions: {{value}}}};
             return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
         }}"""
-        answer = self.page.evaluate(script, f"repr({expression})")
+        answer = self.page.evaluate(script, f"repr(({expression}))")
         assert answer["status"] == "ok", answer
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
 

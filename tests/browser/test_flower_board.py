@@ -51,6 +51,7 @@ def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
 def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     screen = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "device_scale_factor": 2}
     notebook = open_notebook([GAME], **screen)
+    notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
     board = notebook.board(0)
     box = board.canvas.bounding_box()
     assert box["x"] + box["width"] <= 400
