@@ -46,10 +46,21 @@ class Withdraw:
     cells: frozenset[Cell]
 
     def __init__(self, cells: Iterable[Cell]) -> None:
-        object.__setattr__(self, "cells", frozenset(map(as_cell, cells)))
+        try:
+            object.__setattr__(self, "cells", frozenset(map(as_cell, cells)))
+        except (TypeError, IllegalAction):
+            example = "Withdraw({(0, 2), (1, 2)})"
+            raise IllegalAction(f"{cells!r} is not a collection of cells, as in {example} (F9).") from None
 
     def __repr__(self) -> str:
         return f"Withdraw(cells={literal(self.cells)})"
+
+
+def withdrawal_of(cells: frozenset[Cell]) -> Withdraw:
+    """`Withdraw(cells)` for cells that come from the board, and so need no checking."""
+    action = object.__new__(Withdraw)
+    object.__setattr__(action, "cells", cells)
+    return action
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,17 +1,17 @@
 """The rules a second time, in the form that searches fastest: a set of cells is one integer, a bit a cell.
 
-Only the bots' search uses this. A property test holds it to the same answers as rules.py.
+The bots' search runs on this. A property test holds it to the same answers as rules.py.
 """
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell, neighbors
 
 Bits = int
+Gap = tuple[Bits, Bits, int]  # a pattern's last tile, the insects that could be spared for it, the points
 Value = TypeVar("Value")
 
 BIT = {cell: 1 << number for number, cell in enumerate(CELLS)}
@@ -19,7 +19,7 @@ TILES = tuple(BIT.values())
 
 
 def bits_of(cells: Iterable[Cell]) -> Bits:
-    return sum(BIT[cell] for cell in cells)
+    return sum(map(BIT.__getitem__, cells))
 
 
 def split(bits: Bits) -> tuple[Bits, ...]:
@@ -48,7 +48,7 @@ BOARD = bits_of(CELLS)
 
 def targets(start: Bits, occupied: Bits) -> Bits:
     """Where the insect on `start` can step or jump to. Shifting by 1 goes right, by COLS down."""
-    free = BOARD & ~occupied
+    free = BOARD & ~occupied & ~start
     reached, stops = 0, start
     while stops:
         landings = (
@@ -63,15 +63,17 @@ def targets(start: Bits, occupied: Bits) -> Bits:
 
 
 def _targets_table(start: Bits) -> Table[tuple[Bits, ...]]:
-    return Table(lambda occupied: _split_once(targets(start, occupied)))
+    return Table(lambda occupied: SPLIT[targets(start, occupied)])
 
 
 def _in_sight(start: Cell) -> Bits:
-    """A chain keeps to every other row and column, so tiles off both can't matter, nor can `start`."""
-    return bits_of(c for c in CELLS if c != start and (c[0] % 2 == start[0] % 2 or c[1] % 2 == start[1] % 2))
+    """The tiles that matter to a move: the neighbors, a chain's possible stops, and the tiles between."""
+    stops = {(row, col) for row, col in CELLS if (row - start[0]) % 2 == (col - start[1]) % 2 == 0}
+    between = {cell for cell in CELLS if len(neighbors(cell) & stops) == 2}
+    return bits_of(neighbors(start) | stops - {start} | between)
 
 
-_split_once = cache(split)
+SPLIT = Table(split)
 TARGETS = {tile: _targets_table(tile) for tile in TILES}
 IN_SIGHT = {BIT[cell]: _in_sight(cell) for cell in CELLS}
 
@@ -80,7 +82,7 @@ def withdrawals(insects: Bits, withdraw: str) -> list[Bits]:
     """What can be left on the board after withdrawing, most insects first."""
     if withdraw == "all":
         return [0] if insects else []
-    tiles = split(insects)
+    tiles = SPLIT[insects]
     return [sum(kept) for count in reversed(range(len(tiles))) for kept in combinations(tiles, count)]
 
 
@@ -109,10 +111,11 @@ def patterns(known: Mapping[Cell, str]) -> list[Pattern]:
 # What a pattern is worth by the number of insects it lacks, when it is open and when the opponent is on it.
 # Worth is written in tally marks, a field of bits for each pattern, so that one `&` and one count of bits
 # add up all patterns at once.
-OPEN_WORTH = (16, 16, 6, 1, 0, 0)
-BLOCKED_WORTH = 3
-HAND_WORTH = 4
-FIELD = 16
+OPEN_WORTH = (16, 16, 4, 0, 0, 0)
+BLOCKED_WORTH = 1
+UNFOUND_WORTH = (16, 16, 4, 0, 0, 0)
+HAND_WORTH = (0, 8, 16, 24, 32, 40)
+FIELD = 24
 
 
 @dataclass(slots=True)
@@ -121,10 +124,9 @@ class Side:
 
     insects: Bits
     in_hand: int
-    movers: list[tuple[Bits, Bits, Table[tuple[Bits, ...]]]]  # the others, what is in sight, the targets
     points: int  # what these insects score
     missing: int  # the fewest actions that could complete a pattern
-    gaps: list[tuple[Bits, Bits, int]]  # a pattern's last tile, the insects that could be spared, the points
+    gaps: tuple[Gap, ...]  # most points first
     hopes: int  # tally marks for the patterns that these insects have begun
     leaves: int  # the marks that these insects leave to the opponent
 
@@ -132,10 +134,19 @@ class Side:
         """These insects after each possible placing and moving."""
         insects = self.insects
         occupied = insects | theirs
-        after = [others | end for others, in_sight, ends in self.movers for end in ends[occupied & in_sight]]
+        after = [
+            insects ^ start | end
+            for start in SPLIT[insects]
+            for end in TARGETS[start][occupied & IN_SIGHT[start]]
+        ]
         if self.in_hand:
             after += [insects | tile for tile in TILES if not tile & occupied]
         return after
+
+    def can_become(self, after: Bits, theirs: Bits) -> bool:
+        """Is this action, found beside other insects of the opponent's, possible beside these too?"""
+        start, end = self.insects & ~after, after & ~self.insects
+        return end in TARGETS[start][(self.insects | theirs) & IN_SIGHT[start]] if start else not end & theirs
 
     def points_in_one(self, theirs: Bits) -> int:
         """The most points that placing or moving one insect completes."""
@@ -144,18 +155,23 @@ class Side:
             if not gap & theirs:
                 if self.in_hand:
                     return points
-                while spare:
-                    start = spare & -spare
+                for start in SPLIT[spare]:
                     if gap in TARGETS[start][occupied & IN_SIGHT[start]]:
                         return points
-                    spare ^= start
         return 0
 
 
 def sides(known: Mapping[Cell, str]) -> Table[Side]:
     """A table from any set of insects to its Side, for one state of knowledge."""
     fields = [
-        (*pattern, [_tally(worth, n) for worth in OPEN_WORTH], _tally(FIELD, n) ^ _tally(BLOCKED_WORTH, n))
+        (
+            *pattern,
+            [
+                _tally(worth, n)
+                for worth in (OPEN_WORTH if pattern.tiles.bit_count() == pattern.size else UNFOUND_WORTH)
+            ],
+            _tally(FIELD, n) ^ _tally(BLOCKED_WORTH, n),
+        )
         for n, pattern in enumerate(patterns(known))
     ]
     hand_field = len(fields)
@@ -163,7 +179,7 @@ def sides(known: Mapping[Cell, str]) -> Table[Side]:
 
     def side(insects: Bits) -> Side:
         in_hand = max(0, INSECTS_EACH - insects.bit_count())
-        hopes, leaves = _tally(HAND_WORTH * in_hand, hand_field), everything
+        hopes, leaves = _tally(HAND_WORTH[in_hand], hand_field), everything
         best, fewest, gaps = 0, 4, []
         for tiles, size, points, worth, spoiled in fields:
             if held := insects & tiles:
@@ -176,8 +192,7 @@ def sides(known: Mapping[Cell, str]) -> Table[Side]:
                     best = best or points
                 elif missing == 1 and held != tiles:
                     gaps.append((tiles ^ held, insects ^ held, points))
-        movers = [(insects ^ tile, IN_SIGHT[tile], TARGETS[tile]) for tile in TILES if tile & insects]
-        return Side(insects, in_hand, movers, best, fewest, gaps, hopes, leaves)
+        return Side(insects, in_hand, best, fewest, tuple(gaps), hopes, leaves)
 
     return Table(side)
 

@@ -146,16 +146,16 @@ class _Mind:
                 return Option(self.mine & ~bits_of(cells), search.after_withdrawal, -self.level.reluctance)
             case Pass():
                 return Option(self.mine, search.after_turn, 301 if search.sides[self.mine].points else 0)
-        return Option(after, judge, whim + self._appeal(after, end))
+        return Option(after, judge, self._appeal(after, end, whim))
 
-    def _appeal(self, after: Bits, end: Cell) -> int:
+    def _appeal(self, after: Bits, end: Cell, whim: int) -> int:
         luck = round(LUCK * self._chance_of_four(after, end))
         if self.search.sides[after].points:
             return 300 + luck  # a win needs no detour, even with an action to spare
         them = self.search.sides[self.theirs]
         if them.points_in_one(after) and any(gap == BIT[end] for gap, _, _ in them.gaps):
             luck += 100  # when two threats can't both be stopped, stop one: the other may be overlooked
-        return luck + CURIOSITY * (end not in self.known) - BOREDOM * min(self.visits[after], 20)
+        return whim + luck + CURIOSITY * (end not in self.known) - BOREDOM * min(self.visits[after], 20)
 
     def _chance_of_four(self, after: Bits, end: Cell) -> float:
         """How likely the tile at `end` is to be the fourth flower of three that these insects stand on."""

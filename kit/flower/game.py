@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import combinations
+from itertools import chain, combinations
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from kit.errors import IllegalAction, RuleFault
 from kit.flower import setup
-from kit.flower.actions import Action, Move, Pass, Place, Withdraw
+from kit.flower.actions import Action, Move, Pass, Place, Withdraw, withdrawal_of
 from kit.flower.plugs import RULEBOOK
+from kit.flower.reach import standard_moves
+from kit.flower.refusals import why_not
 from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
-from kit.flower.setup import Insects, Layout
+from kit.flower.setup import Cells, Insects, Layout
 from kit.plugging.rulebook import Rules, Using
 
 _PLACES = {cell: Place(cell) for cell in CELLS}
-_MOVES = {start: {end: Move(start, end) for end in CELLS} for start in CELLS}
 _SCORING = {"full_column", "full_row", "four_flowers", "round_points"}
 # Each unknown tile of an imagined round has a name of its own, and so matches nothing.
 _UNKNOWN = {cell: f"unknown {cell}" for cell in CELLS}
@@ -147,25 +148,36 @@ class Round:
 
     def actions(self) -> list[Action]:
         """Every legal action, in a fixed order."""
-        if self.winner is not None:
+        _, insects, player, _, may_pass, withdraw, winner, _, rules = self._state
+        if winner is not None:
             return []
-        mine = sorted(self.insects[self.player])
+        mine, occupied = insects[player], insects[0] | insects[1]
+        starts = sorted(mine)
         actions: list[Action] = []
         if len(mine) < INSECTS_EACH:
-            actions += [_PLACES[cell] for cell in sorted(self.rules.place_targets(self.occupied))]
-        for start in mine:
-            actions += [_MOVES[start][end] for end in sorted(self.targets(start))]
+            free = rules.place_targets(occupied)
+            actions += [place for cell, place in _PLACES.items() if cell in free]
+        if rules.theirs:
+            actions += [Move(start, end) for start in starts for end in sorted(self.targets(start))]
+        else:
+            actions += standard_moves(starts, occupied)
+        if withdraw == "any":
+            some = (combinations(starts, size) for size in range(1, len(starts)))
+            actions += map(withdrawal_of, map(frozenset, chain.from_iterable(some)))
         if mine:
-            sizes = range(1, len(mine) + 1) if self.withdraw == "any" else [len(mine)]
-            actions += [Withdraw(cells) for size in sizes for cells in combinations(mine, size)]
-        return [*actions, Pass()] if self.may_pass else actions
+            actions.append(withdrawal_of(mine))
+        if may_pass:
+            actions.append(Pass())
+        return actions
 
     def apply(self, action: Action) -> "Round":
         """The round after the action. Raises IllegalAction, naming the rule, if it is not allowed."""
         flowers, insects, player, actions_left, _, withdraw, winner, _, rules = self._state
         if winner is not None:
             raise IllegalAction(f"The round is over: the {SIDES[winner]} have won it (F12).")
-        mine = self._insects_after(action)
+        mine = self._insects_after(action, insects[player], insects[0] | insects[1])
+        if mine is None:
+            raise IllegalAction(why_not(self, action))
         insects = (insects[0], mine) if player else (mine, insects[1])
         actions_left = 1 if isinstance(action, Pass) else actions_left
         following, actions_left = rules.next_turn(player, actions_left, isinstance(action, Withdraw))
@@ -204,59 +216,25 @@ class Round:
             self._position = Position(self.player, self.insects, _FrozenTiles(visible))
         return self._position
 
-    def _insects_after(self, action: Action) -> frozenset[Cell]:
-        mine = self.insects[self.player]
-        match action:
-            case Place(cell):
-                if len(mine) >= INSECTS_EACH:
-                    raise IllegalAction(f"All {INSECTS_EACH} {SIDES[self.player]} are on the board (F6).")
-                if cell not in self.rules.place_targets(self.occupied):
-                    raise IllegalAction(self._why_not_onto(cell, "F6") or self._by_their("place_targets"))
-                return mine | {cell}
-            case Move(start, end):
-                if start not in mine:
-                    raise IllegalAction(f"None of the {SIDES[self.player]} stands on {start} (F7).")
-                if end not in self.targets(start):
-                    raise IllegalAction(self._why_no_move(start, end))
-                return frozenset(self.rules.move_insect(mine, start, end))
-            case Withdraw():
-                if not mine or not action.cells:
-                    raise IllegalAction("Withdrawing needs at least one insect from the board (F10).")
-                if not action.cells <= mine:
-                    raise IllegalAction(f"The {SIDES[self.player]} can withdraw only their own insects (F9).")
-                if self.withdraw == "all" and action.cells != mine:
-                    raise IllegalAction("A player withdraws all their insects at once (F10).")
+    def _insects_after(self, action: Action, mine: Cells, occupied: Cells) -> Cells | None:
+        """The acting player's insects after the action, or None if it is not allowed."""
+        state = self._state
+        if isinstance(action, Move):
+            start, end = action.start, action.end
+            rules = state.rules
+            if start in mine and (
+                end in rules.step_targets(start, occupied) or end in rules.jump_targets(start, occupied)
+            ):
+                return frozenset(rules.move_insect(mine, start, end))
+        elif isinstance(action, Place):
+            if len(mine) < INSECTS_EACH and action.cell in state.rules.place_targets(occupied):
+                return mine | {action.cell}
+        elif isinstance(action, Withdraw):
+            if action.cells and (action.cells <= mine if state.withdraw == "any" else action.cells == mine):
                 return mine - action.cells
-            case Pass():
-                if not self.may_pass:
-                    raise IllegalAction("A player may pass only after the first of two actions (F11).")
-                return mine
-        raise IllegalAction(f"{action!r} is not an action: use Place, Move, Withdraw or Pass (F6 to F11).")
-
-    def _why_not_onto(self, cell: Cell, rule: str) -> str | None:
-        if cell not in CELLS:
-            return f"The cell {cell} is off the board (F1)."
-        return (
-            f"The tile {cell} is taken: an insect needs a free tile ({rule})."
-            if cell in self.occupied
-            else None
-        )
-
-    def _why_no_move(self, start: Cell, end: Cell) -> str:
-        if start == end:
-            return "A move must end on another tile than it started on (F8)."
-        if reason := self._why_not_onto(end, "F7"):
-            return reason
-        if self.rules.theirs and end in self.with_rules(()).targets(start):
-            return self._by_their("step_targets", "jump_targets")
-        if abs(start[0] - end[0]) == abs(start[1] - end[1]) == 1:
-            return "Insects never move diagonally (F7)."
-        return f"No single step and no chain of jumps leads from {start} to {end} (F7)."
-
-    def _by_their(self, *names: str) -> str:
-        involved = set(names).union(*map(RULEBOOK.builds_on, names))
-        theirs = " or ".join(name for name in self.rules.theirs if name in involved)
-        return f"The real rules allow this (F6, F7), but your {theirs} does not."
+        elif isinstance(action, Pass) and state.may_pass:
+            return mine
+        return None
 
     def __eq__(self, other: object) -> bool:
         return self._state[:-1] == other._state[:-1] if isinstance(other, Round) else NotImplemented
@@ -311,6 +289,8 @@ class View:
 
     def imagine(self, known: Mapping[Cell, str] | None = None) -> Round:
         """A Round in this position, with the face-up and the `known` flowers. Other tiles match nothing."""
+        if not isinstance(known, Mapping | None):
+            raise TypeError(f"known must be a dict from cell to flower name, not a {type(known).__name__}.")
         for cell, flower in (known or {}).items():
             if cell not in _UNKNOWN or flower not in FLOWERS:
                 raise ValueError(f"known must map cells to flower names, but it has {cell!r}: {flower!r}.")

@@ -7,6 +7,7 @@ tried; at depth 0 the search only looks whether the player can win on the spot.
 import math
 import time
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from kit.flower.bitboards import Bits, sides, withdrawals
@@ -41,9 +42,10 @@ class Search:
         self.withdraw = withdraw
         self.bounds: dict[tuple[Bits, Bits, int], tuple[int, int]] = {}
         self.best_moves: dict[tuple[Bits, Bits], Bits] = {}
+        self.killers: dict[Bits, Bits] = {}
         self.nodes = 0
         self.next_check = math.inf
-        self.is_spent: Callable[[], bool] = lambda: False
+        self.is_spent: Callable[[int], bool] = lambda spent: False
 
     def choose(
         self,
@@ -57,16 +59,14 @@ class Search:
     ) -> Option:
         """The best option found within the budget. The first turn is searched whatever that costs."""
         deadline = clock() + seconds
-        self.is_spent = lambda: self.nodes >= nodes or clock() >= deadline
+        self.is_spent = lambda spent: spent >= nodes or clock() >= deadline
         options = list(options)
-        try:
+        with suppress(OutOfBudget):
             for depth, floor in _passes(turns):
                 value = self._put_best_first(options, theirs, depth, floor)
                 if abs(value) > WON or len(options) == 1:
                     break
-                self.next_check = min(self.next_check, self.nodes)
-        except OutOfBudget:
-            pass
+                self._check_budget()
         return options[0]
 
     def _put_best_first(self, options: list[Option], theirs: Bits, depth: int, best: int) -> int:
@@ -142,7 +142,7 @@ class Search:
             if value > best:
                 best = value
                 if best > alpha:
-                    self.best_moves[mine, theirs] = after
+                    self.best_moves[mine, theirs] = self.killers[mine] = after
                 if best >= beta:
                     break
         else:
@@ -155,6 +155,12 @@ class Search:
         sides = self.sides
         them = sides[theirs]
         threatened, their_hopes, they_leave = them.gaps, them.hopes, them.leaves
+        if (after := self.killers.get(mine)) and sides[mine].can_become(after, theirs):
+            self.nodes += 1
+            me = sides[after]
+            value = (me.hopes & they_leave).bit_count() - (their_hopes & me.leaves).bit_count()
+            if value >= beta and not (threatened and them.points_in_one(after)):
+                return value
         best, tried = -INFINITY, 0
         for after in sides[mine].moves(theirs):
             tried += 1
@@ -165,13 +171,18 @@ class Search:
                     value = max(best, -win(points, 0))
                 best = value
                 if best >= beta:
+                    self.killers[mine] = after
                     break
         self.nodes += tried
         return best if best >= beta else self._try_withdrawing(mine, theirs, 1, alpha, beta, best)
 
     def _try_withdrawing(self, mine: Bits, theirs: Bits, depth: int, alpha: int, beta: int, best: int) -> int:
-        """Improve on `best` by withdrawing. At the search's edge that is only worth trying as a way out."""
-        if depth > 1 or (depth == 1 and best < -WON):
+        """Improve on `best` by withdrawing. The double turn is costly, so a mere judgment looks less far."""
+        if alpha < WON and beta > -WON:
+            depth -= 2
+        if depth < 1 and best < -WON:
+            depth = 1
+        if depth >= 1:
             for after in withdrawals(mine, self.withdraw):
                 best = max(best, self.after_withdrawal(after, theirs, depth, max(alpha, best), beta))
                 if best >= beta:
@@ -180,7 +191,8 @@ class Search:
 
     def _promising_first(self, mine: Bits, theirs: Bits) -> Iterator[Bits]:
         """My insects after each placing or moving. Alpha-beta saves most when the best comes first."""
-        if favorite := self.best_moves.get((mine, theirs)):
+        favorite = self.best_moves.get((mine, theirs)) or self.killers.get(mine)
+        if favorite and self.sides[mine].can_become(favorite, theirs):
             yield favorite
         sides = self.sides
         their_hopes, they_leave = sides[theirs].hopes, sides[theirs].leaves
@@ -198,7 +210,7 @@ class Search:
                 yield after
 
     def _check_budget(self) -> None:
-        if self.is_spent():
+        if self.is_spent(self.nodes):
             raise OutOfBudget
         self.next_check = self.nodes + NODES_BETWEEN_CHECKS
 

@@ -8,7 +8,8 @@ from typing import Any
 from kit.flower.actions import as_cell
 from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
 
-Insects = tuple[frozenset[Cell], frozenset[Cell]]
+Cells = frozenset[Cell]
+Insects = tuple[Cells, Cells]
 Layout = Mapping[Cell, str] | Sequence[Sequence[str]]
 
 READINGS = ("all", "any")

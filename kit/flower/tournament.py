@@ -133,10 +133,9 @@ class _NotebookLine:
     encoding = "utf-8"
 
     def __init__(self) -> None:
-        from IPython.display import DisplayHandle
+        from IPython.display import display
 
-        self.handle: Any = DisplayHandle()  # type: ignore[no-untyped-call]
-        self.handle.display({"text/plain": ""}, raw=True)
+        self.handle = display({"text/plain": ""}, raw=True, display_id=True)  # type: ignore[no-untyped-call]
 
     def write(self, text: str) -> None:
         self.handle.update({"text/plain": text.strip()}, raw=True)
