@@ -40,7 +40,7 @@ class _Step:
     visited: list[Cell]
 
     def notes(self) -> str:
-        return f"to_visit = {self.to_visit}\nseen = {{{', '.join(map(str, self.visited))}}}"
+        return f"to_visit = {self.to_visit}\nvisited = {{{', '.join(map(str, self.visited))}}}"
 
     def html(self) -> str:
         return (
