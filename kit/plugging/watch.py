@@ -108,7 +108,7 @@ class Watch:
             if self._steps > self.budget.steps or perf_counter() > self._next_look:
                 self._look(frame)
             if self.fault:
-                frame.f_trace = _Rearm(self, frame)
+                frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
                 raise Stop
         return self._on_line
 
@@ -118,7 +118,7 @@ class Watch:
         began, memory_before = self._baseline = self._baseline or (thread_time(), memory)
         if not self.fault:
             if memory - memory_before > MAX_GROWTH:
-                # A long loop that also grows could hit either limit first, and must be told the same each time.
+                # A long loop that also grows may hit either limit first, yet its report must repeat.
                 self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
             elif self._steps > self.budget.steps or thread_time() - began > self.budget.seconds:
                 self.fault = Fault("endless", self._looping_line(frame))

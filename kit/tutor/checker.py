@@ -8,10 +8,11 @@ from kit.plugging.fault import shorten
 from kit.plugging.forms import literal
 from kit.tutor import catalog, habits
 from kit.tutor.attempt import Attempt, first_failure
-from kit.tutor.diagnosis import SUMMARIES, Diagnosis, diagnose
+from kit.tutor.diagnosis import Diagnosis, diagnose
 from kit.tutor.exercise import Exercise, Function, fresh
 from kit.tutor.program import Program, is_blank
 from kit.tutor.report import Report, Status
+from kit.tutor.summaries import SUMMARIES
 
 MAX_PRINTED_LINES = 8
 UNSOLVED = "Write your code in the function's cell, run that cell, then check again."

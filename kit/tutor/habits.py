@@ -11,7 +11,7 @@ from kit.tutor.exercise import Exercise, Function
 from kit.tutor.program import Program
 
 Cause = tuple[str, str]  # A mistake's id and its explanation.
-_IN_PLACE = ("add", "append", "discard", "extend", "insert", "remove", "reverse", "sort", "update")
+IN_PLACE = ("add", "append", "discard", "extend", "insert", "remove", "reverse", "sort", "update")
 
 
 def wrong_parameters(exercise: Exercise, function: Function) -> Cause | None:
@@ -25,7 +25,8 @@ def wrong_parameters(exercise: Exercise, function: Function) -> Cause | None:
     except TypeError:
         return "wrong-parameters", (
             f"Your function takes ({', '.join(signature.parameters)}), but it will be given {len(wanted)} "
-            f"value{'s' * (len(wanted) != 1)}. Its first line should be: def {exercise.name}({', '.join(wanted)}):"
+            f"value{'s' * (len(wanted) != 1)}. Its first line should be: "
+            f"def {exercise.name}({', '.join(wanted)}):"
         )
     return None
 
@@ -76,7 +77,7 @@ def no_answer(exercise: Exercise, program: Program, failure: Attempt) -> Cause |
             case ast.Return(ast.Call(ast.Attribute(attr=how))) | ast.Assign(
                 _, ast.Call(ast.Attribute(attr=how))
             ):
-                if how in _IN_PLACE:
+                if how in IN_PLACE:
                     return "method-gives-none", (
                         f"On line {node.lineno}, .{how}() changes the collection and gives back None, "
                         "not the collection. Let it stand on a line of its own."
@@ -105,7 +106,8 @@ def return_in_loop(program: Program, failure: Attempt) -> Cause | None:
             if (one_lap and (left_here or function is not program.main)) or (partial and left_here):
                 line = failure.outcome.last_return if left_here else lines[-1]
                 return "return-in-loop", (
-                    f"The return on line {line} is inside a loop, so it ends the function before the loop has "
+                    f"The return on line {line} is inside a loop, so it ends the function before the loop "
+                    "has "
                     "looked at everything. Which answer can only be given after the last lap?"
                 )
     return None

@@ -65,7 +65,8 @@ def solution(fn_or_name: Function | str) -> Help:
     if not solutions_allowed():
         return _remark(f"Your teacher has turned solutions off. Try kit.hint({exercise.name}).")
     code = "\n\n".join(filter(None, [_needs(exercise), "\n".join(_lines(exercise, docstring=True))]))
-    title = f'<summary style="cursor:pointer"><b>One solution for {escape(exercise.name)}</b> (click to open)</summary>'
+    label = f"<b>One solution for {escape(exercise.name)}</b> (click to open)"
+    title = f'<summary style="cursor:pointer">{label}</summary>'
     return Help(code, panel.panel(panel.BLUE, f"<details>{title}{panel.code_block(code)}</details>"))
 
 

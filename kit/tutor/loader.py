@@ -43,9 +43,7 @@ class Work:
 def definitions(cells: Sequence[str]) -> dict[str, bool]:
     """The exercises that the cells define, each with whether it has been written or is still a stub."""
     statements, broken = parse_cells(cells)
-    return {name: written for name, written in _written(statements).items()} | {
-        bad.name: True for bad in broken if bad.name in catalog.exercises()
-    }
+    return _written(statements) | {bad.name: True for bad in broken if bad.name in catalog.exercises()}
 
 
 def defined_exercises(cells: Sequence[str]) -> list[str]:

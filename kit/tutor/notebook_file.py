@@ -69,7 +69,7 @@ def _code_in(notebook: dict[str, object]) -> list[str]:
             code.append(_unix(source))
         elif _is_code(source := re.sub(r"\A#+ (?=def |from |import )", "", _unix(source))):
             disguised.append(source)
-    # One stray key turns a cell to Markdown. Such cells come first, so that any real code cell overrules them.
+    # One stray key turns a cell to Markdown. Such cells come first, so that code cells overrule them.
     return disguised + code
 
 

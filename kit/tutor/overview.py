@@ -99,7 +99,8 @@ class Progress(dict[str, str]):
             if self[name] == "unsolved"
             else f"background:{color};color:#ffffff"
         )
-        style = f"display:inline-block;margin:1px 0;padding:0 8px;border:1px solid {color};border-radius:11px;{paint}"
+        shape = "display:inline-block;margin:1px 0;padding:0 8px;border-radius:11px"
+        style = f"{shape};border:1px solid {color};{paint}"
         return f'<span title="{self[name]}" style="{style};font-size:13px">{sign} {escape(name)}</span>'
 
 

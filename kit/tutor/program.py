@@ -161,7 +161,7 @@ def _same(one: Any, other: Any) -> bool:
 def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
     code = function.__code__
     for node in _definitions("".join(linecache.getlines(code.co_filename, function.__globals__))):
-        first = min(part.lineno for part in [node, *node.decorator_list])
+        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
         if (node.name, first) == (code.co_name, code.co_firstlineno):
             return node
     return None

@@ -5,15 +5,16 @@ import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import combinations
 from typing import Any, cast
 
 from kit.tutor.attempt import Attempt, first_failure, hurried
 from kit.tutor.exercise import Exercise, Function
+from kit.tutor.habits import IN_PLACE
 from kit.tutor.program import Program, rebuilt
 
 MAX_EXPERIMENTS = 150
 MAX_HANGS = 3
-_IN_PLACE = ("add", "append", "discard", "extend", "insert", "remove", "reverse", "sort", "update")
 
 Loop = ast.For | ast.While
 # A mend yields the statements or expressions that could stand in a node's place.
@@ -98,7 +99,7 @@ def _compare_tuples(node: ast.AST) -> Iterator[ast.AST]:
 def _keep_the_result(node: ast.AST) -> Iterator[ast.AST]:
     match node:
         case ast.Expr(ast.BinOp(ast.Name(name)) | ast.Call(ast.Attribute(ast.Name(name))) as value):
-            if not (isinstance(value, ast.Call) and getattr(value.func, "attr", "") in _IN_PLACE):
+            if not (isinstance(value, ast.Call) and getattr(value.func, "attr", "") in IN_PLACE):
                 yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
         case ast.Expr(ast.Compare(ast.Name(name), [ast.Eq()], [value])):
             yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
@@ -120,14 +121,10 @@ def _start_once(node: ast.AST) -> Iterator[list[ast.stmt]]:
 
 
 def _start_each_time(node: ast.AST) -> Iterator[ast.AST]:
-    body = getattr(node, "body", None)
-    for at, loop in enumerate(body if isinstance(body, list) else ()):
-        for start in body[:at] if isinstance(body, list) and isinstance(loop, Loop) else ():
-            if isinstance(start, ast.Assign) and isinstance(start.value, ast.Constant | ast.List):
-                assert isinstance(body, list)
-                yield _changed(
-                    node, body=[*body[:at], _changed(loop, body=[start, *loop.body]), *body[at + 1 :]]
-                )
+    body = node.body if isinstance(node, ast.FunctionDef | Loop) else []
+    for (_, start), (at, loop) in combinations(enumerate(body), 2):
+        if isinstance(start, ast.Assign) and isinstance(loop, Loop):
+            yield _changed(node, body=[*body[:at], _changed(loop, body=[start, *loop.body]), *body[at + 1 :]])
 
 
 def _other_connective(node: ast.AST) -> Iterator[ast.AST]:
@@ -195,7 +192,8 @@ TRAPS = [
     ),
     Slip(
         "elif-for-if",
-        "In the if and elif chain that starts on line {line}, only the first test that is true gets its turn. "
+        "In the if and elif chain that starts on line {line}, only the first test that is true gets its "
+        "turn. "
         "Here several can be true at once.",
         _ask_each_question,
     ),
@@ -207,12 +205,14 @@ TRAPS = [
     ),
     Slip(
         "is-for-equals",
-        'On line {line}, "is" asks whether two things are the very same object. You want to know if they are equal.',
+        'On line {line}, "is" asks whether two things are the very same object. '
+        "You want to know if they are equal.",
         _compare_values,
     ),
     Slip(
         "list-for-tuple",
-        "Line {line} compares a list with tuples. [0, 1] and (0, 1) are never equal: a cell has round brackets.",
+        "Line {line} compares a list with tuples. [0, 1] and (0, 1) are never equal: "
+        "a cell has round brackets.",
         _compare_tuples,
     ),
     Slip(
@@ -240,7 +240,8 @@ SLIPS = [
     ),
     Slip(
         "off-by-one",
-        "A limit on line {line} is off by one. Which is the first value that should count, and which the last?",
+        "A limit on line {line} is off by one. "
+        "Which is the first value that should count, and which the last?",
         _move_a_limit,
     ),
     Slip(
@@ -250,7 +251,8 @@ SLIPS = [
     ),
     Slip(
         "restarts-in-loop",
-        "The loop on line {line} sets a variable back to its start on every lap, and so loses the earlier laps.",
+        "The loop on line {line} sets a variable back to its start on every lap, and so loses the earlier "
+        "laps.",
         _start_once,
     ),
     Slip(

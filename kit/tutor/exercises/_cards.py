@@ -19,7 +19,7 @@ def rule(name: str, **details: Any) -> Exercise:
 
 @cache
 def task_pairs() -> list[list[Card]]:
-    """Each face as the first task and as the second: first with a stranger, then with each kind of relative."""
+    """Each face as the first task and as the second: with a stranger, then with each kind of relative."""
     dice = random.Random(0)
 
     def partner(face: Card, related: Callable[[Card], bool]) -> Card:
@@ -60,7 +60,7 @@ def _unflipped(card: Card, tasks: list[Card]) -> bool:
 
 
 def matching_mistakes(built_on: Callable[[Matches], Function]) -> list[Mistake]:
-    """What can be wrong with matching. `built_on(matches)` is the exercise's solution if `matches` is right."""
+    """What can be wrong with matching. `built_on(matches)` solves the exercise if `matches` is right."""
     return [
         Mistake(
             "tasks-own-color",
@@ -133,7 +133,8 @@ def matching_mistakes(built_on: Callable[[Matches], Function]) -> list[Mistake]:
         Mistake(
             "upside-down",
             "mix up right and wrong cards",
-            "Your function has it the wrong way round: it treats the matching cards as the ones that don't match.",
+            "Your function has it the wrong way round: "
+            "it treats the matching cards as the ones that don't match.",
             built_on(lambda card, tasks: not matches(card, tasks)),
         ),
     ]

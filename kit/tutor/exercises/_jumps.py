@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 
 from kit.flower import rules
@@ -42,7 +42,7 @@ def long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
 def paths(start: Cell, occupied: set[Cell], jump: Jumps = jumps, most: int = 20) -> dict[Cell, list[Cell]]:
     """A shortest chain of at most so many jumps to each cell that has one."""
     found, edge = {start: [start]}, [start]
-    for _ in range(most):
+    while edge and len(found[edge[0]]) <= most:
         here_and_there = [(here, there) for here in edge for there in jump(here, occupied)]
         edge = []
         for here, there in here_and_there:
@@ -55,9 +55,7 @@ def paths(start: Cell, occupied: set[Cell], jump: Jumps = jumps, most: int = 20)
 
 def straight_on(start: Cell, occupied: set[Cell]) -> dict[Cell, list[Cell]]:
     """The chains that never turn."""
-    lines = [
-        paths(start, occupied, lambda c, o, way=way: jumps(c, o, directions=[way])) for way in DIRECTIONS
-    ]  # type: ignore[misc]
+    lines = [paths(start, occupied, partial(jumps, directions=[way])) for way in DIRECTIONS]
     return {end: path for line in lines for end, path in line.items()}
 
 

@@ -1,4 +1,4 @@
-"""What the Tactic Flower exercises share: ways to build boards, to get the edges wrong, and to draw a case."""
+"""What the Tactic Flower exercises share: ways to build boards, misjudge edges and draw a case."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence

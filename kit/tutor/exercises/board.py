@@ -57,13 +57,15 @@ IN_BOUNDS = tiles.rule(
         Mistake(
             "negative-index",
             "are fooled by negative indexes",
-            "Your function allows rows and columns below 0. In Python, index -1 is no error: it means the last item.",
+            "Your function allows rows and columns below 0. In Python, index -1 is no error: "
+            "it means the last item.",
             lambda cell: -ROWS <= cell[0] < ROWS and -COLS <= cell[1] < COLS,
         ),
         Mistake(
             "whole-cells-compared",
             "compare whole cells with <",
-            "Your function treats the cell as one value on a line. Test the row and the column each on its own.",
+            "Your function treats the cell as one value on a line. "
+            "Test the row and the column each on its own.",
             [
                 lambda cell: (0, 0) <= cell <= (3, 4),
                 lambda cell: (0, 0) <= cell < (4, 5),
@@ -93,7 +95,8 @@ NEIGHBORS = tiles.rule(
     hints=[
         "Write down the four cells round (1, 2) by hand. How does each differ from (1, 2)?",
         "Up is (row - 1, col). Make a list of all four, even if some are off the board.",
-        "Start with an empty set(). Loop over your four cells, add each that is in_bounds, and return the set.",
+        "Start with an empty set(). "
+        "Loop over your four cells, add each that is in_bounds, and return the set.",
     ],
     mistakes=[
         Mistake(
@@ -133,7 +136,8 @@ NEIGHBORS = tiles.rule(
         Mistake(
             "whole-line",
             "take the whole row and column",
-            "Your function takes cells further along the row or the column. A neighbor is exactly one step away.",
+            "Your function takes cells further along the row or the column. "
+            "A neighbor is exactly one step away.",
             lambda cell: {other for other in CELLS if (other[0] == cell[0]) != (other[1] == cell[1])},
             sign=only_extra(
                 lambda extra, cell: extra in BOARD and (extra[0] == cell[0]) != (extra[1] == cell[1])
@@ -175,7 +179,8 @@ VISIBLE_FLOWERS = tiles.rule(
     hints=[
         "A tile is face up exactly while an insect stands on it. Which parameter tells you where they stand?",
         "flowers[cell] gives the flower on a cell, and visible[cell] = ... puts one into a dict of your own.",
-        "Start with an empty dict, loop over occupied, copy each cell's flower into your dict, and return it.",
+        "Start with an empty dict, loop over occupied, copy each cell's flower into your dict, and return "
+        "it.",
     ],
     mistakes=[
         Mistake(
@@ -205,7 +210,8 @@ VISIBLE_FLOWERS = tiles.rule(
         Mistake(
             "shows-same-kind",
             "turn up every flower of the same kind",
-            "Your function also turns up other tiles with the same flower. Only the insect's own tile is face up.",
+            "Your function also turns up other tiles with the same flower. "
+            "Only the insect's own tile is face up.",
             lambda occupied, flowers: {c: f for c, f in flowers.items() if f in map(flowers.get, occupied)},
         ),
         Mistake(

@@ -138,7 +138,8 @@ CARDS_AFTER = rule(
     cases=_judgings,
     picture=_draw_judging,
     hints=[
-        "Work one out by hand: 4 cards held, 3 gained, 2 mistakes, 3 tokens. Each mistake costs one card per token.",
+        "Work one out by hand: 4 cards held, 3 gained, 2 mistakes, 3 tokens. "
+        "Each mistake costs one card per token.",
         "The gains are added first, so they can pay for the penalty, which is mistakes times tokens.",
         "Held plus gained, minus the penalty. If that is below zero, the answer is 0: max can do that.",
     ],
@@ -164,19 +165,22 @@ CARDS_AFTER = rule(
         Mistake(
             "tokens-ignored",
             "charge one card for each mistake",
-            "In your function a mistake always costs one card. It costs one for every token that the player holds.",
+            "In your function a mistake always costs one card. "
+            "It costs one for every token that the player holds.",
             _penalty(lambda mistakes, tokens: mistakes),
         ),
         Mistake(
             "penalty-added",
             "add mistakes and tokens",
-            "Your function takes off the mistakes and the tokens. Each mistake costs one card for every token.",
+            "Your function takes off the mistakes and the tokens. "
+            "Each mistake costs one card for every token.",
             [*_penalty(lambda mistakes, tokens: mistakes + tokens), *_penalty(lambda m, t: m and m + t)],
         ),
         Mistake(
             "pays-once",
             "charge only once for several mistakes",
-            "Your function doesn't charge for each mistake. Two mistakes cost twice as much as one, and none cost nothing.",
+            "Your function doesn't charge for each mistake. "
+            "Two mistakes cost twice as much as one, and none cost nothing.",
             [
                 *_penalty(lambda mistakes, tokens: tokens * bool(mistakes)),
                 *_penalty(lambda mistakes, tokens: tokens),
@@ -185,13 +189,15 @@ CARDS_AFTER = rule(
         Mistake(
             "extra-card",
             "charge more than the tokens",
-            "A mistake costs too much in your function. It is one card for each token, so with no tokens it is free.",
+            "A mistake costs too much in your function. "
+            "It is one card for each token, so with no tokens it is free.",
             [*_penalty(lambda m, tokens: m * max(tokens, 1)), *_penalty(lambda m, tokens: m * (tokens + 1))],
         ),
         Mistake(
             "all-multiplied",
             "multiply everything by the tokens",
-            "Your function multiplies more than the mistakes by the tokens. Only the penalty depends on them.",
+            "Your function multiplies more than the mistakes by the tokens. "
+            "Only the penalty depends on them.",
             [
                 lambda held, gained, mistakes, tokens: max(0, (held + gained - mistakes) * tokens),
                 lambda held, gained, mistakes, tokens: max(0, held + (gained - mistakes) * tokens),
@@ -285,7 +291,8 @@ AWARD_TOKENS = rule(
         Mistake(
             "tied-leader-forgotten",
             "leave out a tied leader",
-            "Several players share the lead here, and your function leaves somebody out. Each of them gets a token.",
+            "Several players share the lead here, and your function leaves somebody out. "
+            "Each of them gets a token.",
             [
                 lambda cards, tokens: _given_to(_leaders(cards)[:1], tokens),
                 lambda cards, tokens: _given_to(_leaders(cards)[:2], tokens),
@@ -317,7 +324,8 @@ AWARD_TOKENS = rule(
         Mistake(
             "runner-up",
             "pass the token on to the runner-up",
-            "When the leader already has five tokens, your function gives one to somebody else. Then nobody gets one.",
+            "When the leader already has five tokens, your function gives one to somebody else. "
+            "Then nobody gets one.",
             lambda cards, tokens: award_tokens(
                 [c * (t < 5) for c, t in zip(cards, tokens, strict=True)], tokens
             ),
@@ -330,7 +338,8 @@ AWARD_TOKENS = rule(
         Mistake(
             "leader-so-far",
             "reward everybody who leads so far",
-            "Your function rewards a player who only beats those before them in the list. Find the most cards first.",
+            "Your function rewards a player who only beats those before them in the list. "
+            "Find the most cards first.",
             [
                 lambda cards, tokens, edge=edge: _given_to(
                     [
@@ -346,7 +355,8 @@ AWARD_TOKENS = rule(
         Mistake(
             "most-tokens",
             "reward the most tokens, not the most cards",
-            "Your function rewards the player with the most tokens. The leader is the one with the most cards.",
+            "Your function rewards the player with the most tokens. "
+            "The leader is the one with the most cards.",
             lambda cards, tokens: award_tokens(tokens, tokens),
         ),
         Mistake(
@@ -360,7 +370,8 @@ AWARD_TOKENS = rule(
         Mistake(
             "nobody-rewarded",
             "never give a token",
-            "Your function gives the tokens back as they were. Does your change reach the list that you return?",
+            "Your function gives the tokens back as they were. "
+            "Does your change reach the list that you return?",
             lambda cards, tokens: tokens,
         ),
         Mistake(

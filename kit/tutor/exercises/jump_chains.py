@@ -14,6 +14,8 @@ from kit.tutor.exercises._jumps import Jumps, chain_boards, jumps, long_jumps, p
 from kit.tutor.exercises._tiles import BOARD, DIAGONALS, around, only_extra, shifted, wrapped
 
 LESSON = "03_jump_chains"
+# A path between two tiles doesn't show whether its search also left the board.
+_UNSEEN_IN_PATHS = ["rows-and-columns-swapped", "off-board", "past-the-edge", "negative-cells"]
 
 
 def _wrapping_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
@@ -70,9 +72,7 @@ def jump_mistakes(built_on: Function, *, sets: bool = True) -> list[Mistake]:
         *tiles.edge_mistakes(
             lambda inside, *case: built_on(partial(jumps, inside=inside))(*case),
             sets=sets,
-            leave_out=["counts-from-one"]
-            if sets
-            else ["counts-from-one", "off-board", "past-the-edge", "negative-cells"],
+            leave_out=["counts-from-one", *([] if sets else _UNSEEN_IN_PATHS)],
         ),
     ]
 
@@ -93,7 +93,7 @@ def _draw_jumps(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
     chains = paths(start, occupied)
     missed = [] if actual is ... else [chains[cell] for cell in sorted(expected - actual)]
     marks = tiles.differences(expected, actual)
-    return draw({start}, occupied=occupied, start=start, marks=marks, path=max(missed, key=len, default=()))
+    return draw({start}, occupied=occupied, start=start, marks=marks, path=missed[0] if missed else ())
 
 
 SINGLE_JUMPS = tiles.rule(
@@ -104,7 +104,8 @@ SINGLE_JUMPS = tiles.rule(
     picture=_draw_jumps,
     hints=[
         "A jump involves two tiles in one direction: the one that is jumped over, and the one behind it.",
-        "For a direction (down, right), the tile jumped over is (row + down, col + right). Which is behind it?",
+        "For a direction (down, right), the tile jumped over is (row + down, col + right). "
+        "Which is behind it?",
         "Loop over DIRECTIONS. Keep the tile behind if three things hold: there is an insect to jump over, "
         "the tile behind is on the board, and it is free.",
     ],
@@ -113,7 +114,8 @@ SINGLE_JUMPS = tiles.rule(
         Mistake(
             "insect-not-landing",
             "return the insect jumped over",
-            "Your function gives the tile of the insect that is jumped over. The jump lands one tile further on.",
+            "Your function gives the tile of the insect that is jumped over. "
+            "The jump lands one tile further on.",
             lambda start, occupied: around(start) & occupied,
             sign=lambda case, expected, actual: bool(actual) and actual <= around(case[0]) & case[1],
         ),
@@ -193,9 +195,11 @@ JUMP_TARGETS = tiles.rule(
     picture=_draw_jumps,
     hints=[
         "From every tile where the insect can land, it may jump again. single_jumps tells you where to.",
-        "Keep a list of tiles that you still have to jump from, and a set of tiles that you have already found. "
+        "Keep a list of tiles that you still have to jump from, and a set of tiles that you have already "
+        "found. "
         "Without the set, the insect would hop there and back for ever.",
-        "While the list is not empty, take a tile from it. Add each of its single jumps that is new to both the "
+        "While the list is not empty, take a tile from it. "
+        "Add each of its single jumps that is new to both the "
         "set and the list. At the end, return the set, without start.",
     ],
     mistakes=[
@@ -208,7 +212,8 @@ JUMP_TARGETS = tiles.rule(
         Mistake(
             "chain-too-short",
             "stop after a fixed number of jumps",
-            "Your function stops after a fixed number of jumps. A chain goes on as long as there is somewhere new to land.",
+            "Your function stops after a fixed number of jumps. "
+            "A chain goes on as long as there is somewhere new to land.",
             [_reached(jumps, most) for most in (2, 3, 4)],
         ),
         Mistake(

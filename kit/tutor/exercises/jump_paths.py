@@ -98,7 +98,8 @@ JUMP_PATH = tiles.rule(
         "This is the search of jump_targets again. This time, remember how you got to each tile.",
         "Use a dict from each tile to its path, starting with {start: [start]}. "
         "The path to a new landing is the path to where you jumped from, plus that landing.",
-        "Always take the oldest tile from your list, with pop(0): then short chains are found before long ones. "
+        "Always take the oldest tile from your list, with pop(0): "
+        "then short chains are found before long ones. "
         "When the list is empty, return the path to end, or None if there is none.",
     ],
     mistakes=[
@@ -126,7 +127,8 @@ JUMP_PATH = tiles.rule(
         Mistake(
             "not-shortest",
             "find a chain, but not the shortest",
-            "Your chain works, but there is a shorter one. Try all chains of one jump before any of two, and so on.",
+            "Your chain works, but there is a shorter one. "
+            "Try all chains of one jump before any of two, and so on.",
             lambda start, end, occupied: depth_first([start], end, occupied),
             sign=lambda case, expected, actual: bool(actual) and _joins(case, actual),
         ),
@@ -139,7 +141,8 @@ JUMP_PATH = tiles.rule(
         Mistake(
             "chain-too-short",
             "stop after a fixed number of jumps",
-            "Your function gives up after a fixed number of jumps. Search on as long as there is somewhere new to land.",
+            "Your function gives up after a fixed number of jumps. "
+            "Search on as long as there is somewhere new to land.",
             [_found(jumps, most) for most in (2, 3, 4)],
         ),
         Mistake(
@@ -174,7 +177,8 @@ JUMP_PATH = tiles.rule(
         Mistake(
             "side-trips",
             "put every tile that was tried into the path",
-            "Your path includes tiles from other chains that the search tried. Each tile needs a path of its own.",
+            "Your path includes tiles from other chains that the search tried. "
+            "Each tile needs a path of its own.",
             _every_stop_tried,
             sign=lambda case, expected, actual: (
                 bool(expected and actual)

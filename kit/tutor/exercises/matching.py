@@ -40,7 +40,8 @@ FLIP = rule(
     hints=[
         "The back of a yellow strawberry is a red banana. Where does red come from, and where does banana?",
         "TRUE_COLOR[thing] gives a thing's true color, and TRUE_THING[color] gives a color's true thing.",
-        "The back's color comes from the front's thing, and its thing from the front's color. Put them in a Card.",
+        "The back's color comes from the front's thing, and its thing from the front's color. "
+        "Put them in a Card.",
     ],
     mistakes=[
         Mistake(
@@ -52,13 +53,15 @@ FLIP = rule(
         Mistake(
             "words-swapped",
             "only swap the two words",
-            "Your function only swaps the two words. Each must be looked up: a thing's true color, a color's true thing.",
+            "Your function only swaps the two words. Each must be looked up: "
+            "a thing's true color, a color's true thing.",
             lambda card: card[::-1],
         ),
         Mistake(
             "half-flipped",
             "change only the color or only the thing",
-            "Your function changes only half of the card. On the back, both the color and the thing are different.",
+            "Your function changes only half of the card. "
+            "On the back, both the color and the thing are different.",
             [
                 lambda card: (TRUE_COLOR[card.thing], card.thing),
                 lambda card: (card.color, TRUE_THING[card.color]),
@@ -97,7 +100,8 @@ WANTED = rule(
     hints=[
         "The back of a task card shows what is wanted. You have a function for backs.",
         "You need two separate sets, one for colors and one for things. Each task adds one word to each.",
-        "Loop over the tasks, flip each, and add the back's color and thing to their sets. Return both, colors first.",
+        "Loop over the tasks, flip each, and add the back's color and thing to their sets. "
+        "Return both, colors first.",
     ],
     mistakes=[
         Mistake(
@@ -126,7 +130,8 @@ WANTED = rule(
         Mistake(
             "letters",
             "put single letters into the sets",
-            'Your sets hold single letters. set("red") and .update("red") take a word apart; .add("red") keeps it whole.',
+            "Your sets hold single letters. "
+            'set("red") and .update("red") take a word apart; .add("red") keeps it whole.',
             lambda tasks: [set("".join(words)) for words in wanted(tasks)],
             sign=lambda case, expected, actual: any(len(word) == 1 for words in actual for word in words),
         ),
@@ -194,7 +199,8 @@ MATCHES = rule(
         Mistake(
             "never-true",
             "say that no card matches",
-            "Your function says False for every card. Print what it compares: a color with colors, a thing with things?",
+            "Your function says False for every card. Print what it compares: "
+            "a color with colors, a thing with things?",
             lambda card, tasks: False,
         ),
     ],
@@ -246,7 +252,8 @@ MATCHING_PILES = rule(
     hints=[
         "The answer holds pile numbers, not cards. enumerate(tops) gives you each number with its top card.",
         "An empty pile's top is None. Test for that before you ask whether it matches.",
-        "Start with an empty set. For each number and top: if top is not None and it matches, add the number.",
+        "Start with an empty set. For each number and top: "
+        "if top is not None and it matches, add the number.",
     ],
     mistakes=[
         Mistake(
@@ -270,7 +277,8 @@ MATCHING_PILES = rule(
         Mistake(
             "first-of-equal-cards",
             "find only the first of two equal cards",
-            "When two piles show the same card, your function finds only one of them. Each pile has its own number.",
+            "When two piles show the same card, your function finds only one of them. "
+            "Each pile has its own number.",
             [
                 lambda tops, tasks: {tops.index(tops[pile]) for pile in matching_piles(tops, tasks)},
                 lambda tops, tasks: {

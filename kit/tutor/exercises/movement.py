@@ -212,7 +212,8 @@ MOVE_INSECT = tiles.rule(
         Mistake(
             "does-not-move",
             "return the insects unmoved",
-            "Your function returns the insects just where they were. Which set do you change, and which do you return?",
+            "Your function returns the insects just where they were. "
+            "Which set do you change, and which do you return?",
             lambda insects, start, end: insects,
         ),
         Mistake(
@@ -239,7 +240,8 @@ MOVE_INSECT = tiles.rule(
         Mistake(
             "steps-only",
             "refuse to move further than a step",
-            "Your function refuses some moves. It need not judge them: end may also be the end of a chain of jumps.",
+            "Your function refuses some moves. It need not judge them: "
+            "end may also be the end of a chain of jumps.",
             lambda insects, start, end: insects - {start} | {end} if end in around(start) else insects,
         ),
     ],

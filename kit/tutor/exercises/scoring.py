@@ -136,7 +136,8 @@ def _line_mistakes(word: str, lines: list[set[Cell]], axis: int) -> list[Mistake
         Mistake(
             f"{word}-skipped",
             f"never look at one of the {word}s",
-            f"Your function never finds this {word}. The {word}s are numbered 0 to {len(lines) - 1}: look at each.",
+            f"Your function never finds this {word}. The {word}s are numbered 0 to {len(lines) - 1}: "
+            "look at each.",
             [among(lines[:-1]), among(lines[1:]), among(lines[:-2])],
         ),
         Mistake(
@@ -160,7 +161,8 @@ def _line_mistakes(word: str, lines: list[set[Cell]], axis: int) -> list[Mistake
         Mistake(
             "too-few",
             f"accept a {word} that is not full",
-            f"Your function accepts a {word} that is not full. A {word} has {size} tiles, and each needs an insect.",
+            f"Your function accepts a {word} that is not full. "
+            f"A {word} has {size} tiles, and each needs an insect.",
             [lambda insects: len({cell[axis] for cell in insects}) == 1, lambda insects: bool(insects)],
             sign=lambda case, expected, actual: actual and len({cell[axis] for cell in case[0]}) <= 1,
         ),
@@ -266,7 +268,8 @@ FOUR_FLOWERS = tiles.rule(
         Mistake(
             "fifth-spoils",
             "let a fifth insect spoil four of a kind",
-            "Your function misses four of a kind when a fifth insect stands on another flower. That spoils nothing.",
+            "Your function misses four of a kind when a fifth insect stands on another flower. "
+            "That spoils nothing.",
             lambda insects, flowers: len(insects) == 4 and four_flowers(insects, flowers),
         ),
         Mistake(
@@ -280,7 +283,8 @@ FOUR_FLOWERS = tiles.rule(
         Mistake(
             "three-and-two",
             "accept three of one kind and two of another",
-            "Your function accepts three of one kind with two of another. Two kinds need not mean four and one.",
+            "Your function accepts three of one kind with two of another. "
+            "Two kinds need not mean four and one.",
             lambda insects, flowers: len(insects) - len(set(_kinds(insects, flowers))) == 3,
             sign=lambda case, expected, actual: actual and len(case[0]) >= 4 and len(set(_kinds(*case))) == 2,
         ),
@@ -293,7 +297,8 @@ FOUR_FLOWERS = tiles.rule(
         Mistake(
             "all-alike",
             "ask only whether all flowers are alike",
-            "Your function asks whether all the flowers are the same. One insect alone passes that test. Count them.",
+            "Your function asks whether all the flowers are the same. One insect alone passes that test. "
+            "Count them.",
             [
                 lambda insects, flowers: len(set(_kinds(insects, flowers))) == 1,
                 lambda insects, flowers: len(set(_kinds(insects, flowers))) <= 1,
@@ -322,7 +327,8 @@ FOUR_FLOWERS = tiles.rule(
         Mistake(
             "always-true",
             "say True whatever the insects stand on",
-            "Your function always says True. The board always has four of each kind: count only those under an insect.",
+            "Your function always says True. The board always has four of each kind: "
+            "count only those under an insect.",
             lambda insects, flowers: True,
         ),
     ],
@@ -342,8 +348,10 @@ ROUND_POINTS = tiles.rule(
     picture=_draw,
     hints=[
         "You have a function for each of the three patterns. What is each worth?",
-        "Two patterns can hold at once, and then only the higher one counts. So the order of your tests matters.",
-        "Test for the 3 points first, then the 2, then the 1, and return as soon as one holds. Otherwise return 0.",
+        "Two patterns can hold at once, and then only the higher one counts. "
+        "So the order of your tests matters.",
+        "Test for the 3 points first, then the 2, then the 1, and return as soon as one holds. "
+        "Otherwise return 0.",
     ],
     mistakes=[
         Mistake(
@@ -372,14 +380,16 @@ ROUND_POINTS = tiles.rule(
         Mistake(
             "four-in-a-row",
             "give points for four in a row",
-            "Your function gives points for four insects in a row. A row has 5 tiles, and all must be filled.",
+            "Your function gives points for four insects in a row. "
+            "A row has 5 tiles, and all must be filled.",
             lambda insects, flowers: max(rules.round_points(insects, flowers), 2 * (_in_a_row(insects) == 4)),
             sign=lambda case, expected, actual: expected == 0 and _in_a_row(case[0]) == 4,
         ),
         Mistake(
             "fifth-spoils",
             "let a fifth insect spoil a pattern",
-            "Your function misses a pattern of four when a fifth insect stands elsewhere. That spoils nothing.",
+            "Your function misses a pattern of four when a fifth insect stands elsewhere. "
+            "That spoils nothing.",
             lambda insects, flowers: (
                 2 * full_row(insects) if len(insects) == 5 else rules.round_points(insects, flowers)
             ),
@@ -388,13 +398,15 @@ ROUND_POINTS = tiles.rule(
         Mistake(
             "pattern-forgotten",
             "forget one of the patterns",
-            "Your function never gives the points for this pattern. There are three: column, row and four of a kind.",
+            "Your function never gives the points for this pattern. There are three: "
+            "column, row and four of a kind.",
             [lambda *case, lost=lost: max(set(_patterns(*case)) - {lost}, default=0) for lost in (1, 2, 3)],
         ),
         Mistake(
             "always-scores",
             "give points with no pattern",
-            "Your function gives the same points whatever the board. Does it call its tests, with their arguments?",
+            "Your function gives the same points whatever the board. "
+            "Does it call its tests, with their arguments?",
             [lambda *case, points=points: points for points in (1, 2, 3)],
         ),
     ],

@@ -32,7 +32,8 @@ NEXT_TURN = rule(
     cases=[(player, left, withdrew) for withdrew in (False, True) for left in (1, 2) for player in (0, 1)],
     picture=_draw_turn,
     hints=[
-        "There are three things that can happen: a withdrawal, the first of two actions, or a turn's last action.",
+        "There are three things that can happen: "
+        "a withdrawal, the first of two actions, or a turn's last action.",
         "A withdrawal always ends the turn, even when two actions were left. So ask about it first.",
         "After a withdrawal: the opponent, with 2. Otherwise, if 2 were left: the same player, with 1. "
         "Otherwise: the opponent, with 1. The opponent is 1 - player.",
@@ -152,7 +153,8 @@ MATCH_WINNER = rule(
     picture=_draw_match,
     hints=[
         "Points decide the match, not the number of rounds won. First add up each player's points.",
-        "There are two reasons to return None: fewer than 3 rounds have been played, or the points are equal.",
+        "There are two reasons to return None: "
+        "fewer than 3 rounds have been played, or the points are equal.",
         "Start with scores = [0, 0], and add each round's points to its winner's score. "
         "Deal with the two None cases, then return the player with the higher score.",
     ],
