@@ -82,9 +82,8 @@ def click_to_pixel(clicks):
     print(f"Click to changed pixel, {clicks} clicks each, in turns")
     for name, taken in times.items():
         ratio = median(taken) / median(times["empty handler"])
-        print(
-            f"  {name:14} median {median(taken):5.1f} ms, 90% {quantiles(taken, n=10)[-1]:5.1f} ms, {ratio:.2f}x"
-        )
+        slow = quantiles(taken, n=10)[-1]
+        print(f"  {name:14} median {median(taken):5.1f} ms, 90% {slow:5.1f} ms, {ratio:.2f}x")
 
 
 def flower_game(seed):

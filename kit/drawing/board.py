@@ -176,7 +176,9 @@ class Board(Box):  # type: ignore[misc]
             case {"event": "mouse_down", "x": float() | int() as x, "y": float() | int() as y}:
                 self.press(x / DENSITY, y / DENSITY)
             case {"event": "touch_start" | "touch_move" | "touch_end" | "touch_cancel", "touches": touches}:
-                before, self._fingers = self._fingers, [(t["x"] / DENSITY, t["y"] / DENSITY) for t in touches]
+                canvas, before = self._surface.canvas, self._fingers
+                on_it = [t for t in touches if 0 <= t["x"] < canvas.width and 0 <= t["y"] < canvas.height]
+                self._fingers = [(touch["x"] / DENSITY, touch["y"] / DENSITY) for touch in on_it]
                 if event["event"] == "touch_start":
                     for finger in _new_fingers(before, self._fingers):
                         self.press(*finger)
@@ -263,7 +265,7 @@ class Board(Box):  # type: ignore[misc]
         }
 
     def _repr_html_(self) -> str:
-        return Picture(self.scene()).html
+        return f"{Picture(self.scene()).html}<p>This is only a picture. Run the cell to play.</p>"
 
     def __repr__(self) -> str:
         return self.scene().text

@@ -19,8 +19,19 @@ const label = () => {
 new MutationObserver(label).observe(board, { childList: true, subtree: true });
 label();
 
+// Whoever has asked their system for less motion starts with the first switch, Animation, off.
+const calm = () => {
+  const animation = board.querySelector("input[type=checkbox]");
+  if (!animation) return;
+  watcher.disconnect();
+  if (animation.checked && matchMedia("(prefers-reduced-motion: reduce)").matches) animation.click();
+};
+const watcher = new MutationObserver(calm);
+watcher.observe(board, { childList: true, subtree: true });
+calm();
+
 // Keep from the canvas what it would swallow (the wheel, Tab, Ctrl+S) or send for nothing.
-for (const type of ["wheel", "mousemove", "mouseup", "mouseout", "touchmove"]) {
+for (const type of ["wheel", "mousemove", "mouseup", "mouseout"]) {
   board.addEventListener(type, (event) => onCanvas(event) && event.stopPropagation(), true);
 }
 board.addEventListener("keydown", (event) => {

@@ -16,6 +16,7 @@ from kit.plugging.unwritten import unwritten
 T = TypeVar("T")
 
 MOST_UNDOS = 200
+MOST_FAULTS = 2  # told in full
 MOST_PRINTED = 400  # characters
 MOST_STOPS = 12  # of a chain on show; a right one has at most 6
 
@@ -133,8 +134,12 @@ class Sitting:
     def notice(self) -> str:
         """What is wrong with the learner's functions, and what they have printed since the last action."""
         self._hear(self.match.rules.take_printed())
+        faults = list(self.faults.values())
+        more = [f"Also not working: {', '.join(list(self.faults)[MOST_FAULTS:])}."] * (
+            len(faults) > MOST_FAULTS
+        )
         printed = [f"Printed:\n{self._printed.rstrip()}"] if self._printed else []
-        return "\n".join([*self.faults.values(), *printed])
+        return "\n\n".join([*faults[:MOST_FAULTS], *more, *printed])
 
     def consult(self, bot: bots.Bot) -> Action:
         """The bot's action. A faulty rule stops it only if the action that it would take needs that rule."""

@@ -13,11 +13,10 @@ from kit.flower.actions import Action, Pass
 from kit.flower.game import Round
 from kit.flower.match import Match
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
+from kit.flower.seats import THINKING, opponents, player_of
 from kit.flower.sitting import Sitting
-from kit.plugging.fault import shorten
-from kit.plugging.rulebook import RULE_NAMES, Using
+from kit.plugging.rulebook import Using
 
-THINKING = 0.4  # seconds: a bot's budget, and also the least time that it is seen to think
 CONFETTI = 2.0  # seconds
 LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back
 _ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
@@ -43,8 +42,8 @@ def play(
     first     the side that starts
     withdraw  "all" insects at once, or "any" of them
     """
-    match = Match(seed, _player(first, "first"), withdraw, using=using, position=position)
-    return FlowerBoard(match, opponent, side=_player(side, "side"), seed=seed, animate=animate)
+    match = Match(seed, player_of(first, "first"), withdraw, using=using, position=position)
+    return FlowerBoard(match, opponent, side=player_of(side, "side"), seed=seed, animate=animate)
 
 
 class FlowerBoard(Board):
@@ -58,9 +57,10 @@ class FlowerBoard(Board):
         animate: bool = True,
         clock: Clock | None = None,
     ) -> None:
-        self._opponents, self._opponent = _opponents(opponent, seed)
+        self._opponents, self._opponent = opponents(opponent, seed)
         super().__init__(name="Tactic Flower", size=table.SIZE, animate=animate, clock=clock)
-        self._side, self._seed, self._first, self._matches = side, seed, match.round.player, 0
+        self._side, self._seed, self._matches = side, seed, 0
+        self._opening = match.round
         self._sitting = Sitting(match)
         self._flight: table.Flight | None = None
         self._cursor: Cell | None = None
@@ -165,8 +165,7 @@ class FlowerBoard(Board):
     def _play(self, action: Action, *, by_bot: bool = False) -> None:
         before = self.state.round
         self._sitting.play(action, undoable=not by_bot)
-        self._bot_actions = self._bot_actions + 1 if by_bot else 0
-        self._carry_on(table.flight_of(action, before, self._sitting.trail))
+        self._carry_on(table.flight_of(action, before, self._sitting.trail), by_bot=by_bot)
 
     def _go_on(self) -> None:
         (self._next_round if self.state.winner is None else self._new_match)()
@@ -180,13 +179,11 @@ class FlowerBoard(Board):
     def _new_match(self) -> None:
         self._matches += 1
         seed = None if self._seed is None else f"{self._seed}, match {self._matches}"
-        self._deal(
-            Match(seed, self._first, self.state.round.withdraw, using=self.state.rules), "A new match."
-        )
+        first = self._opening
+        self._deal(Match(seed, first.player, first.withdraw, using=first.rules), "A new match.")
 
     def _deal(self, match: Match, news: str) -> None:
         self._sitting.replace(match, news)
-        self._bot_actions = 0
         self._carry_on()
 
     def _undo(self) -> None:
@@ -205,10 +202,11 @@ class FlowerBoard(Board):
 
     # What happens by itself
 
-    def _carry_on(self, flight: table.Flight | None = None) -> None:
+    def _carry_on(self, flight: table.Flight | None = None, *, by_bot: bool = False) -> None:
         """The position has changed: show how, and wake the bot if it is next."""
         self.cancel_timers()
         self._flight, self._bot_is_stuck = flight, False
+        self._bot_actions = self._bot_actions + 1 if by_bot else 0
         seconds = flight.seconds if flight and self.animated else 0
         self.animate(seconds, then=self._land)
         if self._is_bots_turn():
@@ -294,27 +292,3 @@ class FlowerBoard(Board):
         if self._opponents[self._opponent] is None:
             return f"{position.in_hand(player)} in hand"
         return "you" if player == self._side else self._opponent
-
-
-def _player(side: object, option: str) -> int:
-    if side not in (0, 1, *SIDES):
-        raise ValueError(f'{option} must be 0 or "butterflies", or 1 or "firebugs", not {side!r} (F3, F5).')
-    return int(side in (1, SIDES[1]))
-
-
-def _opponents(opponent: object, seed: int | None) -> tuple[dict[str, bots.Bot | None], str]:
-    """Everybody on offer, by name, and the name of the one asked for."""
-    offered: dict[str, bots.Bot | None] = {"a friend": None}
-    offered |= {f"{level} bot": bots.bot(level, seed=seed, seconds=THINKING) for level in bots.LEVELS}
-    if opponent is None:
-        return offered, "a friend"
-    if isinstance(opponent, str) and opponent in bots.LEVELS:
-        return offered, f"{opponent} bot"
-    if not callable(opponent):
-        levels = ", ".join(map(repr, bots.LEVELS))
-        raise ValueError(f"The opponent is one of {levels}, or a bot. Rule functions go in using=[...].")
-    name = str(getattr(opponent, "__name__", "your bot"))
-    if name in RULE_NAMES:
-        raise ValueError(f"{name} is a rule, not a bot. To play on it, write play(using=[{name}]).")
-    name = f"{name} bot" if isinstance(opponent, bots.Computer) else shorten(name, 15)
-    return offered | {name: opponent}, name

@@ -50,9 +50,10 @@ def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
 
 def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     screen = {"viewport": {"width": 400, "height": 800}, "has_touch": True, "device_scale_factor": 2}
-    notebook = open_notebook([GAME], **screen)
+    notebook = open_notebook([GAME], **screen, reduced_motion="reduce")
     notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
     board = notebook.board(0)
+    expect(board.root.get_by_label("Animation")).not_to_be_checked()
     box = board.canvas.bounding_box()
     assert box["x"] + box["width"] <= 400
     assert box["width"] * 90 / 640 >= 40  # a tile is big enough for a finger
@@ -60,6 +61,7 @@ def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     play_match(board, lambda cell: board.tap(*middle(cell)), lambda: board.tap(BANNER.x + 200, BANNER.y + 16))
     board.button("Undo").tap()
     expect(board.message).to_contain_text("Undone")
+    assert notebook.value("board.animated") is False
 
 
 def test_a_match_by_keyboard_in_notebook_7(open_notebook):

@@ -51,7 +51,7 @@ def test_each_new_finger_presses_once_in_whatever_order_fingers_come(board):
     def touch(event, *points):
         board.hear(event, touches=[{"x": x, "y": y} for x, y in points])
 
-    touch("touch_start", (20, 20))
+    touch("touch_start", (20, 20), (900, 20))  # the second is a palm beside the canvas
     touch("touch_start", (100, 100), (24, 22))
     touch("touch_end", (100, 100))
     touch("touch_start", (20, 20), (100, 100), (180, 20))

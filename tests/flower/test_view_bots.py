@@ -90,3 +90,6 @@ def test_a_turn_that_never_comes_back_is_stopped():
     board = board_at(opponent="random", using={"next_turn": lambda *_: (1, 1)})
     board.apply(flower.Place((0, 0)))
     assert "never ends" in board.message
+    push(board, "Use the kit's rule")
+    board.clock.advance(5)
+    assert board.state.round.player == 0

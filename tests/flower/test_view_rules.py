@@ -87,6 +87,8 @@ def test_an_unsolved_rule_gets_a_kind_line_and_the_kit_can_stand_in(rule):
     click(board, *COLUMN_WIN)
     assert board.state.scores == (1, 0)
     assert rule not in board.message
+    push(board, "New match")
+    assert board.state.rules.theirs == (rule,)
 
 
 @pytest.mark.parametrize(
