@@ -59,7 +59,7 @@ class Pages:
         )
         self._templates.globals.update(SIGNS=SIGNS, WORDS=WORDS)
         self._templates.filters.update(
-            data_uri=_data_uri, description=_description, lesson_title=lesson_title
+            data_uri=_data_uri, description=_description, unbreakable=_unbreakable, lesson_title=lesson_title
         )
 
     def add(self, result: Result) -> None:
@@ -98,7 +98,7 @@ class Pages:
             by_score=sorted(results, key=lambda r: (-r.total, [r.verdicts[name].status for name in shown])),
             median=statistics.median(result.total for result in results),
             counts={name: Counter(result.verdicts[name].status for result in results) for name in shown},
-            mistakes=sorted(self._mistakes.values(), key=lambda common: -len(common.students)),
+            mistakes=sorted(self._mistakes.values(), key=_urgency, reverse=True),
             pages=self._file_names,
             notes=notes,
             protection=protection,
@@ -146,6 +146,15 @@ def _file_names(students: Iterable[str]) -> dict[str, str]:
         taken.add(plain)
         chosen[student] = f"{name}.html"
     return chosen
+
+
+def _urgency(common: Common) -> tuple[bool, int]:
+    """Building on a wrong answer is nothing to teach again: that answer's own mistake is."""
+    return common.example.mistake != "earlier-exercise", len(common.students)
+
+
+def _unbreakable(code: str) -> list[str]:
+    return re.findall(r"(?:\([^()]{0,30}\)|[^,])+,? ?|,", code)
 
 
 def _data_uri(svg: str) -> str:

@@ -19,7 +19,7 @@ import psutil
 from kit.classroom.grading.files import MB
 from kit.classroom.grading.sandbox import Sandbox, environment
 
-LOOK_EVERY = 0.1  # seconds
+LOOK_EVERY = 0.2  # seconds
 MAX_MESSAGE_BYTES = MB
 MAX_PROCESSES = 16
 MAX_FILES = 2000
@@ -54,6 +54,7 @@ class Watched:
         self, arguments: list[str], folder: Path, sandbox: Sandbox, limits: Limits, cancel: threading.Event
     ) -> None:
         self._folder, self._limits, self._cancel = folder, limits, cancel
+        self._sandboxed = bool(sandbox.bubblewrap)
         self._popen = subprocess.Popen(
             sandbox.command(folder, *arguments),
             cwd=folder,
@@ -99,14 +100,19 @@ class Watched:
         self._popen.wait()
 
     def _kill(self) -> None:
-        family = {*self._family(), *self._cpu} - {self._root}
+        if self._popen.returncode is not None:
+            return
+        for member in {*self._family(), *self._cpu} - {self._root}:
+            with contextlib.suppress(psutil.Error):
+                member.kill()
+        if self._sandboxed:  # Bubblewrap now ends by itself, once nothing at all is left inside it.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._popen.wait(timeout=5)
+                return
         if sys.platform != "win32":
             with contextlib.suppress(OSError):
                 os.killpg(self._popen.pid, signal.SIGKILL)
         self._popen.kill()
-        for member in family:
-            with contextlib.suppress(psutil.Error):
-                member.kill()
 
     def _listen(self) -> None:
         assert self._popen.stdout is not None

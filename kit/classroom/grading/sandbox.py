@@ -72,7 +72,7 @@ class Sandbox:
         """The command that runs Python with `arguments`. In bubblewrap it can write only in `folder`."""
         if not self.bubblewrap:
             return [*PYTHON, *arguments]
-        command = [self.bubblewrap, "--unshare-all", "--die-with-parent", "--cap-drop", "ALL"]
+        command = [self.bubblewrap, "--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL"]
         for path in dict.fromkeys([*SYSTEM_PATHS, *_python_paths()]):
             command += ["--ro-bind-try", path, path]
         command += ["--proc", "/proc", "--dev", "/dev", "--bind", str(folder), str(folder)]

@@ -17,6 +17,7 @@ from classroom.grading.builders import (
 from kit.classroom.grading.pictures import vetted
 from kit.classroom.grading.results import Result, Verdict
 from kit.classroom.grading.tables import write_results
+from kit.classroom.lessons import shipped_folder
 from kit.tutor import catalog, checker
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -142,3 +143,12 @@ def test_a_mistaken_command_gets_one_clear_line(tmp_path, path, out, options, wo
     refused = grade(tmp_path / path, tmp_path / out, *options)
     assert refused.code == 1
     assert words in refused.said
+
+
+def test_the_solved_course_gets_full_marks_and_the_untouched_one_none(tmp_path):
+    for student, folder in {"solved": shipped_folder() / "solutions", "untouched": shipped_folder()}.items():
+        write(tmp_path / "class" / student, {path.name: path.read_bytes() for path in folder.glob("*.ipynb")})
+    graded = grade(tmp_path / "class", tmp_path / "out")
+    assert graded.of("solved") == dict.fromkeys(catalog.exercises(), "passed")
+    assert graded.of("untouched") == dict.fromkeys(catalog.exercises(), "unsolved")
+    assert "About the hand-ins" not in graded.page()

@@ -1,0 +1,28 @@
+from axe_playwright_python.sync_playwright import Axe
+from classroom.grading.builders import IN_BOUNDS, SWAPPED, grade, in_bounds_that, notebook, write, zipped
+from playwright.sync_api import expect
+
+
+def test_the_report_draws_the_mistakes_and_hides_every_name(chromium, tmp_path):
+    files = {
+        "Abel.ipynb": notebook(SWAPPED),
+        "Berta.ipynb": notebook(in_bounds_that("print('Berta was here')", "return")),
+        "<i>Cyril.ipynb": b"",
+        "Zofia.ipynb": notebook(IN_BOUNDS),
+    }
+    graded = grade(write(tmp_path, {"class.zip": zipped(files)}), tmp_path / "out", "--lesson", "1")
+    page = chromium.new_page()
+    page.goto((graded.out / "report.html").as_uri())
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+    assert not Axe().run(page).response["violations"]
+    expect(page.get_by_role("rowheader")).to_have_text(["<i>Cyril", "Abel", "Berta", "Zofia"])
+
+    page.get_by_label("Hide names").check()
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+    assert not [name for name in ("Abel", "Berta", "Cyril", "Zofia") if name in page.inner_text("body")]
+    expect(page.get_by_role("row", name="Student 1")).to_contain_text("✓")
+
+    page.get_by_label("Hide names").uncheck()
+    page.get_by_role("link", name="Berta").click()
+    expect(page.locator(".case")).to_contain_text("Berta was here")
+    assert not Axe().run(page).response["violations"]
