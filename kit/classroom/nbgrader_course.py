@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kit.classroom import build, lessons
 from kit.classroom.lessons import Cell, LessonError
+from kit.tutor import catalog
 
 CONFIG = """\
 c = get_config()  # noqa: F821
@@ -30,7 +31,7 @@ def export(solutions: Sequence[Path], course: Path) -> None:
 
 
 def assignment(solution: Path) -> str:
-    """The lesson with its answer cells marked, and a point for the first check of each answer."""
+    """The lesson with its answer cells marked, and a point for the first check of each exercise."""
     build.learner_copy(solution)  # Refuses broken markers.
     cells = [build.cleared(cell) for cell in lessons.read(solution)["cells"]]
     unchecked: set[str] = set()
@@ -43,7 +44,7 @@ def assignment(solution: Path) -> str:
             mark(cell, f"answer-{cell['id']}", solution=True, points=None if is_code else 0)
         elif is_code and (call := lone_check(cell["source"])):
             name = ast.unparse(call.args[0])
-            if name in unchecked:
+            if name in unchecked and name in catalog.exercises():
                 unchecked.remove(name)
                 # nbgrader gives full marks to any cell that does not raise.
                 cell["source"] = f"{ast.unparse(call)}.require()"

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import re
+import sys
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -52,7 +53,7 @@ def pack(name: str | None = None) -> Packed:
     if not notebooks:
         raise FileNotFoundError(f"There is no saved notebook in {Path.cwd()} to pack.")
     name = (name or "").strip() or None
-    stem = NOT_IN_FILE_NAMES.sub("_", name or "")[:60].strip(". ") or "my-lessons"
+    stem = file_name(name or "")[:60].strip(". ") or "my-lessons"
     target = Path.cwd() / OUTBOX / f"{stem}.zip"
     target.parent.mkdir(exist_ok=True)
     saved = {path.name: path.stat().st_mtime for path in notebooks}
@@ -86,6 +87,12 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
 def refuse_while_checking() -> None:
     if guard.is_active():
         raise RuntimeError("Notebooks are not packed or restored while your code is being checked.")
+
+
+def file_name(text: str) -> str:
+    """The text without what this computer, or a learner's own, cannot have in a file's name."""
+    encoding = sys.getfilesystemencoding()
+    return NOT_IN_FILE_NAMES.sub("_", text.encode(encoding, "replace").decode(encoding))
 
 
 def is_notebook(name: str) -> bool:
@@ -126,7 +133,7 @@ def unpacked(path: Path) -> list[tuple[float, str, bytes]]:
             for name, saved in manifest["saved"].items():
                 if not is_notebook(name) or "/" in name or "\\" in name or not 0 <= saved < 2**33:
                     raise ValueError(f"its entry {name!r} is not a saved notebook")
-                notebooks.append((saved, NOT_IN_FILE_NAMES.sub("_", name), archive.read(folder + name)))
+                notebooks.append((saved, file_name(name), archive.read(folder + name)))
             return notebooks
     except ValueError as error:
         raise ValueError(f"Cannot restore {path.name}: {error}.") from None

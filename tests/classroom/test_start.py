@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
@@ -48,6 +50,14 @@ def test_a_folder_that_cannot_be_made_gets_a_clear_error(tmp_path):
         assert result.exit_code != 0
         assert "file" in result.output.partition("Error:")[2]
     assert (tmp_path / "file").read_bytes() == b"mine"
+
+
+def test_a_folder_name_that_the_terminal_cannot_spell_stops_nothing(tmp_path):
+    if sys.getfilesystemencoding() != "utf-8":
+        pytest.skip("this locale cannot name the folder")
+    result = CliRunner(charset="cp1252").invoke(main, ["start", "Żak", "--copy-only"], catch_exceptions=False)
+    assert result.output.endswith("\\u017bak\n")
+    assert contents(tmp_path / "Żak") == contents(SHIPPED)
 
 
 @pytest.mark.parametrize(("arguments", "name"), [([], "my-lessons"), (["class 7/a"], "class 7/a")])

@@ -1,0 +1,28 @@
+"""JupyterHub for a school: each learner gets their own copy of the lessons. See docs/deployment.md."""
+
+import os
+import sysconfig
+
+from kit.classroom.start import LAB_SETTINGS
+
+c = get_config()  # noqa: F821
+
+# Only this machine can connect. Put the school's HTTPS proxy in front.
+c.JupyterHub.bind_url = "http://127.0.0.1:8000"
+
+# Learners log in with their accounts on this machine, if they are in this group.
+c.PAMAuthenticator.allowed_groups = {"learners"}
+
+# Runs as the learner at each start: missing lessons are copied, and their work is left alone.
+c.Spawner.cmd = ["sh", "-c", 'kit start my-lessons --copy-only; exec jupyterhub-singleuser "$@"', "sh"]
+c.Spawner.default_url = "/lab/tree/my-lessons/00_play.ipynb"
+c.Spawner.environment = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])}
+c.Spawner.args = [
+    f"--LabApp.app_settings_dir={LAB_SETTINGS}",
+    # Give the memory back when a learner has left.
+    "--MappingKernelManager.cull_idle_timeout=1800",
+    "--ServerApp.shutdown_no_activity_timeout=1800",
+]
+
+# A whole class logs in within the same minute.
+c.Spawner.start_timeout = c.Spawner.http_timeout = 300

@@ -1,0 +1,77 @@
+"""The ways in: `kit start`, and Binder's page with both games."""
+
+import json
+import re
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from browser import servers
+from browser.pages import NotebookPage
+from playwright.sync_api import expect
+
+from kit.flower.table import middle
+
+GAMES = Path(__file__).parents[2] / "binder" / "games.ipynb"
+
+
+@pytest.fixture
+def started(tmp_path, monkeypatch):
+    monkeypatch.setitem(
+        servers.APPS, "start", ["kit", "start", "my lessons", "--", "--expose-app-in-browser"]
+    )
+    with servers.Server(tmp_path, "start") as server:
+        yield server
+
+
+def wait_for(find):
+    deadline = time.monotonic() + servers.PATIENCE
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+    return found
+
+
+def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_home(chromium, started):
+    log = started.home / "server.log"
+    address = wait_for(lambda: re.search(rb"http://127\.0\.0\.1:\d+/lab\S*", log.read_bytes()))[0].decode()
+    with chromium.new_context() as context:
+        context.set_default_timeout(servers.PATIENCE * 1000)
+        lesson = NotebookPage(context.new_page(), started.folder / "my lessons" / "00_play.ipynb")
+        lesson.page.goto(f"{address.partition('?')[0]}?token={started.token}")
+        lesson.wait_until_ready()
+        lesson.run_all()
+        sources = lesson.sources()
+        board = lesson.board(
+            next(index for index, text in enumerate(sources) if text.startswith("flower.play("))
+        )
+        board.click(*middle((1, 2)))
+        expect(board.message).to_contain_text("(1, 2)")
+
+        cell = sources.index("kit.pack()")
+        lesson.type_into(cell, 'kit.pack("Zofia Żak #1")')
+        settings = lesson.page.request.get(
+            f"{started.url}/lab/api/settings/@jupyterlab/docmanager-extension:plugin"
+        )
+        assert settings.json()["schema"]["properties"]["autosaveInterval"]["default"] == 5
+        wait_for(lambda: b"Zofia" in lesson.file.read_bytes() and b"#1" in lesson.file.read_bytes())
+        lesson.run_cell(cell)
+        with lesson.page.expect_download() as download:
+            lesson.output(cell).get_by_role("link", name="Download Zofia").click()
+        assert download.value.suggested_filename == "Zofia Żak #1.zip"
+        with zipfile.ZipFile(download.value.path()) as archive:
+            assert json.loads(archive.read("kit-pack.json"))["name"] == "Zofia Żak #1"
+            assert b"#1" in archive.read("00_play.ipynb")
+
+
+def test_the_games_page_plays_both_games_with_no_cell_to_run(open_notebook):
+    page = open_notebook(GAMES, app="voila")
+    flower, banana = page.board(nth=0), page.board(nth=1)
+    expect(page.page.get_by_text("import")).to_have_count(0)
+    flower.click(*middle((1, 2)))
+    expect(flower.message).to_contain_text("(1, 2)")
+    waiting = banana.image()
+    banana.button("Start").click()
+    expect(banana.button("Pause")).to_be_enabled()
+    wait_for(lambda: banana.image() != waiting)
