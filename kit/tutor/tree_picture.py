@@ -58,7 +58,12 @@ def tree_picture(tree: GameTree, *, values: bool, skipped: bool, caption: str) -
     words = [Text(width / 2, bottom + 26 + 20 * n, line, size=15) for n, line in enumerate(lines)]
     height = bottom + 22 + 20 * len(lines)
     page = Rect(1, 1, width - 2, height - 2, 14, fill=PAPER, stroke="#d8d5c5")
-    parts = (page, Group(tuple(shapes), (width - span) / 2, MARGIN), _key(width / 2, bottom), *words)
+    parts: tuple[Shape, ...] = (
+        page,
+        Group(tuple(shapes), (width - span) / 2, MARGIN),
+        _key(width / 2, bottom),
+        *words,
+    )
     return Picture(Scene(width, height, parts, "\n".join([*_outline(top, values), caption]).rstrip()))
 
 

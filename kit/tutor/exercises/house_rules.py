@@ -9,7 +9,7 @@ from kit.flower.examples import sample_flowers
 from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers, round_points
 from kit.plugging.forms import NUMBER, Form, literal
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
-from kit.tutor.exercises.simulation import fraction, near
+from kit.tutor.exercises.simulation import fraction
 
 LESSON = "12_house_rules"
 GARDEN = sample_flowers()
@@ -145,10 +145,9 @@ EXERCISES = [
         lesson=LESSON,
         cases=lambda: [
             *((list(winners),) for n in range(1, 5) for winners in product((0, 1, None), repeat=n)),
-            ([0, None, 1, 0, 0, None, 1] * 30,),
+            ([0, None, 1, 0, 0, None, 1] * 10,),
         ],
         form=Form("a number from 0 to 1", fraction),
-        accept=lambda arguments, expected, actual: near(expected, actual),
         hints=[
             "Count two things: the rounds that player 0 won, and the draws.",
             "winners.count(0) counts the starter's wins. It can count None too.",

@@ -1,5 +1,6 @@
 """Lesson 09: a bot that remembers, wins and blocks."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import product
@@ -59,10 +60,17 @@ def choose_action(position: Round, wishes: list[Action]) -> Action:
 
 def snapshot_cases() -> Iterator[Arguments]:
     dice = Random(9)
-    small = [[[(0, 1)]], [[(0, 1)], [(0, 2)]], [[(0, 1), (2, 2)]], [[(0, 1)], [(1, 3)]], [[]], []]
+    small: list[list[list[Cell]]] = [
+        [[(0, 1)]],
+        [[(0, 1)], [(0, 2)]],
+        [[(0, 1), (2, 2)]],
+        [[(0, 1)], [(1, 3)]],
+        [[]],
+        [],
+    ]
     small += [[[], [(0, 1)]], [[(0, 1)], [], [(0, 2)]], [[(0, 1)], [(0, 1)], [(0, 2)]]]
     larger = [[dice.sample(CELLS, dice.randint(0, 1 + n // 3)) for _ in range(2 + n)] for n in range(28)]
-    late = [[(0, 0)], *[[(1, 1)]] * 200, [(3, 4)]]
+    late = [[(0, 0)], *[[(1, 1)]] * 60, [(3, 4)]]
     for cells in [*small, *larger, late]:
         yield ([{cell: GARDEN[cell] for cell in snapshot} for snapshot in cells],)
     yield ([{(0, 1): "daisy"}, {(0, 2): "bluebell"}],)  # Another deal.
@@ -109,7 +117,7 @@ def positions() -> list[Round]:
 def by_outcome(position: Round) -> list[list[Action]]:
     """The position's winning, other safe and unsafe actions. The lesson's bots don't weigh withdrawals."""
     wins = winning_actions(position)
-    others = [
+    others: list[Action] = [
         action for action in position.actions() if action not in wins and not isinstance(action, Withdraw)
     ]
     safe = [action for action in others if is_safe(position, action)]
@@ -149,13 +157,14 @@ def any_win(arguments: Arguments, expected: Action, actual: Action) -> bool:
 
 def paste(name: str, arguments: Arguments) -> str:
     position, *rest = arguments
-    options = f", player={position.player}" + ", actions_left=2" * (position.actions_left == 2)
-    options += ", may_pass=True" * position.may_pass
-    made = f"flower.Round(flower.sample_flowers(), {literal(position.insects)}{options})"
-    actions = [
-        f"[{', '.join(f'flower.{a}' for a in r)}]" if isinstance(r, list) else f"flower.{r}" for r in rest
-    ]
-    return f"{name}({', '.join([made, *actions])})"
+    turn = f"player={position.player}" + ", actions_left=2" * (position.actions_left == 2)
+    turn += ", may_pass=True" * position.may_pass
+    given = re.sub(r"(Place|Move|Pass)\(", r"flower.\1(", "".join(f", {value}" for value in rest))
+    return (
+        f"insects = {literal(position.insects)}\n"
+        f"position = flower.Round(flower.sample_flowers(), insects, {turn})\n"
+        f"{name}(position{given})"
+    )
 
 
 def board(position: Round, marked: dict[Action, str], caption: str = "") -> Any:
@@ -195,7 +204,7 @@ def draw_safety(arguments: Arguments, expected: bool, actual: Any) -> Any:
     if expected:
         return board(position, {action: "target"}, "The marked action is safe.")
     return board(
-        after, {winning_actions(after)[0]: "target"}, "After the action, they win on the marked tile."
+        after, {winning_actions(after)[0]: "target"}, "Your action lets them win on the marked tile."
     )
 
 

@@ -5,7 +5,8 @@ from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
-from kit.plugging.forms import NUMBER, Form, WrongShape, whole_number
+from kit.plugging.fault import shorten
+from kit.plugging.forms import NUMBER, Form, Misshapen, literal
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
 from kit.tutor.trees import GameTree
 
@@ -70,29 +71,23 @@ def trees() -> list[GameTree]:
 
 
 class Search(NamedTuple):
-    value: int
+    value: Any
     looked: int
 
 
-def counting_looks(search: Function, tree: GameTree, alpha: int, beta: int) -> Any:
+def counting_looks(search: Function, tree: GameTree, alpha: int, beta: int) -> Search:
     unread = GameTree(tree.branches, my_turn=tree.my_turn)
-    value = search(unread, alpha, beta)
-    try:
-        return Search(whole_number(value), unread.looked)
-    except WrongShape:
-        return value
-
-
-def tidy_search(answer: Any) -> Search:
-    if not isinstance(answer, Search):
-        raise WrongShape
-    return answer
+    value = NUMBER.read(search(unread, alpha, beta))
+    return Search(shorten(literal(value.answer)) if isinstance(value, Misshapen) else value, unread.looked)
 
 
 def tell(arguments: Arguments, expected: Search, actual: Search) -> str:
-    if actual.value != expected.value:
-        return f"returned {actual.value}. It should be {expected.value}."
-    return f"returned the right value, but looked at {actual.looked} leaves. {expected.looked} are enough."
+    if actual.value == expected.value:
+        return (
+            f"returned the right value, but looked at {actual.looked} leaves. {expected.looked} are enough."
+        )
+    advice = " Is a return missing after a loop?" * (actual.value == "None")
+    return f"returned {actual.value}. It should be {expected.value}.{advice}"
 
 
 def draw_pruning(arguments: Arguments, expected: Search, actual: Any) -> Any:
@@ -247,7 +242,7 @@ EXERCISES = [
         alphabeta,
         lesson=LESSON,
         cases=lambda: [(tree, -1000, 1000) for tree in trees()],
-        form=Form("a whole number", tidy_search),
+        form=Form("a whole number", lambda search: search),
         trial=counting_looks,
         accept=lambda _, expected, actual: (
             actual.value == expected.value and actual.looked <= expected.looked

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import product
-from math import isclose
 from numbers import Real
 from random import Random
 from typing import Any
@@ -45,10 +44,6 @@ def fraction(answer: Any) -> float:
     if not isinstance(answer, Real):
         raise WrongShape
     return round(float(answer), 9)
-
-
-def near(expected: float, actual: float) -> bool:
-    return isclose(expected, actual, abs_tol=1e-8)
 
 
 def card_cases() -> Iterator[Arguments]:
@@ -191,7 +186,6 @@ EXERCISES = [
         lesson=LESSON,
         cases=outcome_cases,
         form=Form("a pair of numbers, (share, margin)", pair_of(fraction)),
-        accept=lambda arguments, expected, actual: all(map(near, expected, actual)),
         hints=[
             "Work out one thing on each line: first n, then the share, then the margin.",
             "n is the length of the list, and sum(outcomes) counts the Trues.",
