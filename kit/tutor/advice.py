@@ -95,6 +95,16 @@ _ERRORS = [
         "The number of names on the left must match the number of values on the right.",
     ),
     (
+        r"local variable '(max|min|sum|len|list|set|all|any|wanted|neighbors|matches)'",
+        "shadowed-name",
+        "A variable there has the same name as a function, and hides it. Give the variable another name.",
+    ),
+    (
+        r"'Card' object has no attribute",
+        "unknown-name",
+        "A card has a .color and a .thing, spelled just so.",
+    ),
+    (
         r"^UnboundLocalError",
         "no-value-yet",
         "It uses a variable that has no value yet in this call. Give it one on every way to that line.",

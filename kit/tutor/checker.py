@@ -20,7 +20,7 @@ UNSOLVED = "Write your code in the function's cell, run that cell, then check ag
 
 def check(fn: Function, exercise: str | None = None) -> Report:
     """Check a function. The exercise is the function's name, unless it is given."""
-    name = str(getattr(exercise, "__name__", exercise) or getattr(fn, "__name__", "check"))
+    name = str(getattr(exercise, "__name__", exercise) or _name_of(fn))
     if not callable(fn):
         advice = "Give it the function's name alone, with no quotes and no (), as in kit.check(neighbors)."
         return Report(name, "error", f"kit.check got {shorten(literal(fn), 60)}. {advice}", _hinted=False)
@@ -56,6 +56,13 @@ def summary_of(exercise: str, mistake: str) -> str | None:
     """The words that complete "9 of 30 ..." for a mistake's id."""
     own = {known.id: known.summary for known in catalog.find(exercise).mistakes}
     return own.get(mistake) or SUMMARIES.get(mistake)
+
+
+def _name_of(function: Function) -> str:
+    """A lambda has no name of its own, so it goes by the variable that holds it."""
+    name = str(getattr(function, "__name__", "check"))
+    variables = getattr(function, "__globals__", {}) if name == "<lambda>" else {}
+    return next((known for known, value in variables.items() if value is function and known[0] != "_"), name)
 
 
 def _callable_name(function: Function, otherwise: str) -> str:

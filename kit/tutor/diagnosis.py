@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kit.plugging.forms import WrongShape
-from kit.tutor import advice, catalog, habits, repairs
+from kit.tutor import advice, catalog, habits, repairs, slips
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, fresh
 from kit.tutor.habits import Cause
@@ -28,8 +28,22 @@ def diagnose(exercise: Exercise, program: Program, failure: Attempt) -> Diagnosi
         if stateful := _kept_state(exercise, program, failure):
             return stateful
         failure = _smallest(exercise, program, failure)
-    mistake, message = _cause(exercise, program, failure)
-    return Diagnosis(failure, mistake, message)
+    if cause := _evident_cause(exercise, program, failure):
+        return Diagnosis(failure, *cause)
+    tried = _every_case(exercise, program)
+    for other in tried:
+        # A 0 that stands for False here may be a 2 elsewhere, and then the kind of answer is the trouble.
+        if other.actual is ... and other.returned is not None:
+            return Diagnosis(other, *(habits.no_answer(exercise, program, other) or (None, UNRECOGNIZED)))
+    answered = [one for one in tried if one.actual is not ...]
+    evidence = answered if len(answered) > len(tried) / 2 else []
+    cause = (
+        _known(exercise, evidence, _behaves_like)
+        or _known(exercise, evidence, _shows_the_sign)
+        or repairs.find_slip(exercise, program, failure, slips.SLIPS)
+        or habits.unused_parameter(exercise, program)
+    )
+    return Diagnosis(failure, *(cause or (None, UNRECOGNIZED)))
 
 
 def _alone(exercise: Exercise, program: Program, arguments: Arguments, expected: Any) -> Attempt:
@@ -77,7 +91,8 @@ def _kept_state(exercise: Exercise, program: Program, failure: Attempt) -> Diagn
     return None
 
 
-def _cause(exercise: Exercise, program: Program, failure: Attempt) -> tuple[str | None, str]:
+def _evident_cause(exercise: Exercise, program: Program, failure: Attempt) -> tuple[str | None, str] | None:
+    """The causes that show in the one failing case."""
     if failure.outcome.borrowed:
         return "uses-the-kit", (
             f"This is the kit's own {exercise.name}, or it calls it. Write the rule yourself. "
@@ -96,13 +111,7 @@ def _cause(exercise: Exercise, program: Program, failure: Attempt) -> tuple[str 
             "Work on a copy: a second name made with = is not a copy."
         )
     cause = habits.no_answer(exercise, program, failure) or habits.return_in_loop(program, failure)
-    cause = cause or repairs.find_slip(exercise, program, failure, repairs.TRAPS)
-    if cause:
-        return cause
-    tried = _every_case(exercise, program)
-    cause = _known(exercise, tried, _behaves_like) or _known(exercise, tried, _shows_the_sign)
-    cause = cause or repairs.find_slip(exercise, program, failure, repairs.SLIPS)
-    return cause or habits.unused_parameter(exercise, program) or (None, UNRECOGNIZED)
+    return cause or repairs.find_slip(exercise, program, failure, slips.TRAPS)
 
 
 def _earlier_exercise(exercise: Exercise, program: Program, failure: Attempt) -> Cause | None:
@@ -156,15 +165,14 @@ def _as_list(solution: Function) -> Function:
 
 
 def _every_case(exercise: Exercise, program: Program) -> list[Attempt]:
-    """The attempts that gave an answer. None at all if one hangs, since half the evidence could mislead."""
+    """An attempt at each case. None at all if one hangs, since half the evidence could mislead."""
     tried = []
     program.restore()
     for case in exercise.examples:
         tried.append(attempt(exercise, program.main, *case))
         if tried[-1].timed_out:
             return []
-    answered = [one for one in tried if one.actual is not ...]
-    return answered if len(answered) > len(tried) / 2 else []
+    return tried
 
 
 def _known(exercise: Exercise, tried: list[Attempt], fits: Any) -> Cause | None:

@@ -64,6 +64,21 @@ def no_answer(exercise: Exercise, program: Program, failure: Attempt) -> Cause |
     nodes = list(_own_nodes(tree)) if tree else []
     gives = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
     never_gives = all(ast.unparse(value).startswith("print(") for value in gives) if tree else misshapen
+    for node in nodes:
+        match node:
+            case ast.Return(ast.Call(ast.Attribute(attr=how))) if node.lineno == failure.outcome.last_return:
+                pass
+            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=how))) if name in map(
+                ast.unparse, gives
+            ):
+                pass
+            case _:
+                continue
+        if how in IN_PLACE:
+            return "method-gives-none", (
+                f"On line {node.lineno}, .{how}() changes the collection and gives back None, "
+                "not the collection. Let it stand on a line of its own."
+            )
     if exercise.trial or not (misshapen or never_gives):
         return None
     printed = failure.outcome.printed.strip()
@@ -72,16 +87,6 @@ def no_answer(exercise: Exercise, program: Program, failure: Attempt) -> Cause |
             "Your function prints, but it doesn't return its answer. "
             "print shows a value to you; only return hands it to the game."
         )
-    for node in nodes:
-        match node:
-            case ast.Return(ast.Call(ast.Attribute(attr=how))) | ast.Assign(
-                _, ast.Call(ast.Attribute(attr=how))
-            ):
-                if how in IN_PLACE:
-                    return "method-gives-none", (
-                        f"On line {node.lineno}, .{how}() changes the collection and gives back None, "
-                        "not the collection. Let it stand on a line of its own."
-                    )
     if never_gives:
         return "missing-return", f"Your function returns nothing. It needs a return that gives {words}."
     return (
@@ -103,7 +108,9 @@ def return_in_loop(program: Program, failure: Attempt) -> Cause | None:
             left_here = function is program.main and failure.outcome.last_return in lines
             skips = any(isinstance(node, ast.Continue) for node in inside)
             one_lap = _always_returns(loop.body) and not skips
-            if (one_lap and (left_here or function is not program.main)) or (partial and left_here):
+            if (one_lap and (left_here or function is not program.main)) or (
+                partial and left_here and _returns_a_find(loop, failure.outcome.last_return)
+            ):
                 line = failure.outcome.last_return if left_here else lines[-1]
                 return "return-in-loop", (
                     f"The return on line {line} is inside a loop, so it ends the function before the loop "
@@ -111,6 +118,20 @@ def return_in_loop(program: Program, failure: Attempt) -> Cause | None:
                     "looked at everything. Which answer can only be given after the last lap?"
                 )
     return None
+
+
+def _returns_a_find(loop: ast.For | ast.While, line: int | None) -> bool:
+    """Does the return hand over what was just found, as opposed to ending a search that is finished?"""
+    for node in ast.walk(loop) if isinstance(loop, ast.For) else ():
+        match node:
+            case ast.Return(ast.Set([_]) | ast.List([_])) if node.lineno == line:
+                return True
+            case ast.If(
+                body=[*_, ast.Expr(ast.Call(ast.Attribute(attr="add" | "append"))), ast.Return() as last]
+            ):
+                if last.lineno == line:
+                    return True
+    return False
 
 
 def _takes_first_item(loop: ast.For | ast.While) -> bool:

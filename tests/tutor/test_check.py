@@ -9,7 +9,7 @@ from answers import defined
 
 import kit
 from kit import flower
-from kit.tutor import advice, repairs
+from kit.tutor import advice, slips
 from kit.tutor.summaries import SUMMARIES
 
 ONE_JUMP = "def jump_targets(start, occupied):\n    return flower.single_jumps(start, occupied)"
@@ -96,7 +96,7 @@ def test_a_mistake_is_named(mistake, lines):
 
 
 def test_every_general_mistake_has_a_summary():
-    ids = [slip.id for slip in repairs.TRAPS + repairs.SLIPS] + [error[1] for error in advice._ERRORS]
+    ids = [slip.id for slip in slips.TRAPS + slips.SLIPS] + [error[1] for error in advice._ERRORS]
     assert {*ids, *(stop[0] for stop in advice._STOPS.values())} <= SUMMARIES.keys()
 
 

@@ -8,7 +8,7 @@ from answers import defined, read_answers
 import kit
 from kit import banana, flower
 from kit.plugging.rulebook import RULE_NAMES
-from kit.tutor import catalog, checker
+from kit.tutor import catalog, checker, loader
 
 NAMES = [*RULE_NAMES, "insects_in_hand"]
 KIT = {name: getattr(game, name) for game in (flower, banana) for name in game.__all__ if name[0].isupper()}
@@ -74,3 +74,17 @@ def test_beginners_answers_get_the_right_verdict_and_a_name(answer):
     if not report:
         assert checker.summary_of(answer.exercise, report.mistake)
         assert report.picture.html in report.html()
+
+
+def test_answers_written_without_seeing_the_checker():
+    reports = {}
+    for answer in read_answers("more_answers.txt"):
+        work = loader.load([answer.source])
+        reports[answer.kind] = report = work.report(answer.exercise)
+        assert report.passed == (answer.expect == "right"), answer.kind
+    failed = [report for report in reports.values() if not report]
+    assert sum(report.mistake is not None for report in failed) >= 0.85 * len(failed)
+    # An edit that happens to mend these is not their cause.
+    assert reports["follows-only-one-branch"].mistake in ("one-branch", None)
+    assert reports["streak-carries-into-next-column"].mistake == "never-restarts"
+    assert reports["diagonal-scores"].mistake is reports["thing-skipped-when-color-repeats"].mistake is None

@@ -110,6 +110,7 @@ def matching_mistakes(built_on: Callable[[Matches], Function]) -> list[Mistake]:
             "Your function rejects a card that matches in two ways. Matching twice is still matching.",
             [
                 built_on(lambda card, tasks: sum(_hits(card, tasks)) == 1),
+                built_on(lambda card, tasks: any(matches(card, [t]) and card != flip(t) for t in tasks)),
                 built_on(lambda card, tasks: matches(card, tasks) and not _both(card, tasks)),
                 built_on(
                     lambda card, tasks: (
