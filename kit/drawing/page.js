@@ -42,13 +42,13 @@ board.addEventListener("keydown", (event) => {
   const runCell = event.key === "Enter" && event.shiftKey;
   if (browsers || held || runCell) event.stopPropagation();
   // Jupyter gets a copy of Ctrl+S and the like, and says whether the browser should still act on it.
-  const taken = command && !board.parentElement.dispatchEvent(new KeyboardEvent("keydown", event));
+  const taken = command && !board.dispatchEvent(new KeyboardEvent("keydown", event));
   if (taken || (held && !browsers)) event.preventDefault();
 }, true);
 
 // A key pressed anywhere on the board must never reach the notebook, where "d d" deletes a cell.
 // Notebook 7 sees keys before the board does, and would take the arrows for itself.
-board.dataset.lmSuppressShortcuts = "true";
+board.addEventListener("focusin", (event) => (event.target.dataset.lmSuppressShortcuts = "true"));
 board.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" && !event.ctrlKey && !event.metaKey) event.stopPropagation();
 });

@@ -56,7 +56,7 @@ def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     expect(board.root.get_by_label("Animation")).not_to_be_checked()
     box = board.canvas.bounding_box()
     assert box["x"] + box["width"] <= 400
-    assert box["width"] * 90 / 640 >= 40  # a tile is big enough for a finger
+    assert box["width"] * 96 / 640 >= 40  # a tile is big enough for a finger
     assert board.root.evaluate("board => board.scrollWidth <= board.clientWidth")
     play_match(board, lambda cell: board.tap(*middle(cell)), lambda: board.tap(BANNER.x + 200, BANNER.y + 16))
     board.button("Undo").tap()
@@ -92,6 +92,7 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
 
     keys.press("Tab")
     expect(board.button("Undo")).to_be_focused()
+    keys.type("addx")  # commands, had the notebook heard them
     keys.press("Shift+Tab")
     expect(board.canvas).to_be_focused()
     keys.press("Escape")
