@@ -1,8 +1,6 @@
 """The options of `kit grade`. Its machinery is imported only when it runs, so that `kit --help` is quick."""
 
-import io
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -70,8 +68,6 @@ def grade(
     from kit.classroom.grading.run import Options, grade_class
     from kit.classroom.grading.runner import GradingError
 
-    if isinstance(sys.stdout, io.TextIOWrapper):  # Not every terminal can show every student's name.
-        sys.stdout.reconfigure(errors="replace")
     options = Options(lessons, exercise_files, Limits(time_limit), jobs, hide_names, require_sandbox)
     try:
         with _ending_like_ctrl_c():

@@ -1,9 +1,10 @@
-from axe_playwright_python.sync_playwright import Axe
 from classroom.grading.builders import IN_BOUNDS, SWAPPED, grade, in_bounds_that, notebook, write, zipped
 from playwright.sync_api import expect
 
 
 def test_the_report_draws_the_mistakes_and_hides_every_name(chromium, tmp_path):
+    from axe_playwright_python.sync_playwright import Axe  # Importing it needs a UTF-8 locale.
+
     files = {
         "Abel.ipynb": notebook(SWAPPED),
         "Berta.ipynb": notebook(in_bounds_that("print('Berta was here')", "return")),

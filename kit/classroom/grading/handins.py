@@ -5,7 +5,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import combinations
 from pathlib import Path
 
 from kit.classroom.grading import names
@@ -45,6 +44,8 @@ def collect(paths: Sequence[Path], reader: Reader, shelf: Shelf) -> Collection:
         node = reader.read(path)
         if isinstance(node, Folder):
             finder.search(node)
+        elif len(paths) == 1:
+            finder.search(Folder(_label(node), _label(node), [node]))
         else:
             parent = path.absolute().parent.resolve()
             name = readable(parent.name)
@@ -110,29 +111,32 @@ class _Finder:
             return expected or len({self._student_name(member) for member in members}) > 1
         if not expected:
             return self._has_rivals(folder, members)
-        # A learner's own folder has the lessons in it, and perhaps a few files with names of their choice.
-        people = {names.person(_label(member)) for member in members if not names.is_given(_label(member))}
-        lessons = {names.lesson_in(member.name) for member in members if names.is_given(_label(member))}
-        if lessons - {None}:
-            people = {name for name in people if not names.names_the_work(name)}
-        folders = [
-            member for member in members if isinstance(member, Folder) and not names.lesson_in(member.name)
-        ]
-        if len({names.person(member.name) for member in folders}) == 1 < len(folders):
+        folders = [m.name for m in members if isinstance(m, Folder) and not names.lesson_in(m.name)]
+        if len(folders) > 1 and len(set(map(names.person, folders))) == 1:
             return True  # my-lessons.zip, my-lessons (1).zip, ...
-        return len(people) >= max(1, len(lessons - {None})) or self._has_rivals(folder, members)
+        return _mostly_people([_label(member) for member in members]) or self._has_rivals(folder, members)
 
     def _has_rivals(self, folder: Folder, members: list[Node]) -> bool:
-        """Whether two members carry different people's names and answer the same exercise."""
-        own = set(names.WORD.findall(folder.name.casefold())) - names.WORK_WORDS
-        answers: dict[str, set[str]] = defaultdict(set)
+        """Whether members with different people's names answer the same exercise."""
+        own_words = names.words(folder.name) - names.WORK_WORDS
+        # 03_jump_chains_good and 03_jump_chains_bad are versions. Many such names are a class.
+        versions = [member for member in members if names.starts_with_lesson(member.name)]
+        if len({names.person(_label(member)) for member in versions}) > 4:
+            versions = []
+        authors: dict[str, set[str]] = defaultdict(set)
         for member in members:
             if isinstance(member, Folder) and self._is_class(member, expected=False):
                 return True
-            name = names.person(self._student_name(member)).casefold()
-            if len(name) > 1 and not names.names_the_work(name) and own.isdisjoint(names.WORD.findall(name)):
-                answers[name] |= self._shelf.exercises(_files(member))
-        return any(one & other for one, other in combinations(answers.values(), 2))
+            name = self._student_name(member)
+            is_version = member in versions or own_words & names.words(name)
+            if len(name) > 1 and not is_version and not names.names_the_work(name):
+                for exercise in self._shelf.exercises(_files(member)):
+                    authors[exercise].add(name)
+        # Two names with a word in common, such as "essay" and "essay redone", are likelier two versions.
+        return any(
+            len(rivals) > 2 or (len(rivals) == 2 and set.isdisjoint(*map(names.words, rivals)))
+            for rivals in authors.values()
+        )
 
     def _members(self, folder: Folder) -> list[Node]:
         """The children that could be somebody's hand-in."""
@@ -181,6 +185,17 @@ class _Finder:
 
     def _add(self, student: str, node: Node, place: str) -> None:
         self.found.hand_ins.append(HandIn(student or "unnamed", _files(node), place=place))
+
+
+def _mostly_people(labels: list[str]) -> bool:
+    """False for a learner's own folder: the lessons, and perhaps a few files with names of their choice."""
+    lessons = {lesson for label in labels if names.is_given(label) and (lesson := names.lesson_in(label))}
+    chosen = [label for label in labels if not names.is_given(label)]
+    if lessons:
+        chosen = [
+            label for label in chosen if not (names.names_the_work(label) or names.starts_with_lesson(label))
+        ]
+    return len(set(map(names.person, chosen))) >= max(1, len(lessons))
 
 
 def _one_each(parts: list[HandIn], shelf: Shelf) -> list[HandIn]:

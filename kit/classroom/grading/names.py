@@ -9,7 +9,11 @@ from datetime import datetime
 from kit.tutor.catalog import LESSONS
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*")
-CANVAS = re.compile(r"(?P<name>[^_\sA-Z]+)_(?:LATE_|late_)?(?P<number>\d+)_(?P<upload>\d{3,})_.+")
+CANVAS = re.compile(
+    r"(?P<name>[^_\s]+)_(?:LATE_|late_)?"
+    r"(?!20[23]\d[01]\d[0-3]\d_)"  # photo_20260302_101500_1.jpg is a date and a time.
+    r"(?P<number>\d+)_(?P<upload>[1-9]\d{2,}|[1-9]\d?(?=_\d\d_))_.+"
+)
 BLACKBOARD = re.compile(r"(?P<head>(?P<title>.+)_[^_]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:[_.].*)?")
 
 EXTENSIONS = re.compile(r"(\.(ipynb|py))?( ?\(\d+\))?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
@@ -18,13 +22,14 @@ LESSON_NAME = re.compile("|".join(lesson.replace("_", "[ _-]") for lesson in LES
 WORD = re.compile(r"[^\W\d_]+")
 
 # Words that the kit or Jupyter puts in names, that students use for their work, and teachers for a class.
-GIVEN_WORDS = {"untitled", "my", "lesson", "lessons", "notebooks"} | set(WORD.findall(" ".join(LESSONS)))
-WORK_WORDS = GIVEN_WORDS | set(
+GIVEN_WORDS = {"untitled", "my", "lesson", "lessons", "notebooks"}
+WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(LESSONS))} | set(
     WORD.findall("""
     notebook nb homework hw work assignment task exercise exercises answer answers solution solutions code
     submission upload project python jupyter colab kit flower banana tactic jumps week part mine main helpers
     test scratch draft final old older new newer latest first second third last fixed done real attempt try
     version v copy of backup restored packed archive ipynb img scan screenshot x
+    monday tuesday wednesday thursday friday
     """)
 )
 CLASS_NAME = re.compile(
@@ -84,6 +89,10 @@ def lesson_in(name: str) -> str | None:
     return re.sub("[ -]", "_", match[0].lower()) if match else None
 
 
+def starts_with_lesson(name: str) -> bool:
+    return bool(LESSON_NAME.match(name))
+
+
 def is_given(name: str) -> bool:
     """Whether the kit or Jupyter chose this name, so that it tells nothing about the student."""
     return not person(name) or _only(GIVEN_WORDS, person(name))
@@ -107,9 +116,12 @@ def alphabetical(name: str) -> tuple[str, str]:
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), unaccented(name).casefold()), name
 
 
-def _only(words: set[str], name: str) -> bool:
-    found = WORD.findall(name.casefold())
-    return bool(found) and words.issuperset(found)
+def words(name: str) -> set[str]:
+    return set(WORD.findall(name.casefold()))
+
+
+def _only(known: set[str], name: str) -> bool:
+    return bool(found := words(name)) and found <= known
 
 
 def _timestamp(text: str) -> float | None:

@@ -8,6 +8,7 @@ from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 import jinja2
@@ -38,6 +39,12 @@ class Common:
     exercises: dict[str, None] = field(default_factory=dict)
     students: dict[str, None] = field(default_factory=dict)
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether its picture needs two of the report's three columns."""
+        found = re.search(r" width='(\d{1,4})'", self.example.svg)
+        return found is not None and int(found[1]) > 500
+
 
 class Pages:
     """Writes each feedback page as its result comes in, and the class report at the end."""
@@ -59,7 +66,10 @@ class Pages:
         )
         self._templates.globals.update(SIGNS=SIGNS, WORDS=WORDS)
         self._templates.filters.update(
-            data_uri=_data_uri, description=_description, unbreakable=_unbreakable, lesson_title=lesson_title
+            data_uri=_data_uri,
+            description=_description,
+            unbreakable=_unbreakable,
+            lesson_title=lesson_title,
         )
 
     def add(self, result: Result) -> None:
@@ -87,6 +97,7 @@ class Pages:
                 common.example = Verdict(report.status, report.message, mistake, report.details, svg)
                 common.is_kits_example = True
         lessons = self._to_show({lesson for result in results for lesson in result.started}) or self._lessons
+        mistakes = sorted(self._mistakes.values(), key=_urgency, reverse=True)
         shown = [name for its_exercises in lessons.values() for name in its_exercises]
         self._write(
             "report.html",
@@ -98,7 +109,8 @@ class Pages:
             by_score=sorted(results, key=lambda r: (-r.total, [r.verdicts[name].status for name in shown])),
             median=statistics.median(result.total for result in results),
             counts={name: Counter(result.verdicts[name].status for result in results) for name in shown},
-            mistakes=sorted(self._mistakes.values(), key=_urgency, reverse=True),
+            mistakes=mistakes,
+            unfolded=sum(filled <= 6 for filled in accumulate(1 + common.is_wide for common in mistakes)),
             pages=self._file_names,
             notes=notes,
             protection=protection,

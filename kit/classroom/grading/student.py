@@ -21,7 +21,7 @@ MAX_MODULES = 20
 
 def grade_student(hand_in: HandIn, exercises: Sequence[str], shelf: Shelf, runner: Runner) -> Result:
     result = Result(hand_in.student)
-    notebooks = _sort_files(hand_in.files, shelf, result)
+    notebooks = _sort_files(hand_in.files, {catalog.find(name).lesson for name in exercises}, shelf, result)
     if all(notebook.problem for notebook in notebooks):
         result.problems = result.problems or ["No notebook was handed in."]
         result.verdicts = dict.fromkeys(exercises, Verdict("error", " ".join(result.problems[:5])))
@@ -57,7 +57,7 @@ def grade_student(hand_in: HandIn, exercises: Sequence[str], shelf: Shelf, runne
     return result
 
 
-def _sort_files(files: list[File], shelf: Shelf, result: Result) -> dict[Saved, File]:
+def _sort_files(files: list[File], lessons: set[str], shelf: Shelf, result: Result) -> dict[Saved, File]:
     """The files that count, readable or not. What is wrong with any file is added to `result`."""
     readable = [file for file in files if shelf.is_notebook(file) and not shelf.contents(file).problem]
     covered = {catalog.find(name).lesson for name in shelf.exercises(readable)}
@@ -69,7 +69,10 @@ def _sort_files(files: list[File], shelf: Shelf, result: Result) -> dict[Saved, 
             continue
         contents, name = shelf.contents(file), _telling_name(file, files)
         problem = f"{name} {contents.problem}." if contents.problem else None
-        if problem and readable and not is_notebook and names.lesson_in(file.name) in (None, *covered):
+        lesson = names.lesson_in(file.name)
+        if problem and readable and lesson not in (None, *lessons):
+            continue
+        if problem and readable and not is_notebook and lesson in (None, *covered):
             result.notes.append(problem)  # A printout or a screenshot, beside the real thing.
             continue
         if problem:

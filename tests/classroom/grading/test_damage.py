@@ -106,6 +106,7 @@ OTHERS = {
     "Quiz_late_attempt_2026-03-03-08-00-00_a.ipynb": notebook(IN_BOUNDS),
     "half/x.ipynb": notebook(IN_BOUNDS),
     "half/y.ipynb": RIGHT[:200],
+    "tidy/04_scoring.ipynb": b"",  # Not one of the lessons being graded.
 }
 FILES = OTHERS | {
     f"{student}/{name}": content
