@@ -1,21 +1,22 @@
 """The search for jump chains, one picture a step, with a slider to walk through it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from html import escape
 
 from kit.drawing.slides import Slides
 from kit.drawing.svg import Picture
+from kit.flower.game import Round
 from kit.flower.picture import draw
-from kit.flower.rules import CELLS, Cell, single_jumps
+from kit.flower.rules import Cell, single_jumps
 from kit.plugging import guard
 
 _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
 _KEY = "A number says how many jumps the search took to a tile. A blue frame means: still on to_visit."
 
 
-def watch_search(start: Cell, occupied: Iterable[Cell], *, take: str = "oldest") -> Slides:
-    """Step through the search for the jump chains from `start`.
+def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slides:
+    """Step through the search for the jump chains of the insect on `start`.
 
     `take` says which cell comes off the list: the "oldest" (breadth first) or the "newest".
     """
@@ -23,11 +24,11 @@ def watch_search(start: Cell, occupied: Iterable[Cell], *, take: str = "oldest")
         raise RuntimeError("A search can't be shown while a function is being checked or loaded.")
     if take not in _TAKE:
         raise ValueError(f'take must be "oldest" or "newest", not {take!r}.')
-    occupied = list(occupied)
-    for cell in [start, *occupied]:
-        if not isinstance(cell, tuple) or cell not in CELLS:
-            raise ValueError(f"{cell!r} is not a cell on the board. Cells run from (0, 0) to (3, 4).")
-    steps = list(_steps(start, set(occupied) - {start}, _TAKE[take]))
+    if not isinstance(position, Round):
+        raise ValueError(f"The position must be a flower.Round, not {position!r}.")
+    if start not in (insects := sorted(position.occupied)):
+        raise ValueError(f"There is no insect on {start!r}. The insects are on {insects}.")
+    steps = list(_steps(position, start, _TAKE[take]))
     text = "\n\n".join([*(f"{step.story}\n{step.notes()}" for step in steps), repr(steps[-1].picture)])
     return Slides(lambda number: steps[number].html(), len(steps) - 1, label="Step", text=text)
 
@@ -52,13 +53,14 @@ class _Step:
         )
 
 
-def _steps(start: Cell, others: set[Cell], index: int) -> Iterator[_Step]:
+def _steps(position: Round, start: Cell, index: int) -> Iterator[_Step]:
+    others = set(position.occupied) - {start}
     to_visit = [start]
     paths = {start: [start]}  # its keys are the lesson's `visited`
 
     def step(here: Cell, story: str) -> _Step:
         picture = draw(
-            ({here}, others),
+            [{here if cell == start else cell for cell in side} for side in position.insects],
             start=here,
             path=paths[here],
             marks=dict.fromkeys(to_visit, "target"),

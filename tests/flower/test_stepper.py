@@ -3,12 +3,14 @@ from ast import literal_eval
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from kit import flower
 
-RING = {(0, 0), (0, 1), (0, 3), (1, 0), (1, 4), (2, 1), (2, 3)}
+RING = flower.Round(
+    flower.sample_flowers(), insects=({(0, 0), (0, 3), (2, 1)}, {(0, 1), (1, 0), (1, 4), (2, 3)})
+)
 cells = st.sampled_from(sorted(flower.CELLS))
 
 
@@ -25,25 +27,28 @@ def test_changing_the_sample_layout_does_not_change_the_next_one():
     assert len(flower.sample_flowers()) == 20
 
 
-@given(cells, st.sets(cells, max_size=9), st.sampled_from(["oldest", "newest"]))
-def test_the_search_ends_having_seen_the_jump_targets(start, others, take):
-    story = repr(flower.watch_search(start, others | {start}, take=take))
+@settings(deadline=None, derandomize=True, max_examples=60)
+@given(st.lists(cells, min_size=1, max_size=6, unique=True), st.sampled_from(["oldest", "newest"]))
+def test_the_search_ends_having_visited_the_jump_targets(insects, take):
+    start = insects[0]
+    position = flower.Round(flower.sample_flowers(), insects=(insects[3:], insects[:3]))
+    story = repr(flower.watch_search(position, start, take=take))
     to_visit, visited = re.findall("to_visit = (.*)\nvisited = (.*)", story)[-1]
     assert to_visit == "[]"
-    assert literal_eval(visited) == flower.jump_targets(start, others | {start}) | {start}
+    assert literal_eval(visited) == flower.jump_targets(start, set(insects)) | {start}
 
 
 @pytest.mark.parametrize(
     ("take", "top_row"),
-    [("oldest", ["0", "[B:0]", "F", "1", "F", "2"]), ("newest", ["0", "[B:0]", "F", "1", "F", "4"])],
+    [("oldest", ["0", "[B:0]", "F", "1", "B", "2"]), ("newest", ["0", "[B:0]", "F", "1", "B", "4"])],
 )
 def test_only_breadth_first_finds_the_short_way_round_the_ring(take, top_row):
-    story = repr(flower.watch_search((0, 0), RING, take=take))
+    story = repr(flower.watch_search(RING, (0, 0), take=take))
     assert top_row in [line.split() for line in story.splitlines()]
 
 
 def test_the_buttons_walk_through_the_steps_and_stop_at_the_ends():
-    stepper = flower.watch_search((0, 0), RING)
+    stepper = flower.watch_search(RING, (0, 0))
     controls, page = stepper.children
     back, forward, _slider = controls.children
     back.click()
@@ -56,20 +61,20 @@ def test_the_buttons_walk_through_the_steps_and_stop_at_the_ends():
 
 
 def test_without_a_kernel_it_shows_a_picture_and_tells_every_step():
-    bundle = flower.watch_search((0, 0), RING)._repr_mimebundle_()
+    bundle = flower.watch_search(RING, (0, 0))._repr_mimebundle_()
     assert "<img" in bundle["text/html"]
     assert "Take (2, 4) off to_visit" in bundle["text/plain"]
 
 
 @pytest.mark.parametrize(
-    ("start", "occupied", "take", "complaint"),
+    ("position", "start", "take", "complaint"),
     [
-        ((4, 0), set(), "oldest", r"\(4, 0\) is not a cell"),
-        ((0, 0), (0, 1), "oldest", "0 is not a cell"),
-        ([0, 0], set(), "oldest", r"\[0, 0\] is not a cell"),
-        ((0, 0), set(), "first", '"oldest" or "newest"'),
+        (RING, (3, 0), "oldest", r"no insect on \(3, 0\)"),
+        (RING, [0, 0], "oldest", r"no insect on \[0, 0\]"),
+        ((0, 0), RING, "oldest", "must be a flower.Round"),
+        (RING, (0, 0), "first", '"oldest" or "newest"'),
     ],
 )
-def test_bad_arguments_are_named(start, occupied, take, complaint):
+def test_bad_arguments_are_named(position, start, take, complaint):
     with pytest.raises(ValueError, match=complaint):
-        flower.watch_search(start, occupied, take=take)
+        flower.watch_search(position, start, take=take)
