@@ -3,6 +3,7 @@
 A zip's entries are copied out under numbers, never under their own names, so none can land anywhere else.
 """
 
+import contextlib
 import itertools
 import os
 import re
@@ -161,6 +162,8 @@ class Reader:
 
 def readable(text: str) -> str:
     """One line, with accents in their composed form and without control characters or stray bytes."""
+    with contextlib.suppress(UnicodeError):  # A UTF-8 name that an ASCII locale could not decode.
+        text = text.encode("utf-8", "surrogateescape").decode("utf-8")
     unfit = ("Cc", "Cs", "Zl", "Zp")
     letters = ("\ufffd" if unicodedata.category(letter) in unfit else letter for letter in text)
     return unicodedata.normalize("NFC", "".join(letters))

@@ -92,6 +92,10 @@ def test_accents_survive_a_zip_that_does_not_say_it_is_utf8(read):
     assert file.name == "Żak.ipynb"
 
 
+def test_accents_survive_an_ascii_locale():
+    assert files.readable("Żak".encode().decode("ascii", "surrogateescape")) == "Żak"
+
+
 def test_the_command_refuses_a_class_zip_past_the_limit(tmp_path):
     run = grade(write(tmp_path, {"class.zip": claiming(2049 * MB)}) / "class.zip", tmp_path / "out")
     assert run.code == 1
