@@ -49,7 +49,7 @@ def win_or_block_bot(*, memory, seed):
 
 
 def beginner_bot(*, seed):
-    """A young child: builds a column, has no memory, takes a win, and notices one threat in two."""
+    """A young child: builds a free column, has no memory, takes a win, and notices one threat in two."""
     rng, careful = random.Random(seed), win_or_block_bot(memory=False, seed=seed)
 
     def bot(view):
@@ -58,7 +58,10 @@ def beginner_bot(*, seed):
 
         def column(action):
             mine = position.apply(action).insects[view.player]
-            return max(Counter(col for _, col in mine).values(), default=0), rng.random()
+            blocked = {col for _, col in view.insects[1 - view.player]}
+            return max(
+                Counter(col for _, col in mine if col not in blocked).values(), default=0
+            ), rng.random()
 
         wish = max(view.actions(), key=column)
         then = position.apply(wish)

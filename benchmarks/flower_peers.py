@@ -14,6 +14,7 @@ from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms import mcts
 
 from kit import flower
+from kit.flower.bitboards import HAND_WORTH, UNFOUND_WORTH, WORTH
 from kit.flower.bots import remembered
 
 TILES = range(20)
@@ -45,6 +46,7 @@ class Position:
         beds = [tuple(flower.CELLS.index(cell) for cell in known if known[cell] == kind) for kind in kinds]
         groups = LINES + beds
         self.sizes = [len(line) for line in LINES] + [4] * len(beds)
+        self.worths = [WORTH if len(group) >= 4 else UNFOUND_WORTH for group in groups]
         self.groups_at = [[n for n, group in enumerate(groups) if tile in group] for tile in TILES]
         self.board = [FREE] * 20
         self.insects = [[], []]
@@ -109,7 +111,6 @@ def action_for(move, view):
 # easyAI
 
 SINGLE, FIRST_OF_TWO, WAITING, SECOND_OF_TWO = range(4)
-WORTH = (16, 16, 6, 1, 0, 0)  # by insects lacking: the same judgment as the kit's own search
 
 
 class EasyFlower(TwoPlayerGame, Position):
@@ -160,17 +161,16 @@ class EasyFlower(TwoPlayerGame, Position):
         return -1000 if self.is_over() else 0
 
     def scoring(self):
+        """The very judgment that the kit's own search uses, tuned weights and all."""
         if self.is_over():
             return -1000
         me, them = self.current_player - 1, 2 - self.current_player
-        score = 4 * (len(self.insects[them]) - len(self.insects[me]))
-        for size, mine, theirs in zip(self.sizes, self.lacking[me], self.lacking[them], strict=True):
+        score = HAND_WORTH[5 - len(self.insects[me])] - HAND_WORTH[5 - len(self.insects[them])]
+        for worth, size, mine, theirs in zip(self.worths, self.sizes, self.lacking[me], self.lacking[them]):  # noqa: B905
             if theirs == size:
-                score += WORTH[mine]
+                score += worth[mine]
             elif mine == size:
-                score -= WORTH[theirs]
-            else:
-                score += min(WORTH[mine], 3) - min(WORTH[theirs], 3)
+                score -= worth[theirs]
         return score
 
 

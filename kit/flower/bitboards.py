@@ -108,13 +108,12 @@ def patterns(known: Mapping[Cell, str]) -> list[Pattern]:
     return beds + FULL_ROWS + COLUMNS
 
 
-# What a pattern is worth by the number of insects it lacks, when it is open and when the opponent is on it.
+# Worth by the number of insects that a pattern lacks, while the opponent is not on it. Tuned by self-play.
+WORTH = (0, 14, 3, 1, 0, 0)
+UNFOUND_WORTH = (0, 24, 3, 0, 0, 0)  # for a flower whose last tiles nobody can block, not knowing them
+HAND_WORTH = (0, 18, 23, 27, 31, 35)  # by insects in hand: even one can block or fill any tile
 # Worth is written in tally marks, a field of bits for each pattern, so that one `&` and one count of bits
-# add up all patterns at once.
-OPEN_WORTH = (16, 16, 4, 0, 0, 0)
-BLOCKED_WORTH = 1
-UNFOUND_WORTH = (16, 16, 4, 0, 0, 0)
-HAND_WORTH = (0, 8, 16, 24, 32, 40)
+# add up all the open patterns at once.
 FIELD = 24
 
 
@@ -163,29 +162,22 @@ class Side:
 
 def sides(known: Mapping[Cell, str]) -> Table[Side]:
     """A table from any set of insects to its Side, for one state of knowledge."""
-    fields = [
-        (
-            *pattern,
-            [
-                _tally(worth, n)
-                for worth in (OPEN_WORTH if pattern.tiles.bit_count() == pattern.size else UNFOUND_WORTH)
-            ],
-            _tally(FIELD, n) ^ _tally(BLOCKED_WORTH, n),
-        )
-        for n, pattern in enumerate(patterns(known))
-    ]
-    hand_field = len(fields)
-    everything = (1 << FIELD * (hand_field + 3)) - 1
+    fields = []
+    for field, (tiles, size, points) in enumerate(patterns(known)):
+        worth = WORTH if tiles.bit_count() == size else UNFOUND_WORTH
+        fields.append((tiles, size, points, [_tally(marks, field) for marks in worth], _tally(FIELD, field)))
+    hands = [_tally(marks, len(fields)) for marks in HAND_WORTH]
+    everything = _tally(FIELD * len(fields) + max(HAND_WORTH), 0)
 
     def side(insects: Bits) -> Side:
         in_hand = max(0, INSECTS_EACH - insects.bit_count())
-        hopes, leaves = _tally(HAND_WORTH[in_hand], hand_field), everything
+        hopes, leaves = hands[in_hand], everything
         best, fewest, gaps = 0, 4, []
-        for tiles, size, points, worth, spoiled in fields:
+        for tiles, size, points, worth, blocked in fields:
             if held := insects & tiles:
                 missing = size - held.bit_count()
                 hopes |= worth[missing]
-                leaves ^= spoiled
+                leaves ^= blocked
                 if missing < fewest:
                     fewest = missing
                 if missing == 0:
@@ -198,4 +190,4 @@ def sides(known: Mapping[Cell, str]) -> Table[Side]:
 
 
 def _tally(marks: int, field: int) -> int:
-    return (1 << marks) - 1 << FIELD * field
+    return ((1 << marks) - 1) << FIELD * field

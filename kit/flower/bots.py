@@ -31,16 +31,18 @@ class Level(NamedTuple):
 
 LEVELS = {
     "random": Level(memory=0, turns=0, whim=0, reluctance=0),
-    "easy": Level(memory=2, turns=1, whim=40, reluctance=200),
+    "easy": Level(memory=1, turns=1, whim=500, reluctance=200),
     "medium": Level(memory=12, turns=2, whim=6, reluctance=10),
-    "hard": Level(memory=None, turns=20, whim=1, reluctance=0),
+    "hard": Level(memory=None, turns=20, whim=1, reluctance=3),
 }
 DEFAULT_SECONDS = 0.5
 
-# On the scale of the search's judgment, where three in an open column are worth 16.
+# On the scale of the search's judgment, where three in an open column are worth 14.
 CURIOSITY = 3  # for turning up a tile that it doesn't know
-LUCK = 200  # times the chance that this tile is its fourth flower
-BOREDOM = 4  # against each earlier visit to the same position
+LUCK = 140  # times the chance that this tile is its fourth flower
+BOREDOM = 5  # against each earlier visit to the same position
+LAST_STAND = 1000  # for stopping one threat of two, since the other may be overlooked
+DIRECT = 2000  # for winning with no detour, even with an action to spare
 
 
 def bot(
@@ -145,16 +147,18 @@ class _Mind:
             case Withdraw(cells):
                 return Option(self.mine & ~bits_of(cells), search.after_withdrawal, -self.level.reluctance)
             case Pass():
-                return Option(self.mine, search.after_turn, 301 if search.sides[self.mine].points else 0)
+                return Option(
+                    self.mine, search.after_turn, DIRECT + 1 if search.sides[self.mine].points else 0
+                )
         return Option(after, judge, self._appeal(after, end, whim))
 
     def _appeal(self, after: Bits, end: Cell, whim: int) -> int:
         luck = round(LUCK * self._chance_of_four(after, end))
         if self.search.sides[after].points:
-            return 300 + luck  # a win needs no detour, even with an action to spare
+            return DIRECT + luck
         them = self.search.sides[self.theirs]
         if them.points_in_one(after) and any(gap == BIT[end] for gap, _, _ in them.gaps):
-            luck += 100  # when two threats can't both be stopped, stop one: the other may be overlooked
+            return LAST_STAND + whim + luck
         return whim + luck + CURIOSITY * (end not in self.known) - BOREDOM * min(self.visits[after], 20)
 
     def _chance_of_four(self, after: Bits, end: Cell) -> float:

@@ -123,9 +123,12 @@ def _record(contents: dict[str, Any], given: dict[str, Any]) -> Record:
     forfeit = _field(contents, "forfeit", str, type(None))
     side = 1 - end.player if forfeit is not None and end.winner is None else end.winner
     winner = None if side is None else names[side]
-    stated = _field(contents, "winner", str, type(None)), _field(contents, "points", int)
-    if stated != (winner, end.points) or (forfeit is not None and end.winner is not None):
-        raise ValueError('Its "winner", "points" and "forfeit" are not what its actions lead to.')
+    if forfeit is not None and end.winner is not None:
+        raise ValueError('It has a "forfeit", but its actions play the round to a win.')
+    if (stated := _field(contents, "winner", str, type(None))) != winner:
+        raise ValueError(f'Its "winner" is {stated!r}, but its "names" and "actions" give {winner!r}.')
+    if (stated := _field(contents, "points", int)) != end.points:
+        raise ValueError(f'Its "points" are {stated}, but its "actions" give {end.points}.')
     return Record((names[0], names[1]), start, tuple(actions), winner, end.points, forfeit)
 
 

@@ -14,7 +14,7 @@ from kit.flower.bitboards import Bits, sides, withdrawals
 from kit.flower.rules import Cell
 
 # A sooner win beats a later one, then more points beat fewer, and any win beats any mere promise.
-POINT, TURN, WON, INFINITY = 1_000, 10_000, 1_000_000, 10_000_000
+POINT, TURN, WON, INFINITY = 10**4, 10**5, 10**7, 10**8
 NODES_BETWEEN_CHECKS = 200
 
 
@@ -42,7 +42,7 @@ class Search:
         self.withdraw = withdraw
         self.bounds: dict[tuple[Bits, Bits, int], tuple[int, int]] = {}
         self.best_moves: dict[tuple[Bits, Bits], Bits] = {}
-        self.killers: dict[Bits, Bits] = {}
+        self.killers: dict[Bits, Bits] = {}  # what last worked for these insects, wherever the others stood
         self.nodes = 0
         self.next_check = math.inf
         self.is_spent: Callable[[int], bool] = lambda spent: False
@@ -180,7 +180,7 @@ class Search:
         """Improve on `best` by withdrawing. The double turn is costly, so a mere judgment looks less far."""
         if alpha < WON and beta > -WON:
             depth -= 2
-        if depth < 1 and best < -WON:
+        if depth < 1 and best < -WON:  # As the only way out, it is always worth a look.
             depth = 1
         if depth >= 1:
             for after in withdrawals(mine, self.withdraw):
@@ -219,7 +219,5 @@ def _passes(turns: int) -> Iterator[tuple[int, int]]:
     """Each pass's depth, and the value it must beat. A pass for wins alone is cheap, so it runs ahead."""
     for depth in range(1, turns + 1):
         yield depth, -INFINITY
-        if depth % 2 and depth + 1 < turns:
-            for ahead in (2, 4) if depth == 1 else (depth + 3,):
-                if ahead <= turns:
-                    yield ahead, WON
+        if depth % 2 and depth + 3 < turns:
+            yield depth + 3, WON

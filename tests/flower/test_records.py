@@ -67,9 +67,9 @@ def test_a_file_saved_again_by_an_editor_loads(sample, tmp_path, encoding):
         ({"actions": [["place", [0, 0]]] * 2}, "Action 2 is impossible.*F6"),
         ({"actions": [["fly", [0, 0]]]}, "Action 1.*looks like"),
         ({"actions": [["place", "a1"]]}, "Action 1.*not a cell"),
-        ({"winner": "easy"}, "not what its actions lead to"),
-        ({"points": 3}, "not what its actions lead to"),
-        ({"forfeit": "gave up"}, "not what its actions lead to"),
+        ({"winner": "easy"}, "is 'easy', but .* give 'Zoë'"),
+        ({"points": 3}, "are 3, but .* give 1"),
+        ({"forfeit": "gave up"}, "play the round to a win"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
