@@ -1,17 +1,16 @@
 """Finds the smallest failing case and the cause of the failure. A wrong diagnosis is worse than none."""
 
 import builtins
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from kit.plugging.forms import WrongShape
-from kit.tutor import advice, catalog, habits, repairs, slips
+from kit.tutor import advice, catalog, habits, likeness, repairs, slips
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
-from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, fresh
+from kit.tutor.exercise import Arguments, Exercise, Function
 from kit.tutor.habits import Cause
 from kit.tutor.program import Program, is_blank
 
+SPREAD, MANY = 450, 40
 UNRECOGNIZED = "Your function gives a wrong answer for this case. Follow it through your code, line by line."
 
 
@@ -30,17 +29,17 @@ def diagnose(exercise: Exercise, program: Program, failure: Attempt) -> Diagnosi
         failure = _smallest(exercise, program, failure)
     if cause := _evident_cause(exercise, program, failure):
         return Diagnosis(failure, *cause)
-    tried = _every_case(exercise, program)
+    tried = _evidence(exercise, program, failure)
     for other in tried:
         # A 0 that stands for False here may be a 2 elsewhere, and then the kind of answer is the trouble.
         if other.actual is ... and other.returned is not None:
             return Diagnosis(other, *(habits.no_answer(exercise, program, other) or (None, UNRECOGNIZED)))
     answered = [one for one in tried if one.actual is not ...]
-    evidence = answered if len(answered) > len(tried) / 2 else []
+    answers = answered if len(answered) > len(tried) / 2 else []
     cause = (
-        _known(exercise, evidence, _behaves_like)
-        or _known(exercise, evidence, _shows_the_sign)
+        likeness.the_mistake(exercise, answers)
         or repairs.find_slip(exercise, program, failure, slips.SLIPS)
+        or likeness.one_of_several(exercise, answers, failure)
         or habits.unused_parameter(exercise, program)
     )
     return Diagnosis(failure, *(cause or (None, UNRECOGNIZED)))
@@ -164,39 +163,18 @@ def _as_list(solution: Function) -> Function:
     return listed
 
 
-def _every_case(exercise: Exercise, program: Program) -> list[Attempt]:
-    """An attempt at each case. None at all if one hangs, since half the evidence could mislead."""
-    tried = []
+def _evidence(exercise: Exercise, program: Program, failure: Attempt) -> list[Attempt]:
+    """Attempts at every case, or at a spread of them if that already shows the mistake many times over.
+
+    None at all if one hangs, since half the evidence could mislead.
+    """
+    tried, stride = [failure], len(exercise.examples) // SPREAD + 1
     program.restore()
-    for case in exercise.examples:
-        tried.append(attempt(exercise, program.main, *case))
-        if tried[-1].timed_out:
-            return []
+    for first in range(stride):
+        for case in exercise.examples[first::stride]:
+            tried.append(attempt(exercise, program.main, *case))
+            if tried[-1].timed_out:
+                return []
+        if sum(not one.right for one in tried) >= MANY:
+            break
     return tried
-
-
-def _known(exercise: Exercise, tried: list[Attempt], fits: Any) -> Cause | None:
-    wrong_first = sorted(tried, key=lambda one: one.right)
-    for mistake in exercise.mistakes if wrong_first and not wrong_first[0].right else ():
-        if fits(exercise, mistake, wrong_first):
-            return mistake.id, mistake.explanation
-    return None
-
-
-def _behaves_like(exercise: Exercise, mistake: Mistake, tried: list[Attempt]) -> bool:
-    def agrees(program: Function, one: Attempt) -> bool:
-        with suppress(WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
-            answer = exercise.answer(program, one.arguments)
-            return bool(
-                exercise.is_right(one.arguments, one.expected, answer) if one.right else answer == one.actual
-            )
-        return False
-
-    return any(all(agrees(program, one) for one in tried) for program in mistake.programs)
-
-
-def _shows_the_sign(exercise: Exercise, mistake: Mistake, tried: list[Attempt]) -> bool:
-    sign = mistake.sign
-    return sign is not None and all(
-        one.right or sign(fresh(one.arguments), one.expected, one.actual) for one in tried
-    )

@@ -24,7 +24,7 @@ def headline(color: str, title: str, text: str = "") -> str:
 def code_block(text: str) -> str:
     style = (
         "margin:2px 0 8px;padding:5px 8px;background:#ffffff;color:#1d2420;border:1px solid #d8d5c8;"
-        "border-radius:4px;white-space:pre-wrap;overflow-wrap:anywhere;font-size:13px"
+        "border-radius:4px;white-space:pre-wrap;word-break:normal;overflow-wrap:anywhere;font-size:13px"
     )
     return f'<pre style="{style}">{escape(text)}</pre>'
 

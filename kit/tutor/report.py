@@ -62,7 +62,7 @@ class Report:
         if "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
             from IPython.display import display
 
-            display(self)  # type: ignore[no-untyped-call]
+            display(self)
         else:
             print(self)
         if not self.passed:

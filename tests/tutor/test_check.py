@@ -100,6 +100,15 @@ def test_every_general_mistake_has_a_summary():
     assert {*ids, *(stop[0] for stop in advice._STOPS.values())} <= SUMMARIES.keys()
 
 
+def test_of_several_mistakes_the_one_in_the_shown_case_is_named():
+    source = "def award_tokens(c, t):\n    return [n + (p == c.index(max(c))) for p, n in enumerate(t)]"
+    assert check(source).mistake == "tied-leader-forgotten"
+    assert (
+        check("def jump_path(start, end, occupied):\n    return start and end and occupied and None").mistake
+        is None
+    )
+
+
 def test_parameters():
     assert check("def step_targets(start):\n    return set()").mistake == "wrong-parameters"
     assert (

@@ -171,11 +171,8 @@ def _draw_match(case: Arguments, expected: bool, actual: Any) -> Picture:
         {} if actual is ... or actual == expected else {("The card", 0): "missing" if expected else "extra"}
     )
     caption = f"It {'matches' if expected else 'does not match'}."
-    return draw(
-        {"Tasks": tasks, "Their backs": list(map(flip, tasks)), "The card": [card]},
-        marks=mark,
-        caption=caption,
-    )
+    rows = {"The two tasks, then their backs": [*tasks, *map(flip, tasks)], "The card": [card]}
+    return draw(rows, marks=mark, caption=caption)
 
 
 MATCHES = rule(

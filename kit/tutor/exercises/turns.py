@@ -51,11 +51,14 @@ NEXT_TURN = rule(
             "no-double-turn",
             "give only one action after a withdrawal",
             "After a withdrawal the opponent has two actions. Your function gives them one.",
-            [
-                lambda player, left, withdrew: next_turn(player, left, False),
-                lambda player, left, withdrew: (1 - player, 1),
-            ],
+            lambda player, left, withdrew: next_turn(player, left, False),
             sign=lambda case, expected, actual: case[2] and actual == (expected[0], 1),
+        ),
+        Mistake(
+            "always-alternates",
+            "know nothing of double turns",
+            "In your function the players always take turns, one action each. A turn can also have two.",
+            lambda player, left, withdrew: (1 - player, 1),
         ),
         Mistake(
             "second-action-lost",
