@@ -24,6 +24,8 @@ MOST_STOPS = 12  # of a chain on show; a right one has at most 6
 class Sitting:
     """The learner's rules are asked once for each position, never for each frame."""
 
+    _printed: str
+
     def __init__(self, match: Match) -> None:
         self._undos: deque[Match] = deque(maxlen=MOST_UNDOS)
         self._start_afresh(match)
@@ -40,10 +42,10 @@ class Sitting:
     def show(self, match: Match, news: str = "") -> None:
         self.match, self.news, position = match, news, match.round
         self.trail: list[Cell] = []
-        self.shown = self._ask(lambda: position.visible, {})
+        self.shown = self._ask(lambda: position.visible) or {}
         self.free: frozenset[Cell] = frozenset()
         if position.winner is None and position.in_hand(position.player):
-            self.free = frozenset(self._ask(lambda: position.rules.place_targets(position.occupied), ()))
+            self.free = frozenset(self._ask(lambda: position.rules.place_targets(position.occupied)) or ())
         self.pattern = winning_cells(position)
         self.put_down()
 
@@ -144,7 +146,7 @@ class Sitting:
     def consult(self, bot: bots.Bot) -> Action:
         """The bot's action. A faulty rule stops it only if the action that it would take needs that rule."""
         position = self.round
-        actions = self._ask(position.actions, None)
+        actions = self._ask(position.actions)
         if actions == []:
             raise IllegalAction(f"By your rules the {SIDES[position.player]} have no action at all.")
         return bots.ask(bot, (position if actions else position.with_rules(())).view(), hear=self._hear)
@@ -164,7 +166,7 @@ class Sitting:
             self.faults["jump_path"] = f"{whose} found {told} for the move from {move.start} to {move.end}."
         return (stops or [])[:MOST_STOPS]
 
-    def _ask(self, question: Callable[[], T], otherwise: T) -> T:
+    def _ask(self, question: Callable[[], T | None], otherwise: T | None = None) -> T | None:
         try:
             return question()
         except RuleFault as fault:

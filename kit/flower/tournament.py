@@ -135,7 +135,7 @@ class _NotebookLine:
     def __init__(self) -> None:
         from IPython.display import display
 
-        self.handle = display({"text/plain": ""}, raw=True, display_id=True)  # type: ignore[no-untyped-call]
+        self.handle = display({"text/plain": ""}, raw=True, display_id=True)
 
     def write(self, text: str) -> None:
         self.handle.update({"text/plain": text.strip()}, raw=True)
