@@ -34,5 +34,11 @@ def pytest_runtest_setup(item):
         return (yield)
 
 
+@pytest.fixture(autouse=True)
+def only_the_courses_exercises(monkeypatch):
+    """An exercise that one test or example adds must not reach the next."""
+    monkeypatch.setattr("kit.tutor.catalog._added", {})
+
+
 def pytest_unconfigure():
     IPYTHON_FOLDER.cleanup()

@@ -80,10 +80,15 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
     expect(board.root.get_by_role("status").filter(has_text="(0, 0): a face-down tile")).to_have_count(1)
     assert board.image() != plain  # the cursor
 
+    visited = [(0, 0)]
+
     def choose(cell):
-        for key in ["ArrowUp"] * 3 + ["ArrowLeft"] + ["ArrowDown"] * cell[0] + ["ArrowRight"] * cell[1]:
-            keys.press(key)
+        down, right = cell[0] - visited[-1][0], cell[1] - visited[-1][1]
+        for key, times in {"Down": down, "Up": -down, "Right": right, "Left": -right}.items():
+            for _ in range(times):
+                keys.press(f"Arrow{key}")
         keys.press("Enter")
+        visited.append(cell)
 
     live = board.root.get_by_role("status").first.element_handle()
     play_match(board, choose, lambda: keys.press("Enter"))

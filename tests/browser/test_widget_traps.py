@@ -135,6 +135,14 @@ def test_the_wheel_scrolls_the_notebook_and_ctrl_s_saves_it(notebook):
         notebook.page.keyboard.press("ControlOrMeta+s")
 
 
+def test_a_board_whose_cell_was_deleted_is_closed_when_any_cell_runs(notebook):
+    fresh(notebook, RIGHT)
+    notebook.command("notebook:delete-cell")
+    notebook.run_cell(RIGHT)  # now the cell that came after it
+    notebook.command("notebook:undo-cell-action")
+    assert notebook.value("right.comm is None")
+
+
 def test_a_solution_that_has_not_been_run_shows_pictures(open_notebook):
     lesson = Path(__file__).parents[2] / "notebooks" / "solutions" / "00_play.ipynb"
     saved = open_notebook(lesson, run=False)
