@@ -117,6 +117,12 @@ def _keep_the_result(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.Return(value)
 
 
+def _plus_before_equals(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.Assign([ast.Name() | ast.Subscript() as target], ast.UnaryOp(ast.UAdd(), value)):
+            yield ast.AugAssign(target, ast.Add(), value)
+
+
 def _add_up(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
         yield ast.AugAssign(node.targets[0], ast.Add(), node.value)
@@ -153,6 +159,25 @@ def _bracket_the_or(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.BoolOp(ast.And(), [*before, ast.BoolOp(ast.Or(), [last, *others])])
         case ast.BoolOp(ast.Or(), [*others, ast.BoolOp(ast.And(), [first, *after])]):
             yield ast.BoolOp(ast.And(), [ast.BoolOp(ast.Or(), [*others, first]), *after])
+
+
+def _more_laps(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.For(ast.Name(counter), ast.Call(ast.Name("range"), [ast.Constant(int(laps))])):
+            if sum(isinstance(part, ast.Name) and part.id == counter for part in ast.walk(node)) == 1:
+                yield _changed(node, iter=_parsed("range({})", ast.Constant(laps + 3)))
+
+
+def _other_sign(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(ast.Name() | ast.Subscript(), ast.Add() | ast.Sub() as sign, ast.Constant(int())):
+            yield _changed(node, op=ast.Sub() if isinstance(sign, ast.Add) else ast.Add())
+
+
+def _other_index(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.Subscript(_, ast.Constant(0 | 1 as index)):
+            yield _changed(node, slice=ast.Constant(1 - index))
 
 
 def _move_a_limit(node: ast.AST) -> Iterator[ast.AST]:
@@ -242,6 +267,11 @@ TRAPS = [
         "Line {line} works out a value and then drops it: nothing stores it or returns it.",
         _keep_the_result,
     ),
+    Slip(
+        "equals-plus",
+        "Line {line} has =+, which replaces the old value. To add to it, the + comes first.",
+        _plus_before_equals,
+    ),
 ]
 SLIPS = [
     Slip(
@@ -277,9 +307,25 @@ SLIPS = [
         _bracket_the_or,
     ),
     Slip(
+        "too-few-laps",
+        "The loop on line {line} goes round a fixed number of times, and this case needs more. "
+        "How could it tell when it has finished?",
+        _more_laps,
+    ),
+    Slip(
         "off-by-one",
         "A limit on line {line} is off by one. "
         "Which is the first value that should count, and which the last?",
         _move_a_limit,
+    ),
+    Slip(
+        "wrong-sign",
+        "Look at each + and - on line {line}. Does it go the way that you mean?",
+        _other_sign,
+    ),
+    Slip(
+        "wrong-index",
+        "Look at each [0] and [1] on line {line}. Does it pick the item that you mean?",
+        _other_index,
     ),
 ]

@@ -77,14 +77,22 @@ def test_beginners_answers_get_the_right_verdict_and_a_name(answer):
 
 
 def test_answers_written_without_seeing_the_checker():
-    reports = {}
+    named = []
     for answer in read_answers("more_answers.txt"):
-        work = loader.load([answer.source])
-        reports[answer.kind] = report = work.report(answer.exercise)
+        report = loader.load([answer.source]).report(answer.exercise)
         assert report.passed == (answer.expect == "right"), answer.kind
-    failed = [report for report in reports.values() if not report]
-    assert sum(report.mistake is not None for report in failed) >= 0.85 * len(failed)
-    # An edit that happens to mend these is not their cause.
-    assert reports["follows-only-one-branch"].mistake in ("one-branch", None)
-    assert reports["streak-carries-into-next-column"].mistake == "never-restarts"
-    assert reports["diagonal-scores"].mistake is reports["thing-skipped-when-color-repeats"].mistake is None
+        if not report:
+            named.append((answer.kind, report.mistake))
+    assert sum(mistake is not None for _, mistake in named) >= 0.85 * len(named)
+    causes = {
+        "streak-carries-into-next-column": "never-restarts",
+        "three-sweeps-of-the-board": "too-few-laps",
+        "points-overwritten-not-added": "equals-plus",
+        "copy-paste-slip-in-one-direction": "wrong-sign",
+        "copy-paste-slip-in-task-number": "wrong-index",
+        # An edit that happens to mend these is not their cause.
+        "follows-only-one-branch": None,
+        "diagonal-scores": None,
+        "thing-skipped-when-color-repeats": None,
+    }
+    assert {pair for pair in named if pair[0] in causes} == causes.items()
