@@ -14,11 +14,19 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 c.PAMAuthenticator.allowed_groups = {"learners"}
 
 # Runs as the learner at each start: missing lessons are copied, and their work is left alone.
-c.Spawner.cmd = ["sh", "-c", 'kit start my-lessons --copy-only; exec jupyterhub-singleuser "$@"', "sh"]
+# The kernels' sockets get a folder with a short path, since theirs may have only 107 characters.
+START = """
+kit start my-lessons --copy-only
+export JUPYTER_RUNTIME_DIR="$HOME/.jupyter/run"
+exec jupyterhub-singleuser "$@"
+"""
+c.Spawner.cmd = ["sh", "-c", START, "sh"]
 c.Spawner.default_url = "/lab/tree/my-lessons/00_play.ipynb"
 c.Spawner.environment = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])}
 c.Spawner.args = [
     f"--LabApp.app_settings_dir={LAB_SETTINGS}",
+    # Over TCP, kernels that start at the same moment pick each other's ports, and hang.
+    "--KernelManager.transport=ipc",
     # Give the memory back when a learner has left.
     "--MappingKernelManager.cull_idle_timeout=1800",
     "--ServerApp.shutdown_no_activity_timeout=1800",
