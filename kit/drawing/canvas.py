@@ -5,7 +5,8 @@ and one bad number stops them all. So each surface has its own manager, and writ
 """
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from math import ceil, floor, radians, tau
 from typing import Any
 
@@ -26,6 +27,9 @@ class Surface:
     """A canvas that shows one scene after another."""
 
     def __init__(self, width: int, height: int) -> None:
+        if any(path.comm is None for path in _paths.values()):  # after Widget.close_all()
+            _paths.clear()
+            _whole.cache_clear()
         self.manager = _CanvasManager()
         self.canvas = Canvas(
             width=width * DENSITY,
@@ -37,8 +41,8 @@ class Surface:
 
     def show(self, scene: Scene) -> None:
         if boxes := damage(self._shown, scene):
-            commands = [_do("switchCanvas", _reference(self.canvas)), *_frame(scene, boxes)]
-            frame = json.dumps(commands, separators=(",", ":"), allow_nan=False).encode()
+            switch = _json([_do("switchCanvas", _reference(self.canvas))])
+            frame = f"[{','.join([switch, *_frame(scene, boxes)])}]".encode()
             self.manager.send({"shape": [len(frame)], "dtype": "uint8"}, buffers=[frame])
         self._shown = scene
 
@@ -47,28 +51,47 @@ class Surface:
         self._shown = None
 
 
-def _frame(scene: Scene, boxes: list[Box]) -> Iterator[Command]:
+def _frame(scene: Scene, boxes: list[Box]) -> Iterator[str]:
     boxes = [Box(floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)) for box in boxes]
-    yield from (_do("save"), _do("scale", DENSITY, DENSITY), _do("beginPath"))
-    yield from (_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes)
-    yield from (_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height))
-    yield from (_set("line_cap", "round"), _set("line_join", "round"))
-    yield from _draw_all(scene.shapes, boxes, 1)
-    yield _do("restore")
+    start = [_do("save"), _do("scale", DENSITY, DENSITY), _do("beginPath")]
+    start += [_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes]
+    start += [_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height)]
+    yield _json([*start, _set("line_cap", "round"), _set("line_join", "round")])
+    yield from _touching(scene.shapes, boxes, 0, 0)
+    yield _json([_do("restore")])
 
 
-def _draw_all(shapes: tuple[Shape, ...], boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
-    """The shapes that touch one of the boxes; all of them if there is no list."""
+def _touching(shapes: tuple[Shape, ...], boxes: list[Box], x: float, y: float) -> Iterator[str]:
+    """The shapes that touch one of the boxes, when their origin is at x, y."""
     for shape in shapes:
-        if boxes is None:
-            yield from _draw(shape, None, opacity)
-        elif touched := [box for box in boxes if box.overlaps(bounds(shape))]:
-            yield from _draw(shape, touched, opacity)
+        left, top, right, bottom = bounds(shape)
+        left, top, right, bottom = left + x, top + y, right + x, bottom + y
+        touched = [b for b in boxes if b[0] < right and left < b[2] and b[1] < bottom and top < b[3]]
+        if not touched:
+            continue
+        # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
+        if isinstance(shape, Group) and shape.is_only_moved:
+            yield _move(shape.x, shape.y)
+            yield from _touching(shape.shapes, touched, x + shape.x, y + shape.y)
+            yield _move(-shape.x, -shape.y)
+        else:
+            yield _whole(shape)
 
 
-def _draw(shape: Shape, boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
+@lru_cache(maxsize=1024)
+def _whole(shape: Shape) -> str:
+    """Kept, because most of a frame is the same art as in the last one."""
+    return _json(_draw(shape, 1))
+
+
+@lru_cache(maxsize=256)
+def _move(x: float, y: float) -> str:
+    return _json([_do("translate", x, y)])
+
+
+def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
     if isinstance(shape, Group):
-        yield from _group(shape, boxes, opacity)
+        yield from _group(shape, opacity)
     elif isinstance(shape, Text):
         yield _set("font", f"{'bold ' if shape.bold else ''}{shape.size}px {FONT}")
         yield _set("text_align", "center" if shape.anchor == "middle" else shape.anchor)
@@ -83,7 +106,7 @@ def _draw(shape: Shape, boxes: list[Box] | None, opacity: float) -> Iterator[Com
         yield from _paint(shape, _do("fill"), _do("stroke"))
 
 
-def _group(group: Group, boxes: list[Box] | None, opacity: float) -> Iterator[Command]:
+def _group(group: Group, opacity: float) -> Iterator[Command]:
     yield from (_do("save"), _do("translate", group.x, group.y))
     if group.rotate:
         yield _do("rotate", radians(group.rotate))
@@ -92,10 +115,8 @@ def _group(group: Group, boxes: list[Box] | None, opacity: float) -> Iterator[Co
     if group.opacity < 1:
         opacity *= max(group.opacity, 0)
         yield _set("global_alpha", opacity)
-    # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
-    is_plain = (group.rotate, group.scale, group.stretch) == (0, 1, 1)
-    inside = [box.moved(-group.x, -group.y) for box in boxes] if boxes and is_plain else None
-    yield from _draw_all(group.shapes, inside, opacity)
+    for shape in group.shapes:
+        yield from _draw(shape, opacity)
     yield _do("restore")
 
 
@@ -130,13 +151,18 @@ def _paint(shape: Rect | Circle | Ellipse | Line | Path, fill: Command, stroke: 
 
 
 def _path(d: str) -> Path2D:
-    if d not in _paths or _paths[d].comm is None:
+    if d not in _paths:
         _paths[d] = Path2D(d)
     return _paths[d]
 
 
 def _reference(widget: Any) -> str:
     return f"IPY_MODEL_{widget.model_id}"
+
+
+def _json(commands: Iterable[Command]) -> str:
+    """The commands as part of a JSON list."""
+    return json.dumps(list(commands), separators=(",", ":"), allow_nan=False)[1:-1]
 
 
 def _do(name: str, *arguments: Any) -> Command:

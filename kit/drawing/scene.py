@@ -99,6 +99,10 @@ class Group:
     rotate: float = 0
     opacity: float = 1
 
+    @property
+    def is_only_moved(self) -> bool:
+        return (self.scale, self.stretch, self.rotate, self.opacity) == (1, 1, 0, 1)
+
     def __hash__(self) -> int:
         return self._hash
 
