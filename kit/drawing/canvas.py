@@ -7,7 +7,7 @@ and one bad number stops them all. So each surface has its own manager, and writ
 import json
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import ceil, floor, radians, tau
+from math import ceil, floor, radians
 from typing import Any
 
 from ipycanvas import Canvas, Path2D
@@ -19,6 +19,7 @@ from kit.drawing.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Sc
 Command = tuple[int, tuple[Any, ...]]
 
 DENSITY = 2  # canvas pixels to a scene unit, for sharp screens
+FULL_TURN = 7  # radians: more than enough, and short to send
 
 _paths: dict[str, Path2D] = {}  # each is a widget, so all boards share them
 
@@ -66,14 +67,16 @@ def _touching(shapes: tuple[Shape, ...], boxes: list[Box], x: float, y: float) -
     for shape in shapes:
         left, top, right, bottom = bounds(shape)
         left, top, right, bottom = left + x, top + y, right + x, bottom + y
-        touched = [b for b in boxes if b[0] < right and left < b[2] and b[1] < bottom and top < b[3]]
+        touched = [
+            b for b in boxes if b.left < right and left < b.right and b.top < bottom and top < b.bottom
+        ]
         if not touched:
             continue
         # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
         if isinstance(shape, Group) and shape.is_only_moved:
-            yield _move(shape.x, shape.y)
+            yield from _move(shape.x, shape.y)
             yield from _touching(shape.shapes, touched, x + shape.x, y + shape.y)
-            yield _move(-shape.x, -shape.y)
+            yield from _move(-shape.x, -shape.y)
         else:
             yield _whole(shape)
 
@@ -85,8 +88,8 @@ def _whole(shape: Shape) -> str:
 
 
 @lru_cache(maxsize=256)
-def _move(x: float, y: float) -> str:
-    return _json([_do("translate", x, y)])
+def _move(x: float, y: float) -> tuple[str, ...]:
+    return (_json([_do("translate", x, y)]),) if x or y else ()
 
 
 def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
@@ -107,9 +110,11 @@ def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
 
 
 def _group(group: Group, opacity: float) -> Iterator[Command]:
-    yield from (_do("save"), _do("translate", group.x, group.y))
+    yield _do("save")
+    if group.x or group.y:
+        yield _do("translate", group.x, group.y)
     if group.rotate:
-        yield _do("rotate", radians(group.rotate))
+        yield _do("rotate", round(radians(group.rotate), 3))
     if (group.scale, group.stretch) != (1, 1):
         yield _do("scale", group.scale * group.stretch, group.scale)
     if group.opacity < 1:
@@ -130,9 +135,9 @@ def _outline(shape: Rect | Circle | Ellipse | Line) -> Iterator[Command]:
             yield from (_do("arcTo", *corners[n], *corners[(n + 1) % 4], radius) for n in range(4))
             yield _do("closePath")
         case Circle(x, y, radius):
-            yield _do("arc", x, y, max(radius, 0), 0, tau)
+            yield _do("arc", x, y, max(radius, 0), 0, FULL_TURN)
         case Ellipse(x, y, rx, ry):
-            yield _do("ellipse", x, y, max(rx, 0), max(ry, 0), 0, 0, tau)
+            yield _do("ellipse", x, y, max(rx, 0), max(ry, 0), 0, 0, FULL_TURN)
         case Line(points, closed):
             yield from (_do("lineTo", *point) for point in points)
             if closed:

@@ -48,6 +48,7 @@ class Flight:
     player: int
     routes: Sequence[Sequence[Point]]
     landing: Cell | None = None
+    is_move: bool = False
 
     @property
     def hops(self) -> int:
@@ -67,7 +68,7 @@ def flight_of(action: Action, before: Round, stops: Sequence[Cell]) -> Flight | 
             between = [
                 stop for n, stop in enumerate(stops) if (n, stop) not in ((0, start), (len(stops) - 1, end))
             ]
-            return Flight(player, [[perch(stop) for stop in (start, *between, end)]], end)
+            return Flight(player, [[perch(stop) for stop in (start, *between, end)]], end, is_move=True)
         case Withdraw(cells):
             return Flight(
                 player, [(perch(at), hand_slot(player, held + n)) for n, at in enumerate(sorted(cells))]
@@ -153,7 +154,8 @@ class Table:
         return Group(art.tile(self.shown.get(cell), players), *middle(cell))
 
     def _marks(self) -> Iterator[Shape]:
-        yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
+        if not (self.flight and self.flight.is_move):  # they went when the insect was picked up
+            yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
         if not self.flight and not self.picked:
             yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
         if not self.flight:
