@@ -5,7 +5,8 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 from kit.plugging.watch import Watch, this_thread
@@ -89,6 +90,16 @@ def install(learners_globals: dict[str, Any]) -> None:
         if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
             _replace(vars(shell), "ask_exit", _stand_in(getattr(shell, "ask_exit", sys.exit), _refuse_exit))
             _replace(vars(shell.display_pub), "publish", _stand_in(shell.display_pub.publish, _show_nothing))
+
+
+@contextmanager
+def kept() -> Iterator[None]:
+    """For many guarded calls in a row: installing the stand-ins takes longer than most of them do."""
+    install({})
+    try:
+        yield
+    finally:
+        remove()
 
 
 def remove() -> None:

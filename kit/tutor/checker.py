@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from kit.plugging import stand_ins
 from kit.plugging.fault import shorten
 from kit.plugging.forms import literal
 from kit.tutor import catalog, habits
@@ -34,10 +35,11 @@ def check(fn: Function, exercise: str | None = None) -> Report:
         return Report(name, "error", cause[1], cause[0])
     program = Program(fn)
     try:
-        failure = first_failure(found, fn)
-        if failure is None:
-            return Report(name, "passed", f"It is right in all {len(found.examples)} cases.")
-        diagnosis = diagnose(found, program, failure)
+        with stand_ins.kept():
+            failure = first_failure(found, fn)
+            if failure is None:
+                return Report(name, "passed", f"It is right in all {len(found.examples)} cases.")
+            diagnosis = diagnose(found, program, failure)
     finally:
         program.restore()
     return _report(found, diagnosis, _callable_name(fn, name))

@@ -2,11 +2,13 @@
 
 import contextlib
 import json
+import pickle
 import re
 import tempfile
 import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,8 @@ from kit.classroom.grading.pictures import vetted
 from kit.classroom.grading.process import Limits, Stopped, Watched
 from kit.classroom.grading.results import STATUSES, Verdict
 from kit.classroom.grading.sandbox import Sandbox
+from kit.plugging.rulebook import RULE_NAMES
+from kit.tutor import catalog
 from kit.tutor.checker import summary_of
 
 MAX_SKIPPED = 6  # Statements of one notebook that may each bring down a worker.
@@ -59,12 +63,20 @@ class Runner:
         teachers = {f"exercises-{n}.py": path.read_bytes() for n, path in enumerate(self.exercise_files)}
         for name, source in {**modules, **teachers}.items():
             (folder / name).write_bytes(source)
+        for name in {name for task in tasks for name in task.exercises}.intersection(RULE_NAMES):
+            (folder / f"{name}.cases").write_bytes(_pickled_examples(name))
         job = {
             "limits": asdict(self.limits),
             "exercise_files": list(teachers),
             "notebooks": [{"cells": t.cells, "exercises": t.exercises, "skip": list(t.skip)} for t in tasks],
         }
         (folder / "job.json").write_text(json.dumps(job), encoding="utf-8")
+
+
+@cache
+def _pickled_examples(rule: str) -> bytes:
+    """Built once for the class: it would take a third of each student's time."""
+    return pickle.dumps(catalog.find(rule).examples)
 
 
 def _follow(worker: Watched, tasks: list[Task], verdicts: dict[str, Verdict]) -> None:

@@ -7,6 +7,7 @@ import contextlib
 import faulthandler
 import json
 import os
+import pickle
 import sys
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,9 @@ def main() -> None:
     limit_resources(job["limits"])
     for file in job["exercise_files"]:
         catalog.add_exercises_from(Path(file))
-    catalog.exercises()
+    for name, exercise in catalog.exercises().items():
+        if (built := Path(f"{name}.cases")).exists():
+            vars(exercise)["examples"] = pickle.loads(built.read_bytes())  # Fills the cached property.
     sys.path.append(os.getcwd())  # As in a kernel, a notebook can import the student's own modules.
     channel.send(ready=True)
     for notebook in job["notebooks"]:
