@@ -14,7 +14,7 @@ from kit.plugging.watch import Budget, Stop, Watch, this_thread
 __all__ = ["BOT_BUDGET", "RULE_BUDGET", "Budget", "Outcome", "call", "is_active"]
 
 RULE_BUDGET = Budget(steps=400_000, seconds=1.2)
-BOT_BUDGET = Budget(steps=3_000_000, seconds=1.7)
+BOT_BUDGET = Budget(steps=3_000_000, seconds=1.7, megabytes=100)
 
 _KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",

@@ -16,7 +16,6 @@ from typing import Any, NoReturn
 from kit.plugging.fault import KIT_FOLDER, Fault, Kind, Place, is_learners
 
 MAX_DEPTH = 250
-MAX_GROWTH = 100 * 2**20
 MAX_PRINTED = 2000
 LOOK_EVERY = 0.002
 
@@ -31,6 +30,7 @@ class Budget:
 
     steps: int
     seconds: float
+    megabytes: int = 40  # of growth: one more line can multiply it before the next look
 
 
 class Stop(BaseException):
@@ -117,7 +117,7 @@ class Watch:
         memory = _memory_in_use()
         began, memory_before = self._baseline = self._baseline or (thread_time(), memory)
         if not self.fault:
-            if memory - memory_before > MAX_GROWTH:
+            if memory - memory_before > self.budget.megabytes * 2**20:
                 # A long loop that also grows may hit either limit first, yet its report must repeat.
                 self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
             elif self._steps > self.budget.steps or thread_time() - began > self.budget.seconds:

@@ -1,7 +1,7 @@
 """Tries a learner's function on one case, or on many."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -92,4 +92,4 @@ def first_failure(
 
 def hurried(exercise: Exercise) -> Budget:
     """The budget for experiments, so that one that loops does not keep the learner waiting."""
-    return Budget(exercise.budget.steps // 20, exercise.budget.seconds / 8)
+    return replace(exercise.budget, steps=exercise.budget.steps // 20, seconds=exercise.budget.seconds / 8)

@@ -88,7 +88,10 @@ def test_a_growing_list_is_stopped_before_it_takes_500_mb():
         def appends():
             a = []
             while True: a.append("x" * 100_000 + str(len(a)))
-        print(bool(guard.call(doubles).fault and guard.call(appends).fault))
+        def tenfold():
+            a = [0]
+            while True: a = a * 10
+        print(all(guard.call(grows).fault for grows in (doubles, appends, tenfold)))
         print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0])
     """
     if not os.path.exists("/proc/self/status"):
