@@ -102,7 +102,7 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
         faults += [f"{path} has no solution: delete it, or add one." for path in copies.orphans(folder)]
     if faults:
         raise click.ClickException("\n".join(faults))
-    click.echo("The learners' copies are up to date.")
+    click.echo(f"The learners' copies in {click.format_filename(folder)} are up to date.")
 
 
 main.add_command(grade)

@@ -2,13 +2,14 @@
 
 import difflib
 import pkgutil
-import runpy
+import sys
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from kit.tutor import exercises as package
-from kit.tutor.exercise import Exercise
+from kit.tutor.exercise import Exercise, fresh
 
 LESSONS = {
     "00_play": "Play first",
@@ -48,6 +49,10 @@ def exercises() -> dict[str, Exercise]:
     return {name: found for name, found in (_built_in() | _added).items() if found.lesson != PRACTICE}
 
 
+def added() -> list[Exercise]:
+    return list(_added.values())
+
+
 def find(name: str) -> Exercise:
     known = _built_in() | _added
     if name in known:
@@ -70,10 +75,17 @@ def add_exercise(exercise: Exercise) -> None:
                 raise ValueError(
                     f"{exercise.name}: no case catches the mistake {mistake.id!r}. Add one that does."
                 )
-    exercise.examples  # noqa: B018 - bad cases should fail now, for the teacher, and not later for a learner.
+    # Bad cases and a broken picture should fail now, for the teacher, and not later for a learner.
+    for case, right in exercise.examples[:1] + exercise.examples[-1:]:
+        if exercise.picture:
+            exercise.picture(fresh(case), fresh(right), fresh(right))
+            exercise.picture(fresh(case), fresh(right), ...)
     _added[exercise.name] = exercise
 
 
 def add_exercises_from(path: Path) -> None:
-    """Run a teacher's file that calls `add_exercise`."""
-    runpy.run_path(str(path))
+    """Run a teacher's file that calls `add_exercise`. Notebooks can then import it by its name."""
+    module = ModuleType(path.stem)
+    module.__file__ = str(path)
+    sys.modules.setdefault(path.stem, module)
+    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))

@@ -80,6 +80,8 @@ def solutions_allowed() -> bool:
         return True
     except (OSError, ValueError) as error:
         raise ValueError(f"kit.toml can't be read ({error}). It should say: solutions = false") from None
+    if unknown := sorted(settings.keys() - {"solutions"}):
+        raise ValueError(f"kit.toml has no setting called {unknown[0]}. It should say: solutions = false")
     allowed = settings.get("solutions", True)
     if not isinstance(allowed, bool):
         raise ValueError(f"In kit.toml, solutions must be true or false, with no quotes, not {allowed!r}.")

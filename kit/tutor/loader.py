@@ -104,8 +104,14 @@ def _needed(statements: list[Statement], wanted: set[str]) -> list[int]:
     for name in catalog.exercises():  # Calling an exercise is trying it out, not setting something up.
         helpers.pop(name, None)
 
+    aliases = {pair for statement in statements for pair in statement.aliases}
+    functions = {s.node.name for s in statements if isinstance(s.node, ast.FunctionDef)}
+
     def affected(statement: Statement) -> set[str]:
-        names = statement.binds | (statement.alters - modules)
+        altered = statement.alters - modules
+        while shared := {other for name, other in aliases if name in altered} - altered - modules - functions:
+            altered |= shared
+        names = statement.binds | altered
         for call in statement.calls:
             if isinstance(call.func, ast.Name) and (helper := helpers.get(call.func.id)):
                 given = {argument.id for argument in call.args if isinstance(argument, ast.Name)}

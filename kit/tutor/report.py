@@ -55,7 +55,10 @@ class Report:
     @cached_property
     def picture(self) -> Any:
         """The failing case drawn, or None."""
-        return self._draw() if self._draw else None
+        try:
+            return self._draw() if self._draw else None
+        except Exception:  # A teacher's picture may not have foreseen this answer. The verdict stands.
+            return None
 
     def require(self) -> None:
         """Show the report, and raise unless it passed. For graders that go by exceptions."""

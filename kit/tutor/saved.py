@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from kit.tutor import catalog, loader
@@ -20,6 +20,7 @@ class Saved:
     defines: Mapping[str, bool]
     cells: list[str] = field(default_factory=list, repr=False)
     problem: str | None = None
+    attempt: float = 0  # When it was handed in, where a school's system keeps every attempt.
 
     @classmethod
     def read(cls, path: Path) -> "Saved":
@@ -55,17 +56,13 @@ def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     """For each exercise: written beats unwritten, its own lesson beats another, and newer beats older."""
     notebooks, chosen = list(notebooks), {}
     for name, exercise in catalog.exercises().items():
-        ranked = [
-            (
-                (one.defines[name], one.is_lesson(exercise.lesson), one.modified, one.copy_number, one.name),
-                one,
-            )
-            for one in notebooks
-            if name in one.defines
-        ]
-        if ranked:
-            chosen[name] = max(ranked, key=lambda pair: pair[0])[1]
+        if having := [one for one in notebooks if name in one.defines]:
+            chosen[name] = max(having, key=partial(_rank, name, exercise.lesson))
     return chosen
+
+
+def _rank(name: str, lesson: str, one: Saved) -> tuple[bool, float, bool, float, int, str]:
+    return one.defines[name], one.attempt, one.is_lesson(lesson), one.modified, one.copy_number, one.name
 
 
 def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Report:

@@ -51,6 +51,24 @@ class Statement:
         return _altered(_run_at_once(self.node))
 
     @cached_property
+    def aliases(self) -> list[tuple[str, str]]:
+        """Each name that it may bind to another's value or a part of it, as `for row in board` does."""
+        pairs = []
+        for node in _run_at_once(self.node):
+            match node:
+                case ast.Assign(value=ast.Call(ast.Name())):  # such as list(board), which is a new one
+                    continue
+                case ast.Assign(targets, source):
+                    pass
+                case ast.For(target, source):
+                    targets = [target]
+                case _:
+                    continue
+            given = [name for target in targets for name in _names(target)]
+            pairs += [(name, other) for name in given for other in _names(source).union(given)]
+        return pairs
+
+    @cached_property
     def calls(self) -> list[ast.Call]:
         return [node for node in _run_at_once(self.node) if isinstance(node, ast.Call)]
 
@@ -160,8 +178,12 @@ def _run_at_once(top: ast.AST) -> Iterator[ast.AST]:
             to_visit += ast.iter_child_nodes(node)
 
 
+def _names(top: ast.AST) -> set[str]:
+    return {node.id for node in ast.walk(top) if isinstance(node, ast.Name)}
+
+
 def _free_names(top: ast.stmt) -> set[str]:
-    names = {node.id for node in ast.walk(top) if isinstance(node, ast.Name)}
+    names = _names(top)
     if isinstance(top, ast.FunctionDef):
         inside = [node for part in top.body for node in _run_at_once(part)]
         local = {node.id for node in inside if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}

@@ -205,6 +205,24 @@ def test_a_teacher_can_turn_solutions_off(how, tmp_path, monkeypatch):
     assert "def flip" not in str(kit.solution("flip")) + str(kit.hint("flip", level=4))
 
 
+def test_a_misspelled_setting_does_not_leave_solutions_on(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "kit.toml").write_text("solution = false\n", encoding="utf-8")
+    with pytest.raises(ValueError, match="no setting called solution"):
+        kit.solution("flip")
+
+
+def test_a_teachers_broken_picture_is_never_the_learners_fault():
+    def add(picture):
+        double = defined("def double(n):\n    return 2 * n")
+        kit.add_exercise(kit.Exercise(double, cases=[(1,)], hints=["Twice."], picture=picture))
+
+    with pytest.raises(ZeroDivisionError):
+        add(lambda *case: 1 / 0)
+    add(lambda arguments, expected, actual: {2: None, ...: None}[actual])
+    assert "It should be" in str(check("def double(n):\n    return n"))
+
+
 def test_the_tutor_and_the_engines_import_no_widgets():
     script = """if True:
         import sys, kit

@@ -179,3 +179,17 @@ def test_a_damaged_or_looping_notebook_costs_only_its_own_row(folder):
     assert "02_movement.ipynb is cut short" in str(progress) and "Next: neighbors" in str(progress)
     assert 'href="01_board.ipynb"' in progress._repr_html_()
     assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize(
+    "filling",
+    [
+        "for row in grid:\n    row.extend([0] * 5)",
+        "for number, row in enumerate(grid):\n    row.extend([0] * 5)",
+        "same = grid\nsame[:] = [[0] * 5] * 4",
+        "rows = grid[:]\nfor row in rows:\n    row.extend([0] * 5)",
+    ],
+)
+def test_a_table_that_is_filled_through_another_name(filling):
+    answer = "def in_bounds(cell):\n    return 0 <= cell[0] < len(grid) and 0 <= cell[1] < len(grid[0])"
+    assert loader.load(["grid = [[], [], [], []]", filling, answer]).report("in_bounds")

@@ -38,7 +38,8 @@ class File:
     path: Path | None = None
     modified: float = 0
     problem: str = ""
-    handed_in: float | None = None  # Later is larger. Only some schools' systems tell it.
+    handed_in: float = 0  # Later is larger. Only some schools' systems tell these two.
+    attempt: float = 0
 
 
 @dataclass(eq=False)

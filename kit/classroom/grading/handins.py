@@ -4,30 +4,24 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from kit.classroom.grading import names
 from kit.classroom.grading.files import File, Folder, Reader, readable
 from kit.classroom.grading.notebooks import Shelf
+from kit.classroom.grading.roster import HandIn, one_each
 
 PACK_MANIFEST = "kit-pack.json"
+MOST_VERSIONS = 4  # of one student's work under different names
+CLONE_FILES = {"kit", "tests", "docs", "benchmarks", "binder", "hub", "conftest.py"}
 PAPERWORK = re.compile(
     r".*\.(txt|md|csv|tsv|xlsx?|ods|json|xml|toml|ya?ml|ini|cfg|log|db)|index\.html?|[^.]*",
     re.I,
 )
 
 Node = File | Folder
-
-
-@dataclass(eq=False)
-class HandIn:
-    """`number` is the student's in the school's system, and `place` the folder they were found in."""
-
-    student: str
-    files: list[File]
-    number: str = ""
-    place: str = ""
 
 
 @dataclass
@@ -41,7 +35,7 @@ def collect(paths: Sequence[Path], reader: Reader, shelf: Shelf) -> Collection:
     finder = _Finder(shelf)
     loose: dict[Path, Folder] = {}
     for path in {path.resolve(): path for path in paths}.values():
-        node = reader.read(path)
+        node = _without_the_kit(reader.read(path))
         if isinstance(node, Folder):
             finder.search(node)
         elif len(paths) == 1:
@@ -52,7 +46,7 @@ def collect(paths: Sequence[Path], reader: Reader, shelf: Shelf) -> Collection:
             loose.setdefault(parent, Folder(name, name)).children.append(node)
     for folder in loose.values():
         finder.search(folder)
-    return Collection(_one_each(finder.found.hand_ins, shelf), finder.found.left_out)
+    return Collection(one_each(finder.found.hand_ins, shelf), finder.found.left_out)
 
 
 class _Finder:
@@ -85,9 +79,10 @@ class _Finder:
         beside = [child.name for child in folder.children if "_attempt_" in child.name]
         members = self._members(folder)
         for child in folder.children:
+            expected = members == [child] or names.names_a_batch(child.name)
             if owner := names.from_school_system(child.name, beside):
                 self._add_owned(owner, child, folder.where)
-            elif isinstance(child, Folder) and self._is_class(child, expected=members == [child]):
+            elif isinstance(child, Folder) and self._is_class(child, expected=expected):
                 self._search_class(child)
             elif child in members:
                 self._add(self._student_name(child), child, folder.where)
@@ -104,13 +99,19 @@ class _Finder:
         members = self._members(folder)
         if len(members) == 1:
             (only,) = members
+            if self._pack_name(only) and names.names_a_batch(folder.name):
+                return True
             if isinstance(only, Folder):
                 return self._is_class(only, expected=expected)
             return expected and not names.names_the_work(_label(only))
         if sum(self._pack_name(member) is not None for member in members) > 1:
             return expected or len({self._student_name(member) for member in members}) > 1
         if not expected:
-            return self._has_rivals(folder, members)
+            # Among the lessons that a learner was given, a few other notebooks are that learner's too.
+            others = [member for member in members if not names.is_given(_label(member))]
+            is_few = len(others) <= MOST_VERSIONS and all(isinstance(other, File) for other in others)
+            has_lessons = any(names.lesson_in(member.name) for member in members if member not in others)
+            return not (has_lessons and is_few) and self._has_rivals(folder, members)
         folders = [m.name for m in members if isinstance(m, Folder) and not names.lesson_in(m.name)]
         if len(folders) > 1 and len(set(map(names.person, folders))) == 1:
             return True  # my-lessons.zip, my-lessons (1).zip, ...
@@ -121,7 +122,7 @@ class _Finder:
         own_words = names.words(folder.name) - names.WORK_WORDS
         # 03_jump_chains_good and 03_jump_chains_bad are versions. Many such names are a class.
         versions = [member for member in members if names.starts_with_lesson(member.name)]
-        if len({names.person(_label(member)) for member in versions}) > 4:
+        if len({names.person(_label(member)) for member in versions}) > MOST_VERSIONS:
             versions = []
         authors: dict[str, set[str]] = defaultdict(set)
         for member in members:
@@ -164,7 +165,9 @@ class _Finder:
             folder = members[0]
             if not names.names_the_work(folder.name):
                 name = names.person(folder.name)
-        return packed
+        # Two who both typed "Ana" are kept apart if the zips were renamed "Ana Li" and "Ana Ruiz".
+        is_fuller = names.words(packed) < names.words(name) and not names.words(name) & names.WORK_WORDS
+        return name if is_fuller else packed
 
     def _pack_name(self, node: Node) -> str | None:
         """The name in a zip from `kit.pack()`, which may be empty. None if this is no such zip."""
@@ -178,9 +181,8 @@ class _Finder:
         return None
 
     def _add_owned(self, owner: names.Owner, node: Node, place: str) -> None:
-        if owner.handed_in is not None:
-            for file in _files(node):
-                file.handed_in = owner.handed_in
+        for file in _files(node):
+            file.handed_in, file.attempt = owner.handed_in, owner.attempt
         self.found.hand_ins.append(HandIn(owner.name, _files(node), owner.number, place))
 
     def _add(self, student: str, node: Node, place: str) -> None:
@@ -198,35 +200,24 @@ def _mostly_people(labels: list[str]) -> bool:
     return len(set(map(names.person, chosen))) >= max(1, len(lessons))
 
 
-def _one_each(parts: list[HandIn], shelf: Shelf) -> list[HandIn]:
-    """Join the parts of each student's work, and tell namesakes apart."""
-    joined: dict[tuple[str, str], HandIn] = {}
-    for part in parts:
-        first = joined.setdefault((part.student, part.number or part.place), part)
-        if first is not part:
-            first.files += part.files
+def _without_the_kit(node: Node) -> Node:
+    """Takes out the solutions that are not the student's: a clone's, and a teacher's own exercises."""
+    if isinstance(node, Folder):
+        children = {child.name: child for child in node.children}
+        if {"kit", "pyproject.toml"} <= children.keys() and isinstance(
+            copies := children.get("notebooks"), Folder
+        ):
+            node.children = [child for child in node.children if child.name not in CLONE_FILES]
+            copies.children = [child for child in copies.children if child.name != "solutions"]
+        node.children = [_without_the_kit(child) for child in node.children if not _adds_exercises(child)]
+    return node
 
-    # One name in two folders is one student if the work is on different exercises, as in week1/ and week2/.
-    by_name: dict[str, list[HandIn]] = defaultdict(list)
-    for part in joined.values():
-        for earlier in by_name[part.student]:
-            numbered = earlier.number and part.number
-            if not numbered and shelf.answered(earlier.files).isdisjoint(shelf.answered(part.files)):
-                earlier.files += part.files
-                earlier.number = earlier.number or part.number
-                break
-        else:
-            by_name[part.student].append(part)
 
-    taken = {name for name, namesakes in by_name.items() if len(namesakes) == 1}
-    for name, namesakes in by_name.items():
-        for hand_in in namesakes if len(namesakes) > 1 else []:
-            hand_in.student = f"{name} ({hand_in.number or hand_in.place})"
-            while hand_in.student in taken:
-                hand_in.student += "+"
-            taken.add(hand_in.student)
-    everybody = [hand_in for namesakes in by_name.values() for hand_in in namesakes]
-    return sorted(everybody, key=lambda hand_in: names.alphabetical(hand_in.student))
+def _adds_exercises(node: Node) -> bool:
+    if isinstance(node, File) and node.path and not node.problem and node.name.endswith(".py"):
+        with suppress(OSError):
+            return b"add_exercise(" in node.path.read_bytes()
+    return False
 
 
 def _nbgrader_submissions(folder: Folder) -> Folder | None:

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 
-from kit.tutor.catalog import LESSONS
+from kit.tutor import catalog
 
 MOODLE = re.compile(r"(?P<name>.+?)_(?P<number>\d+)_assignsubmission_.*")
 CANVAS = re.compile(
@@ -16,14 +17,14 @@ CANVAS = re.compile(
 )
 BLACKBOARD = re.compile(r"(?P<head>(?P<title>.+)_[^_]+)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:[_.].*)?")
 
-EXTENSIONS = re.compile(r"(\.(ipynb|py))?( ?\(\d+\))?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
+EXTENSIONS = re.compile(r"(\.(ipynb|py)( ?\(\d+\))?)?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
 COPY_MARKS = re.compile(r"^copy of |( ?\((\d{1,3}|restored.*)\)|-copy\d+| - copy| copy( \d+)?)+$", re.I)
-LESSON_NAME = re.compile("|".join(lesson.replace("_", "[ _-]") for lesson in LESSONS), re.I)
+VERSION = re.compile(r"(?<=\w)[ _-]+((v|version|lesson|week)[ _-]?\d+|draft|final)$", re.I)
 WORD = re.compile(r"[^\W\d_]+")
 
 # Words that the kit or Jupyter puts in names, that students use for their work, and teachers for a class.
 GIVEN_WORDS = {"untitled", "my", "lesson", "lessons", "notebooks"}
-WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(LESSONS))} | set(
+WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(catalog.LESSONS))} | set(
     WORD.findall("""
     notebook nb homework hw work assignment task exercise exercises answer answers solution solutions code
     submission upload project python jupyter colab kit flower banana tactic jumps week part mine main helpers
@@ -32,20 +33,24 @@ WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(LESSONS))} | set(
     monday tuesday wednesday thursday friday
     """)
 )
+_NUMBERED = r"([ _-]?\d{1,2}[a-z]?|[ _-][a-z])"
+_GROUPS = "class(es|room)?|period|group|section|year|grade"
+GROUP_NAME = re.compile(rf"({_GROUPS}){_NUMBERED}", re.I)
 CLASS_NAME = re.compile(
-    r"(class(es|room)?|period|group|section|year|grade|students|submissions|hand[ _-]?ins|downloads?)"
-    r"([ _-]?\d{1,2}[a-z]?|[ _-][a-z])?",
+    rf"({_GROUPS}|students|submissions|hand[ _-]?ins|downloads?){_NUMBERED}?",
     re.I,
 )
+BATCH_NAME = re.compile(rf"(week|lesson|day){_NUMBERED}|late|(mon|tues|wednes|thurs|fri)day", re.I)
 
 
 @dataclass(frozen=True)
 class Owner:
-    """`number` tells apart two people of one name. `handed_in` is the time that the school's system noted."""
+    """`number` tells apart two people of one name. Later files and later attempts have larger values."""
 
     name: str
     number: str = ""
-    handed_in: float | None = None
+    handed_in: float = 0
+    attempt: float = 0
 
 
 def from_school_system(name: str, beside: Iterable[str] = ()) -> Owner | None:
@@ -58,7 +63,7 @@ def from_school_system(name: str, beside: Iterable[str] = ()) -> Owner | None:
         # The title and the username may both hold "_". The classmates' files show where the title ends.
         titles = {match["title"]} | {other["title"] for other in map(BLACKBOARD.fullmatch, beside) if other}
         title = min((title for title in titles if match["head"].startswith(title + "_")), key=len)
-        return Owner(match["head"].removeprefix(title + "_"), handed_in=_timestamp(match["time"]))
+        return Owner(match["head"].removeprefix(title + "_"), attempt=_timestamp(match["time"]))
     if (
         (match := CANVAS.fullmatch(name))
         and WORD.search(match["name"])
@@ -77,20 +82,20 @@ def stem(file_name: str) -> str:
 def person(name: str) -> str:
     """`Zofia_03_jump_chains (1)` without the lesson and the marks of a copy: `Zofia`. May be empty."""
     name = COPY_MARKS.sub("", name)
-    if LESSON_NAME.search(name):
-        name = re.sub(r"^[ _-]+|[ _-]+$", "", LESSON_NAME.sub("", name))
+    if _lesson_name().search(name):
+        name = re.sub(r"^[ _-]+|[ _-]+$", "", _lesson_name().sub("", name))
         return "" if len(name) < 3 and name.isdigit() else name
     return name.strip()
 
 
 def lesson_in(name: str) -> str | None:
     """The lesson that a file is named after."""
-    match = LESSON_NAME.search(name)
-    return re.sub("[ -]", "_", match[0].lower()) if match else None
+    match = _lesson_name().search(name)
+    return _lessons()[match.lastindex - 1] if match and match.lastindex else None
 
 
 def starts_with_lesson(name: str) -> bool:
-    return bool(LESSON_NAME.match(name))
+    return bool(_lesson_name().match(name))
 
 
 def is_given(name: str) -> bool:
@@ -107,6 +112,20 @@ def names_a_class(name: str) -> bool:
     return bool(CLASS_NAME.fullmatch(person(name)))
 
 
+def names_a_group(name: str) -> bool:
+    """Whether this names one class among others, such as `period 2`, so that no student is in two."""
+    return bool(GROUP_NAME.fullmatch(name))
+
+
+def names_a_batch(name: str) -> bool:
+    """Whether this names one round of collecting, such as `week 2`, so that a student may be in several."""
+    return bool(BATCH_NAME.fullmatch(name) or _lesson_name().fullmatch(name))
+
+
+def without_version(name: str) -> str:
+    return VERSION.sub("", name)
+
+
 def unaccented(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
 
@@ -120,12 +139,29 @@ def words(name: str) -> set[str]:
     return set(WORD.findall(name.casefold()))
 
 
+def _lessons() -> tuple[str, ...]:
+    """The course's, and those of a teacher's own exercises."""
+    return tuple(dict.fromkeys([*catalog.LESSONS, *(one.lesson for one in catalog.added())]))
+
+
+def _lesson_name() -> re.Pattern[str]:
+    return _any_of(_lessons())
+
+
+@cache
+def _any_of(lessons: tuple[str, ...]) -> re.Pattern[str]:
+    # A teacher's lesson may be a plain word, which must not be found inside somebody's name.
+    spelled = [re.escape(lesson).replace("_", "[ _-]") for lesson in lessons]
+    whole = [f"({name})" if name[0].isdigit() else f"(?<![a-z])({name})(?![a-z])" for name in spelled]
+    return re.compile("|".join(whole), re.I)
+
+
 def _only(known: set[str], name: str) -> bool:
     return bool(found := words(name)) and found <= known
 
 
-def _timestamp(text: str) -> float | None:
+def _timestamp(text: str) -> float:
     try:
         return datetime.strptime(text, "%Y-%m-%d-%H-%M-%S").timestamp()
     except (ValueError, OverflowError, OSError):
-        return None
+        return 0

@@ -15,6 +15,7 @@ from kit.classroom.grading.notebooks import Shelf
 from kit.classroom.grading.pages import Pages
 from kit.classroom.grading.process import Limits, end_strays
 from kit.classroom.grading.results import Result
+from kit.classroom.grading.roster import HandIn
 from kit.classroom.grading.runner import GradingError, Runner
 from kit.classroom.grading.sandbox import Sandbox
 from kit.classroom.grading.student import grade_student
@@ -62,7 +63,7 @@ def grade_class(paths: Sequence[Path], out: Path, options: Options, say: Callabl
         say(f"  {who}: {note}")
     if notes[MAX_NOTES_SAID:]:
         say(f"  ... and {len(notes) - MAX_NOTES_SAID} more notes, in the report.")
-    say(f"Graded {len(results)} student{'s' * (len(results) != 1)}, out of {len(exercises)} exercises.")
+    say(f"Graded {len(results)} student{'s' * (len(results) != 1)}. Full marks: {len(exercises)}.")
     started = sorted({lesson for result in results for lesson in result.started})
     if not options.lessons and 0 < len(started) < len({catalog.find(name).lesson for name in exercises}):
         numbers = ",".join(lesson[:2] if lesson in catalog.LESSONS else lesson for lesson in started)
@@ -71,14 +72,14 @@ def grade_class(paths: Sequence[Path], out: Path, options: Options, say: Callabl
 
 
 def _grade_all(
-    hand_ins: list[handins.HandIn],
+    hand_ins: list[HandIn],
     exercises: list[str],
     shelf: Shelf,
     runner: Runner,
     pages: Pages,
     jobs: int,
 ) -> list[Result]:
-    def grade_one(hand_in: handins.HandIn) -> Result:
+    def grade_one(hand_in: HandIn) -> Result:
         result = grade_student(hand_in, exercises, shelf, runner)
         bar.update()
         return result

@@ -60,8 +60,11 @@ class Runner:
         return verdicts
 
     def _prepare(self, folder: Path, tasks: list[Task], modules: Mapping[str, bytes]) -> None:
-        teachers = {f"exercises-{n}.py": path.read_bytes() for n, path in enumerate(self.exercise_files)}
+        teachers = {
+            f"exercises-{n}/{path.name}": path.read_bytes() for n, path in enumerate(self.exercise_files)
+        }
         for name, source in {**modules, **teachers}.items():
+            (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(source)
         for name in {name for task in tasks for name in task.exercises}.intersection(RULE_NAMES):
             (folder / f"{name}.cases").write_bytes(_pickled_examples(name))

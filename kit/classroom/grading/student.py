@@ -7,9 +7,10 @@ from dataclasses import replace
 
 from kit.classroom.grading import names
 from kit.classroom.grading.files import MB, File
-from kit.classroom.grading.handins import PAPERWORK, HandIn
+from kit.classroom.grading.handins import PAPERWORK
 from kit.classroom.grading.notebooks import Shelf
 from kit.classroom.grading.results import Result, Verdict
+from kit.classroom.grading.roster import HandIn
 from kit.classroom.grading.runner import Runner, Task
 from kit.tutor import catalog, saved
 from kit.tutor.notebook_file import UnreadableNotebook
@@ -61,7 +62,7 @@ def _sort_files(files: list[File], lessons: set[str], shelf: Shelf, result: Resu
     """The files that count, readable or not. What is wrong with any file is added to `result`."""
     readable = [file for file in files if shelf.is_notebook(file) and not shelf.contents(file).problem]
     covered = {catalog.find(name).lesson for name in shelf.exercises(readable)}
-    times = sorted({(file.handed_in or 0, file.modified) for file in files})
+    times = sorted({(file.handed_in, file.modified) for file in files})
     notebooks = {}
     for file in files:
         is_notebook = file.problem or shelf.is_notebook(file)
@@ -77,8 +78,8 @@ def _sort_files(files: list[File], lessons: set[str], shelf: Shelf, result: Resu
             continue
         if problem:
             result.problems.append(problem)
-        age = times.index((file.handed_in or 0, file.modified))
-        notebooks[Saved(name, age, contents.defines, problem=problem)] = file
+        age = times.index((file.handed_in, file.modified))
+        notebooks[Saved(name, age, contents.defines, problem=problem, attempt=file.attempt)] = file
     return notebooks
 
 

@@ -162,6 +162,48 @@ def test_one_student_or_several(students, files, paths, expected):
     assert students(files, *paths) == expected
 
 
+def packed(name):
+    return zipped({"01_board.ipynb": ONE, "kit-pack.json": f'{{"format": 1, "name": "{name}"}}'.encode()})
+
+
+def files_named(*names, content=ONE):
+    return {f"{name}.ipynb": content for name in names}
+
+
+MOODLE = "_assignsubmission_file_/x.ipynb"
+CLONE = {
+    f"ana/{name}": ONE for name in ("kit/rules.py", "pyproject.toml", "notebooks/solutions/01_board.ipynb")
+}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ({"Ana Li.zip": packed("Ana"), "Ana Ruiz.zip": packed("Ana")}, {"Ana Li": 2, "Ana Ruiz": 2}),
+        ({"Ana final.zip": packed("Ana"), "Bo.zip": packed("Cy")}, {"Ana": 2, "Cy": 2}),
+        ({"week 1/my-lessons.zip": packed("Ana"), "week 2/my-lessons.zip": packed("Ana")}, {"Ana": 4}),
+        (
+            {"period 1/Ana.ipynb": ONE, "period 2/Ana.ipynb": notebook("def in_bounds(cell): pass")},
+            {"Ana (period 1)": 1, "Ana (period 2)": 1},
+        ),
+        (files_named("Bo", "01_board", "01_board (1)"), {"Bo": 1, "01_board": 1, "01_board (1)": 1}),
+        (files_named("Bo", "late/Cy") | {"late/Di.ipynb": TWO}, {"Bo": 1, "Cy": 1, "Di": 1}),
+        (files_named("01_board/Ana", "01_board/Bo") | {"02_movement/Ana.ipynb": TWO}, {"Ana": 2, "Bo": 1}),
+        (files_named("Bo", "ana/01_board", "ana/Hausaufgabe", "ana/Abgabe"), {"Bo": 1, "ana": 3}),
+        (
+            files_named("01_board", "02_movement", "ana/x", "bo/x"),
+            {"01_board": 1, "02_movement": 1, "ana": 1, "bo": 1},
+        ),
+        (files_named("Ben", "Ben v2", "Ana draft", "Ana final", "Cy v2"), {"Ben": 2, "Ana": 2, "Cy v2": 1}),
+        ({f"a/Ana_11{MOODLE}": ONE, f"b/Ana_51{MOODLE}": TWO}, {"Ana": 2}),
+        ({f"a/Ana_11{MOODLE}": ONE, f"b/Ana_51{MOODLE}": ONE}, {"Ana (11)": 1, "Ana (51)": 1}),
+        (CLONE | files_named("ana/my-lessons/01_board", "Bo"), {"ana": 2, "Bo": 1}),
+    ],
+)
+def test_nobody_is_merged_with_another_or_split_in_two(students, files, expected):
+    assert students(files) == expected
+
+
 def test_accents_in_either_form_are_one_student(students):
     forms = {unicodedata.normalize(form, "Jiří/01_board.ipynb"): ONE for form in ("NFC", "NFD")}
     assert list(students({"class.zip": zipped(forms | {"Bo.ipynb": ONE})})) == ["Bo", "Jiří"]

@@ -115,15 +115,30 @@ def test_grading_again_into_the_hand_ins_folder(tmp_path):
     assert sorted(path.name for path in (again.out / "feedback").iterdir()) == ["Ana.html", "mine.html"]
 
 
-def test_a_teachers_own_exercise_is_graded(tmp_path, monkeypatch):
-    monkeypatch.setattr(catalog, "_added", {})
-    double = "def double(n):\n    return n * 2\n"
-    mine = f"import kit\n{double}kit.add_exercise(kit.Exercise(double, cases=[(1,), (3,)], hints=['Twice.']))"
-    write(tmp_path, {"mine.py": mine.encode(), "class/Ana.ipynb": notebook(double)})
-    graded = grade(
-        tmp_path / "class", tmp_path / "out", "--exercises", tmp_path / "mine.py", "--lesson", "extra"
-    )
-    assert graded.of("Ana") == {"double": "passed"}
+def test_a_teachers_own_exercise_is_graded_from_folders_that_hold_its_file(tmp_path):
+    ours = b"""if True:
+        import kit
+        TWO = 2
+        def double(n):
+            return n * TWO
+        kit.add_exercise(kit.Exercise(double, cases=[(1,), (3,)], hints=["Twice."], lesson="sums"))
+    """
+    answers = {"Ana": "from ours import TWO\ndef double(n): return TWO * n", "Sumsy": "def double(n): pass"}
+    for student, answer in answers.items():
+        write(tmp_path / "class" / student, {"ours.py": ours, "sums.ipynb": notebook(answer)})
+    write(tmp_path, {"ours.py": ours})
+    options = "--exercises", tmp_path / "ours.py", "--lesson", "sums"
+    graded = grade(tmp_path / "class", tmp_path / "out", *options)
+    assert [(row["student"], row["status"]) for row in graded.rows()] == [
+        ("Ana", "passed"),
+        ("Sumsy", "unsolved"),
+    ]
+
+
+def test_the_last_attempt_counts_whatever_its_file_is_called(tmp_path):
+    attempts = {"02-10-15-00_01_board": SWAPPED, "09-10-15-00_mine": IN_BOUNDS}
+    files = {f"B_zzak_attempt_2026-03-{end}.ipynb": notebook(code) for end, code in attempts.items()}
+    assert grade(write(tmp_path / "class", files), tmp_path / "out").of("zzak")["in_bounds"] == "passed"
 
 
 @pytest.mark.parametrize(
