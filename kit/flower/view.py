@@ -136,7 +136,8 @@ class FlowerBoard(Board):
             self._sitting.news = str(refusal)
             return refusal
         except RuleFault as fault:
-            self._sitting.news = "That could not be played."
+            if not self._bot_is_stuck:  # or it would seem to be about the person's last action
+                self._sitting.news = "That could not be played."
             self._sitting.faults[fault.function] = str(fault)
         finally:
             self._tell()

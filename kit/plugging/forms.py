@@ -151,7 +151,8 @@ def literal(value: Any, depth: int = 6) -> str:
         return str(value.__name__)
     if type(value).__module__.partition(".")[0] in ("builtins", "kit", "numpy", "collections"):
         try:
-            return shorten(repr(value), 2000)
+            if "\n" not in (text := repr(value)):  # A whole board would not fit into a sentence.
+                return shorten(text, 2000)
         except Exception:  # Python refuses to print a huge number, for one.
             pass
     return f"<{type(value).__name__} object>"  # A learner's own __repr__ would run unguarded.

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from kit.errors import RuleFault
+from kit.errors import RuleFault, plainly
 from kit.plugging import guard
 from kit.plugging.fault import shorten
 from kit.plugging.forms import Form, Misshapen, literal
@@ -171,14 +171,16 @@ def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | Non
         named = [(getattr(item, "__name__", ""), item) for item in given] if using is not None else []
     for name, function in named:
         if not callable(function):
-            raise TypeError(
-                f"using= takes functions, but got {shorten(literal(function), 60)}. "
-                "Write the function's name alone, with no quotes and no (): using=[step_targets]"
+            raise plainly(
+                TypeError(
+                    f"using= takes functions, but got {shorten(literal(function), 60)}. "
+                    "Write the function's name alone, with no quotes and no (): using=[step_targets]"
+                )
             )
         if name not in RULE_NAMES:
             close = difflib.get_close_matches(str(name), RULE_NAMES, 1)
             advice = f"Did you mean {close[0]}?" if close else 'Name its rule: using={"neighbors": function}'
-            raise ValueError(f"No rule is called {name!r}. {advice}")
+            raise plainly(ValueError(f"No rule is called {name!r}. {advice}"))
     return dict(named)
 
 

@@ -21,7 +21,7 @@ _STOPS = {
     "recursion": (
         "runaway-recursion",
         "Your function keeps calling itself and never comes back, so it was stopped. "
-        "When should it answer without another call?",
+        "When should it answer without another call, and does each call get nearer to that?",
     ),
     "sleep": ("sleeps", "Your function waits with sleep(), so it was stopped. It should answer at once."),
     "input": (
@@ -109,6 +109,38 @@ _ERRORS = [
         "no-value-yet",
         "It uses a variable that has no value yet in this call. Give it one on every way to that line.",
     ),
+    (r"for \^: '(float|int)' and '(float|int)'", "caret-for-power", "Python writes a power as **, not as ^."),
+    (
+        r"'(float|int)' object is not callable",
+        "number-called",
+        "A number there has ( right after it. Is a * missing, or does a variable hide a function?",
+    ),
+    (
+        r"'(bool|list|set|frozenset|tuple|str)' object is not callable",
+        "value-called",
+        "Something there has () after it, but it is a value and not a function.",
+    ),
+    (
+        r"'(method|function|builtin_function_or_method)' (object )?(is not|has no len)",
+        "never-called",
+        "A function there is named but not called. Calling it takes ().",
+    ),
+    (
+        r"takes 1 positional argument but 2 were given",
+        "too-many-arguments",
+        "It gives two values to a function that takes one. A cell needs parentheses of its own: f((0, 2)).",
+    ),
+    (
+        r"'tuple' object has no attribute",
+        "tuple-has-no-names",
+        "That value is a plain tuple, whose parts have no names. Unpack it: first, second = pair.",
+    ),
+    (
+        r"^IllegalAction",
+        "illegal-action",
+        "It applies an action that is not allowed in that position. Did the action come from another one? "
+        "Each try must start from the position whose actions() it is among.",
+    ),
     (r"'dict' object is not callable", "round-for-square", "A dict is looked up with square brackets."),
 ]
 
@@ -128,8 +160,11 @@ def explain(fault: Fault, known_names: Collection[str]) -> tuple[str | None, str
 
 def _about_unknown(name: str, known_names: Collection[str]) -> str:
     unknown = f"Python doesn't know the name {name}."
-    if name in ("kit", "flower", "banana") or name in flower.__all__ or name in banana.__all__:
-        return f"{unknown} Run the cell that defines or imports it, further up."
+    if name in ("kit", "flower", "banana"):
+        return f"{unknown} Run the cell that imports it, further up."
+    for game, names in ("flower", flower.__all__), ("banana", banana.__all__):
+        if name in names:
+            return f"{unknown} Run the cell that defines or imports it, or use the kit's: {game}.{name}."
     if close := difflib.get_close_matches(name, sorted(known_names), 1, cutoff=0.7):
         return f"{unknown} Did you mean {close[0]}?"
     return f"{unknown} Check its spelling, and that the line which gives it a value has been run."

@@ -59,7 +59,7 @@ def find(name: str) -> Exercise:
         return known[name]
     close = difflib.get_close_matches(name.lower(), known, 1)
     advice = f"Did you mean {close[0]}?" if close else "kit.progress() lists them all."
-    raise UnknownExercise(f"There is no exercise called {name}. {advice}")
+    raise UnknownExercise(f"There is no exercise called {name}. {advice} (Stretch tasks have no check.)")
 
 
 def add_exercise(exercise: Exercise) -> None:

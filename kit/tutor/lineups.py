@@ -5,7 +5,7 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from kit.banana import rules as banana
-from kit.banana.rules import TRUE_COLOR, Card
+from kit.banana.rules import FACES, TRUE_COLOR, Card
 from kit.flower import rules as flower
 from kit.flower.rules import CELLS, COLS, DIRECTIONS, ROWS, Cell
 
@@ -29,6 +29,14 @@ def _with_diagonals(cell: Cell) -> set[Cell]:
 
 def _wrapping_right(cell: Cell) -> set[Cell]:
     return {(row, col % COLS) for row, col in _around(cell) if 0 <= row < ROWS and col >= 0}
+
+
+def _another_cards_back(card: Card) -> Card:
+    """The 28 cards have swapped backs, two by two."""
+    fronts = [face for face in FACES if face < banana.flip(face)]
+    if tuple(card) in fronts:
+        return banana.flip(fronts[fronts.index(card) ^ 1])
+    return fronts[fronts.index(banana.flip(card)) ^ 1]
 
 
 def _straight_chains(start: Cell, occupied: set[Cell]) -> set[Cell]:
@@ -112,6 +120,7 @@ LINEUPS: dict[str, list[Suspect]] = {
             "on just one card of the 56",
         ),
         Suspect(banana.flip),
+        Suspect(_another_cards_back, "on every card, although it changes each and two flips bring it back"),
     ],
     "jump_targets": [
         Suspect(_straight_chains, "when a chain turns a corner"),
@@ -135,7 +144,10 @@ def _masked(letter: str, function: Function) -> Function:
     """Every suspect looks the same from outside, so only testing tells them apart."""
 
     def suspect(*arguments: Any, **named: Any) -> Any:
-        return function(*arguments, **named)
+        try:
+            return function(*arguments, **named)
+        except TypeError as error:
+            raise TypeError(str(error).replace(function.__qualname__, suspect.__name__)) from None
 
     suspect.__name__ = suspect.__qualname__ = f"suspect_{letter}"
     return suspect

@@ -41,7 +41,8 @@ class MyRules(dict[str, Function]):
 
     def _repr_html_(self) -> str:
         games = "".join(panel.headline(panel.BLUE, *line[:2]) + panel.note(line[2]) for line in self._lines())
-        notes = [*self.problems, "Is one missing? Save its lesson, then run this again."]
+        is_short = any(0 < len(self.keys() & names) < len(names) for names in _GAMES.values()) or not self
+        notes = [*self.problems, *["Is one missing? Save its lesson, then run this again."] * is_short]
         return panel.panel(panel.BLUE, games + "".join(map(panel.note, notes)))
 
 

@@ -123,6 +123,15 @@ def _plus_before_equals(node: ast.AST) -> Iterator[ast.AST]:
             yield ast.AugAssign(target, ast.Add(), value)
 
 
+def _bracket_the_power(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.BinOp(ast.BinOp(base, ast.Pow(), top), ast.Div(), bottom):
+            yield ast.BinOp(base, ast.Pow(), ast.BinOp(top, ast.Div(), bottom))
+        case ast.BinOp(ast.BinOp(factor, ast.Mult(), ast.BinOp(op=ast.Pow()) as power), ast.Div(), bottom):
+            for mended in _bracket_the_power(ast.BinOp(power, ast.Div(), bottom)):
+                yield _parsed("{} * {}", factor, mended)
+
+
 def _add_up(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name | ast.Subscript):
         yield ast.AugAssign(node.targets[0], ast.Add(), node.value)
@@ -271,6 +280,11 @@ TRAPS = [
         "equals-plus",
         "Line {line} has =+, which replaces the old value. To add to it, the + comes first.",
         _plus_before_equals,
+    ),
+    Slip(
+        "power-before-division",
+        "On line {line}, Python does ** before /. A power that is a fraction needs parentheses.",
+        _bracket_the_power,
     ),
 ]
 SLIPS = [

@@ -73,7 +73,7 @@ def test_when_a_learners_bot_fails_the_person_may_play_its_turn(bot, words):
     board = board_at(opponent=bot)
     click(board, (0, 0))
     board.clock.advance(5)
-    assert words in board.message
+    assert words in board.message and "could not be played" not in board.message
     click(board, (2, 2))
     assert board.state.round.insects == ({(0, 0)}, {(2, 2)})
 

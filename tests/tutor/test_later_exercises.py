@@ -67,3 +67,31 @@ def test_a_false_claim_is_reported_with_the_question_that_was_asked():
         assert neighbors((0, 0)) == {(0, 1), (1, 1)}
 
     assert "neighbors((0, 0)), and {(0, 1), (1, 0)} is right" in str(kit.check(test_neighbors))
+
+
+SHARE = "def estimate(o):\n    s = sum(o) / len(o)\n    return s, "
+WINS = "def winning_actions(p):\n    return "
+
+
+@pytest.mark.parametrize(
+    ("source", "mistake"),
+    [
+        (SHARE + "2 * (s * (1 - s) / len(o)) ^ 0.5", "caret-for-power"),
+        (SHARE + "2 * (s(1 - s) / len(o)) ** 0.5", "number-called"),
+        (SHARE + "2 * (s * (1 - s) / len(o)) ** 1 / 2", "power-before-division"),
+        (WINS + "[a for a in p.actions]", "never-called"),
+        (WINS + "[a for a in p.actions() if p.apply(a).apply(a)]", "illegal-action"),
+        (WINS + "[p.apply(a) for a in p.actions() if p.apply(a).points]", "wrong-type"),
+        ("def minimax(tree):\n    return tree.my_turn()", "value-called"),
+        ("def leads_kept(games):\n    return [game.cards for game in games]", "tuple-has-no-names"),
+        ("def test_neighbors(neighbors):\n    assert neighbors(0, 0)", "too-many-arguments"),
+    ],
+)
+def test_a_usual_slip_is_named_in_one_line(source, mistake):
+    report = kit.check(defined(source))
+    assert (report.mistake, report.message.count("\n")) == (mistake, 0)
+
+
+def test_a_wrong_call_does_not_give_a_suspects_bug_away():
+    with pytest.raises(TypeError, match=r"^suspect_A\(\) takes 1"):
+        kit.suspects("neighbors")["A"](0, 0)

@@ -127,7 +127,7 @@ def edge_mistakes(solve: Function, *, sets: bool = True, leave_out: Sequence[str
             "off-board",
             "allow cells that are off the board",
             "Your function allows cells that are off the board. Each of its four edges needs a test.",
-            on((-FAR, FAR, -FAR, FAR)),
+            on((-FAR, FAR, -FAR, FAR), (-FAR, 4, -FAR, 5)),
         ),
         Mistake(
             "past-the-edge",

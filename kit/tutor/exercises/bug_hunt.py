@@ -187,6 +187,10 @@ def flips_twice(flip: Function) -> None:
     assert all(flip(flip(card)) == card for card in FACES)
 
 
+def changes_and_comes_back(flip: Function) -> None:
+    assert all(flip(card) != card == flip(flip(card)) for card in FACES)
+
+
 EXERCISES = [
     hunt(
         test_neighbors,
@@ -258,8 +262,8 @@ EXERCISES = [
             Mistake(
                 "property-only",
                 "test a property with no example",
-                "One wrong function has your property too. Pin it down: say what one card's back really is.",
-                flips_twice,
+                "A wrong function has your property too. Pin it down: say what one card's back really is.",
+                [flips_twice, changes_and_comes_back],
             ),
         ],
     ),

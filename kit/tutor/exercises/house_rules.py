@@ -130,7 +130,10 @@ EXERCISES = [
                 "diagonals-only",
                 "drop the usual ways to win",
                 "With your function, only diagonals win. Columns, rows and four flowers still count.",
-                scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal),
+                [
+                    scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal),
+                    scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal and max(usual, diagonal)),
+                ],
             ),
             Mistake(
                 "fifth-insect",

@@ -210,7 +210,8 @@ def draw_safety(arguments: Arguments, expected: bool, actual: Any) -> Any:
 
 def draw_choice(arguments: Arguments, expected: Action, actual: Any) -> Any:
     yours = {} if actual is ... else {actual: "extra"}
-    return board(arguments[0], yours | {expected: "target"}, "The dot marks the right choice.")
+    caption = "The dot marks the right choice" + (", and the cross yours." if yours else ".")
+    return board(arguments[0], yours | {expected: "target"}, caption)
 
 
 def actions_where(test: Any) -> Any:

@@ -158,7 +158,7 @@ EXERCISES = [
                 "leaf-counts-nothing",
                 "count a leaf as 0",
                 "Your function always gets 0, because nothing ever adds one. "
-                "What should a single leaf answer?",
+                "Does a single leaf answer 1, and do you add up what the children return?",
                 folded(sum, sum, lambda leaf: 0),
             ),
             Mistake(
@@ -296,6 +296,15 @@ EXERCISES = [
                 [
                     partial(pruning, stops=lambda tree, alpha, beta: alpha <= beta),
                     partial(pruning, stops=lambda tree, alpha, beta: True),
+                ],
+            ),
+            Mistake(
+                "mirrored-test",
+                "turn the pruning test around for one player",
+                "One of your two loops stops too soon. The test for stopping is the same for both players.",
+                [
+                    partial(pruning, stops=lambda tree, a, b: a <= b if tree.my_turn else a >= b),
+                    partial(pruning, stops=lambda tree, a, b: a >= b if tree.my_turn else a <= b),
                 ],
             ),
             Mistake(

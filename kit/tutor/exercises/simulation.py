@@ -47,6 +47,7 @@ def fraction(answer: Any) -> float:
 
 
 def card_cases() -> Iterator[Arguments]:
+    yield ([9, 4],)  # A plain case before the ties.
     for players, counts in (2, (4, 9, 0)), (3, (4, 9, 6, 0)), (4, (4, 10, 9)), (5, (0, 104)):
         yield from ((list(cards),) for cards in product(counts, repeat=players))
 
@@ -171,7 +172,10 @@ EXERCISES = [
                 "shared-win-counts",
                 "count a shared win as a kept lead",
                 "Your function counts a shared win. The leader has to win alone.",
-                judging(has_leader, lambda half, end: end[half.index(max(half))] == max(end)),
+                [
+                    judging(has_leader, lambda half, end: end[half.index(max(half))] == max(end)),
+                    judging(has_leader, lambda half, end: end.index(max(end)) == sole_leader(half)),
+                ],
             ),
             Mistake(
                 "kept-leads-only",
