@@ -46,10 +46,6 @@ def definitions(cells: Sequence[str]) -> dict[str, bool]:
     return _written(statements) | {bad.name: True for bad in broken if bad.name in catalog.exercises()}
 
 
-def defined_exercises(cells: Sequence[str]) -> list[str]:
-    return list(definitions(cells))
-
-
 def load(
     cells: Sequence[str], names: Collection[str] | None = None, *, allow: Callable[[int], bool] | None = None
 ) -> Work:

@@ -72,10 +72,3 @@ def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Re
             if notebook.problem and notebook.is_lesson(catalog.find(name).lesson):
                 return Report(name, "error", notebook.problem, _hinted=False)
     return (chosen.work if chosen else loader.Work()).report(name)
-
-
-def reports(paths: Iterable[Path]) -> dict[str, Report]:
-    """The verdict on every exercise, from these files."""
-    notebooks = [Saved.read(path) for path in paths]
-    chosen = choose(notebooks)
-    return {name: report_on(name, chosen.get(name), notebooks) for name in catalog.exercises()}
