@@ -6,10 +6,9 @@ Color is the whole game, so a thing wears one hue only: its leaves, beak and spo
 from functools import cache
 from typing import NamedTuple
 
-from kit.drawing.scene import Circle, Group, Path, Shape
+from kit.drawing.scene import WHITE, Circle, Group, Path, Shape
 
 OUTLINE = "#1b1d22"
-WHITE = "#ffffff"
 SHINE = "#ffffffa0"
 
 

@@ -5,11 +5,11 @@ from functools import cache
 from textwrap import wrap
 from typing import Any
 
-from kit.banana.art import PAINTS, WHITE, thing_art
+from kit.banana.art import PAINTS, thing_art
 from kit.banana.deck import as_card
 from kit.banana.rules import Card
 from kit.drawing.marks import mark
-from kit.drawing.scene import PAPER, Group, Path, Rect, Scene, Shape, Text
+from kit.drawing.scene import PAPER, WHITE, Group, Path, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
 
 CARD = Rect(-52, -56, 104, 112, 11)  # round the origin, so that a card can turn over

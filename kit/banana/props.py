@@ -2,11 +2,11 @@
 
 from functools import cache
 
-from kit.banana.art import OUTLINE, WHITE, thing_art
+from kit.banana.art import OUTLINE, thing_art
 from kit.banana.picture import CARD
 from kit.banana.rules import MAX_TOKENS
 from kit.banana.seats import Seat
-from kit.drawing.scene import INK, Circle, Group, Path, Rect, Shape, Text
+from kit.drawing.scene import INK, WHITE, Circle, Group, Path, Rect, Shape, Text
 
 WIDTH, HEIGHT = 640, 470
 CLOTH, DARK, LEAF, CREAM, SUN = "#11655c", "#0a443f", "#1a7a68", "#fff6dc", "#ffd54a"

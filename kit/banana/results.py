@@ -15,6 +15,7 @@ from kit.banana.seats import Seat
 from kit.banana.table import TASK_SPOTS, task_column, turning
 from kit.drawing.marks import badge
 from kit.drawing.scene import INK, Group, Path, Rect, Scene, Shape, Text
+from kit.drawing.wording import count
 
 BUTTON = Rect(444, 417, 188, 41)
 
@@ -140,7 +141,7 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
         column: list[Shape] = [
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
             Text(0, 24 - height, seat.name, size=19, bold=True),
-            Text(0, 52 - height, words.count(cards, "card"), size=20),
+            Text(0, 52 - height, count(cards, "card"), size=20),
             props.face(seat, 0, -height - 29, 2.2),
         ]
         if won and progress == 1:

@@ -6,7 +6,7 @@ from functools import cache
 from math import cos, pi, sin, tau
 
 from kit.banana import props, words
-from kit.banana.art import WHITE, thing_art
+from kit.banana.art import thing_art
 from kit.banana.bots import Target
 from kit.banana.game import Game
 from kit.banana.picture import CARD, EDGE, FAINT, card_art, card_box
@@ -14,8 +14,9 @@ from kit.banana.props import CREAM, DARK, HEIGHT, SUN, WIDTH
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.banana.seats import PLACES, Seat
 from kit.drawing import marks
-from kit.drawing.scene import INK, Circle, Group, Line, Point, Rect, Scene, Shape, Text
+from kit.drawing.scene import INK, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
+from kit.drawing.wording import count
 
 SPOTS: dict[Target, Point] = {
     place: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, place in enumerate(PLACES)
@@ -160,7 +161,7 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, with_keys: bool) -> G
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
         props.key_cap(player, str(player + 1), 19, 21) if has_cap else props.face(seat, 19, 22),
         Text(38, 14, seat.name, size=15, bold=True, anchor="start"),
-        Text(38, 32, words.count(game.cards[player], "card"), size=15, anchor="start"),
+        Text(38, 32, count(game.cards[player], "card"), size=15, anchor="start"),
         Group(props.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:

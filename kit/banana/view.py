@@ -12,14 +12,13 @@ from kit.banana.game import Game
 from kit.banana.props import HEIGHT, WIDTH
 from kit.banana.seats import PLACES, Seat, aim_of, seat_players
 from kit.banana.table import table_scene, target_at
-from kit.drawing.board import Board
+from kit.drawing.board import ARROWS, Board
 from kit.drawing.clock import Clock
 from kit.drawing.scene import Scene
 from kit.plugging.rulebook import Using
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
 REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing
-_ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
 def play(
@@ -114,8 +113,8 @@ class BananaTable(Board):
 
     def on_key(self, key: str) -> None:
         (last, when), self._last_key = self._last_key, (key, self.clock.now())
-        if key in _ARROWS:
-            self._move_cursor(*_ARROWS[key])
+        if key in ARROWS:
+            self._move_cursor(*ARROWS[key])
         elif key == last and self.clock.now() < when + REPEAT:
             return
         elif key in ("Enter", " "):

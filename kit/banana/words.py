@@ -9,6 +9,7 @@ from kit.banana.judging import Judging, Verdict
 from kit.banana.picture import card_name
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.banana.seats import Seat
+from kit.drawing.wording import count
 
 MINUS, TIMES = "\N{MINUS SIGN}", "\N{MULTIPLICATION SIGN}"
 TRUE_COLORS = "True colors: " + ", ".join(f"{color} {thing}" for thing, color in TRUE_COLOR.items()) + "."
@@ -33,10 +34,6 @@ def how_to_play(seats: Sequence[Seat]) -> str:
 def numbered_seats(game: Game) -> tuple[Seat, ...]:
     """Players as the engine knows them."""
     return tuple(Seat(f"Player {player}") for player in range(game.players))
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}" + "s" * (number != 1)
 
 
 def game_text(game: Game, seats: Sequence[Seat] = ()) -> str:

@@ -20,6 +20,7 @@ from kit.plugging import guard
 
 FRAME = 1 / 30  # seconds
 MOST_PRINTED = 400  # characters
+ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
 class Board(Box):  # type: ignore[misc]

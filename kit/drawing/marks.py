@@ -3,9 +3,8 @@
 from itertools import pairwise
 from math import atan2, degrees, dist
 
-from kit.drawing.scene import INK, Circle, Group, Line, Path, Point, Rect, Shape
+from kit.drawing.scene import INK, WHITE, Circle, Group, Line, Path, Point, Rect, Shape
 
-WHITE = "#ffffff"
 STAR = "M0-9L2.6-3.4L8.6-2.8L4.2 1.4L5.3 7.4L0 4.4L-5.3 7.4L-4.2 1.4L-8.6-2.8L-2.6-3.4Z"
 
 _TICK = Path("M-6 0L-2 5L6-5", stroke=WHITE, pen=3.2)

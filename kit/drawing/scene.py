@@ -13,6 +13,7 @@ Point = tuple[float, float]
 
 FONT = "Arial, Helvetica, sans-serif"
 INK = "#26302b"
+WHITE = "#ffffff"
 PAPER = "#fffdf6"
 
 

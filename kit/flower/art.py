@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, sin, tau
 
-from kit.drawing.scene import Circle, Ellipse, Group, Path, Rect, Shape
+from kit.drawing.scene import WHITE, Circle, Ellipse, Group, Path, Rect, Shape
 
 Art = tuple[Shape, ...]
 
@@ -11,7 +11,6 @@ TILE = 90
 MEADOW = "#e4f3cf"
 PLAYER_COLORS = ("#0b5cad", "#b3200e")
 
-_WHITE = "#ffffff"
 _LEAF = "#3f9b45"
 _STEM = "#27702f"
 _BLACK = "#241c1c"
@@ -52,7 +51,7 @@ _BELL: Art = (
 
 FLOWERS: dict[str, Art] = {
     "daisy": (
-        Path(_petals(11, 32, 19), fill=_WHITE, stroke="#6c8f8a", pen=1.2),
+        Path(_petals(11, 32, 19), fill=WHITE, stroke="#6c8f8a", pen=1.2),
         Circle(0, 0, 10, fill="#ffc928", stroke="#c98a00", pen=1.4),
         Circle(-3, -3, 3, fill="#ffe999"),
     ),
@@ -88,31 +87,31 @@ FLOWERS: dict[str, Art] = {
 
 _WINGS = "M1-2C6-22 24-27 28-19C31-10 24-1 15 1C27 5 24 21 14 21C7 21 3 14 1 6Z"
 _BUTTERFLY: Art = (
-    *_both_sides((Path(_WINGS + "M1-11Q2-20 7-23", fill=_WHITE, stroke=_WHITE, pen=7),)),
+    *_both_sides((Path(_WINGS + "M1-11Q2-20 7-23", fill=WHITE, stroke=WHITE, pen=7),)),
     *_both_sides(
         (
             Path(_WINGS, fill="#1e9bf0", stroke=_NAVY, pen=2.2),
             Path("M4-3C9-16 19-20 22-16C23-9 13-3 4-3ZM4 5Q16 5 16 13Q8 17 4 5Z", fill="#9fe3ff"),
-            Path("M23-19h.1M25-13h.1M18 16h.1", stroke=_WHITE, pen=3.2),
+            Path("M23-19h.1M25-13h.1M18 16h.1", stroke=WHITE, pen=3.2),
             Path("M1-11Q2-20 7-23", stroke=_NAVY, pen=1.6),
         )
     ),
     Ellipse(0, 4, 3.4, 13, fill=_NAVY),
     Circle(0, -10, 4.6, fill=_NAVY),
-    Path("M-1.8-11h.1M1.8-11h.1", stroke=_WHITE, pen=2),
+    Path("M-1.8-11h.1M1.8-11h.1", stroke=WHITE, pen=2),
 )
 
 _LEGS = "M9-8L17-12L20-17M12 2L20 2L24 6M10 12L17 16L19 22M2-20Q5-27 11-27"
 _SHELL = "M0-14C9-14 14-6 14 5C14 17 7 24 0 24C-7 24-14 17-14 5C-14-6-9-14 0-14Z"
 _FIREBUG: Art = (
-    *_both_sides((Path(_LEGS, stroke=_WHITE, pen=7),)),
-    Path(_SHELL + "M0-22A7 7 0 1 0 .1-22Z", fill=_WHITE, stroke=_WHITE, pen=7),
+    *_both_sides((Path(_LEGS, stroke=WHITE, pen=7),)),
+    Path(_SHELL + "M0-22A7 7 0 1 0 .1-22Z", fill=WHITE, stroke=WHITE, pen=7),
     *_both_sides((Path(_LEGS, stroke=_BLACK, pen=2.2),)),
     Circle(0, -16, 7, fill=_BLACK),
     Path(_SHELL, fill="#f0361c", stroke=_BLACK, pen=1.8),
     Path("M-6-11H6L7-7H-7ZM-7-4H7L0 6ZM0 13L7 21Q0 26-7 21Z", fill=_BLACK),
     Path("M-7.5 8h.1M7.5 8h.1", stroke=_BLACK, pen=7),
-    Path("M-3-18h.1M3-18h.1", stroke=_WHITE, pen=3),
+    Path("M-3-18h.1M3-18h.1", stroke=WHITE, pen=3),
 )
 
 INSECTS = (_BUTTERFLY, _FIREBUG)

@@ -7,12 +7,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+from kit.drawing.wording import count
 from kit.errors import IllegalAction
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.plugs import RULEBOOK
 from kit.flower.rules import COLS, ROWS, SIDES
-from kit.flower.words import count
 from kit.plugging.fault import shorten
 from kit.plugging.rulebook import Using
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from kit.drawing.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
+from kit.drawing.wording import count
 from kit.flower.records import Record
-from kit.flower.words import count
 from kit.plugging.fault import shorten
 
 Z = 1.96  # standard deviations that hold 95%

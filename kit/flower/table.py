@@ -6,7 +6,7 @@ from math import pi, sin
 from random import Random
 
 from kit.drawing.marks import STAR, arrows, cursor, mark
-from kit.drawing.scene import INK, PAPER, Circle, Group, Path, Point, Rect, Scene, Shape, Text
+from kit.drawing.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
 from kit.flower import art
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
@@ -17,7 +17,6 @@ SIZE = WIDTH, HEIGHT = 640, 504
 BANNER = Rect(86, 467, 474, 32, 16)
 HOP, TURN = 0.26, 0.14  # seconds for one hop, and for a tile to turn over
 
-_WHITE = "#ffffff"
 _GOLD = "#ffd21f"
 _FOREST = "#25683a"
 
@@ -122,13 +121,13 @@ class Table:
 
     def _card(self, player: int) -> Group:
         lit, color = player == self.active, art.PLAYER_COLORS[player]
-        ink = _WHITE if lit else color
+        ink = WHITE if lit else color
         shapes = (
             Rect(0, 0, 238, 54, 27, fill=color if lit else PAPER, stroke=_GOLD if lit else "#b5cc9a", pen=3),
             Group(art.INSECTS[player], 34, 28, scale=0.74),
             Text(66, 17, SIDES[player].title(), size=18, color=ink, bold=True, anchor="start"),
-            Text(66, 38, self.captions[player], size=15, color=_WHITE if lit else INK, anchor="start"),
-            Circle(211, 27, 21, fill=_WHITE, stroke=color, pen=2),
+            Text(66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start"),
+            Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
             Text(211, 27, str(self.scores[player]), size=24, color=color, bold=True),
         )
         return Group(shapes, (8, 394)[player], 7)
@@ -191,15 +190,15 @@ class Table:
 def _banner(text: str) -> Group:
     box = BANNER
     pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=_FOREST, stroke=_GOLD, pen=2)
-    return Group((pill, Text(323, box.y + 16, text, size=17, color=_WHITE, bold=True)))
+    return Group((pill, Text(323, box.y + 16, text, size=17, color=WHITE, bold=True)))
 
 
 def _rosette(player: int) -> Group:
     """The winners' prize, pinned over the round's number."""
     shapes = (
         Rect(-66, -24, 132, 48, 24, fill=_GOLD, stroke="#a87500", pen=2),
-        Group((Path(STAR, fill=_WHITE, stroke="#a87500"),), -42, 0, scale=1.7),
-        Group((Path(STAR, fill=_WHITE, stroke="#a87500"),), 42, 0, scale=1.7),
+        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), -42, 0, scale=1.7),
+        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), 42, 0, scale=1.7),
         Group(art.INSECTS[player], 0, 1, scale=0.8),
     )
     return Group(shapes, 320, 30)
@@ -213,7 +212,7 @@ _FREE = Group(
     28,
     -28,
 )
-_CONFETTI = [(Path(STAR, fill=color, stroke=_WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
+_CONFETTI = [(Path(STAR, fill=color, stroke=WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
 
 _GARDEN = Group(
     (
@@ -221,7 +220,7 @@ _GARDEN = Group(
         Path("M0 18Q0 0 18 0H622Q640 0 640 18V76Q590 58 480 62T320 60T160 62T0 76Z", fill="#c8e9fb"),
         Path(
             "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z",
-            fill=_WHITE,
+            fill=WHITE,
         ),
         *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
         *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(ROWS)),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
-from kit.drawing.board import FRAME, Board
+from kit.drawing.board import ARROWS, FRAME, Board
 from kit.drawing.clock import Clock
 from kit.drawing.scene import Scene
 from kit.errors import IllegalAction, RuleFault
@@ -19,7 +19,6 @@ from kit.plugging.rulebook import Using
 
 CONFETTI = 2.0  # seconds
 LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back
-_ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
 def play(
@@ -119,8 +118,8 @@ class FlowerBoard(Board):
             self._command(self._go_on)
         elif key in ("Enter", " ") and self._cursor:
             self._command(partial(self._choose, self._cursor))
-        elif key in ("Enter", " ", *_ARROWS):
-            self._move_cursor(*_ARROWS.get(key, (0, 0)))
+        elif key in ("Enter", " ", *ARROWS):
+            self._move_cursor(*ARROWS.get(key, (0, 0)))
 
     def _move_cursor(self, down: int, right: int) -> None:
         row, col = (self._cursor[0] + down, self._cursor[1] + right) if self._cursor else (0, 0)

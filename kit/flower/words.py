@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from kit.drawing.wording import count
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.match import Match
@@ -18,10 +19,6 @@ HOW_TO_PLAY = (
 
 def cell_list(cells: Iterable[Cell]) -> str:
     return ", ".join(map(str, sorted(cells)))
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
 
 
 def round_status(position: Round) -> str:

@@ -1,6 +1,5 @@
 """The suspects of the bug hunt: for a few rules, one right version among several that each hide a bug."""
 
-from collections.abc import Callable
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -8,8 +7,7 @@ from kit.banana import rules as banana
 from kit.banana.rules import FACES, TRUE_COLOR, Card
 from kit.flower import rules as flower
 from kit.flower.rules import CELLS, COLS, DIRECTIONS, ROWS, Cell
-
-Function = Callable[..., Any]
+from kit.tutor.exercise import Function
 
 
 class Suspect(NamedTuple):

@@ -8,8 +8,8 @@ from itertools import count
 from textwrap import wrap
 from typing import TYPE_CHECKING
 
-from kit.drawing.marks import WHITE, badge
-from kit.drawing.scene import INK, PAPER, Group, Line, Rect, Scene, Shape, Text
+from kit.drawing.marks import badge
+from kit.drawing.scene import INK, PAPER, WHITE, Group, Line, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
 
 if TYPE_CHECKING:

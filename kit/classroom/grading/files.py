@@ -17,8 +17,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kit.tutor.notebook_file import MAX_BYTES as MAX_FILE_BYTES
+
 MB = 1024 * 1024
-MAX_FILE_BYTES = 100 * MB
 MAX_ZIP_BYTES = 2048 * MB
 MAX_ZIP_ENTRIES = 20_000
 MAX_ZIP_DEPTH = 4
