@@ -68,6 +68,12 @@ def test_the_solution_shows_pictures_with_no_kernel(solution):
 
 
 @each_lesson
+def test_a_stray_key_cannot_delete_a_board(solution):
+    boards = [cell for cell in code_cells(build.copy_of(solution)) if ".play(" in cell.source]
+    assert {cell.metadata.get("deletable") for cell in boards} == {False}
+
+
+@each_lesson
 def test_links_to_other_lessons_lead_somewhere(solution):
     for name in re.findall(r"\]\(([^)#]+\.ipynb)", solution.read_text(encoding="utf-8")):
         assert (FOLDER / name).is_file()
