@@ -26,7 +26,7 @@ def pytest_runtest_setup(item):
     # Or its notice that it is building a font cache would become part of a cell's output.
     import matplotlib.font_manager  # noqa: F401
 
-    from kit.classroom.execute import KERNEL_ENVIRONMENT
+    from kit.authoring.execute import KERNEL_ENVIRONMENT
 
     with pytest.MonkeyPatch.context() as patch:
         for name, value in (KERNEL_ENVIRONMENT | {"IPYTHONDIR": IPYTHON_FOLDER.name}).items():

@@ -16,8 +16,8 @@ import psutil
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 from kit import banana, flower
-from kit.banana.table import SPOTS
-from kit.flower.table import middle
+from kit.banana.display.table import SPOTS
+from kit.flower.display.table import middle
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from browser import pages, servers

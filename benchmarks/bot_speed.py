@@ -15,8 +15,8 @@ from easyAI import Negamax, TranspositionTable
 from flower_peers import EasyFlower, SpielGame
 
 from kit import flower
-from kit.flower.bitboards import bits_of
-from kit.flower.search import INFINITY, WON, Search
+from kit.flower.bots.bitboards import bits_of
+from kit.flower.bots.search import INFINITY, WON, Search
 
 DEPTH = 6
 

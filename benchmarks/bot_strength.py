@@ -15,9 +15,9 @@ from dataclasses import replace
 from flower_peers import mcts_bot, negamax_bot
 
 from kit import flower
-from kit.flower.bots import remembered
-from kit.flower.records import Record
-from kit.flower.standings import Tally
+from kit.flower.bots.levels import remembered
+from kit.flower.bots.records import Record
+from kit.flower.bots.standings import Tally
 
 
 def turn_wins(position):

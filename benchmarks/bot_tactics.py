@@ -17,8 +17,8 @@ from pathlib import Path
 from statistics import median
 
 from kit import flower
-from kit.flower.bitboards import bits_of
-from kit.flower.search import WON, Search
+from kit.flower.bots.bitboards import bits_of
+from kit.flower.bots.search import WON, Search
 
 KNOWN = Path(__file__).parents[1] / "tests" / "data" / "flower_tactics.json"
 

@@ -14,8 +14,8 @@ from easyAI import Negamax, TranspositionTable, TwoPlayerGame
 from open_spiel.python.algorithms import mcts
 
 from kit import flower
-from kit.flower.bitboards import HAND_WORTH, UNFOUND_WORTH, WORTH
-from kit.flower.bots import remembered
+from kit.flower.bots.bitboards import HAND_WORTH, UNFOUND_WORTH, WORTH
+from kit.flower.bots.levels import remembered
 
 TILES = range(20)
 FREE = 2  # on the board; 0 and 1 are the players

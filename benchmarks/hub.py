@@ -25,7 +25,7 @@ import psutil
 import requests
 import websocket
 
-from kit.classroom import lessons
+from kit.authoring import lessons
 
 RECIPE = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py"
 TOKEN = secrets.token_hex(32)

@@ -3,7 +3,7 @@
 import os
 import sysconfig
 
-from kit.classroom.start import LAB_SETTINGS
+from kit.authoring.start import LAB_SETTINGS
 
 c = get_config()  # noqa: F821
 

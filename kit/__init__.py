@@ -10,16 +10,16 @@ _LAZY = {
     "Report": "tutor.report",
     "hint": "tutor.hints",
     "solution": "tutor.hints",
-    "my_rules": "tutor.overview",
-    "progress": "tutor.overview",
+    "my_rules": "tutor.progress",
+    "progress": "tutor.progress",
     "Exercise": "tutor.exercise",
     "Mistake": "tutor.exercise",
     "add_exercise": "tutor.catalog",
-    "suspects": "tutor.lineups",
-    "run_pytest": "tutor.pytest_runner",
-    "GameTree": "tutor.trees",
-    "pack": "classroom.packing",
-    "restore": "classroom.packing",
+    "suspects": "course.tools.suspects",
+    "run_pytest": "course.tools.pytest_runner",
+    "GameTree": "course.tools.trees",
+    "pack": "tutor.saved_work.packing",
+    "restore": "tutor.saved_work.packing",
 }
 __getattr__, __dir__ = lazy.exports(__name__, _LAZY)
 __all__ = ["IllegalAction", "RuleFault", *_LAZY]

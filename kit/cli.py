@@ -6,9 +6,9 @@ from pathlib import Path
 
 import click
 
-from kit.classroom import build as copies
-from kit.classroom import lessons
-from kit.classroom.grade_command import grade
+from kit.authoring import build as copies
+from kit.authoring import lessons
+from kit.grading.command import grade
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -53,7 +53,7 @@ def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
     DIR is my-lessons unless you name another. Your own files are never written over; a lesson that
     you renamed or deleted comes back. Whatever follows -- goes to JupyterLab: kit start -- --port 9000
     """
-    from kit.classroom.start import copy_lessons, open_lab
+    from kit.authoring.start import copy_lessons, open_lab
 
     folder = folder.expanduser()
     for path in copy_lessons(folder):
@@ -82,14 +82,14 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
     folder = checkout or lessons.shipped_folder()
     solutions = lessons.lessons_in(folder / "solutions", names)
     if course:
-        from kit.classroom.nbgrader_course import export
+        from kit.authoring.nbgrader_course import export
 
         export(solutions, course)
         click.echo(f"The nbgrader course is in {click.format_filename(course)}")
         return
     for solution in [] if check else solutions:
         if execute:
-            from kit.classroom.execute import executed
+            from kit.authoring.execute import executed
 
             lessons.write(solution, executed(solution))
             click.echo(f"Ran {solution.name}")

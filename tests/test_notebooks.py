@@ -9,8 +9,9 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from kit.classroom import build, lessons
-from kit.tutor import catalog, saved
+from kit.authoring import build, lessons
+from kit.tutor import catalog
+from kit.tutor.saved_work import notebooks as saved
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "notebooks"

@@ -39,13 +39,13 @@ def python(site, tmp_path):
 
 def test_the_wheel_carries_its_types_and_the_lessons_solved_and_unsolved(site):
     assert (site / "kit" / "py.typed").is_file()
-    assert (site / "kit" / "classroom" / "lab_settings" / "overrides.json").is_file()
+    assert (site / "kit" / "authoring" / "lab_settings" / "overrides.json").is_file()
     for folder in ("notebooks", "notebooks/solutions"):
         assert len(list((site / "kit" / folder).glob("*.ipynb"))) == 13
 
 
 def test_lessons_are_handed_out_packed_and_graded(python, site, tmp_path, data):
-    assert str(site) in python("-c", "from kit.classroom import lessons; print(lessons.shipped_folder())")
+    assert str(site) in python("-c", "from kit.authoring import lessons; print(lessons.shipped_folder())")
     python("-m", "kit", "build", "--check")
     python("-m", "kit", "start", "class/ada", "--copy-only")
     shutil.copy(site / "kit" / "notebooks" / "solutions" / "04_scoring.ipynb", tmp_path / "class" / "ada")

@@ -3,8 +3,8 @@
 from kit import lazy
 from kit.banana import rules
 from kit.banana.actions import Grab, Reveal, TakeBanana
+from kit.banana.contracts import RULEBOOK
 from kit.banana.game import Game
-from kit.banana.plugs import RULEBOOK
 from kit.banana.rules import COLORS, FACES, MAX_TOKENS, THINGS, TRUE_COLOR, TRUE_THING, Card
 
 flip = RULEBOOK.public(rules.flip)
@@ -16,9 +16,9 @@ cards_after = RULEBOOK.public(rules.cards_after)
 award_tokens = RULEBOOK.public(rules.award_tokens)
 
 _LAZY = {
-    "draw": "picture",
-    "play": "view",
-    "simulate": "race",
+    "draw": "display.picture",
+    "play": "display.widget",
+    "simulate": "bots.race",
 }
 __getattr__, __dir__ = lazy.exports(__name__, _LAZY)
 __all__ = ["COLORS", "FACES", "MAX_TOKENS", "THINGS", "TRUE_COLOR", "TRUE_THING"]

@@ -9,12 +9,12 @@ from typing import Any, Literal
 
 from kit.banana import deck
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
+from kit.banana.contracts import RULEBOOK
 from kit.banana.deck import Cards
 from kit.banana.judging import Judging, Verdict, judge
-from kit.banana.plugs import RULEBOOK
 from kit.banana.rules import MAX_TOKENS, Card
 from kit.errors import IllegalAction
-from kit.plugging.rulebook import Rules, Using
+from kit.learner_code.rulebook import Rules, Using
 
 PLAYERS = range(2, 6)
 
@@ -172,12 +172,12 @@ class Game:
         return game
 
     def __repr__(self) -> str:
-        from kit.banana.words import game_text
+        from kit.banana.messages import game_text
 
         return game_text(self)
 
     def _repr_html_(self) -> str:
-        from kit.banana.table import game_picture
+        from kit.banana.display.table import game_picture
 
         return game_picture(self).html
 

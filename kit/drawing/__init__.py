@@ -1,1 +1,1 @@
-"""Scenes as data, and the ways to show them. Knows no game."""
+"""Scenes as data, and as SVG. Pure Python that knows no game."""

@@ -3,9 +3,9 @@
 from kit import lazy
 from kit.flower import rules
 from kit.flower.actions import Move, Pass, Place, Withdraw
+from kit.flower.contracts import RULEBOOK
 from kit.flower.game import Round
 from kit.flower.match import Match
-from kit.flower.plugs import RULEBOOK
 from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS
 
 in_bounds = RULEBOOK.public(rules.in_bounds)
@@ -25,14 +25,14 @@ next_turn = RULEBOOK.public(rules.next_turn)
 match_winner = RULEBOOK.public(rules.match_winner)
 
 _LAZY = {
-    "arena": "tournament",
-    "bot": "bots",
-    "load_round": "records",
-    "replay": "playback",
-    "draw": "picture",
-    "play": "view",
+    "arena": "bots.arena",
+    "bot": "bots.levels",
+    "load_round": "bots.records",
+    "replay": "display.replay",
+    "draw": "display.picture",
+    "play": "display.widget",
     "sample_flowers": "examples",
-    "watch_search": "stepper",
+    "watch_search": "display.search_steps",
 }
 __getattr__, __dir__ = lazy.exports(__name__, _LAZY)
 __all__ = ["CELLS", "COLS", "DIRECTIONS", "FLOWERS", "ROWS"]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from kit.errors import IllegalAction
-from kit.flower.plugs import tidy_cell
+from kit.flower.contracts import tidy_cell
 from kit.flower.rules import Cell
-from kit.plugging.forms import WrongShape, literal
+from kit.learner_code.forms import WrongShape, literal
 
 
 def as_cell(value: Any) -> Cell:

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from kit.errors import IllegalAction, RuleFault
 from kit.flower import setup
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw, withdrawal_of
-from kit.flower.plugs import RULEBOOK
+from kit.flower.contracts import RULEBOOK
 from kit.flower.reach import standard_moves
 from kit.flower.refusals import why_not
 from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
 from kit.flower.setup import Cells, Insects, Layout
-from kit.plugging.rulebook import Rules, Using
+from kit.learner_code.rulebook import Rules, Using
 
 _PLACES = {cell: Place(cell) for cell in CELLS}
 _SCORING = {"full_column", "full_row", "four_flowers", "round_points"}
@@ -260,12 +260,12 @@ class Round:
         return f"{SIDES[self.player].capitalize()} to play{extra}. In hand: {hands}."
 
     def _repr_html_(self) -> str:
-        from kit.flower.picture import round_picture
+        from kit.flower.display.picture import round_picture
 
         return round_picture(self).html
 
     def _repr_svg_(self) -> str:
-        from kit.flower.picture import round_picture
+        from kit.flower.display.picture import round_picture
 
         return round_picture(self).svg
 

@@ -8,7 +8,7 @@ from kit.errors import IllegalAction
 from kit.flower.actions import Action
 from kit.flower.game import Round
 from kit.flower.rules import SIDES
-from kit.plugging.rulebook import Rules, Using
+from kit.learner_code.rulebook import Rules, Using
 
 
 @dataclass(frozen=True, init=False, repr=False)

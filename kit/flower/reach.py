@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache, partial
 
 from kit.flower.actions import Move
-from kit.flower.bitboards import BIT, IN_SIGHT, Bits, Table, bits_of
+from kit.flower.bots.bitboards import BIT, IN_SIGHT, Bits, Table, bits_of
 from kit.flower.rules import CELLS, Cell, jump_targets, step_targets
 
 

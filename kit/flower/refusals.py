@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from kit.flower.actions import Move, Pass, Place, Withdraw
-from kit.flower.plugs import RULEBOOK
+from kit.flower.contracts import RULEBOOK
 from kit.flower.rules import CELLS, INSECTS_EACH, SIDES, Cell
 
 if TYPE_CHECKING:

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from kit.plugging import guard
-from kit.plugging.forms import Misshapen
-from kit.plugging.guard import Budget, Outcome
+from kit.learner_code import guard
+from kit.learner_code.forms import Misshapen
+from kit.learner_code.guard import Budget, Outcome
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
 TIMEOUTS = ("endless", "memory", "sleep")

@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from kit.tutor import exercises as package
+from kit import course as package
 from kit.tutor.exercise import Exercise, fresh
 
 LESSONS = {

@@ -4,16 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from kit.plugging import stand_ins
-from kit.plugging.fault import shorten
-from kit.plugging.forms import literal
-from kit.tutor import catalog, habits
+from kit.learner_code import stand_ins
+from kit.learner_code.fault import shorten
+from kit.learner_code.forms import literal
+from kit.learner_code.program import Program, is_blank
+from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
-from kit.tutor.diagnosis import Diagnosis, diagnose
+from kit.tutor.diagnosis import returns
+from kit.tutor.diagnosis.analyzers import Diagnosis, diagnose
+from kit.tutor.diagnosis.summaries import SUMMARIES
 from kit.tutor.exercise import Exercise, Function, fresh
-from kit.tutor.program import Program, is_blank
 from kit.tutor.report import Report, Status
-from kit.tutor.summaries import SUMMARIES
 
 MAX_PRINTED_LINES = 8
 UNSOLVED = "Write your code in the function's cell, run that cell, then check again."
@@ -31,7 +32,7 @@ def check(fn: Function, exercise: str | None = None) -> Report:
         return Report(name, "error", str(error), _hinted=False)
     if is_blank(fn):
         return Report(name, "unsolved", UNSOLVED)
-    if cause := habits.wrong_parameters(found, fn):
+    if cause := returns.wrong_parameters(found, fn):
         return Report(name, "error", cause[1], cause[0])
     program = Program(fn)
     try:

@@ -7,8 +7,8 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from kit.plugging.forms import Form, form_like, literal
-from kit.plugging.guard import RULE_BUDGET, Budget
+from kit.learner_code.forms import Form, form_like, literal
+from kit.learner_code.guard import RULE_BUDGET, Budget
 
 Function = Callable[..., Any]
 Arguments = tuple[Any, ...]

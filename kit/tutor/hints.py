@@ -13,7 +13,7 @@ from html import escape
 from importlib import import_module
 from pathlib import Path
 
-from kit.plugging.rulebook import names_in
+from kit.learner_code.rulebook import names_in
 from kit.tutor import catalog, panel
 from kit.tutor.exercise import Exercise, Function
 

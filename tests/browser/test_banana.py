@@ -5,9 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from kit import banana
-from kit.banana.results import BUTTON
-from kit.banana.seats import DEFAULT_KEYS, PLACES
-from kit.banana.table import SPOTS
+from kit.banana.display.results import BUTTON
+from kit.banana.display.table import SPOTS
+from kit.banana.players import DEFAULT_KEYS, PLACES
 
 QUICK = """from kit import banana
 from kit.banana import dealer, view

@@ -11,7 +11,7 @@ from browser import servers
 from browser.pages import NotebookPage
 from playwright.sync_api import expect
 
-from kit.flower.table import middle
+from kit.flower.display.table import middle
 
 GAMES = Path(__file__).parents[2] / "binder" / "games.ipynb"
 

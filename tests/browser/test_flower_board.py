@@ -5,7 +5,7 @@ import re
 from flower_table import COLUMN_WIN
 from playwright.sync_api import expect
 
-from kit.flower.table import BANNER, middle
+from kit.flower.display.table import BANNER, middle
 
 GAME = "from kit import flower\nboard = flower.play(seed=1)\nboard"
 

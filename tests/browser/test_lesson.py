@@ -4,7 +4,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from kit.flower.table import middle
+from kit.flower.display.table import middle
 
 LESSON = Path(__file__).parents[2] / "notebooks" / "03_jump_chains.ipynb"
 

@@ -6,7 +6,7 @@ import pytest
 from browser.pages import opened
 from playwright.sync_api import expect
 
-from kit.flower.table import middle
+from kit.flower.display.table import middle
 
 CELLS = [
     "from ipywidgets.widgets.widget import _instances as widgets\nfrom kit import flower\nboards = []",

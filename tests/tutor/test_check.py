@@ -9,8 +9,8 @@ from answers import defined
 
 import kit
 from kit import flower
-from kit.tutor import advice, slips
-from kit.tutor.summaries import SUMMARIES
+from kit.tutor.diagnosis import errors, typos
+from kit.tutor.diagnosis.summaries import SUMMARIES
 
 ONE_JUMP = "def jump_targets(start, occupied):\n    return flower.single_jumps(start, occupied)"
 LOOP = "for c in flower.neighbors(start):"
@@ -96,8 +96,8 @@ def test_a_mistake_is_named(mistake, lines):
 
 
 def test_every_general_mistake_has_a_summary():
-    ids = [slip.id for slip in slips.TRAPS + slips.SLIPS] + [error[1] for error in advice._ERRORS]
-    assert {*ids, *(stop[0] for stop in advice._STOPS.values())} <= SUMMARIES.keys()
+    ids = [slip.id for slip in typos.TRAPS + typos.SLIPS] + [error[1] for error in errors._ERRORS]
+    assert {*ids, *(stop[0] for stop in errors._STOPS.values())} <= SUMMARIES.keys()
 
 
 def test_of_several_mistakes_the_one_in_the_shown_case_is_named():

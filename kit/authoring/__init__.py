@@ -1,0 +1,1 @@
+"""Handing the lessons out: start, build and the nbgrader export."""

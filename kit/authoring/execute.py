@@ -1,0 +1,59 @@
+"""Run a solution notebook so that the same lesson always gives the same file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbformat.v4.nbjson import reads
+
+from kit.authoring import lessons
+from kit.authoring.build import cleared
+from kit.authoring.lessons import LessonError
+
+Output = dict[str, Any]
+
+CELL_SECONDS = 300
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+# Sets of strings print in the order of their hashes.
+KERNEL_ENVIRONMENT = {"PYTHONHASHSEED": "0", "KIT_SOLUTIONS": "on"}
+
+
+class Recorder(NotebookClient):
+    """Keeps each output as it was first shown, which is what nbval compares."""
+
+    def process_message(self, msg: dict[str, Any], cell: Any, cell_index: int) -> Any:
+        if msg["msg_type"].startswith(("comm", "clear_output", "update_display_data")):
+            return None
+        return super().process_message(msg, cell, cell_index)
+
+
+def executed(solution: Path) -> str:
+    """The text of the lesson after Run All in a fresh kernel."""
+    notebook = reads(lessons.as_text([cleared(cell) for cell in lessons.read(solution)["cells"]]))
+    # With no folders to search, "python3" is this very Python, whatever kernels the user has installed.
+    kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
+    recorder = Recorder(notebook, km=kernel, timeout=CELL_SECONDS, startup_timeout=180, record_timing=False)
+    try:
+        recorder.execute(cwd=str(solution.parent), env=os.environ | KERNEL_ENVIRONMENT, cleanup_kc=True)
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        raise LessonError(f"{solution.name} did not run to its end, and is unchanged.\n{error}") from None
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = for_a_web_page(cell.outputs)
+    return lessons.as_text(notebook.cells)
+
+
+def for_a_web_page(outputs: list[Output]) -> list[Output]:
+    """Widgets reduced to their pictures, and printed text joined however it was split on its way."""
+    kept: list[Output] = []
+    for output in outputs:
+        output.get("data", {}).pop(WIDGET_VIEW, None)
+        if kept and "name" in output and output["name"] == kept[-1].get("name"):
+            kept[-1]["text"] += output["text"]
+        else:
+            kept.append(output)
+    return kept

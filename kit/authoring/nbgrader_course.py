@@ -1,0 +1,74 @@
+"""Write the lessons as a course for nbgrader."""
+
+import ast
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from kit.authoring import build, lessons
+from kit.authoring.lessons import Cell, LessonError
+from kit.tutor import catalog
+
+CONFIG = """\
+c = get_config()  # noqa: F821
+
+c.CourseDirectory.course_id = "flower_banana"
+c.ClearSolutions.code_stub = {"python": "raise NotImplementedError  # Replace this line with your code."}
+"""
+LESSON_LINK = re.compile(r"\]\((\d\d_\w+)\.ipynb")
+
+
+def export(solutions: Sequence[Path], course: Path) -> None:
+    """Write one assignment for each lesson, or nothing if that would undo a teacher's changes."""
+    files = {course / "source" / path.stem / path.name: assignment(path).encode() for path in solutions}
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content:
+            raise LessonError(f"{path} differs from the kit's lesson. Move it away, or choose a new folder.")
+    files[course / "nbgrader_config.py"] = CONFIG.encode()
+    for path, content in files.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        lessons.create(path, content)
+
+
+def assignment(solution: Path) -> str:
+    """The lesson with its answer cells marked, and a point for the first check of each exercise."""
+    build.learner_copy(solution)  # Refuses broken markers.
+    cells = [build.cleared(cell) for cell in lessons.read(solution)["cells"]]
+    unchecked: set[str] = set()
+    for cell in cells:
+        is_code = cell["cell_type"] == "code"
+        if not is_code:  # nbgrader gives each assignment a folder of its own.
+            cell["source"] = LESSON_LINK.sub(r"](../\1/\1.ipynb", cell["source"])
+        if build.without_solutions(cell) != cell["source"]:
+            unchecked.update(re.findall(r"^def (\w+)", cell["source"], re.MULTILINE))
+            mark(cell, f"answer-{cell['id']}", solution=True, points=None if is_code else 0)
+        elif is_code and (call := lone_check(cell["source"])):
+            name = ast.unparse(call.args[0])
+            if name in unchecked and name in catalog.exercises():
+                unchecked.remove(name)
+                # nbgrader gives full marks to any cell that does not raise.
+                cell["source"] = f"{ast.unparse(call)}.require()"
+                mark(cell, f"check-{name}", solution=False, points=1)
+    return lessons.as_text(cells)
+
+
+def lone_check(source: str) -> ast.Call | None:
+    """The call, if the source is one `kit.check(...)` and nothing else."""
+    try:
+        call = ast.parse(source, mode="eval").body
+    except SyntaxError:
+        return None
+    return (
+        call if isinstance(call, ast.Call) and ast.unparse(call.func) == "kit.check" and call.args else None
+    )
+
+
+def mark(cell: Cell, grade_id: str, *, solution: bool, points: int | None) -> None:
+    cell["metadata"]["nbgrader"] = {
+        "schema_version": 3,
+        "grade_id": grade_id,
+        "solution": solution,
+        "locked": not solution,
+        "grade": points is not None,
+        **({} if points is None else {"points": points}),
+    }

@@ -1,0 +1,48 @@
+"""Give a learner their own copy of the lessons, and open it in JupyterLab."""
+
+import os
+import sysconfig
+from collections.abc import Sequence
+from pathlib import Path
+
+from kit.authoring import lessons
+
+# Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
+LAB_SETTINGS = Path(__file__).with_name("lab_settings")
+
+
+def copy_lessons(folder: Path) -> list[Path]:
+    """Copy each lesson that the folder lacks, and return the new files."""
+    folder.mkdir(parents=True, exist_ok=True)
+    copied = []
+    for lesson in lessons.lessons_in(lessons.shipped_folder()):
+        if lessons.create(folder / lesson.name, lesson.read_bytes()):
+            copied.append(folder / lesson.name)
+    return copied
+
+
+def lab_arguments(given: Sequence[str]) -> list[str]:
+    """The user's arguments for JupyterLab, after those of ours that they leave alone."""
+    first = lessons.lessons_in(lessons.shipped_folder())[0]
+    ours = {
+        "LabApp.default_url": f"/lab/tree/{first.name}",
+        "LabApp.app_settings_dir": str(LAB_SETTINGS),
+        "ServerApp.root_dir": str(Path.cwd()),
+        "ServerApp.allow_root": "True",
+    }
+    theirs = " ".join(word.partition("=")[0] for word in given if word.startswith("-"))
+    theirs = theirs.replace("-", "_").replace("notebook_dir", "root_dir")
+    return [f"--{name}={value}" for name, value in ours.items() if name.split(".")[1] not in theirs] + [
+        *given
+    ]
+
+
+def open_lab(folder: Path, arguments: Sequence[str]) -> None:
+    """Become JupyterLab, so that stopping this process or its container stops the server too."""
+    from jupyterlab.labapp import LabApp
+
+    # Nobody activated the environment: its kernel and its commands must still come first.
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
+    os.chdir(folder)
+    LabApp.launch_instance(lab_arguments(arguments))

@@ -1,0 +1,1 @@
+"""How Blue Banana looks: art, scenes and the widget."""

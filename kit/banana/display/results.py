@@ -1,0 +1,166 @@
+"""The table after a race: the judging, step by step, and at the end the winners."""
+
+from collections.abc import Iterator, Sequence
+from math import ceil
+from random import Random
+from typing import NamedTuple
+
+from kit.banana import messages
+from kit.banana.display import furniture
+from kit.banana.display.cards import PAINTS
+from kit.banana.display.furniture import CREAM, HEIGHT, SUN, WIDTH
+from kit.banana.display.picture import CARD, card_art
+from kit.banana.display.table import TASK_SPOTS, task_column, turning
+from kit.banana.game import Game
+from kit.banana.judging import Judging
+from kit.banana.players import Seat
+from kit.drawing.marks import badge
+from kit.drawing.scene import INK, Group, Path, Rect, Scene, Shape, Text
+from kit.drawing.wording import count
+
+BUTTON = Rect(444, 417, 188, 41)
+
+# How far the judging has come, from 0 to 1, when each part appears.
+_FLIPPED, _MARKED, _SUMMED, _AWARDED = 0.25, 0.55, 0.7, 0.9
+_SHEET = Rect(136, 8, 496, 402)
+_NAME_WIDTH = 182  # of a row; the cards have the rest
+_ITEM_WIDTH, _ITEM_HEIGHT, _LEAST_ROW = 130, 176, 76  # a card with its reason, at full size
+_GAP = 5
+RED = "#a50f1b"
+
+
+class _Item(NamedTuple):
+    art: tuple[Shape, ...]
+    mark: str
+    reason: tuple[str, str]
+
+
+def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
+    judging = game.judging
+    assert judging
+    shapes = [furniture.BACKGROUND, task_column(game, "Flipped", HEIGHT - 16), *_wanted(judging, progress)]
+    items = [list(_items(game, judging, player)) for player in range(game.players)]
+    scale, heights = _fit([len(row) for row in items])
+    top, size = _SHEET.y, min(1.08, min(heights) / 80)
+    for player, height in enumerate(heights):
+        height -= _GAP
+        total = Group(tuple(_sum(judging, seats[player], player, progress)), 10, height / 2, scale=size)
+        shapes.append(Group((Rect(0, 0, _SHEET.width, height, 13, fill=CREAM), total), _SHEET.x, top))
+        shapes += _cards(items[player], scale, top, height, progress)
+        top += height + _GAP
+    if game.phase == "over" and progress >= _AWARDED:
+        news = messages.winners_text(game, seats) if len(game.winners) == 1 else "The win is shared!"
+        shapes.append(Text(286, 439, news, size=19, color=SUN, bold=True))
+    shapes.append(furniture.button(BUTTON, next_step))
+    return Scene(WIDTH, HEIGHT, tuple(shapes), messages.judging_text(game, judging, seats))
+
+
+def _wanted(judging: Judging, progress: float) -> Iterator[Shape]:
+    for task, back, spot in zip(judging.tasks, judging.backs, TASK_SPOTS, strict=True):
+        yield turning(card_art(task), card_art(back), spot, min(1, progress / _FLIPPED))
+    if progress >= _FLIPPED:
+        wanted = messages.wanted_words(judging)
+        step = min(24, 110 / len(wanted))
+        lines = (
+            Text(68, 354 + step * n, word, size=0.72 * step, color=CREAM) for n, word in enumerate(wanted)
+        )
+        yield Group((Text(68, 327, "Wanted", size=19, color=SUN, bold=True), *lines))
+
+
+def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
+    verdict = judging.verdicts[player]
+    for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
+        for card in cards:
+            yield _Item(card_art(card), mark, messages.reason(card, mark == "right", judging))
+    banana = (furniture.blue_banana(0, 0, 1.05),)
+    if verdict.banana:
+        yield _Item(banana, "right", ("none left:", "2 cards"))
+    elif verdict.banana is False:
+        yield _Item(banana, "wrong", ("taken", "too early"))
+        pile = min(judging.still_matching)
+        if top := game.tops[pile]:  # a learner's rule may say that an empty pile matches
+            yield _Item(card_art(top), "missing", ("was still", f"on pile {pile}"))
+
+
+def _across(scale: float) -> int:
+    return int((_SHEET.width - _NAME_WIDTH) / (_ITEM_WIDTH * scale))
+
+
+def _fit(counts: list[int]) -> tuple[float, list[float]]:
+    """The largest cards at which everybody's grabs fit, and the height of each player's row."""
+    for percent in range(60, 9, -2):
+        scale = percent / 100
+        heights = [
+            max(_LEAST_ROW, ceil(count / _across(scale)) * _ITEM_HEIGHT * scale + 12) for count in counts
+        ]
+        if sum(heights) <= _SHEET.height + _GAP:
+            break
+    spare = (_SHEET.height + _GAP - sum(heights)) / len(counts)
+    return scale, [height + spare for height in heights]
+
+
+def _cards(items: list[_Item], scale: float, top: float, height: float, progress: float) -> Iterator[Shape]:
+    across = _across(scale)
+    top += (height - ceil(len(items) / across) * _ITEM_HEIGHT * scale) / 2
+    for index, (art, mark, reason) in enumerate(items):
+        shapes: list[Shape] = [Group(art)]
+        if progress >= _FLIPPED + (_MARKED - _FLIPPED) * (index + 1) / len(items):
+            color = RED if mark == "wrong" else INK
+            shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
+            shapes += [Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason)]
+        line, column = divmod(index, across)
+        x = _SHEET.x + _NAME_WIDTH + _ITEM_WIDTH * scale * (column + 0.5) - 4
+        yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
+
+
+def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator[Shape]:
+    """The name, the tokens and the sum, round the middle of a row's left edge."""
+    *terms, total = messages.sum_lines(judging, player)
+    top = -10 - 7.5 * len(terms)
+    tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
+    yield Text(0, top, seat.name, size=16, bold=True, anchor="start")
+    yield Group(furniture.token_row(tokens), 75, top, scale=0.8)
+    if progress >= _SUMMED:
+        for n, term in enumerate(terms):
+            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=RED if n else INK, anchor="start")
+        yield Text(0, -top, total, size=15, bold=True, anchor="start")
+    if progress >= _AWARDED and judging.verdicts[player].new_token:
+        yield Group(_NEW_TOKEN, 128, -top)
+
+
+_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, "+ token", size=13, bold=True))
+_CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8a6400", pen=2),)
+
+
+def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
+    news = messages.winners_text(game, seats)
+    shapes: list[Shape] = [furniture.BACKGROUND, _confetti(progress)]
+    shapes.append(Text(WIDTH / 2, 40, news, size=min(30, 1100 / len(news)), color=SUN, bold=True))
+    for player, (seat, cards) in enumerate(zip(seats, game.cards, strict=True)):
+        height = 76 + 150 * progress * max(cards, 0) / max(*game.cards, 1)
+        won = player in game.winners
+        column: list[Shape] = [
+            Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
+            Text(0, 24 - height, seat.name, size=19, bold=True),
+            Text(0, 52 - height, count(cards, "card"), size=20),
+            furniture.face(seat, 0, -height - 29, 2.2),
+        ]
+        if won and progress == 1:
+            column.append(Group(_CROWN, 6, -height - 68, rotate=10))
+        shapes.append(Group(tuple(column), WIDTH / 2 + 120 * (player - (game.players - 1) / 2), 400))
+    shapes.append(furniture.button(BUTTON, next_step))
+    return Scene(WIDTH, HEIGHT, tuple(shapes), f"{news}\n{messages.players_text(game, seats)}")
+
+
+def _confetti(progress: float) -> Group:
+    scatter = Random(0).uniform
+    pieces = (
+        Group(
+            (Rect(-6, -3, 12, 6, 2, fill=paint.body),),
+            scatter(20, WIDTH - 20),
+            70 + scatter(0, 300) * progress,
+            rotate=scatter(0, 500) * progress,
+        )
+        for paint in list(PAINTS.values())[:-1] * 6
+    )
+    return Group(tuple(pieces))

@@ -1,1 +1,0 @@
-"""Handing lessons out, collecting them and grading them."""

@@ -1,0 +1,1 @@
+"""The course's content, a file a lesson: each exercise's cases, mistakes and hints."""

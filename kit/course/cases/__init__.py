@@ -1,0 +1,1 @@
+"""Boards, cards and pictures that several exercises build their cases from."""

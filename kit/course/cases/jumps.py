@@ -1,0 +1,114 @@
+"""Boards that hold chains of jumps, and jumps with one thing changed, for lesson 03."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from itertools import pairwise
+
+from kit.course.cases.tiles import BOARD, Inside, around, crowds, shifted, subsets
+from kit.flower import rules
+from kit.flower.rules import CELLS, DIRECTIONS, Cell
+
+Jumps = Callable[[Cell, set[Cell]], Iterable[Cell]]
+
+
+def jumps(
+    start: Cell,
+    occupied: set[Cell],
+    *,
+    inside: Inside = rules.in_bounds,
+    directions: Iterable[Cell] = DIRECTIONS,
+    needs_insect: bool = True,
+    needs_room: bool = True,
+) -> list[Cell]:
+    """Single jumps, in the order of the directions."""
+    return [
+        landing
+        for way in directions
+        if shifted(start, way) in occupied or not needs_insect
+        if inside(landing := shifted(start, way, 2)) and (landing not in occupied or not needs_room)
+    ]
+
+
+def long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    """Over any number of insects in a line."""
+    landings = set()
+    for way in DIRECTIONS:
+        far = next(far for far in range(1, 7) if shifted(start, way, far) not in occupied)
+        landings.update([shifted(start, way, far)] * (far > 1))
+    return landings & BOARD
+
+
+def paths(start: Cell, occupied: set[Cell], jump: Jumps = jumps, most: int = 20) -> dict[Cell, list[Cell]]:
+    """A shortest chain of at most so many jumps to each cell that has one."""
+    found, edge = {start: [start]}, [start]
+    while edge and len(found[edge[0]]) <= most:
+        here_and_there = [(here, there) for here in edge for there in jump(here, occupied)]
+        edge = []
+        for here, there in here_and_there:
+            if there not in found:
+                found[there] = [*found[here], there]
+                edge.append(there)
+    del found[start]
+    return found
+
+
+def straight_on(start: Cell, occupied: set[Cell]) -> dict[Cell, list[Cell]]:
+    """The chains that never turn."""
+    lines = [paths(start, occupied, partial(jumps, directions=[way])) for way in DIRECTIONS]
+    return {end: path for line in lines for end, path in line.items()}
+
+
+def wander(start: Cell, occupied: set[Cell]) -> list[Cell]:
+    """One chain that always takes the first new jump, and never goes back to try another."""
+    path = [start]
+    while onward := [cell for cell in jumps(path[-1], occupied) if cell not in path]:
+        path.append(onward[0])
+    return path
+
+
+def depth_first(path: list[Cell], end: Cell, occupied: set[Cell]) -> list[Cell] | None:
+    onward = [[*path, cell] for cell in jumps(path[-1], occupied) if cell not in path]
+    return (
+        path if path[-1] == end else next(filter(None, (depth_first(p, end, occupied) for p in onward)), None)
+    )
+
+
+def is_chain(path: list[Cell], occupied: set[Cell]) -> bool:
+    return all(there in jumps(here, occupied) for here, there in pairwise(path))
+
+
+def stops_from(start: Cell) -> list[Cell]:
+    """Every chain stays on these four or six cells."""
+    return [cell for cell in CELLS if (cell[0] - start[0]) % 2 == (cell[1] - start[1]) % 2 == 0]
+
+
+@cache
+def chain_boards() -> list[tuple[Cell, set[Cell]]]:
+    """Every way to lay insects so that each can be jumped in some chain, and boards where chains are cut off.
+
+    Random boards alone would almost never hold a long chain.
+    """
+    dice = random.Random(0)
+    boards = []
+    for start in CELLS:
+        stops = stops_from(start)
+        for laid in _connected(start, stops):
+            boards.append((start, laid | {start}))
+            if dice.random() < 0.4:
+                boards.append((start, laid | {start, dice.choice(stops)}))
+            if dice.random() < 0.15:
+                boards.append((start, laid | {start, *dice.sample(CELLS, 2)}))
+        boards += [
+            (start, {start, shifted(start, way), shifted(start, way, 2)} & BOARD) for way in DIRECTIONS
+        ]
+        boards += [(start, {start, (start[0] + 1, start[1] + side)} & BOARD) for side in (-1, 1)]
+    return boards + list(crowds(120))
+
+
+def _connected(start: Cell, stops: list[Cell]) -> Iterator[set[Cell]]:
+    between = sorted({cell for stop in stops for cell in around(stop) if len(around(cell) & set(stops)) == 2})
+    for laid in subsets(between):
+        reached = {start} | rules.jump_targets(start, laid)
+        if all(around(cell) & reached for cell in laid):
+            yield laid

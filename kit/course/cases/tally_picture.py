@@ -1,0 +1,50 @@
+"""Draws a failing case that is about counts, not tiles: a row of small pictures for each number."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from kit.banana.display.furniture import TOKEN
+from kit.drawing.marks import badge
+from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
+from kit.drawing.svg import Picture
+from kit.flower.display.art import INSECTS
+
+ICONS: dict[str, Shape] = {
+    "butterflies": Group(INSECTS[0], scale=0.42),
+    "firebugs": Group(INSECTS[1], scale=0.48),
+    "card": Rect(-8, -11, 16, 22, 3, fill="#cfe3ff", stroke="#1259c3", pen=1.5),
+    "token": Group(TOKEN, scale=1.1),
+    "mistake": badge("wrong", 0, 0, scale=0.8),
+}
+_MOST, _STEP, _LINE = 6, 27, 32
+
+
+class Row(NamedTuple):
+    label: str
+    words: str
+    icon: str = "card"
+    count_of_icons: int = 0
+    verdict: str | None = None  # "right" or "wrong"
+
+
+def tally(rows: Sequence[Row]) -> Picture:
+    labels = 44 + max(len(row.label) for row in rows) * 7.4
+    icons = labels + min(_MOST, max(1, *(row.count_of_icons for row in rows))) * _STEP
+    width = icons + 20 + max(len(row.words) for row in rows) * 7.4
+    height = len(rows) * _LINE + 12
+    shapes: list[Shape] = [Rect(0.5, 0.5, width - 1, height - 1, 12, fill=PAPER, stroke="#d9d4c0")]
+    for number, row in enumerate(rows):
+        y = 22 + number * _LINE
+        if row.verdict:
+            shapes.append(badge(row.verdict, 18, y, scale=0.8))
+        shapes.append(Text(34, y, row.label, size=14, bold=bool(row.verdict), anchor="start"))
+        shown = range(min(row.count_of_icons, _MOST))
+        shapes += [Group((ICONS[row.icon],), labels + (n + 0.5) * _STEP, y) for n in shown]
+        shapes.append(Text(icons + 8, y, row.words, size=14, anchor="start"))
+    text = "\n".join(f"{row.label}: {row.words}" for row in rows)
+    return Picture(Scene(width, height, tuple(shapes), text))
+
+
+def counted(count: int, thing: str) -> str:
+    number = str(count) if abs(count) < 10**6 else "very many"
+    return f"{number} {thing}{'s' * (count != 1)}"

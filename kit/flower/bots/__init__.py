@@ -1,0 +1,1 @@
+"""Computer players, their search, the arena and its records."""

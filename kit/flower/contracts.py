@@ -1,0 +1,73 @@
+"""What each Tactic Flower rule takes and gives, for when a learner's function replaces it."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from kit.flower import rules
+from kit.flower.rules import CELLS, FLOWERS, Cell
+from kit.learner_code import forms
+from kit.learner_code.fault import shorten
+from kit.learner_code.forms import NUMBER, TRUTH, Form, WrongShape, literal
+from kit.learner_code.rulebook import Plug, Rulebook
+
+_BOARD = frozenset(CELLS)
+tidy_cell = forms.pair_of(forms.whole_number)
+
+
+def _tidy_tiles(answer: Any) -> dict[Cell, Any]:
+    if not isinstance(answer, Mapping):
+        raise WrongShape
+    return {tidy_cell(cell): forms.or_none(forms.word)(flower) for cell, flower in answer.items()}
+
+
+CELL_SET = Form("a set of (row, col) cells", forms.set_of(tidy_cell))
+TILES = Form("a dict from cell to flower name", _tidy_tiles)
+PATH = Form("a list of cells, or None", forms.or_none(forms.list_of(tidy_cell)))
+TURN = Form("a pair (player, actions_left)", forms.pair_of(forms.whole_number))
+WINNER = Form("0, 1 or None", forms.or_none(forms.whole_number))
+
+
+def _off_board(cells: Iterable[Cell] | None, *arguments: Any) -> str | None:
+    outside = set(cells or ()) - _BOARD
+    return f"the cell {shorten(literal(min(outside)), 40)}, which is off the board" if outside else None
+
+
+def _no_such_tile(tiles: dict[Cell, Any], *arguments: Any) -> str | None:
+    strange = sorted(shorten(literal(name), 40) for name in tiles.values() if name not in FLOWERS)
+    return _off_board(tiles) or (f"{strange[0]}, which is not a flower" if strange else None)
+
+
+def _no_such_turn(turn: tuple[int, int], *arguments: Any) -> str | None:
+    if turn[0] not in (0, 1):
+        return f"{shorten(literal(turn), 40)}, but the players are 0 and 1"
+    return f"{shorten(literal(turn), 40)}, but a turn needs at least one action" if turn[1] < 1 else None
+
+
+def _no_such_player(player: int | None, *arguments: Any) -> str | None:
+    return None if player in (0, 1, None) else f"{shorten(literal(player), 40)}, but the players are 0 and 1"
+
+
+def _no_such_points(points: int, *arguments: Any) -> str | None:
+    return None if 0 <= points < 1000 else f"{shorten(literal(points), 40)}, but points go from 0 to 999"
+
+
+RULEBOOK = Rulebook(
+    rules,
+    {
+        "in_bounds": Plug((tuple,), TRUTH),
+        "neighbors": Plug((tuple,), CELL_SET, _off_board),
+        "visible_flowers": Plug((set, dict), TILES, _no_such_tile),
+        "place_targets": Plug((set,), CELL_SET, _off_board),
+        "step_targets": Plug((tuple, set), CELL_SET, _off_board),
+        "move_insect": Plug((set, tuple, tuple), CELL_SET, _off_board),
+        "single_jumps": Plug((tuple, set), CELL_SET, _off_board),
+        "jump_targets": Plug((tuple, set), CELL_SET, _off_board),
+        "jump_path": Plug((tuple, tuple, set), PATH, _off_board),
+        "full_column": Plug((set,), TRUTH),
+        "full_row": Plug((set,), TRUTH),
+        "four_flowers": Plug((set, dict), TRUTH),
+        "round_points": Plug((set, dict), NUMBER, _no_such_points),
+        "next_turn": Plug((int, int, bool), TURN, _no_such_turn),
+        "match_winner": Plug((list,), WINNER, _no_such_player),
+    },
+)

@@ -1,0 +1,1 @@
+"""How Tactic Flower looks: art, scenes and the widget."""

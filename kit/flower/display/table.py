@@ -1,0 +1,242 @@
+"""The whole table as a scene: tiles, hands, scores and insects in the air."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import pi, sin
+from random import Random
+
+from kit.drawing.marks import STAR, arrows, cursor, mark
+from kit.drawing.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
+from kit.flower.actions import Action, Move, Place, Withdraw
+from kit.flower.display import art
+from kit.flower.display.picture import PITCH, chosen, frame
+from kit.flower.game import Round
+from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, SIDES, Cell
+
+SIZE = WIDTH, HEIGHT = 640, 504
+BANNER = Rect(86, 467, 474, 32, 16)
+HOP, TURN = 0.26, 0.14  # seconds for one hop, and for a tile to turn over
+
+_GOLD = "#ffd21f"
+_FOREST = "#25683a"
+
+
+def middle(cell: Cell) -> Point:
+    return 131 + PITCH * cell[1], 129 + PITCH * cell[0]
+
+
+def cell_at(x: float, y: float) -> Cell | None:
+    left, top = middle((0, 0))
+    cell = round((y - top) / PITCH), round((x - left) / PITCH)
+    return cell if cell in CELLS else None
+
+
+def hand_slot(player: int, number: int) -> Point:
+    return (36, 604)[player], 125 + 74 * min(max(number, 0), INSECTS_EACH - 1)
+
+
+def perch(cell: Cell) -> Point:
+    x, y = middle(cell)
+    return x + art.PERCH[0], y + art.PERCH[1]
+
+
+@dataclass(frozen=True)
+class Flight:
+    """A player's insects on their way, each along its route. They land on a tile, or else in the hand."""
+
+    player: int
+    routes: Sequence[Sequence[Point]]
+    landing: Cell | None = None
+    is_move: bool = False
+
+    @property
+    def hops(self) -> int:
+        return max(len(route) for route in self.routes) - 1
+
+    @property
+    def seconds(self) -> float:
+        return self.hops * HOP + (TURN if self.landing else 0)
+
+
+def flight_of(action: Action, before: Round, stops: Sequence[Cell]) -> Flight | None:
+    player, held = before.player, before.in_hand(before.player)
+    match action:
+        case Place(cell):
+            return Flight(player, [(hand_slot(player, held - 1), perch(cell))], cell)
+        case Move(start, end):
+            between = [
+                stop for n, stop in enumerate(stops) if (n, stop) not in ((0, start), (len(stops) - 1, end))
+            ]
+            return Flight(player, [[perch(stop) for stop in (start, *between, end)]], end, is_move=True)
+        case Withdraw(cells):
+            return Flight(
+                player, [(perch(at), hand_slot(player, held + n)) for n, at in enumerate(sorted(cells))]
+            )
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Table:
+    """All that is on show. A hidden flower is not here, so it can't reach the browser."""
+
+    insects: Sequence[Collection[Cell]]
+    shown: Mapping[Cell, str]
+    scores: Sequence[int]
+    captions: Sequence[str]  # a few words under each side's name
+    round_number: int
+    active: int  # the side whose card is lit
+    free: Collection[Cell] = ()  # where an insect may be placed
+    targets: Collection[Cell] = ()
+    picked: Collection[Cell] = ()
+    pattern: Collection[Cell] = ()
+    trail: Sequence[Cell] = ()  # the stops of the last move
+    cursor: Cell | None = None
+    banner: str = ""
+    champion: int | None = None
+    flight: Flight | None = None
+    progress: float = 1  # of the flight, or else of the confetti
+
+    def scene(self, text: str) -> Scene:
+        shapes = (
+            _GARDEN,
+            self._round(),
+            *(self._card(player) for player in (0, 1)),
+            *self._hand(0),
+            *self._hand(1),
+            *(self._tile(cell) for cell in CELLS),
+            *self._marks(),
+            *self._in_the_air(),
+            _banner(self.banner) if self.banner and not self.flight else _SCORING,
+            *self._celebration(),
+        )
+        return Scene(WIDTH, HEIGHT, shapes, text)
+
+    @property
+    def _hops_done(self) -> float:
+        return self.progress * self.flight.seconds / HOP if self.flight else 0
+
+    def _round(self) -> Group:
+        words = f"Round {self.round_number}" + (" of 3" if self.round_number <= 3 else "")
+        return Group((Text(0, 0, words, size=18, bold=True),), 320, 31)
+
+    def _card(self, player: int) -> Group:
+        lit, color = player == self.active, art.PLAYER_COLORS[player]
+        ink = WHITE if lit else color
+        shapes = (
+            Rect(0, 0, 238, 54, 27, fill=color if lit else PAPER, stroke=_GOLD if lit else "#b5cc9a", pen=3),
+            Group(art.INSECTS[player], 34, 28, scale=0.74),
+            Text(66, 17, SIDES[player].title(), size=18, color=ink, bold=True, anchor="start"),
+            Text(66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start"),
+            Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
+            Text(211, 27, str(self.scores[player]), size=24, color=color, bold=True),
+        )
+        return Group(shapes, (8, 394)[player], 7)
+
+    def _hand(self, player: int) -> Iterator[Shape]:
+        held = INSECTS_EACH - len(self.insects[player])
+        if self.flight and self.flight.player == player and not self.flight.landing:
+            held -= len(self.flight.routes)
+        for number in range(INSECTS_EACH):
+            slot = hand_slot(player, number)
+            yield (
+                Group(art.INSECTS[player], *slot, scale=0.8)
+                if number < held
+                else Circle(*slot, 17, fill="#ebe9d5")
+            )
+
+    def _tile(self, cell: Cell) -> Group:
+        players = [player for player in (0, 1) if cell in self.insects[player]]
+        if self.flight and cell == self.flight.landing:
+            turned = max(0, self._hops_done - self.flight.hops) * HOP / TURN
+            face = art.tile(self.shown.get(cell) if turned > 0.5 else None)
+            return Group(face, *middle(cell), stretch=max(abs(1 - 2 * turned), 0.05))
+        return Group(art.tile(self.shown.get(cell), players), *middle(cell))
+
+    def _marks(self) -> Iterator[Shape]:
+        if not (self.flight and self.flight.is_move):  # they went when the insect was picked up
+            yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
+        if not self.flight and not self.picked:
+            yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
+        if not self.flight:
+            yield from (mark("pattern", frame(middle(cell)), scale=1.2) for cell in sorted(self.pattern))
+        for cell in sorted(self.targets):
+            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.3)
+            yield Group((art.GLOW, ghost), *middle(cell))
+            yield mark("target", frame(middle(cell)))
+        yield from (chosen(middle(cell)) for cell in sorted(self.picked))
+        if self.cursor:
+            yield cursor(frame(middle(self.cursor)))
+
+    def _celebration(self) -> Iterator[Shape]:
+        if self.champion is None or self.flight:
+            return
+        yield _rosette(self.champion)
+        scatter = Random(1).randrange
+        for n in range(28 if self.progress < 1 else 0):
+            x, y = scatter(WIDTH), round(self.progress * scatter(820, 1000)) - scatter(20, 300)
+            yield Group(_CONFETTI[n % len(_CONFETTI)], x, y, scale=1.5, rotate=y)
+
+    def _in_the_air(self) -> Iterator[Group]:
+        if not self.flight:
+            return
+        for route in self.flight.routes:
+            hop = min(int(self._hops_done), len(route) - 2)
+            part = min(self._hops_done - hop, 1)
+            (x0, y0), (x1, y1), lift = route[hop], route[hop + 1], sin(pi * part)
+            x, y = x0 + (x1 - x0) * part, y0 + (y1 - y0) * part - 34 * lift
+            yield art.insect(self.flight.player, round(x, 1), round(y, 1), scale=round(1 + 0.35 * lift, 2))
+
+
+def _banner(text: str) -> Group:
+    box = BANNER
+    pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=_FOREST, stroke=_GOLD, pen=2)
+    return Group((pill, Text(323, box.y + 16, text, size=17, color=WHITE, bold=True)))
+
+
+def _rosette(player: int) -> Group:
+    """The winners' prize, pinned over the round's number."""
+    shapes = (
+        Rect(-66, -24, 132, 48, 24, fill=_GOLD, stroke="#a87500", pen=2),
+        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), -42, 0, scale=1.7),
+        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), 42, 0, scale=1.7),
+        Group(art.INSECTS[player], 0, 1, scale=0.8),
+    )
+    return Group(shapes, 320, 30)
+
+
+_FREE = Group(
+    (
+        Circle(0, 0, 11, fill="#fffbe0", stroke=_FOREST, pen=1.5),
+        Path("M-5 0H5M0-5V5", stroke=_FOREST, pen=2.5),
+    ),
+    28,
+    -28,
+)
+_CONFETTI = [(Path(STAR, fill=color, stroke=WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
+
+_GARDEN = Group(
+    (
+        Rect(0, 0, WIDTH, HEIGHT, 18, fill=art.MEADOW),
+        Path("M0 18Q0 0 18 0H622Q640 0 640 18V76Q590 58 480 62T320 60T160 62T0 76Z", fill="#c8e9fb"),
+        Path(
+            "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z",
+            fill=WHITE,
+        ),
+        *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
+        *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(ROWS)),
+        *(Text(middle((0, col))[0], 74, str(col), size=15, bold=True) for col in range(COLS)),
+    )
+)
+
+_SCORING = Group(
+    (
+        Path("M30-11h.1M30-4h.1M30 3h.1M30 10h.1", stroke=_FOREST, pen=6),
+        Text(42, 0, "a column: 1 point", size=16, anchor="start"),
+        Path("M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1", stroke=_FOREST, pen=6),
+        Text(252, 0, "a row: 2 points", size=16, anchor="start"),
+        *(Group(art.FLOWERS["poppy"], 404 + 19 * n, 0, scale=0.28) for n in range(4)),
+        Text(477, 0, "four alike: 3 points", size=16, anchor="start"),
+    ),
+    0,
+    483,
+)

@@ -1,0 +1,1 @@
+"""What grading writes: tables, the class report and feedback."""

@@ -1,0 +1,1 @@
+"""Running students' code: processes, limits and the sandbox."""

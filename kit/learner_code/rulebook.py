@@ -1,0 +1,196 @@
+"""`using=`: a game's rule functions, with some of them replaced by a learner's."""
+
+import difflib
+import functools
+import inspect
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
+from types import CodeType, FunctionType, ModuleType
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from kit.errors import RuleFault, plainly
+from kit.learner_code import guard
+from kit.learner_code.fault import shorten
+from kit.learner_code.forms import Form, Misshapen, literal
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+# The rules whose learner's functions are running now, and those functions' names.
+_running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("running", default=(None, ()))
+# Both games accept one mapping of all a learner's functions, so each must know the other's names.
+RULE_NAMES = """in_bounds neighbors visible_flowers place_targets step_targets move_insect single_jumps
+    jump_targets jump_path full_column full_row four_flowers round_points next_turn match_winner
+    flip wanted matches matching_piles count_mistakes cards_after award_tokens""".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class Plug:
+    """The border round one rule function.
+
+    `takes` makes a fresh, plain copy of each argument. `nonsense(answer, *arguments)` says why no game can
+    go on with a tidied answer, or gives None: an answer that is merely wrong is obeyed.
+    """
+
+    takes: tuple[Function, ...]
+    gives: Form
+    nonsense: Callable[..., str | None] = lambda answer, *arguments: None
+
+
+class Rulebook:
+    """One game's rule functions, and how each is replaced."""
+
+    def __init__(self, module: ModuleType, plugs: Mapping[str, Plug]) -> None:
+        self.module = module
+        self.plugs = plugs
+        self.standard = Rules(self, {})
+
+    def plug(self, using: "Using" = ()) -> "Rules":
+        """The rules with the given functions in place of the kit's own."""
+        if isinstance(using, Rules):
+            return using
+        theirs = {
+            name: function
+            for name, function in _by_name(using).items()
+            if name in self.plugs and getattr(function, "__wrapped__", function) is not self.own(name)
+        }
+        return Rules(self, theirs) if theirs else self.standard
+
+    def own(self, name: str) -> FunctionType:
+        return cast(FunctionType, getattr(self.module, name))
+
+    def builds_on(self, name: str) -> set[str]:
+        """The other rules that the kit's version of this one calls, directly or not."""
+        direct = names_in(self.own(name).__code__) & self.plugs.keys() - {name}
+        return direct.union(*map(self.builds_on, direct))
+
+    def public(self, function: F) -> F:
+        """A rule as learners import it. Called by their function in a game, it follows its rules."""
+
+        @functools.wraps(function)
+        def rule(*args: Any, **kwargs: Any) -> Any:
+            rules = _running.get()[0]
+            if rules is None or rules.book is not self:
+                return function(*args, **kwargs)
+            arguments = inspect.signature(function).bind(*args, **kwargs).args if kwargs else args
+            return rules.namespace[function.__name__](*arguments)
+
+        rule.__module__ = str(self.module.__package__)
+        return cast(F, rule)
+
+
+class Rules:
+    """The rules of one game in play: an attribute for each function. `theirs` names the learner's."""
+
+    def __init__(self, book: Rulebook, functions: Mapping[str, Function]) -> None:
+        self.book = book
+        self.functions = dict(functions)
+        self.theirs = tuple(name for name in book.plugs if name in functions)
+        self.printed: deque[str] = deque(maxlen=20)
+        # The kit's rules call each other by name, so a private copy of their globals redirects those calls.
+        self.namespace = dict(vars(book.module))
+        for name in book.plugs:
+            ours = FunctionType(book.own(name).__code__, self.namespace, name)
+            self.namespace[name] = self._replacement(name, ours) if name in functions else ours
+            blamed = [name] if name in functions else [n for n in self.theirs if n in book.builds_on(name)]
+            setattr(self, name, self._entry(name, blamed) if blamed else book.own(name))
+
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Function: ...
+
+    def __reduce__(self) -> tuple[Function, tuple[Any, ...]]:
+        return _rebuild, (self.book.module.__package__, self.functions)
+
+    def take_printed(self) -> str:
+        """What the learner's functions have printed lately and nobody has shown yet."""
+        text = "".join(self.printed)
+        self.printed.clear()
+        return text
+
+    def _entry(self, name: str, blamed: list[str]) -> Function:
+        """The engine's way into a rule that runs a learner's code, all of it on one budget."""
+
+        def entry(*arguments: Any) -> Any:
+            outcome = guard.call(self.namespace[name], *arguments)
+            if outcome.printed:
+                self.printed.append(outcome.printed)
+            culprit = " or ".join(blamed)
+            if fault := outcome.fault:
+                if isinstance(fault.error, RuleFault):
+                    raise fault.error
+                raise RuleFault(blamed[0], fault.describe(culprit))
+            if nonsense := self.book.plugs[name].nonsense(outcome.value, *arguments):
+                raise RuleFault(blamed[0], f"With your {culprit}, {name} returned {nonsense}.")
+            return outcome.value
+
+        return entry
+
+    def _replacement(self, name: str, ours: Function) -> Function:
+        plug, function = self.book.plugs[name], self.functions[name]
+
+        def replacement(*arguments: Any) -> Any:
+            running = _running.get()[1]
+            if name in running:  # A house rule may build on the kit's rule of the same name.
+                return ours(*arguments)
+            fresh = [copy(argument) for copy, argument in zip(plug.takes, arguments, strict=True)]
+            token = _running.set((self, (*running, name)))
+            try:
+                outcome = guard.call(function, *fresh, then=plug.gives.read)
+            finally:
+                _running.reset(token)
+            if fault := outcome.fault:
+                if isinstance(fault.error, RuleFault):
+                    raise fault.error
+                raise RuleFault(name, fault.describe(name))
+            if isinstance(outcome.value, Misshapen):
+                raise RuleFault(name, _misshapen_words(name, outcome.value.answer, plug.gives))
+            if nonsense := plug.nonsense(outcome.value, *arguments):
+                raise RuleFault(name, f"Your {name} returned {nonsense}.")
+            return outcome.value
+
+        return replacement
+
+
+Using = Rules | Mapping[str, Function] | Iterable[Function] | Function | None
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global names and attributes that some code uses, in its inner functions too."""
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | None) -> dict[str, Function]:
+    if isinstance(using, Mapping):
+        named = list(using.items())
+    else:
+        given = using if isinstance(using, Iterable) and not isinstance(using, str) else [using]
+        named = [(getattr(item, "__name__", ""), item) for item in given] if using is not None else []
+    for name, function in named:
+        if not callable(function):
+            raise plainly(
+                TypeError(
+                    f"using= takes functions, but got {shorten(literal(function), 60)}. "
+                    "Write the function's name alone, with no quotes and no (): using=[step_targets]"
+                )
+            )
+        if name not in RULE_NAMES:
+            close = difflib.get_close_matches(str(name), RULE_NAMES, 1)
+            advice = f"Did you mean {close[0]}?" if close else 'Name its rule: using={"neighbors": function}'
+            raise plainly(ValueError(f"No rule is called {name!r}. {advice}"))
+    return dict(named)
+
+
+def _misshapen_words(name: str, answer: Any, form: Form) -> str:
+    if answer is None:
+        return f"Your {name} returned nothing, but the game needs {form.words}. Is a return missing?"
+    return f"Your {name} returned {shorten(literal(answer), 80)}, but the game needs {form.words}."
+
+
+def _rebuild(package: str, functions: Mapping[str, Function]) -> Rules:
+    from importlib import import_module
+
+    return cast(Rules, import_module(f"{package}.contracts").RULEBOOK.plug(functions))

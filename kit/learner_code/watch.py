@@ -1,0 +1,177 @@
+"""Follows a learner's code line by line, and stops it when it overruns its budget.
+
+Tracing needs no source code, signals or threads, so it works the same in a cell, a callback and a script.
+"""
+
+import opcode
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from time import perf_counter, thread_time
+from types import CodeType, FrameType
+from typing import Any, NoReturn
+
+from kit.learner_code.fault import KIT_FOLDER, Fault, Kind, Place, is_learners
+
+MAX_DEPTH = 250
+MAX_PRINTED = 2000
+LOOK_EVERY = 0.002
+
+# Python 3.11 reports no lines for `while True: pass`, which is one instruction that jumps to itself.
+_SPIN = bytes([opcode.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
+_PLUMBING = os.path.dirname(__file__)
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Lines that a call may run. Seconds of processor time are the backstop for lines that are each slow."""
+
+    steps: int
+    seconds: float
+    megabytes: int = 40  # of growth: one more line can multiply it before the next look
+
+
+class Stop(BaseException):
+    """Unwinds a learner's code. `except Exception` does not catch it."""
+
+
+class _ThisThread(threading.local):
+    watch: "Watch | None" = None
+
+
+this_thread = _ThisThread()
+
+
+class Watch:
+    """The state of one guarded call. `on_call` is the trace function."""
+
+    def __init__(self, budget: Budget, forbidden: CodeType | None) -> None:
+        self.budget = budget
+        self.forbidden = forbidden
+        self.borrowed = False
+        self.fault: Fault | None = None
+        self.printed = ""
+        self.slept = 0.0
+        self.last_return: int | None = None
+        self.files: set[str] = set()  # Watched even if they are installed like a library.
+        self._steps = self._depth = 0
+        self._next_look = perf_counter() + LOOK_EVERY
+        self._baseline: tuple[float, int] | None = None
+        self._last_run: dict[tuple[int, int], int] = {}
+        self._on_line = self._count
+
+    def on_call(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any] | None:
+        code = frame.f_code
+        if is_learners(frame) or code.co_filename in self.files:
+            self._depth += 1
+            if self._depth > MAX_DEPTH and not self.fault:
+                self.fault = Fault("recursion", self._recursive_line(frame))
+            if _SPIN and _SPIN in code.co_code:
+                frame.f_trace_opcodes = True
+            return self._on_line
+        if code is self.forbidden:
+            self.borrowed = self.borrowed or self._called_by_learner(frame)
+        elif code.co_name == "_find_and_load":
+            return self._forgive_import
+        return None
+
+    def stop(self, kind: Kind) -> NoReturn:
+        """End the call from one of the kit's functions, blaming the learner's line that led there."""
+        frame = next(self.learner_frames(sys._getframe()), None)
+        self.fault = self.fault or Fault(kind, frame and Place.of(frame, frame.f_lineno))
+        raise Stop
+
+    def write(self, text: str) -> None:
+        if len(self.printed) < MAX_PRINTED:
+            self.printed += text[: MAX_PRINTED - len(self.printed)]
+
+    def owns(self, frame: FrameType) -> bool:
+        return is_learners(frame) or frame.f_code.co_filename in self.files
+
+    def learner_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
+        """The learner's frames within the guarded call, innermost first."""
+        while frame and frame.f_code.co_name != "_run_watched":
+            if self.owns(frame):
+                yield frame
+            frame = frame.f_back
+
+    def _count(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
+        if event == "return":
+            self._depth -= 1
+            self.last_return = frame.f_lineno
+        elif event != "exception":
+            self._steps += 1
+            if self._baseline:
+                self._last_run[id(frame), frame.f_lineno] = self._steps
+            if self._steps > self.budget.steps or perf_counter() > self._next_look:
+                self._look(frame)
+            if self.fault:
+                frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
+                raise Stop
+        return self._on_line
+
+    def _look(self, frame: FrameType) -> None:
+        """Measure time and memory. Most calls are over before the first look, and so never pay for one."""
+        memory = _memory_in_use()
+        began, memory_before = self._baseline = self._baseline or (thread_time(), memory)
+        if not self.fault:
+            if memory - memory_before > self.budget.megabytes * 2**20:
+                # A long loop that also grows may hit either limit first, yet its report must repeat.
+                self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
+            elif self._steps > self.budget.steps or thread_time() - began > self.budget.seconds:
+                self.fault = Fault("endless", self._looping_line(frame))
+        self._next_look = perf_counter() + LOOK_EVERY
+
+    def _looping_line(self, innermost: FrameType) -> Place:
+        """The head of the loop that is going round, whichever of its lines happens to be running."""
+        recent = [key for key, step in self._last_run.items() if step > self._steps // 2]
+        for frame in reversed(list(self.learner_frames(innermost))):
+            if lines := [line for owner, line in recent if owner == id(frame) and line]:
+                return Place.of(frame, min(lines))
+        return Place.of(innermost, innermost.f_lineno or innermost.f_code.co_firstlineno)
+
+    def _recursive_line(self, frame: FrameType) -> Place:
+        """The line that most of the waiting calls are on."""
+        waiting = list(self.learner_frames(frame.f_back)) or [frame]
+        lines = [(caller.f_code.co_name, caller.f_lineno) for caller in waiting]
+        caller = waiting[lines.index(max(sorted(set(lines)), key=lines.count))]
+        return Place.of(caller, caller.f_lineno)
+
+    def _called_by_learner(self, frame: FrameType) -> bool:
+        """False if another of the kit's functions made the call, which is no fault of the learner's."""
+        caller = frame.f_back
+        while caller and not self.owns(caller) and caller.f_code.co_name != "_run_watched":
+            filename = caller.f_code.co_filename
+            if filename.startswith(KIT_FOLDER) and not filename.startswith(_PLUMBING):
+                return False
+            caller = caller.f_back
+        return True
+
+    def _forgive_import(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
+        """A first import of a big library takes time and memory that say nothing about the learner's code."""
+        if event == "return":
+            self._baseline = None
+        return self._forgive_import
+
+
+class _Rearm:
+    """Turns tracing back on, so that a bare `except:` cannot swallow a Stop and carry on unwatched.
+
+    When a trace function raises, Python switches tracing off and then drops the frame's `f_trace`: this.
+    """
+
+    def __init__(self, watch: Watch, frame: FrameType) -> None:
+        self.watch, self.frame = watch, frame
+
+    def __del__(self) -> None:
+        if this_thread.watch is self.watch:
+            sys.settrace(self.watch.on_call)
+            self.frame.f_trace = self.watch._on_line
+
+
+def _memory_in_use() -> int:
+    import psutil  # Only slow calls need it, and `import kit` should stay quick.
+
+    return int(psutil.Process().memory_info().rss)

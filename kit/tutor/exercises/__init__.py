@@ -1,1 +1,0 @@
-"""A file a lesson: each exercise's cases, known mistakes and hints."""

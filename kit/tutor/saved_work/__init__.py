@@ -1,0 +1,1 @@
+"""A learner's saved notebooks: reading, loading, packing and restoring them."""

@@ -1,0 +1,75 @@
+"""A learner's saved notebooks, and which of them counts for each exercise."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from pathlib import Path
+
+from kit.tutor import catalog
+from kit.tutor.report import Report
+from kit.tutor.saved_work import loader
+from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
+
+
+@dataclass(frozen=True, eq=False)
+class Saved:
+    """One file. `defines` maps each exercise in it to whether it has been written."""
+
+    name: str
+    modified: float
+    defines: Mapping[str, bool]
+    cells: list[str] = field(default_factory=list, repr=False)
+    problem: str | None = None
+    attempt: float = 0  # When it was handed in, where a school's system keeps every attempt.
+
+    @classmethod
+    def read(cls, path: Path) -> "Saved":
+        try:
+            cells = read_cells(path)
+        except UnreadableNotebook as error:
+            return cls(path.name, 0, {}, problem=f"{path.name} {error}.")
+        return cls(path.name, path.stat().st_mtime, loader.definitions(cells), cells)
+
+    @cached_property
+    def work(self) -> loader.Work:
+        return loader.load(self.cells)
+
+    def is_lesson(self, lesson: str) -> bool:
+        """Is it this lesson's notebook, or a copy of it?"""
+        return lesson.lower() in self.name.lower().replace(" ", "_")
+
+    @property
+    def copy_number(self) -> int:
+        """2 for "x (2)", "x-2" and "x-Copy2", as browsers, Canvas and Jupyter name later copies."""
+        found = re.search(r"(?:\((\d{1,6})\)|-(?:Copy)?(\d{1,6}))(?:\.[A-Za-z]+)*$", self.name)
+        return int(found[1] or found[2]) if found else 0
+
+
+def in_folder(folder: Path) -> list[Saved]:
+    paths = [
+        path for path in sorted(folder.iterdir()) if re.search(r"\.ipynb(\.json|\.txt)?$", path.name, re.I)
+    ]
+    return [Saved.read(path) for path in paths if path.is_file() and not path.name.startswith(".")]
+
+
+def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
+    """For each exercise: written beats unwritten, its own lesson beats another, and newer beats older."""
+    notebooks, chosen = list(notebooks), {}
+    for name, exercise in catalog.exercises().items():
+        if having := [one for one in notebooks if name in one.defines]:
+            chosen[name] = max(having, key=partial(_rank, name, exercise.lesson))
+    return chosen
+
+
+def _rank(name: str, lesson: str, one: Saved) -> tuple[bool, float, bool, float, int, str]:
+    return one.defines[name], one.attempt, one.is_lesson(lesson), one.modified, one.copy_number, one.name
+
+
+def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Report:
+    """The verdict on one exercise. If its lesson can't be read and it is written nowhere else, an error."""
+    if not (chosen and chosen.defines[name]):
+        for notebook in notebooks:
+            if notebook.problem and notebook.is_lesson(catalog.find(name).lesson):
+                return Report(name, "error", notebook.problem, _hinted=False)
+    return (chosen.work if chosen else loader.Work()).report(name)
