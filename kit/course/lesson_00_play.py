@@ -24,6 +24,7 @@ EXERCISES = [
     Exercise(
         insects_in_hand,
         lesson="00_play",
+        extra=True,
         form=NUMBER,
         cases=[(1,), (2,), (3,), (4,), (5,), (0,)],
         picture=_draw,

@@ -1,9 +1,9 @@
 """Who sits at the board: the sides, and the opponents on offer."""
 
+from kit import games
 from kit.flower.bots import levels as bots
 from kit.flower.rules import SIDES
 from kit.learner_code.fault import shorten
-from kit.learner_code.rulebook import RULE_NAMES
 
 THINKING = 0.4  # seconds: a bot's budget, and also the least time that it is seen to think
 
@@ -26,7 +26,7 @@ def opponents(opponent: object, seed: int | None) -> tuple[dict[str, bots.Bot | 
         levels = ", ".join(map(repr, bots.LEVELS))
         raise ValueError(f"The opponent is one of {levels}, or a bot. Rule functions go in using=[...].")
     name = str(getattr(opponent, "__name__", "your bot"))
-    if name in RULE_NAMES:
+    if name in games.rule_names():
         raise ValueError(f"{name} is a rule, not a bot. To play on it, write play(using=[{name}]).")
     name = f"{name} bot" if isinstance(opponent, bots.Computer) else shorten(name, 15)
     return offered | {name: opponent}, name

@@ -67,7 +67,7 @@ def grade_class(paths: Sequence[Path], out: Path, options: Options, say: Callabl
     say(f"Graded {len(results)} student{'s' * (len(results) != 1)}. Full marks: {len(exercises)}.")
     started = sorted({lesson for result in results for lesson in result.started})
     if not options.lessons and 0 < len(started) < len({catalog.find(name).lesson for name in exercises}):
-        numbers = ",".join(lesson[:2] if lesson in catalog.LESSONS else lesson for lesson in started)
+        numbers = ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in started)
         say(f"To count only the lessons that were handed in, add: --lesson {numbers}")
     say(f"Open {out / 'report.html'}. Beside it are grades.csv, results.csv and the feedback pages.")
 

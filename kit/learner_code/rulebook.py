@@ -7,9 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
+from importlib import import_module
 from types import CodeType, FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from kit import games
 from kit.errors import RuleFault, plainly
 from kit.learner_code import guard
 from kit.learner_code.fault import shorten
@@ -20,10 +22,6 @@ F = TypeVar("F", bound=Function)
 
 # The rules whose learner's functions are running now, and those functions' names.
 _running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("running", default=(None, ()))
-# Both games accept one mapping of all a learner's functions, so each must know the other's names.
-RULE_NAMES = """in_bounds neighbors visible_flowers place_targets step_targets move_insect single_jumps
-    jump_targets jump_path full_column full_row four_flowers round_points next_turn match_winner
-    flip wanted matches matching_piles count_mistakes cards_after award_tokens""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -177,8 +175,8 @@ def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | Non
                     "Write the function's name alone, with no quotes and no (): using=[step_targets]"
                 )
             )
-        if name not in RULE_NAMES:
-            close = difflib.get_close_matches(str(name), RULE_NAMES, 1)
+        if name not in games.rule_names():  # Every game accepts one mapping of all a learner's functions.
+            close = difflib.get_close_matches(str(name), games.rule_names(), 1)
             advice = f"Did you mean {close[0]}?" if close else 'Name its rule: using={"neighbors": function}'
             raise plainly(ValueError(f"No rule is called {name!r}. {advice}"))
     return dict(named)
@@ -191,6 +189,4 @@ def _misshapen_words(name: str, answer: Any, form: Form) -> str:
 
 
 def _rebuild(package: str, functions: Mapping[str, Function]) -> Rules:
-    from importlib import import_module
-
     return cast(Rules, import_module(f"{package}.contracts").RULEBOOK.plug(functions))

@@ -8,25 +8,8 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-from kit import course as package
+from kit import games
 from kit.tutor.exercise import Exercise, fresh
-
-LESSONS = {
-    "00_play": "Play first",
-    "01_board": "The board",
-    "02_movement": "Movement",
-    "03_jump_chains": "Jump chains",
-    "04_scoring": "Scoring",
-    "05_turns": "Turns and matches",
-    "06_matching": "Matching cards",
-    "07_judging": "Judging a round",
-    "08_bug_hunt": "Bug hunt",
-    "09_memory_bot": "A bot with a memory",
-    "10_search": "Search",
-    "11_simulation": "Simulation",
-    "12_house_rules": "House rules",
-}
-PRACTICE = "00_play"  # Its exercise teaches check and hint, and counts for no grade.
 
 _added: dict[str, Exercise] = {}
 
@@ -35,18 +18,41 @@ class UnknownExercise(LookupError):
     """No exercise has this name. The message suggests the nearest."""
 
 
+def _courses() -> list[ModuleType]:
+    return [import_module(name) for name in dict.fromkeys(game.course for game in games.GAMES)]
+
+
 @cache
-def _built_in() -> dict[str, Exercise]:
-    modules = [
-        import_module(f"{package.__name__}.{found.name}") for found in pkgutil.iter_modules(package.__path__)
-    ]
+def _exercises_of(course: ModuleType) -> list[Exercise]:
+    names = sorted(found.name for found in pkgutil.iter_modules(course.__path__) if not found.ispkg)
+    modules = [import_module(f"{course.__name__}.{name}") for name in names]
     listed = [exercise for module in modules for exercise in getattr(module, "EXERCISES", ())]
-    return {exercise.name: exercise for exercise in sorted(listed, key=lambda exercise: exercise.lesson)}
+    return sorted(listed, key=lambda exercise: exercise.lesson)
+
+
+def _built_in() -> dict[str, Exercise]:
+    return {exercise.name: exercise for course in _courses() for exercise in _exercises_of(course)}
+
+
+def lessons() -> dict[str, str]:
+    """The title of each of the course's lessons, by the name of its notebook."""
+    return {name: title for course in _courses() for name, title in course.LESSONS.items()}
+
+
+def title(lesson: str) -> str:
+    """Such as "03 Jump chains". A teacher's own lesson goes by its notebook's name."""
+    known = lessons().get(lesson)
+    return f"{lesson[:2]} {known}" if known else lesson
+
+
+def everything() -> dict[str, Exercise]:
+    """Every exercise by name, extras too: the course's, then those that a teacher added."""
+    return _built_in() | _added
 
 
 def exercises() -> dict[str, Exercise]:
-    """The exercises that count, by name: the course's, then those that a teacher added."""
-    return {name: found for name, found in (_built_in() | _added).items() if found.lesson != PRACTICE}
+    """The exercises that count toward a total."""
+    return {name: found for name, found in everything().items() if not found.extra}
 
 
 def added() -> list[Exercise]:
@@ -54,7 +60,7 @@ def added() -> list[Exercise]:
 
 
 def find(name: str) -> Exercise:
-    known = _built_in() | _added
+    known = everything()
     if name in known:
         return known[name]
     close = difflib.get_close_matches(name.lower(), known, 1)

@@ -57,6 +57,7 @@ class Exercise:
     trial     runs in place of function(*arguments), as trial(function, *arguments)
     tell      replaces the words "returned ... It should be ...": tell(arguments, expected, actual)
     paste     replaces the call that is shown: paste(arguments)
+    extra     a warm-up or stretch task: checked and shown, but in no total
     """
 
     solution: Function
@@ -73,6 +74,7 @@ class Exercise:
     tell: Callable[[Arguments, Any, Any], str] | None = None
     paste: Callable[[Arguments], str] | None = None
     budget: Budget = RULE_BUDGET
+    extra: bool = False
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.solution) or not self.name.isidentifier():

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from kit import games
 from kit.learner_code import guard
 from kit.learner_code.program import is_blank, is_written_by_learner
-from kit.learner_code.rulebook import RULE_NAMES
 from kit.tutor import catalog, panel
 from kit.tutor.checker import check
 from kit.tutor.exercise import Function
@@ -18,7 +18,7 @@ from kit.tutor.saved_work import notebooks as saved
 
 _SIGNS = {"passed": ("\N{CHECK MARK}", panel.GREEN), "unsolved": ("\N{WHITE CIRCLE}", panel.GRAY)}
 _TO_MEND = ("\N{BALLOT X}", panel.AMBER)
-_GAMES = {"Tactic Flower": RULE_NAMES[:15], "Blue Banana": RULE_NAMES[15:]}
+_GAMES = {game.title: game.rule_names for game in games.GAMES}
 
 
 class MyRules(dict[str, Function]):
@@ -77,7 +77,7 @@ class Progress(dict[str, str]):
     def _repr_html_(self) -> str:
         rows = "".join(
             '<div style="display:flex;flex-wrap:wrap;gap:2px 6px;padding:4px 0;border-top:1px solid #d5dbe6">'
-            f'<span style="flex:0 0 170px">{self._link(names[0], _title(lesson))}</span>'
+            f'<span style="flex:0 0 170px">{self._link(names[0], catalog.title(lesson))}</span>'
             f'<span style="flex:1 1 260px">{" ".join(map(self._chip, names))}</span></div>'
             for lesson, names in self._lessons()
         )
@@ -111,7 +111,7 @@ def my_rules() -> MyRules:
     notebooks, running = _notebooks(), _in_kernel()
     chosen, rules = saved.choose(notebooks), MyRules()
     problems = [notebook.problem for notebook in notebooks if notebook.problem]
-    for name in RULE_NAMES:
+    for name in games.rule_names():
         work = chosen[name].work if name in chosen and name not in running else None
         function = work.functions.get(name) if work else running.get(name)
         if function and _is_an_answer(function):
@@ -137,10 +137,6 @@ def progress() -> Progress:
         statuses.files[name] = chosen[name].name if name in chosen else f"{exercise.lesson}.ipynb"
     statuses.problems = tuple(notebook.problem for notebook in notebooks if notebook.problem)
     return statuses
-
-
-def _title(lesson: str) -> str:
-    return f"{lesson[:2]} {catalog.LESSONS[lesson]}" if lesson in catalog.LESSONS else lesson
 
 
 def _notebooks() -> list[saved.Saved]:

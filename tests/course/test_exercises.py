@@ -6,23 +6,28 @@ import pytest
 from answers import defined, read_answers
 
 import kit
-from kit import banana, flower
-from kit.learner_code.rulebook import RULE_NAMES
+from kit import banana, flower, games
 from kit.tutor import catalog, checker
 from kit.tutor.saved_work import loader
 
-NAMES = [*RULE_NAMES, "insects_in_hand"]
+NAMES = [*games.rule_names(), "insects_in_hand"]
 KIT = {name: getattr(game, name) for game in (flower, banana) for name in game.__all__ if name[0].isupper()}
-KIT |= {name: getattr(flower if hasattr(flower, name) else banana, name) for name in RULE_NAMES}
+KIT |= {name: getattr(flower if hasattr(flower, name) else banana, name) for name in games.rule_names()}
 
 
 def test_the_rules_are_the_first_22_exercises_in_course_order():
-    assert list(catalog.exercises())[:22] == RULE_NAMES == [*flower.RULEBOOK.plugs, *banana.RULEBOOK.plugs]
+    assert (
+        list(catalog.exercises())[:22]
+        == games.rule_names()
+        == [*flower.RULEBOOK.plugs, *banana.RULEBOOK.plugs]
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_the_worked_solution_passes_when_pasted(name):
-    own_lesson = {n: KIT[n] for n in RULE_NAMES if catalog.find(n).lesson == catalog.find(name).lesson}
+    own_lesson = {
+        n: KIT[n] for n in games.rule_names() if catalog.find(n).lesson == catalog.find(name).lesson
+    }
     assert kit.check(defined(str(kit.solution(name)), name, **own_lesson))
 
 
@@ -60,7 +65,7 @@ def test_the_cases_catch_every_variant_of_every_mistake(name):
             assert not all(exercise.is_right(*answer) for answer in answers), mistake.id
 
 
-@pytest.mark.parametrize("name", RULE_NAMES)
+@pytest.mark.parametrize("name", games.rule_names())
 def test_the_kits_own_function_does_not_pass(name):
     own = KIT[name]
     for borrowed in (own, inspect.unwrap(own), lambda *case: own(*case), lambda *c: next(map(own, *zip(c)))):

@@ -8,9 +8,8 @@ from itertools import combinations, product
 
 import pytest
 
-from kit import banana, flower
+from kit import banana, flower, games
 from kit.flower.setup import shuffled_flowers
-from kit.learner_code.rulebook import RULE_NAMES
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
 
@@ -154,7 +153,7 @@ def wide_domain(name):
     return list(whole[name]) if name in whole else [sampled[name]() for _ in range(6000)]
 
 
-@pytest.mark.parametrize("name", RULE_NAMES)
+@pytest.mark.parametrize("name", games.rule_names())
 def test_every_mutant_that_changes_behavior_is_caught(name, record_property):
     exercise = catalog.find(name)
     made = dict(mutants(exercise.solution))

@@ -24,7 +24,7 @@ WORD = re.compile(r"[^\W\d_]+")
 
 # Words that the kit or Jupyter puts in names, that students use for their work, and teachers for a class.
 GIVEN_WORDS = {"untitled", "my", "lesson", "lessons", "notebooks"}
-WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(catalog.LESSONS))} | set(
+WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(catalog.lessons()))} | set(
     WORD.findall("""
     notebook nb homework hw work assignment task exercise exercises answer answers solution solutions code
     submission upload project python jupyter colab kit flower banana tactic jumps week part mine main helpers
@@ -141,7 +141,7 @@ def words(name: str) -> set[str]:
 
 def _lessons() -> tuple[str, ...]:
     """The course's, and those of a teacher's own exercises."""
-    return tuple(dict.fromkeys([*catalog.LESSONS, *(one.lesson for one in catalog.added())]))
+    return tuple(dict.fromkeys([*catalog.lessons(), *(one.lesson for one in catalog.added())]))
 
 
 def _lesson_name() -> re.Pattern[str]:

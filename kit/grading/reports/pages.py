@@ -69,7 +69,7 @@ class Pages:
             data_uri=_data_uri,
             description=_description,
             unbreakable=_unbreakable,
-            lesson_title=lesson_title,
+            lesson_title=catalog.title,
         )
 
     def add(self, result: Result) -> None:
@@ -133,10 +133,6 @@ class Pages:
         for page in (self._out / "feedback").glob("*.html"):
             if names.unaccented(page.name).casefold() not in current and GENERATOR in page.read_bytes()[:300]:
                 page.unlink()
-
-
-def lesson_title(lesson: str) -> str:
-    return f"{lesson[:2]} {catalog.LESSONS[lesson]}" if lesson in catalog.LESSONS else lesson
 
 
 def _file_names(students: Iterable[str]) -> dict[str, str]:

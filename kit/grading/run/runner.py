@@ -12,11 +12,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from kit import games
 from kit.grading.reports.pictures import vetted
 from kit.grading.results import STATUSES, Verdict
 from kit.grading.run.process import Limits, Stopped, Watched
 from kit.grading.run.sandbox import Sandbox
-from kit.learner_code.rulebook import RULE_NAMES
 from kit.tutor import catalog
 from kit.tutor.checker import summary_of
 
@@ -66,7 +66,7 @@ class Runner:
         for name, source in {**modules, **teachers}.items():
             (folder / name).parent.mkdir(exist_ok=True)
             (folder / name).write_bytes(source)
-        for name in {name for task in tasks for name in task.exercises}.intersection(RULE_NAMES):
+        for name in {name for task in tasks for name in task.exercises}.intersection(games.rule_names()):
             (folder / f"{name}.cases").write_bytes(_pickled_examples(name))
         job = {
             "limits": asdict(self.limits),

@@ -1,0 +1,39 @@
+"""The list of games: all that the tutor, `using=` and grading know of them.
+
+A game is named here, not imported, so that no game has to know another and none is loaded until it is needed.
+"""
+
+from dataclasses import dataclass
+from importlib import import_module
+from types import ModuleType
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """title    as it stands on the box
+    package  has `contracts.RULEBOOK`, which says what each rule function takes and gives
+    course   a package with `LESSONS`, from notebook name to title, whose modules each list `EXERCISES`
+    """
+
+    title: str
+    package: str
+    course: str = "kit.course"
+
+    def room(self, name: str) -> ModuleType:
+        """One of the game's modules, such as "contracts"."""
+        return import_module(f"{self.package}.{name}")
+
+    @property
+    def rule_names(self) -> list[str]:
+        return list(self.room("contracts").RULEBOOK.plugs)
+
+
+GAMES = [
+    GameSpec("Tactic Flower", "kit.flower"),
+    GameSpec("Blue Banana", "kit.banana"),
+]
+
+
+def rule_names() -> list[str]:
+    """The rule functions of every game, in the order in which the course teaches them."""
+    return [name for game in GAMES for name in game.rule_names]
