@@ -9,16 +9,26 @@ from functools import lru_cache
 from types import FrameType
 from typing import Literal
 
-Kind = Literal["unsolved", "exception", "endless", "memory", "recursion", "sleep", "input", "exit"]
+Kind = Literal["unsolved", "exception", "endless", "memory", "recursion", "sleep", "input", "exit", "slow"]
 
 KIT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
-_LIBRARIES = (KIT_FOLDER, sysconfig.get_path("stdlib") + os.sep, "<frozen ")
+# Python's own files may go by another path than the one it reports, as under Homebrew or in a zip.
+_STANDARD = {
+    sysconfig.get_path("stdlib"),
+    os.path.dirname(re.compile.__code__.co_filename).removesuffix(os.sep + "re"),
+}
+_LIBRARIES = (
+    KIT_FOLDER,
+    "<frozen ",
+    *(path + os.sep for known in _STANDARD for path in (known, os.path.realpath(known))),
+)
 _WORDS: dict[Kind, str] = {
     "unsolved": "is not written yet",
     "exception": "stopped with an error",
     "endless": "never finishes, so it was stopped",
     "memory": "keeps using more and more memory, so it was stopped",
     "recursion": "keeps calling itself and never comes back, so it was stopped",
+    "slow": "is so slow that the check had to stop before it had tried every case",
     "sleep": "waits with sleep() instead of answering, so it was stopped",
     "input": "calls input(), but nobody is there to type",
     "exit": "tries to exit Python instead of returning an answer",

@@ -9,12 +9,10 @@ from typing import Any
 
 from kit.learner_code import stand_ins
 from kit.learner_code.fault import KIT_FOLDER, Fault, Kind, Place
-from kit.learner_code.watch import Budget, Stop, Watch, this_thread
+from kit.learner_code.limits import BOT_BUDGET, RULE_BUDGET, Budget
+from kit.learner_code.watch import Stop, Watch, this_thread
 
 __all__ = ["BOT_BUDGET", "RULE_BUDGET", "Budget", "Outcome", "call", "is_active"]
-
-RULE_BUDGET = Budget(steps=400_000, seconds=1.2)
-BOT_BUDGET = Budget(steps=3_000_000, seconds=1.7, megabytes=100)
 
 _KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",
@@ -46,14 +44,16 @@ def call(
     budget: Budget = RULE_BUDGET,
     then: Callable[[Any], Any] | None = None,
     forbidden: CodeType | None = None,
+    traced: bool = True,
 ) -> Outcome:
     """Call `function(*args)`, and `then` on its answer, which may be a generator that has yet to run.
 
     Only KeyboardInterrupt gets out. A call within a guarded call draws on the outer one's budget.
+    `traced=False` is only for within `sampling`. It counts no lines, and knows less of where a call ended.
     """
     if watch := this_thread.watch:
         return _run(watch, function, args, then)
-    watch = Watch(budget, forbidden)
+    watch = Watch(budget, forbidden, traced)
     outcome = _run_watched(watch, function, args, then)
     outcome.printed, outcome.borrowed, outcome.last_return = watch.printed, watch.borrowed, watch.last_return
     return outcome
@@ -66,11 +66,13 @@ def _run_watched(
     stand_ins.install(getattr(function, "__globals__", {}))
     try:
         this_thread.watch = watch
-        sys.settrace(watch.on_call)
+        if watch.traced:
+            sys.settrace(watch.on_call)
         return _run(watch, function, args, then)
     finally:
         this_thread.watch = None
-        sys.settrace(earlier_tracer)
+        if watch.traced:
+            sys.settrace(earlier_tracer)
         stand_ins.remove()
 
 

@@ -8,12 +8,12 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from time import perf_counter, thread_time
+from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
 from kit.learner_code.fault import KIT_FOLDER, Fault, Kind, Place, is_learners
+from kit.learner_code.limits import Budget, bytes_used, seconds_used
 
 MAX_DEPTH = 250
 MAX_PRINTED = 2000
@@ -22,15 +22,6 @@ LOOK_EVERY = 0.002
 # Python 3.11 reports no lines for `while True: pass`, which is one instruction that jumps to itself.
 _SPIN = bytes([opcode.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
 _PLUMBING = os.path.dirname(__file__)
-
-
-@dataclass(frozen=True)
-class Budget:
-    """Lines that a call may run. Seconds of processor time are the backstop for lines that are each slow."""
-
-    steps: int
-    seconds: float
-    megabytes: int = 40  # of growth: one more line can multiply it before the next look
 
 
 class Stop(BaseException):
@@ -47,8 +38,9 @@ this_thread = _ThisThread()
 class Watch:
     """The state of one guarded call. `on_call` is the trace function."""
 
-    def __init__(self, budget: Budget, forbidden: CodeType | None) -> None:
+    def __init__(self, budget: Budget, forbidden: CodeType | None, traced: bool = True) -> None:
         self.budget = budget
+        self.traced = traced
         self.forbidden = forbidden
         self.borrowed = False
         self.fault: Fault | None = None
@@ -60,7 +52,6 @@ class Watch:
         self._next_look = perf_counter() + LOOK_EVERY
         self._baseline: tuple[float, int] | None = None
         self._last_run: dict[tuple[int, int], int] = {}
-        self._on_line = self._count
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any] | None:
         code = frame.f_code
@@ -70,17 +61,36 @@ class Watch:
                 self.fault = Fault("recursion", self._recursive_line(frame))
             if _SPIN and _SPIN in code.co_code:
                 frame.f_trace_opcodes = True
-            return self._on_line
+            return self._count
         if code is self.forbidden:
-            self.borrowed = self.borrowed or self._called_by_learner(frame)
+            self.notice_borrowing(frame)
         elif code.co_name == "_find_and_load":
             return self._forgive_import
         return None
+
+    def look_in(self, frame: FrameType | None) -> None:
+        """Measure a call that is not traced. Once it has overrun, trace it, so that its next line stops."""
+        frames = list(self.learner_frames(frame))
+        if _is_importing(frame):
+            self._baseline = None
+        elif frames and not self.fault:
+            self._look(frames[0])
+        if frames and self.fault:
+            self.traced = True
+            sys.settrace(self.on_call)
+            for running in frames:
+                running.f_trace = self.on_call(running, "call", None)
+
+    def notice_borrowing(self, frame: FrameType) -> None:
+        """The forbidden function is starting in this frame."""
+        self.borrowed = self.borrowed or self._called_by_learner(frame)
 
     def stop(self, kind: Kind) -> NoReturn:
         """End the call from one of the kit's functions, blaming the learner's line that led there."""
         frame = next(self.learner_frames(sys._getframe()), None)
         self.fault = self.fault or Fault(kind, frame and Place.of(frame, frame.f_lineno))
+        if not self.traced:  # Or a bare `except:` could swallow the stop.
+            self.look_in(frame)
         raise Stop
 
     def write(self, text: str) -> None:
@@ -110,17 +120,17 @@ class Watch:
             if self.fault:
                 frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
                 raise Stop
-        return self._on_line
+        return self._count
 
     def _look(self, frame: FrameType) -> None:
         """Measure time and memory. Most calls are over before the first look, and so never pay for one."""
-        memory = _memory_in_use()
-        began, memory_before = self._baseline = self._baseline or (thread_time(), memory)
+        memory = bytes_used()
+        began, memory_before = self._baseline = self._baseline or (seconds_used(), memory)
         if not self.fault:
             if memory - memory_before > self.budget.megabytes * 2**20:
                 # A long loop that also grows may hit either limit first, yet its report must repeat.
                 self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
-            elif self._steps > self.budget.steps or thread_time() - began > self.budget.seconds:
+            elif self._steps > self.budget.steps or seconds_used() - began > self.budget.seconds:
                 self.fault = Fault("endless", self._looping_line(frame))
         self._next_look = perf_counter() + LOOK_EVERY
 
@@ -156,6 +166,12 @@ class Watch:
         return self._forgive_import
 
 
+def _is_importing(frame: FrameType | None) -> bool:
+    while frame and frame.f_code.co_name not in ("_run_watched", "_find_and_load"):
+        frame = frame.f_back
+    return frame is not None and frame.f_code.co_name == "_find_and_load"
+
+
 class _Rearm:
     """Turns tracing back on, so that a bare `except:` cannot swallow a Stop and carry on unwatched.
 
@@ -168,10 +184,4 @@ class _Rearm:
     def __del__(self) -> None:
         if this_thread.watch is self.watch:
             sys.settrace(self.watch.on_call)
-            self.frame.f_trace = self.watch._on_line
-
-
-def _memory_in_use() -> int:
-    import psutil  # Only slow calls need it, and `import kit` should stay quick.
-
-    return int(psutil.Process().memory_info().rss)
+            self.frame.f_trace = self.watch._count

@@ -6,11 +6,16 @@ from functools import partial
 from typing import Any
 
 from kit.learner_code import guard
+from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Misshapen
 from kit.learner_code.guard import Budget, Outcome
+from kit.learner_code.limits import seconds_used
+from kit.learner_code.sampling import sampling
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
-TIMEOUTS = ("endless", "memory", "sleep")
+TIMEOUTS = ("endless", "memory", "sleep", "slow")
+QUICK_SHARE = 4  # An untraced call gets this part of its seconds, then a traced one decides.
+CHECK_SECONDS = 20.0  # of processor time, for all the cases together
 
 
 @dataclass(slots=True)
@@ -54,7 +59,13 @@ class Attempt:
 
 
 def attempt(
-    exercise: Exercise, function: Function, arguments: Arguments, expected: Any, budget: Budget | None = None
+    exercise: Exercise,
+    function: Function,
+    arguments: Arguments,
+    expected: Any,
+    budget: Budget | None = None,
+    *,
+    traced: bool = True,
 ) -> Attempt:
     copies = fresh(arguments)
     outcome = guard.call(
@@ -63,6 +74,7 @@ def attempt(
         budget=budget or exercise.budget,
         then=exercise.answer_form.read,
         forbidden=exercise.solution.__code__,
+        traced=traced,
     )
     tried = Attempt(arguments, expected, outcome, copies, right=False)
     tried.right = tried.actual is not ... and _is_right(exercise, tried)
@@ -83,11 +95,31 @@ def first_failure(
     budget: Budget | None = None,
 ) -> Attempt | None:
     # The first cases come again at the end, for a function that goes wrong only once it has been used.
-    for arguments, expected in exercise.examples + exercise.examples[:5] if examples is None else examples:
-        tried = attempt(exercise, function, arguments, expected, budget)
-        if not tried.passed:
-            return tried
+    cases = exercise.examples + exercise.examples[:5] if examples is None else examples
+    budget = budget or exercise.budget
+    quick, deadline = replace(budget, seconds=budget.seconds / QUICK_SHARE), seconds_used() + CHECK_SECONDS
+    with sampling(exercise.solution) as sampled:
+        for number, case in enumerate(cases):
+            tried = attempt(exercise, function, *case, quick if sampled else budget, traced=not sampled)
+            if sampled and not tried.passed:
+                # Only tracing finds the line, and counts steps so that every run tells the same story.
+                again = attempt(exercise, function, *case, budget)
+                tried = again if _tells_more(again, tried) else tried
+            if not tried.passed:
+                return tried
+            if number % 8 == 7 and seconds_used() > deadline:
+                arguments, expected = exercise.examples[-1]  # The same on every run, wherever time ran out.
+                return Attempt(arguments, expected, Outcome(fault=Fault("slow")), arguments, right=False)
     return None
+
+
+def _tells_more(traced: Attempt, untraced: Attempt) -> bool:
+    """A function that keeps state may act otherwise the second time, and then its first failure stands."""
+    if untraced.timed_out:
+        return True
+    if traced.passed or traced.timed_out:
+        return False
+    return traced.symptom == untraced.symptom or untraced.outcome.fault is not None
 
 
 def hurried(exercise: Exercise) -> Budget:
