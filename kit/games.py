@@ -25,7 +25,7 @@ class GameSpec:
 
     @property
     def rule_names(self) -> list[str]:
-        return list(self.room("contracts").RULEBOOK.plugs)
+        return list(self.room("contracts").RULEBOOK.contracts)
 
 
 GAMES = [

@@ -22,4 +22,4 @@ _LAZY = {
 }
 __getattr__, __dir__ = lazy.exports(__name__, _LAZY)
 __all__ = ["COLORS", "FACES", "MAX_TOKENS", "THINGS", "TRUE_COLOR", "TRUE_THING"]
-__all__ += ["Card", "Game", "Grab", "Reveal", "TakeBanana", *RULEBOOK.plugs, *_LAZY]
+__all__ += ["Card", "Game", "Grab", "Reveal", "TakeBanana", *RULEBOOK.contracts, *_LAZY]

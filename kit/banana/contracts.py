@@ -8,7 +8,7 @@ from kit.banana.rules import COLORS, THINGS, Card
 from kit.learner_code import forms
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import NUMBER, TRUTH, Form, literal
-from kit.learner_code.rulebook import Plug, Rulebook
+from kit.learner_code.rulebook import Contract, Rulebook
 
 CARD = Form("a card (color, thing)", lambda answer: Card(*forms.pair_of(forms.word)(answer)))
 WANTED = Form("two sets, (colors, things)", forms.pair_of(forms.set_of(forms.word)))
@@ -52,12 +52,12 @@ def _absurd(cards: int, *arguments: Any) -> str | None:
 RULEBOOK = Rulebook(
     rules,
     {
-        "flip": Plug((Card._make,), CARD, lambda back, card: _unknown([back.color], [back.thing])),
-        "wanted": Plug((_cards,), WANTED, lambda sets, tasks: _unknown(*sets)),
-        "matches": Plug((Card._make, _cards), TRUTH),
-        "matching_piles": Plug((_cards, _cards), PILES, _no_such_pile),
-        "count_mistakes": Plug((_cards, _cards), NUMBER, _no_such_count),
-        "cards_after": Plug((int, int, int, int), NUMBER, _absurd),
-        "award_tokens": Plug((list, list), COUNTS, _no_such_tokens),
+        "flip": Contract((Card._make,), CARD, lambda back, card: _unknown([back.color], [back.thing])),
+        "wanted": Contract((_cards,), WANTED, lambda sets, tasks: _unknown(*sets)),
+        "matches": Contract((Card._make, _cards), TRUTH),
+        "matching_piles": Contract((_cards, _cards), PILES, _no_such_pile),
+        "count_mistakes": Contract((_cards, _cards), NUMBER, _no_such_count),
+        "cards_after": Contract((int, int, int, int), NUMBER, _absurd),
+        "award_tokens": Contract((list, list), COUNTS, _no_such_tokens),
     },
 )

@@ -8,8 +8,8 @@ from kit.course.cases.tiles import BOARD, DIAGONALS, around, only_extra, only_mi
 from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
+from kit.flower.layouts import shuffled_flowers
 from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS, Cell, Flowers
-from kit.flower.setup import shuffled_flowers
 from kit.tutor.exercise import Arguments, Mistake
 
 LESSON = "01_board"

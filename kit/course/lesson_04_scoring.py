@@ -12,8 +12,8 @@ from kit.course.cases.tiles import BOARD
 from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
+from kit.flower.layouts import shuffled_flowers
 from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers, four_flowers, full_column, full_row
-from kit.flower.setup import shuffled_flowers
 from kit.tutor.exercise import Arguments, Mistake
 
 LESSON = "04_scoring"

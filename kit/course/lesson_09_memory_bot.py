@@ -10,8 +10,8 @@ from typing import Any
 from kit import flower
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.contracts import TILES
-from kit.flower.examples import sample_flowers
 from kit.flower.game import Round
+from kit.flower.layouts import sample_flowers
 from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, SIDES, Cell, Flowers
 from kit.learner_code.forms import TRUTH, Form, WrongShape, literal, members
 from kit.tutor.exercise import Arguments, Exercise, Mistake

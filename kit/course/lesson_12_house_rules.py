@@ -6,7 +6,7 @@ from typing import Any
 
 from kit import flower
 from kit.course.lesson_11_simulation import fraction
-from kit.flower.examples import sample_flowers
+from kit.flower.layouts import sample_flowers
 from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers, round_points
 from kit.learner_code.forms import NUMBER, Form, literal
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake

@@ -31,9 +31,9 @@ _LAZY = {
     "replay": "display.replay",
     "draw": "display.picture",
     "play": "display.widget",
-    "sample_flowers": "examples",
+    "sample_flowers": "layouts",
     "watch_search": "display.search_steps",
 }
 __getattr__, __dir__ = lazy.exports(__name__, _LAZY)
 __all__ = ["CELLS", "COLS", "DIRECTIONS", "FLOWERS", "ROWS"]
-__all__ += ["Match", "Move", "Pass", "Place", "Round", "Withdraw", *RULEBOOK.plugs, *_LAZY]
+__all__ += ["Match", "Move", "Pass", "Place", "Round", "Withdraw", *RULEBOOK.contracts, *_LAZY]

@@ -8,7 +8,7 @@ from kit.flower.rules import CELLS, FLOWERS, Cell
 from kit.learner_code import forms
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import NUMBER, TRUTH, Form, WrongShape, literal
-from kit.learner_code.rulebook import Plug, Rulebook
+from kit.learner_code.rulebook import Contract, Rulebook
 
 _BOARD = frozenset(CELLS)
 tidy_cell = forms.pair_of(forms.whole_number)
@@ -54,20 +54,20 @@ def _no_such_points(points: int, *arguments: Any) -> str | None:
 RULEBOOK = Rulebook(
     rules,
     {
-        "in_bounds": Plug((tuple,), TRUTH),
-        "neighbors": Plug((tuple,), CELL_SET, _off_board),
-        "visible_flowers": Plug((set, dict), TILES, _no_such_tile),
-        "place_targets": Plug((set,), CELL_SET, _off_board),
-        "step_targets": Plug((tuple, set), CELL_SET, _off_board),
-        "move_insect": Plug((set, tuple, tuple), CELL_SET, _off_board),
-        "single_jumps": Plug((tuple, set), CELL_SET, _off_board),
-        "jump_targets": Plug((tuple, set), CELL_SET, _off_board),
-        "jump_path": Plug((tuple, tuple, set), PATH, _off_board),
-        "full_column": Plug((set,), TRUTH),
-        "full_row": Plug((set,), TRUTH),
-        "four_flowers": Plug((set, dict), TRUTH),
-        "round_points": Plug((set, dict), NUMBER, _no_such_points),
-        "next_turn": Plug((int, int, bool), TURN, _no_such_turn),
-        "match_winner": Plug((list,), WINNER, _no_such_player),
+        "in_bounds": Contract((tuple,), TRUTH),
+        "neighbors": Contract((tuple,), CELL_SET, _off_board),
+        "visible_flowers": Contract((set, dict), TILES, _no_such_tile),
+        "place_targets": Contract((set,), CELL_SET, _off_board),
+        "step_targets": Contract((tuple, set), CELL_SET, _off_board),
+        "move_insect": Contract((set, tuple, tuple), CELL_SET, _off_board),
+        "single_jumps": Contract((tuple, set), CELL_SET, _off_board),
+        "jump_targets": Contract((tuple, set), CELL_SET, _off_board),
+        "jump_path": Contract((tuple, tuple, set), PATH, _off_board),
+        "full_column": Contract((set,), TRUTH),
+        "full_row": Contract((set,), TRUTH),
+        "four_flowers": Contract((set, dict), TRUTH),
+        "round_points": Contract((set, dict), NUMBER, _no_such_points),
+        "next_turn": Contract((int, int, bool), TURN, _no_such_turn),
+        "match_winner": Contract((list,), WINNER, _no_such_player),
     },
 )

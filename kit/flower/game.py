@@ -7,13 +7,14 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from kit.errors import IllegalAction, RuleFault
-from kit.flower import setup
+from kit.flower import start_position
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw, withdrawal_of
 from kit.flower.contracts import RULEBOOK
-from kit.flower.reach import standard_moves
+from kit.flower.layouts import shuffled_flowers
 from kit.flower.refusals import why_not
+from kit.flower.rule_cache import standard_moves
 from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
-from kit.flower.setup import Cells, Insects, Layout
+from kit.flower.start_position import Cells, Insects, Layout
 from kit.learner_code.rulebook import Rules, Using
 
 _PLACES = {cell: Place(cell) for cell in CELLS}
@@ -62,8 +63,8 @@ class Round:
         *,
         using: Using = (),
     ) -> None:
-        tiles, sides = setup.checked_flowers(flowers), setup.checked_insects(insects)
-        setup.check_turn(player, actions_left, may_pass, withdraw)
+        tiles, sides = start_position.checked_flowers(flowers), start_position.checked_insects(insects)
+        start_position.check_turn(player, actions_left, may_pass, withdraw)
         rules, points = RULEBOOK.plug(using), 0
         if not _SCORING.intersection(rules.theirs):
             points = rules.round_points(sides[1 - player], tiles)
@@ -81,7 +82,7 @@ class Round:
         cls, seed: int | str | None = None, first: int = 0, withdraw: str = "all", *, using: Using = ()
     ) -> "Round":
         """A new round on shuffled tiles."""
-        return cls(setup.shuffled_flowers(seed), player=first, withdraw=withdraw, using=using)
+        return cls(shuffled_flowers(seed), player=first, withdraw=withdraw, using=using)
 
     @property
     def flowers(self) -> Mapping[Cell, str]:

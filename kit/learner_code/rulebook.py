@@ -25,7 +25,7 @@ _running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("runni
 
 
 @dataclass(frozen=True)
-class Plug:
+class Contract:
     """The border round one rule function.
 
     `takes` makes a fresh, plain copy of each argument. `nonsense(answer, *arguments)` says why no game can
@@ -40,9 +40,9 @@ class Plug:
 class Rulebook:
     """One game's rule functions, and how each is replaced."""
 
-    def __init__(self, module: ModuleType, plugs: Mapping[str, Plug]) -> None:
+    def __init__(self, module: ModuleType, contracts: Mapping[str, Contract]) -> None:
         self.module = module
-        self.plugs = plugs
+        self.contracts = contracts
         self.standard = Rules(self, {})
 
     def plug(self, using: "Using" = ()) -> "Rules":
@@ -52,7 +52,7 @@ class Rulebook:
         theirs = {
             name: function
             for name, function in _by_name(using).items()
-            if name in self.plugs and getattr(function, "__wrapped__", function) is not self.own(name)
+            if name in self.contracts and getattr(function, "__wrapped__", function) is not self.own(name)
         }
         return Rules(self, theirs) if theirs else self.standard
 
@@ -61,7 +61,7 @@ class Rulebook:
 
     def builds_on(self, name: str) -> set[str]:
         """The other rules that the kit's version of this one calls, directly or not."""
-        direct = names_in(self.own(name).__code__) & self.plugs.keys() - {name}
+        direct = names_in(self.own(name).__code__) & self.contracts.keys() - {name}
         return direct.union(*map(self.builds_on, direct))
 
     def public(self, function: F) -> F:
@@ -85,11 +85,11 @@ class Rules:
     def __init__(self, book: Rulebook, functions: Mapping[str, Function]) -> None:
         self.book = book
         self.functions = dict(functions)
-        self.theirs = tuple(name for name in book.plugs if name in functions)
+        self.theirs = tuple(name for name in book.contracts if name in functions)
         self.printed: deque[str] = deque(maxlen=20)
         # The kit's rules call each other by name, so a private copy of their globals redirects those calls.
         self.namespace = dict(vars(book.module))
-        for name in book.plugs:
+        for name in book.contracts:
             ours = FunctionType(book.own(name).__code__, self.namespace, name)
             self.namespace[name] = self._replacement(name, ours) if name in functions else ours
             blamed = [name] if name in functions else [n for n in self.theirs if n in book.builds_on(name)]
@@ -120,14 +120,14 @@ class Rules:
                 if isinstance(fault.error, RuleFault):
                     raise fault.error
                 raise RuleFault(blamed[0], fault.describe(culprit))
-            if nonsense := self.book.plugs[name].nonsense(outcome.value, *arguments):
+            if nonsense := self.book.contracts[name].nonsense(outcome.value, *arguments):
                 raise RuleFault(blamed[0], f"With your {culprit}, {name} returned {nonsense}.")
             return outcome.value
 
         return entry
 
     def _replacement(self, name: str, ours: Function) -> Function:
-        plug, function = self.book.plugs[name], self.functions[name]
+        plug, function = self.book.contracts[name], self.functions[name]
 
         def replacement(*arguments: Any) -> Any:
             running = _running.get()[1]

@@ -19,7 +19,7 @@ def test_the_rules_are_the_first_22_exercises_in_course_order():
     assert (
         list(catalog.exercises())[:22]
         == games.rule_names()
-        == [*flower.RULEBOOK.plugs, *banana.RULEBOOK.plugs]
+        == [*flower.RULEBOOK.contracts, *banana.RULEBOOK.contracts]
     )
 
 

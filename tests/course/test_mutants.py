@@ -9,7 +9,7 @@ from itertools import combinations, product
 import pytest
 
 from kit import banana, flower, games
-from kit.flower.setup import shuffled_flowers
+from kit.flower.layouts import shuffled_flowers
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
 

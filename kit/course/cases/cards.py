@@ -14,7 +14,7 @@ Matches = Callable[[Card, list[Card]], bool]
 
 def rule(name: str, **details: Any) -> Exercise:
     """The exercise of writing one of the game's rules."""
-    return Exercise(RULEBOOK.own(name), form=RULEBOOK.plugs[name].gives, **details)
+    return Exercise(RULEBOOK.own(name), form=RULEBOOK.contracts[name].gives, **details)
 
 
 @cache

@@ -25,7 +25,7 @@ FAR = 99
 
 def rule(name: str, **details: Any) -> Exercise:
     """The exercise of writing one of the game's rules."""
-    return Exercise(RULEBOOK.own(name), form=RULEBOOK.plugs[name].gives, **details)
+    return Exercise(RULEBOOK.own(name), form=RULEBOOK.contracts[name].gives, **details)
 
 
 def shifted(cell: Cell, direction: Cell, times: int = 1) -> Cell:

@@ -276,8 +276,8 @@ def nonsense(*arguments):
 @pytest.mark.parametrize(
     ("name", "faulty", "words"),
     [
-        *((name, raises, "ZeroDivisionError") for name in banana.RULEBOOK.plugs),
-        *((name, nonsense, "banana split") for name in banana.RULEBOOK.plugs),
+        *((name, raises, "ZeroDivisionError") for name in banana.RULEBOOK.contracts),
+        *((name, nonsense, "banana split") for name in banana.RULEBOOK.contracts),
         ("wanted", unsolved, "yet"),
         ("cards_after", loops, "loop"),
         ("matching_piles", lambda tops, tasks: {8}, "pile 8"),

@@ -62,7 +62,7 @@ def endless(*arguments):
 
 
 def test_every_rule_is_in_the_table():
-    assert WRONG.keys() == RULEBOOK.plugs.keys()
+    assert WRONG.keys() == RULEBOOK.contracts.keys()
 
 
 @pytest.mark.parametrize("rule", WRONG)

@@ -1,11 +1,11 @@
-"""Lays out tiles and insects, and refuses positions that no game could reach."""
+"""Checks the position that a round is to start from, and refuses one that no game could reach."""
 
-import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from kit.flower.actions import as_cell
+from kit.flower.layouts import TILES_EACH
 from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
 
 Cells = frozenset[Cell]
@@ -13,13 +13,6 @@ Insects = tuple[Cells, Cells]
 Layout = Mapping[Cell, str] | Sequence[Sequence[str]]
 
 READINGS = ("all", "any")
-TILES_EACH = len(CELLS) // len(FLOWERS)
-
-
-def shuffled_flowers(seed: int | str | None) -> Flowers:
-    tiles = list(FLOWERS) * TILES_EACH
-    random.Random(seed).shuffle(tiles)
-    return dict(zip(CELLS, tiles, strict=True))
 
 
 def checked_flowers(layout: Layout) -> Flowers:
