@@ -15,6 +15,7 @@ from typing import Any
 from kit.learner_code.fault import is_library
 from kit.learner_code.watch import LOOK_EVERY, this_thread
 
+HEADROOM = 50
 MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
 
 
@@ -25,8 +26,12 @@ def sampling(forbidden: Callable[..., Any]) -> Iterator[bool]:
     if ticks is None or this_thread.watch:
         yield False
         return
-    with ticks(), _announced(forbidden):
-        yield True
+    limit = sys.getrecursionlimit()
+    try:
+        with ticks(), _announced(forbidden):
+            yield True
+    finally:
+        sys.setrecursionlimit(limit)
 
 
 def _ticks() -> Callable[[], Any] | None:
@@ -39,15 +44,19 @@ def _ticks() -> Callable[[], Any] | None:
     return _loops_and_calls if monitoring and not monitoring.get_tool(MONITORING_TOOL) else None
 
 
-def _look_in(frame: FrameType | None) -> None:
+def _look_in(signal_number: int, frame: FrameType | None) -> None:
     if (watch := this_thread.watch) and not watch.traced:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + HEADROOM)  # Runaway recursion leaves no room to look or trace.
         watch.look_in(frame)
+        if not watch.traced:
+            sys.setrecursionlimit(limit)
 
 
 @contextmanager
 def _timer() -> Iterator[None]:
     wakeup = signal.set_wakeup_fd(-1)  # An event loop that is waiting for a cell would be flooded.
-    signal.signal(signal.SIGPROF, lambda number, frame: _look_in(frame))
+    signal.signal(signal.SIGPROF, _look_in)
     signal.setitimer(signal.ITIMER_PROF, LOOK_EVERY, LOOK_EVERY)
     try:
         yield
@@ -67,7 +76,7 @@ def _loops_and_calls() -> Iterator[None]:
         if end > start or is_library(code.co_filename):  # A jump forward is no loop.
             return monitoring.DISABLE
         if perf_counter() > due:
-            _look_in(sys._getframe(1))
+            _look_in(0, sys._getframe(1))
             due = perf_counter() + LOOK_EVERY
         return None
 

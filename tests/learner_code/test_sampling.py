@@ -76,7 +76,7 @@ def test_everything_is_put_back():
         ticks = (
             (signal.getsignal(signal.SIGPROF), signal.getitimer(signal.ITIMER_PROF)) if WAYS["timer"] else ()
         )
-        return ticks, rules.neighbors.__code__, rules.neighbors.__kwdefaults__
+        return ticks, sys.getrecursionlimit(), rules.neighbors.__code__, rules.neighbors.__kwdefaults__
 
     before = state()
     with pytest.raises(KeyboardInterrupt):
