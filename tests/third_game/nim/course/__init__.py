@@ -1,0 +1,1 @@
+LESSONS = {"20_nim": "Nim"}
