@@ -1,25 +1,12 @@
 """Blue Banana: a race to grab the matching cards, for two to five players at once."""
 
-from kit import lazy
-from kit.banana import rules
-from kit.banana.actions import Grab, Reveal, TakeBanana
+import lazy_loader
+
+from kit import moved  # noqa: F401 (lets old pickles load)
+from kit.banana import refusal_messages  # noqa: F401 (gives refusals their words)
 from kit.banana.contracts import RULEBOOK
-from kit.banana.game import Game
-from kit.banana.rules import COLORS, FACES, MAX_TOKENS, THINGS, TRUE_COLOR, TRUE_THING, Card
+from kit.banana.display import states  # noqa: F401 (gives states their text and picture)
 
-flip = RULEBOOK.public(rules.flip)
-wanted = RULEBOOK.public(rules.wanted)
-matches = RULEBOOK.public(rules.matches)
-matching_piles = RULEBOOK.public(rules.matching_piles)
-count_mistakes = RULEBOOK.public(rules.count_mistakes)
-cards_after = RULEBOOK.public(rules.cards_after)
-award_tokens = RULEBOOK.public(rules.award_tokens)
-
-_LAZY = {
-    "draw": "display.picture",
-    "play": "display.widget",
-    "simulate": "bots.race",
-}
-__getattr__, __dir__ = lazy.exports(__name__, _LAZY)
-__all__ = ["COLORS", "FACES", "MAX_TOKENS", "THINGS", "TRUE_COLOR", "TRUE_THING"]
-__all__ += ["Card", "Game", "Grab", "Reveal", "TakeBanana", *RULEBOOK.contracts, *_LAZY]
+# The public names are in __init__.pyi. Each is imported on first use, so the engine needs no widgets.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+globals().update(RULEBOOK.public_rules())

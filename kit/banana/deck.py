@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from random import Random
 
+from kit.banana.refusals import Refusal
 from kit.banana.rules import COLORS, FACES, THINGS, TRUE_COLOR, Card, flip
 
 PILES = 8
@@ -25,21 +26,21 @@ def deal(rng: Random) -> tuple[tuple[Cards, ...], Cards]:
 def as_card(value: object) -> Card:
     """A color and a thing as a Card, whether or not the box holds it."""
     if not isinstance(value, tuple | list) or len(value) != 2:
-        raise ValueError(f"{value!r} is not a card. A card is a color and a thing: ('red', 'banana').")
+        raise ValueError(Refusal("not-a-card", value=value))
     color, thing = value
     if color not in list(COLORS):
-        raise ValueError(f"B1: {color!r} is not one of the colors: {', '.join(COLORS)}.")
+        raise ValueError(Refusal("not-a-color", "B1", value=color, choices=", ".join(COLORS)))
     if thing not in list(THINGS):
-        raise ValueError(f"B1: {thing!r} is not one of the things: {', '.join(THINGS)}.")
+        raise ValueError(Refusal("not-a-thing", "B1", value=thing, choices=", ".join(THINGS)))
     return Card(color, thing)
 
 
 def as_stack(values: Iterable[object]) -> Cards:
     """Cards that could come from the box."""
     if not isinstance(values, Iterable):
-        raise ValueError(f"{values!r} is not a list of cards.")
+        raise ValueError(Refusal("not-cards", value=values))
     cards = tuple(as_card(value) for value in values)
     for color, thing in cards:
         if TRUE_COLOR[thing] == color:
-            raise ValueError(f"B2: there is no {color} {thing}: no card shows a thing in its true color.")
+            raise ValueError(Refusal("true-color", "B2", card=(color, thing)))
     return cards

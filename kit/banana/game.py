@@ -12,15 +12,17 @@ from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.contracts import RULEBOOK
 from kit.banana.deck import Cards
 from kit.banana.judging import Judging, Verdict, judge
+from kit.banana.refusals import Refusal
 from kit.banana.rules import MAX_TOKENS, Card
 from kit.errors import IllegalAction
 from kit.learner_code.rulebook import Rules, Using
+from kit.showing import Shown
 
 PLAYERS = range(2, 6)
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game:
+class Game(Shown):
     """Piles and the task stack are sequences of cards, top first. Each round takes two tasks."""
 
     piles: tuple[Cards, ...]
@@ -45,12 +47,9 @@ class Game:
     ) -> None:
         stacks, tasks = tuple(deck.as_stack(pile) for pile in piles), deck.as_stack(task_stack)
         if not 1 <= len(stacks) <= deck.PILES:
-            raise ValueError(f"B4: a table has 1 to {deck.PILES} piles, not {len(stacks)}.")
+            raise ValueError(Refusal("pile-count", "B4", number=len(stacks)))
         if len(tasks) not in range(2, deck.TASK_CARDS + 1, 2):
-            raise ValueError(
-                f"B6: the task stack needs two cards a round, for 1 to {deck.ROUNDS} rounds. "
-                f"This one has {len(tasks)}."
-            )
+            raise ValueError(Refusal("task-count", "B6", number=len(tasks)))
         self._set_up(stacks, tasks, players, start_tokens, using)
 
     @classmethod
@@ -66,9 +65,9 @@ class Game:
         self, piles: tuple[Cards, ...], tasks: Cards, players: int, tokens: int, using: Using
     ) -> None:
         if not _is_in(players, PLAYERS):
-            raise ValueError(f"Blue Banana is for 2 to 5 players, not {players!r}.")
+            raise ValueError(Refusal("player-count", value=players))
         if not _is_in(tokens, range(MAX_TOKENS + 1)):
-            raise ValueError(f"B13: a player holds 0 to {MAX_TOKENS} tokens, not {tokens!r}.")
+            raise ValueError(Refusal("token-count", "B13", value=tokens))
         vars(self).update(
             piles=piles,
             task_stack=tasks,
@@ -117,7 +116,7 @@ class Game:
     def apply(self, action: Action) -> Game:
         """The game after an action. Raises IllegalAction, which names the rule."""
         if self.phase == "over":
-            raise IllegalAction("B14: the game is over.")
+            raise IllegalAction(Refusal("game-over", "B14"))
         match action:
             case Grab(player, pile):
                 return self._grab(player, pile)
@@ -125,7 +124,7 @@ class Game:
                 return self._take_banana(player)
             case Reveal():
                 return self._reveal()
-        raise IllegalAction(f"{action!r} is not Reveal(), Grab(player, pile) or TakeBanana(player).")
+        raise IllegalAction(Refusal("not-an-action", value=action))
 
     def with_rules(self, using: Using) -> Game:
         """The same position, played on by other rules."""
@@ -133,23 +132,31 @@ class Game:
 
     def _reveal(self) -> Game:
         if self.tasks:
-            raise IllegalAction("B8: the race is on. New tasks come after somebody takes the blue banana.")
+            raise IllegalAction(Refusal("race-is-on", "B8"))
         return self._but(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
 
     def _grab(self, player: int, pile: int) -> Game:
-        self._require_racing(player, "B7: nobody may grab a card")
+        self._require_racing(player, "early-grab", "B7")
         if not _is_in(pile, range(len(self.piles))):
-            raise IllegalAction(f"B4: there is no pile {pile!r}. The piles are 0 to {len(self.piles) - 1}.")
+            raise IllegalAction(Refusal("no-such-pile", "B4", value=pile, last=len(self.piles) - 1))
         if not self.piles[pile]:
-            raise IllegalAction(f"B7: pile {pile} is empty.")
+            raise IllegalAction(Refusal("empty-pile", "B7", pile=pile))
         piles, grabs = list(self.piles), list(self.grabs)
         grabs[player] += piles[pile][:1]
         piles[pile] = piles[pile][1:]
         return self._but(piles=tuple(piles), grabs=tuple(grabs))
 
     def _take_banana(self, player: int) -> Game:
-        self._require_racing(player, "B8: nobody may take the blue banana")
-        judging = judge(self, player)
+        self._require_racing(player, "early-banana", "B8")
+        judging = judge(
+            self.rules,
+            player,
+            tasks=self.tasks,
+            tops=self.tops,
+            grabs=self.grabs,
+            held=self.cards,
+            old_tokens=self.tokens,
+        )
         return self._but(
             tasks=(),
             grabs=((),) * self.players,
@@ -159,27 +166,17 @@ class Game:
             judging=judging,
         )
 
-    def _require_racing(self, player: int, forbidden: str) -> None:
+    def _require_racing(self, player: int, reason: str, rule: str) -> None:
         if not self.tasks:
-            raise IllegalAction(f"{forbidden} before the tasks are revealed.")
+            raise IllegalAction(Refusal(reason, rule))
         if not _is_in(player, range(self.players)):
-            raise IllegalAction(f"There is no player {player!r}. The players are 0 to {self.players - 1}.")
+            raise IllegalAction(Refusal("no-such-player", value=player, last=self.players - 1))
 
     def _but(self, **changes: Any) -> Game:
         """A copy with changes, not validated again: a learner's rules may lead anywhere."""
         game = object.__new__(type(self))
         vars(game).update(vars(self), **changes)
         return game
-
-    def __repr__(self) -> str:
-        from kit.banana.messages import game_text
-
-        return game_text(self)
-
-    def _repr_html_(self) -> str:
-        from kit.banana.display.table import game_picture
-
-        return game_picture(self).html
 
 
 def _is_in(number: Any, allowed: range) -> bool:

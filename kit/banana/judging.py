@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from kit.banana.deck import Cards
-
-if TYPE_CHECKING:
-    from kit.banana.game import Game
+from kit.banana.rules import Card
+from kit.learner_code.rulebook import Rules
 
 
 @dataclass(frozen=True)
@@ -46,32 +44,40 @@ class Judging:
         return unclaimed + sum(len(verdict.wrong) + verdict.lost for verdict in self.verdicts)
 
 
-def judge(game: Game, taker: int) -> Judging:
+def judge(
+    rules: Rules,
+    taker: int,
+    *,
+    tasks: Cards,
+    tops: tuple[Card | None, ...],
+    grabs: tuple[Cards, ...],
+    held: tuple[int, ...],
+    old_tokens: tuple[int, ...],
+) -> Judging:
     """Judge the race that `taker` has just ended, by the game's own rules, right or wrong."""
-    rules, tasks = game.rules, game.tasks
     backs = tuple(rules.flip(task) for task in tasks)
     colors, things = rules.wanted(tasks)
-    still_matching = frozenset(rules.matching_piles(game.tops, tasks))
+    still_matching = frozenset(rules.matching_piles(tops, tasks))
 
     cards, accounts = [], []
-    for player, grabbed in enumerate(game.grabs):
+    for player, grabbed in enumerate(grabs):
         fits = {card: rules.matches(card, tasks) for card in grabbed}
         right = tuple(card for card in grabbed if fits[card])
         wrong = tuple(card for card in grabbed if not fits[card])
         banana = not still_matching if player == taker else None
         gained = len(right) + (len(tasks) if banana else 0)
         mistakes = rules.count_mistakes(grabbed, tasks) + (banana is False)
-        cards.append(rules.cards_after(game.cards[player], gained, mistakes, game.tokens[player]))
+        cards.append(rules.cards_after(held[player], gained, mistakes, old_tokens[player]))
         accounts.append((right, wrong, banana, gained, mistakes))
 
-    tokens = tuple(rules.award_tokens(cards, game.tokens))
+    tokens = tuple(rules.award_tokens(cards, old_tokens))
     verdicts = tuple(
         Verdict(
             right,
             wrong,
             banana,
-            lost=game.cards[player] + gained - cards[player],
-            new_token=tokens[player] > game.tokens[player],
+            lost=held[player] + gained - cards[player],
+            new_token=tokens[player] > old_tokens[player],
             gained=gained,
             mistakes=mistakes,
         )
@@ -83,8 +89,8 @@ def judge(game: Game, taker: int) -> Judging:
         frozenset(colors),
         frozenset(things),
         still_matching,
-        cards_before=game.cards,
-        tokens_before=game.tokens,
+        cards_before=held,
+        tokens_before=old_tokens,
         cards=tuple(cards),
         tokens=tokens,
         verdicts=verdicts,

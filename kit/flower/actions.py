@@ -6,6 +6,7 @@ from typing import Any
 
 from kit.errors import IllegalAction
 from kit.flower.contracts import tidy_cell
+from kit.flower.refusals import Refusal
 from kit.flower.rules import Cell
 from kit.learner_code.forms import WrongShape, literal
 
@@ -14,7 +15,7 @@ def as_cell(value: Any) -> Cell:
     try:
         return tidy_cell(value)
     except WrongShape:
-        raise IllegalAction(f"{value!r} is not a cell. A cell is (row, col), such as (0, 2) (F1).") from None
+        raise IllegalAction(Refusal("not-a-cell", "F1", value=value)) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,18 +50,17 @@ class Withdraw:
         try:
             object.__setattr__(self, "cells", frozenset(map(as_cell, cells)))
         except (TypeError, IllegalAction):
-            example = "Withdraw({(0, 2), (1, 2)})"
-            raise IllegalAction(f"{cells!r} is not a collection of cells, as in {example} (F9).") from None
+            raise IllegalAction(Refusal("not-cells", "F9", value=cells)) from None
+
+    @classmethod
+    def unchecked(cls, cells: frozenset[Cell]) -> "Withdraw":
+        """`Withdraw(cells)` for cells that come from the board."""
+        action = object.__new__(cls)
+        object.__setattr__(action, "cells", cells)
+        return action
 
     def __repr__(self) -> str:
         return f"Withdraw(cells={literal(self.cells)})"
-
-
-def withdrawal_of(cells: frozenset[Cell]) -> Withdraw:
-    """`Withdraw(cells)` for cells that come from the board, and so need no checking."""
-    action = object.__new__(Withdraw)
-    object.__setattr__(action, "cells", cells)
-    return action
 
 
 @dataclass(frozen=True, slots=True)

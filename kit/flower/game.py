@@ -1,26 +1,24 @@
 """A round of Tactic Flower as an immutable state, and the part of it that a player can see."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, combinations
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from kit.errors import IllegalAction, RuleFault
-from kit.flower import start_position
-from kit.flower.actions import Action, Move, Pass, Place, Withdraw, withdrawal_of
+from kit.flower import refusals, rule_cache, start_position
+from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.contracts import RULEBOOK
-from kit.flower.layouts import shuffled_flowers
-from kit.flower.refusals import why_not
-from kit.flower.rule_cache import standard_moves
-from kit.flower.rules import CELLS, COLS, FLOWERS, INSECTS_EACH, ROWS, SIDES, Cell, Flowers
+from kit.flower.layouts import UNKNOWN, guesses, shuffled_flowers
+from kit.flower.refusals import MOVING, Refusal
+from kit.flower.rules import CELLS, FLOWERS, INSECTS_EACH, Cell, Flowers
 from kit.flower.start_position import Cells, Insects, Layout
 from kit.learner_code.rulebook import Rules, Using
+from kit.showing import Shown
 
 _PLACES = {cell: Place(cell) for cell in CELLS}
-_SCORING = {"full_column", "full_row", "four_flowers", "round_points"}
-# Each unknown tile of an imagined round has a name of its own, and so matches nothing.
-_UNKNOWN = {cell: f"unknown {cell}" for cell in CELLS}
 
 
 class Position(NamedTuple):
@@ -43,14 +41,15 @@ class _State(NamedTuple):
     rules: Rules
 
 
-class Round:
+class Round(Shown):
     """One round. `apply` gives a new Round and leaves this one as it is."""
 
-    __slots__ = ("_earlier", "_position", "_previous", "_state")
+    __slots__ = ("_answers", "_earlier", "_position", "_previous", "_state")
     _state: _State
     _previous: "Round | None"
     _earlier: tuple[Position, ...]  # The history from before `_previous`, which an unpickled round needs.
     _position: Position | None
+    _answers: dict[Cell | None, set[Cell]]  # Where a learner's rules let each insect go. None is the hand.
 
     def __init__(
         self,
@@ -66,23 +65,28 @@ class Round:
         tiles, sides = start_position.checked_flowers(flowers), start_position.checked_insects(insects)
         start_position.check_turn(player, actions_left, may_pass, withdraw)
         rules, points = RULEBOOK.plug(using), 0
-        if not _SCORING.intersection(rules.theirs):
+        if not rules.changed("round_points"):
             points = rules.round_points(sides[1 - player], tiles)
             if points if may_pass else rules.round_points(sides[player], tiles):
-                holder = SIDES[1 - player if may_pass else player]
-                raise ValueError(f"The {holder} would have won at the end of their last turn (F12).")
+                raise ValueError(Refusal("already-won", "F12", player=1 - player if may_pass else player))
         winner = 1 - player if points else None
         self._state = _State(
             tiles, sides, int(player), actions_left, bool(may_pass), withdraw, winner, points, rules
         )
-        self._previous, self._earlier, self._position = None, (), None
+        self._previous, self._earlier, self._position, self._answers = None, (), None, {}
 
     @classmethod
     def deal(
         cls, seed: int | str | None = None, first: int = 0, withdraw: str = "all", *, using: Using = ()
     ) -> "Round":
         """A new round on shuffled tiles."""
-        return cls(shuffled_flowers(seed), player=first, withdraw=withdraw, using=using)
+        dealt = cls(shuffled_flowers(seed), player=first, withdraw=withdraw, using=using)
+        if dealt.rules.changed("next_turn"):
+            # The starter gets an ordinary turn, by this rule. If it is faulty, play will say so.
+            with suppress(RuleFault):
+                player, actions_left = dealt.rules.next_turn(1 - first, 1, False)
+                return dealt._opening_with(actions_left if player == first else 1)
+        return dealt
 
     @property
     def flowers(self) -> Mapping[Cell, str]:
@@ -129,6 +133,8 @@ class Round:
     @property
     def visible(self) -> Flowers:
         """The face-up tiles."""
+        if self._is_imagined():
+            return dict(self._seen().visible)
         shown = self.rules.visible_flowers(self.occupied, self._state.flowers)
         return {cell: shown[cell] for cell in sorted(shown) if shown[cell] in FLOWERS}
 
@@ -137,8 +143,7 @@ class Round:
 
     def targets(self, start: Cell) -> set[Cell]:
         """Where the insect on `start` can go, by a step or by jumps."""
-        rules, occupied = self.rules, self.occupied
-        return {*rules.step_targets(start, occupied), *rules.jump_targets(start, occupied)}
+        return set(self._ends(start))
 
     def route(self, start: Cell, end: Cell) -> list[Cell] | None:
         """The stops of a move, both ends included. None if `jump_path` finds no chain."""
@@ -152,38 +157,58 @@ class Round:
         _, insects, player, _, may_pass, withdraw, winner, _, rules = self._state
         if winner is not None:
             return []
-        mine, occupied = insects[player], insects[0] | insects[1]
-        starts = sorted(mine)
+        mine = insects[player]
+        side = rule_cache.side(mine)
+        occupied = side.bits | rule_cache.side(insects[1 - player]).bits
         actions: list[Action] = []
         if len(mine) < INSECTS_EACH:
-            free = rules.place_targets(occupied)
-            actions += [place for cell, place in _PLACES.items() if cell in free]
-        if rules.theirs:
-            actions += [Move(start, end) for start in starts for end in sorted(self.targets(start))]
+            if rules.theirs:
+                actions += [_PLACES[cell] for cell in sorted(self._ends(None))]
+            else:
+                actions += rule_cache.places(occupied)
+        if rules.theirs and rules.changed(*MOVING):
+            actions += [Move(start, end) for start in sorted(mine) for end in sorted(self._ends(start))]
         else:
-            actions += standard_moves(starts, occupied)
+            for moves in side.moves:
+                actions += moves[occupied & moves.in_sight]
         if withdraw == "any":
-            some = (combinations(starts, size) for size in range(1, len(starts)))
-            actions += map(withdrawal_of, map(frozenset, chain.from_iterable(some)))
+            some = (combinations(sorted(mine), size) for size in range(1, len(mine)))
+            actions += map(Withdraw.unchecked, map(frozenset, chain.from_iterable(some)))
         if mine:
-            actions.append(withdrawal_of(mine))
+            actions.append(side.withdrawal)
         if may_pass:
             actions.append(Pass())
         return actions
 
     def apply(self, action: Action) -> "Round":
         """The round after the action. Raises IllegalAction, naming the rule, if it is not allowed."""
-        flowers, insects, player, actions_left, _, withdraw, winner, _, rules = self._state
+        flowers, insects, player, actions_left, may_pass, withdraw, winner, _, rules = self._state
         if winner is not None:
-            raise IllegalAction(f"The round is over: the {SIDES[winner]} have won it (F12).")
-        mine = self._insects_after(action, insects[player], insects[0] | insects[1])
-        if mine is None:
-            raise IllegalAction(why_not(self, action))
+            raise IllegalAction(Refusal("round-over", "F12"))
+        mine, withdrew = insects[player], False
+        if isinstance(action, Move):
+            mine = self._moved(mine, action.start, action.end)
+        elif isinstance(action, Place):
+            mine = self._placed(mine, action.cell)
+        elif isinstance(action, Withdraw):
+            if not action.cells or not (action.cells <= mine if withdraw == "any" else action.cells == mine):
+                raise IllegalAction(refusals.why_no_withdrawal(action.cells, mine))
+            mine, withdrew = mine - action.cells, True
+        elif isinstance(action, Pass):
+            if not may_pass:
+                raise IllegalAction(Refusal("no-pass", "F11"))
+            actions_left = 1
+        else:
+            raise IllegalAction(Refusal("not-an-action", "F6, F7, F9, F11", value=action))
         insects = (insects[0], mine) if player else (mine, insects[1])
-        actions_left = 1 if isinstance(action, Pass) else actions_left
-        following, actions_left = rules.next_turn(player, actions_left, isinstance(action, Withdraw))
+        following, actions_left = rules.next_turn(player, actions_left, withdrew)
         goes_on = following == player
-        points = 0 if goes_on else rules.round_points(mine, flowers)
+        if goes_on:
+            points = 0
+        elif rules.theirs and rules.changed("round_points"):
+            points = self._their_points(mine)
+        else:
+            points = rule_cache.round_points(mine, flowers)
         winner = player if points else None
         state = _State(flowers, insects, following, actions_left, goes_on, withdraw, winner, points, rules)
         return _round_from(state, self._earlier, self)
@@ -202,7 +227,7 @@ class Round:
             self.insects,
             dict(self._seen().visible),
             (*self._earlier, *reversed(history)),
-            self._state._replace(flowers=_UNKNOWN),
+            self._state._replace(flowers=UNKNOWN),
         )
 
     def with_rules(self, using: Using) -> "Round":
@@ -217,25 +242,53 @@ class Round:
             self._position = Position(self.player, self.insects, _FrozenTiles(visible))
         return self._position
 
-    def _insects_after(self, action: Action, mine: Cells, occupied: Cells) -> Cells | None:
-        """The acting player's insects after the action, or None if it is not allowed."""
-        state = self._state
-        if isinstance(action, Move):
-            start, end = action.start, action.end
-            rules = state.rules
-            if start in mine and (
-                end in rules.step_targets(start, occupied) or end in rules.jump_targets(start, occupied)
-            ):
-                return frozenset(rules.move_insect(mine, start, end))
-        elif isinstance(action, Place):
-            if len(mine) < INSECTS_EACH and action.cell in state.rules.place_targets(occupied):
-                return mine | {action.cell}
-        elif isinstance(action, Withdraw):
-            if action.cells and (action.cells <= mine if state.withdraw == "any" else action.cells == mine):
-                return mine - action.cells
-        elif isinstance(action, Pass) and state.may_pass:
-            return mine
-        return None
+    def _opening_with(self, actions_left: int) -> "Round":
+        return _round_from(self._state._replace(actions_left=actions_left), (), None)
+
+    def _is_imagined(self) -> bool:
+        return not set(FLOWERS).issuperset(self._state.flowers.values())
+
+    def _ends(self, start: Cell | None) -> set[Cell]:
+        """A learner's rules are slow to ask, and a bot may try every action, so each is asked once."""
+        if start not in self._answers:
+            rules, occupied = self.rules, self.occupied
+            self._answers[start] = (
+                rules.place_targets(occupied)
+                if start is None
+                else {*rules.step_targets(start, occupied), *rules.jump_targets(start, occupied)}
+            )
+        return self._answers[start]
+
+    def _placed(self, mine: Cells, cell: Cell) -> Cells:
+        if len(mine) >= INSECTS_EACH:
+            raise IllegalAction(Refusal("empty-hand", "F6"))
+        if cell not in self._ends(None):
+            raise IllegalAction(refusals.why_no_placing(cell, set(self.occupied), self.rules))
+        return mine | {cell}
+
+    def _moved(self, mine: Cells, start: Cell, end: Cell) -> Cells:
+        (butterflies, firebugs), rules = self._state.insects, self._state.rules
+        if start not in mine:
+            raise IllegalAction(Refusal("not-yours", "F7", cell=start))
+        if not rules.theirs or not rules.changed(*MOVING):
+            occupied = rule_cache.side(butterflies).bits | rule_cache.side(firebugs).bits
+            allowed = rule_cache.can_move(start, end, occupied)
+        else:  # A step needs no answer from a jump rule that may be unwritten.
+            is_step = start not in self._answers and end in rules.step_targets(start, self.occupied)
+            allowed = is_step or end in self._ends(start)
+        if not allowed:
+            raise IllegalAction(refusals.why_no_move(start, end, set(self.occupied), rules))
+        return frozenset(rules.move_insect(mine, start, end))
+
+    def _their_points(self, mine: Cells) -> int:
+        """A learner's rule meets only real flowers. Unknown tiles score what holds for every guess."""
+        flowers, rules = self._state.flowers, self.rules
+        found = []
+        for guess in guesses(flowers, mine) if self._is_imagined() else [flowers]:
+            found.append(rules.round_points(mine, guess))
+            if not found[-1]:
+                break
+        return int(min(found))
 
     def __eq__(self, other: object) -> bool:
         return self._state[:-1] == other._state[:-1] if isinstance(other, Round) else NotImplemented
@@ -245,30 +298,6 @@ class Round:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _round_from, (self._state, self.view().history, None)
-
-    def __repr__(self) -> str:
-        try:
-            visible, fault = self.visible, ""
-        except RuleFault as error:
-            visible, fault = {}, f"\n{error}"
-        return f"{_grid(self.insects, visible)}\n{self._status()}{fault}"
-
-    def _status(self) -> str:
-        if self.winner is not None:
-            return f"The {SIDES[self.winner]} win {self.points} point{'s' * (self.points != 1)}."
-        extra = " or pass" if self.may_pass else f", {self.actions_left} actions" * (self.actions_left > 1)
-        hands = ", ".join(f"{self.in_hand(player)} {side}" for player, side in enumerate(SIDES))
-        return f"{SIDES[self.player].capitalize()} to play{extra}. In hand: {hands}."
-
-    def _repr_html_(self) -> str:
-        from kit.flower.display.picture import round_picture
-
-        return round_picture(self).html
-
-    def _repr_svg_(self) -> str:
-        from kit.flower.display.picture import round_picture
-
-        return round_picture(self).svg
 
 
 @dataclass(frozen=True)
@@ -291,11 +320,11 @@ class View:
     def imagine(self, known: Mapping[Cell, str] | None = None) -> Round:
         """A Round in this position, with the face-up and the `known` flowers. Other tiles match nothing."""
         if not isinstance(known, Mapping | None):
-            raise TypeError(f"known must be a dict from cell to flower name, not a {type(known).__name__}.")
+            raise TypeError(Refusal("known-not-a-dict", kind=type(known).__name__))
         for cell, flower in (known or {}).items():
-            if cell not in _UNKNOWN or flower not in FLOWERS:
-                raise ValueError(f"known must map cells to flower names, but it has {cell!r}: {flower!r}.")
-        flowers = {**_UNKNOWN, **(known or {}), **self.visible}
+            if cell not in UNKNOWN or flower not in FLOWERS:
+                raise ValueError(Refusal("known-not-tiles", cell=cell, flower=flower))
+        flowers = {**UNKNOWN, **(known or {}), **self.visible}
         return _round_from(self._blind._replace(flowers=flowers), self.history, None)
 
 
@@ -303,7 +332,7 @@ class _FrozenTiles(dict[Cell, str]):
     """Every later view shares a position's tiles, so one bot must not change them for the other."""
 
     def _refuse(self, *args: Any, **kwargs: Any) -> Any:
-        raise TypeError("The history can't be changed. Make a copy first: dict(position.visible)")
+        raise TypeError(Refusal("history-is-fixed"))
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
@@ -315,14 +344,5 @@ def _round_from(state: _State, earlier: tuple[Position, ...], previous: Round | 
     """A Round that is not validated: wrong rules may reach any state."""
     made = Round.__new__(Round)
     made._state, made._earlier, made._previous, made._position = state, earlier, previous, None
+    made._answers = {}
     return made
-
-
-def _grid(insects: Insects, visible: Flowers) -> str:
-    def tile(cell: Cell) -> str:
-        owners = "".join(letter for letter, side in zip("BF", insects, strict=True) if cell in side)
-        return ":".join(filter(None, [owners, visible.get(cell)])) or "."
-
-    lines = ["  " + "".join(f"{col:<12}" for col in range(COLS))]
-    lines += [f"{row} " + "".join(f"{tile((row, col)):<12}" for col in range(COLS)) for row in range(ROWS)]
-    return "\n".join(line.rstrip() for line in lines)

@@ -7,12 +7,13 @@ from typing import Any
 from kit.errors import IllegalAction
 from kit.flower.actions import Action
 from kit.flower.game import Round
-from kit.flower.rules import SIDES
+from kit.flower.refusals import Refusal
 from kit.learner_code.rulebook import Rules, Using
+from kit.showing import Shown
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Match:
+class Match(Shown):
     """A match. Each method gives a new Match and leaves this one as it is."""
 
     round: Round
@@ -36,7 +37,7 @@ class Match:
         if position is None:
             position = Round.deal(seed, first, withdraw, using=using)
         elif not isinstance(position, Round):
-            raise TypeError(f"position must be a flower.Round, not {type(position).__name__}.")
+            raise TypeError(Refusal("not-a-round", kind=type(position).__name__))
         elif using:
             position = position.with_rules(using)
         vars(self).update(
@@ -67,14 +68,14 @@ class Match:
         """Deal the next round, which the loser starts."""
         self._refuse_if_over()
         if self.round.winner is None:
-            raise IllegalAction("The next round is dealt only when this one has been won (F14).")
+            raise IllegalAction(Refusal("round-not-over", "F14"))
         return self._dealt(1 - self.round.winner)
 
     def redeal(self) -> "Match":
         """Give up a stuck round: no points, new tiles, and the same player starts."""
         self._refuse_if_over()
         if self.round.winner is not None:
-            raise IllegalAction("A round that has been won can't be dealt again: start the next one (F16).")
+            raise IllegalAction(Refusal("redeal-won", "F16"))
         return self._dealt(self._starter)
 
     def with_rules(self, using: Using) -> "Match":
@@ -83,7 +84,7 @@ class Match:
 
     def _refuse_if_over(self) -> None:
         if self.winner is not None:
-            raise IllegalAction(f"The match is over: the {SIDES[self.winner]} have won it (F15).")
+            raise IllegalAction(Refusal("match-over", "F15"))
 
     def _with_round(self, played: Round) -> "Match":
         if played.winner is None:
@@ -99,17 +100,3 @@ class Match:
         match = Match.__new__(Match)
         vars(match).update(vars(self), **changes)
         return match
-
-    def _headline(self) -> str:
-        score = ", ".join(f"{side} {points}" for side, points in zip(SIDES, self.scores, strict=True))
-        ending = "" if self.winner is None else f" The {SIDES[self.winner]} win the match."
-        return f"Round {self.round_number}. Score: {score}.{ending}"
-
-    def __repr__(self) -> str:
-        return f"{self._headline()}\n{self.round}"
-
-    def _repr_html_(self) -> str:
-        return f"<p>{self._headline()}</p>{self.round._repr_html_()}"
-
-    def _repr_svg_(self) -> str:
-        return self.round._repr_svg_()

@@ -1,59 +1,45 @@
-"""Why an action is not allowed, in words that name the rule."""
+"""Why an action is not allowed, as data. The sentences are in refusal_messages.py."""
 
-from typing import TYPE_CHECKING
+from kit import errors
+from kit.flower.rules import Cell
+from kit.learner_code.rulebook import Rules
 
-from kit.flower.actions import Move, Pass, Place, Withdraw
-from kit.flower.contracts import RULEBOOK
-from kit.flower.rules import CELLS, INSECTS_EACH, SIDES, Cell
-
-if TYPE_CHECKING:
-    from kit.flower.game import Round
+MOVING = ("step_targets", "jump_targets")
 
 
-def why_not(position: "Round", action: object) -> str:
-    """The reason for an action that the round has refused."""
-    mine, side = position.insects[position.player], SIDES[position.player]
-    match action:
-        case Place() if len(mine) >= INSECTS_EACH:
-            return f"All {INSECTS_EACH} {side} are on the board (F6)."
-        case Place(cell):
-            return _why_not_onto(position, cell, "F6") or _by_their(position, "place_targets")
-        case Move(start) if start not in mine:
-            return f"None of the {side} stands on {start} (F7)."
-        case Move(start, end):
-            return _why_no_move(position, start, end)
-        case Withdraw() if not mine or not action.cells:
-            return "Withdrawing needs at least one insect from the board (F10)."
-        case Withdraw() if not action.cells <= mine:
-            return f"The {side} can withdraw only their own insects (F9)."
-        case Withdraw():
-            return "A player withdraws all their insects at once (F10)."
-        case Pass():
-            return "A player may pass only after the first of two actions (F11)."
-    return f"{action!r} is not an action: use Place, Move, Withdraw or Pass (F6 to F11)."
+class Refusal(errors.Refusal):
+    """A refusal in Tactic Flower."""
 
 
-def _why_not_onto(position: "Round", cell: Cell, rule: str) -> str | None:
-    if cell not in CELLS:
-        return f"The cell {cell} is off the board (F1)."
-    if cell in position.occupied:
-        return f"The tile {cell} is taken: an insect needs a free tile ({rule})."
-    return None
+def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> Refusal:
+    usual = rules.book.standard
+    if not usual.in_bounds(cell):
+        return Refusal("off-board", "F1", cell=cell)
+    if theirs := rules.changed("place_targets"):
+        reason = "usually-allowed" if cell in usual.place_targets(occupied) else "your-landing"
+        return Refusal(reason, "F6", cell=cell, functions=theirs)
+    return Refusal("taken", "F6", cell=cell)
 
 
-def _why_no_move(position: "Round", start: Cell, end: Cell) -> str:
+def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> Refusal:
+    """The usual reasons may be untrue of a learner's rules, so those are only said to forbid the move."""
+    usual = rules.book.standard
+    if not usual.in_bounds(end):
+        return Refusal("off-board", "F1", cell=end)
+    if theirs := rules.changed(*MOVING):
+        allowed = end in usual.step_targets(start, occupied) | usual.jump_targets(start, occupied)
+        reason = "usually-allowed" if allowed else "your-move"
+        return Refusal(reason, "F7", start=start, end=end, functions=theirs)
     if start == end:
-        return "A move must end on another tile than it started on (F8)."
-    if reason := _why_not_onto(position, end, "F7"):
-        return reason
-    if position.rules.theirs and end in position.with_rules(()).targets(start):
-        return _by_their(position, "step_targets", "jump_targets")
+        return Refusal("same-tile", "F8")
+    if end in occupied:
+        return Refusal("taken", "F7", cell=end)
     if abs(start[0] - end[0]) == abs(start[1] - end[1]) == 1:
-        return "Insects never move diagonally (F7)."
-    return f"No single step and no chain of jumps leads from {start} to {end} (F7)."
+        return Refusal("diagonal", "F7")
+    return Refusal("out-of-reach", "F7", start=start, end=end)
 
 
-def _by_their(position: "Round", *names: str) -> str:
-    involved = set(names).union(*map(RULEBOOK.builds_on, names))
-    theirs = " or ".join(name for name in position.rules.theirs if name in involved)
-    return f"The real rules allow this (F6, F7), but your {theirs} does not."
+def why_no_withdrawal(cells: frozenset[Cell], mine: frozenset[Cell]) -> Refusal:
+    if not mine or not cells:
+        return Refusal("withdraw-nothing", "F10")
+    return Refusal("withdraw-some", "F10") if cells <= mine else Refusal("withdraw-others", "F9")

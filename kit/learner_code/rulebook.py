@@ -16,6 +16,7 @@ from kit.errors import RuleFault, plainly
 from kit.learner_code import guard
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import Form, Misshapen, literal
+from kit.learner_code.unwritten import unwritten
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -64,6 +65,9 @@ class Rulebook:
         direct = names_in(self.own(name).__code__) & self.contracts.keys() - {name}
         return direct.union(*map(self.builds_on, direct))
 
+    def public_rules(self) -> dict[str, Function]:
+        return {name: self.public(self.own(name)) for name in self.contracts}
+
     def public(self, function: F) -> F:
         """A rule as learners import it. Called by their function in a game, it follows its rules."""
 
@@ -89,6 +93,7 @@ class Rules:
         self.printed: deque[str] = deque(maxlen=20)
         # The kit's rules call each other by name, so a private copy of their globals redirects those calls.
         self.namespace = dict(vars(book.module))
+        self._changed: dict[tuple[str, ...], tuple[str, ...]] = {}
         for name in book.contracts:
             ours = FunctionType(book.own(name).__code__, self.namespace, name)
             self.namespace[name] = self._replacement(name, ours) if name in functions else ours
@@ -101,6 +106,23 @@ class Rules:
 
     def __reduce__(self) -> tuple[Function, tuple[Any, ...]]:
         return _rebuild, (self.book.module.__package__, self.functions)
+
+    def name_of(self, rule: str) -> str:
+        """What the learner calls the function that plays this rule."""
+        name = getattr(self.functions.get(rule), "__name__", rule)
+        return name if name.isidentifier() else rule
+
+    def changed(self, *rules: str) -> tuple[str, ...]:
+        """The names of the learner's functions that have a say in these rules."""
+        if rules not in self._changed:
+            involved = set(rules).union(*map(self.book.builds_on, rules))
+            self._changed[rules] = tuple(self.name_of(rule) for rule in self.theirs if rule in involved)
+        return self._changed[rules]
+
+    def unwritten(self) -> dict[str, str]:
+        """A kind line for each rule whose function is still a stub. None is called."""
+        stubs = {rule: unwritten({self.name_of(rule): self.functions[rule]}) for rule in self.theirs}
+        return {rule: line for rule, lines in stubs.items() for line in lines.values()}
 
     def take_printed(self) -> str:
         """What the learner's functions have printed lately and nobody has shown yet."""

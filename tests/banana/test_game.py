@@ -84,7 +84,7 @@ def test_b7_any_grab_is_allowed_and_uncovers_the_next_card():
     assert (game.tops, game.cards, game.phase) == ((RIGHT,), (0, 0), "race")
     game = game.apply(Grab(1, 0))
     assert game.tops == (None,)
-    with pytest.raises(IllegalAction, match="B7: pile 0 is empty"):
+    with pytest.raises(IllegalAction, match="Pile 0 is empty.*B7"):
         game.apply(Grab(0, 0))
 
 
@@ -176,9 +176,9 @@ def test_109_cards_after_any_actions(players, seed, tokens, actions):
 @pytest.mark.parametrize(
     ("revealed", "action", "words"),
     [
-        (False, Grab(0, 0), "B7.*before the tasks"),
-        (False, TakeBanana(0), "B8.*before the tasks"),
-        (True, Reveal(), "B8: the race is on"),
+        (False, Grab(0, 0), "before the tasks.*B7"),
+        (False, TakeBanana(0), "before the tasks.*B8"),
+        (True, Reveal(), "The race is on.*B8"),
         (True, Grab(2, 0), "no player 2"),
         (True, Grab(-1, 0), "no player -1"),
         (True, TakeBanana("me"), "no player 'me'"),
@@ -197,7 +197,7 @@ def test_illegal_actions_say_why(revealed, action, words):
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (([[("yellow", "banana")]], TASKS), "B2: there is no yellow banana"),
+        (([[("yellow", "banana")]], TASKS), "yellow.*banana.*true color.*B2"),
         (([[RIGHT]], [RIGHT, ("black", "hat")]), "B2"),
         (([[("hat", "red")]], TASKS), "'hat' is not one of the colors"),
         (([[("red", "cat")]], TASKS), "'cat' is not one of the things"),
