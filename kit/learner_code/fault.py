@@ -9,6 +9,8 @@ from functools import lru_cache
 from types import FrameType
 from typing import Literal
 
+from kit.language import _
+
 Kind = Literal["unsolved", "exception", "endless", "memory", "recursion", "sleep", "input", "exit", "slow"]
 
 KIT_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
@@ -19,19 +21,19 @@ _STANDARD = {
 }
 _LIBRARIES = (
     KIT_FOLDER,
-    "<frozen ",
+    "<frozen ",  # not text
     *(path + os.sep for known in _STANDARD for path in (known, os.path.realpath(known))),
 )
-_WORDS: dict[Kind, str] = {
-    "unsolved": "is not written yet",
-    "exception": "stopped with an error",
-    "endless": "never finishes, so it was stopped",
-    "memory": "keeps using more and more memory, so it was stopped",
-    "recursion": "keeps calling itself and never comes back, so it was stopped",
-    "slow": "is so slow that the check had to stop before it had tried every case",
-    "sleep": "waits with sleep() instead of answering, so it was stopped",
-    "input": "calls input(), but nobody is there to type",
-    "exit": "tries to exit Python instead of returning an answer",
+_SENTENCES: dict[Kind, str] = {
+    "unsolved": _("Your {name} is not written yet, or it still has the line raise NotImplementedError."),
+    "exception": _("Your {name} stopped with an error ({error})."),
+    "endless": _("Your {name} never finishes, so it was stopped."),
+    "memory": _("Your {name} keeps using more and more memory, so it was stopped."),
+    "recursion": _("Your {name} keeps calling itself and never comes back, so it was stopped."),
+    "slow": _("Your {name} is so slow that the check had to stop before it had tried every case."),
+    "sleep": _("Your {name} waits with sleep() instead of answering, so it was stopped."),
+    "input": _("Your {name} calls input(), but nobody is there to type."),
+    "exit": _("Your {name} tries to exit Python instead of returning an answer."),
 }
 
 
@@ -50,7 +52,7 @@ def is_learners(frame: FrameType) -> bool:
 
 def shorten(text: str, limit: int = 200) -> str:
     """The text, cut to the limit and without memory addresses, which differ from run to run."""
-    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])
+    text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])  # not text
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
@@ -68,8 +70,18 @@ class Place:
         return cls(frame.f_code.co_qualname.partition(".<locals>.<")[0], number, shorten(source, 120))
 
     def __str__(self) -> str:
-        where = f"line {self.number}" + ("" if self.function.startswith("<") else f", in {self.function}")
-        return f"{where}: {self.source}" if self.source else where
+        if self.function.startswith("<"):
+            return self._quoting(_("line {line}", line=self.number))
+        return self._quoting(_("line {line}, in {name}", line=self.number, name=self.function))
+
+    @property
+    def pointer(self) -> str:
+        if self.function.startswith("<"):
+            return self._quoting(_("Look at line {line}", line=self.number))
+        return self._quoting(_("Look at line {line}, in {name}", line=self.number, name=self.function))
+
+    def _quoting(self, label: str) -> str:
+        return f"{label}: {self.source}" if self.source else label
 
 
 @dataclass(frozen=True)
@@ -88,12 +100,9 @@ class Fault:
             detail = ""
         return type(self.error).__name__ + (f": {detail}" if detail else "")
 
-    @property
-    def words(self) -> str:
-        """What happened, to follow "Your function"."""
-        return _WORDS[self.kind] + (f" ({self.error_text})" if self.kind == "exception" else "")
-
     def describe(self, name: str) -> str:
         """A sentence or two about the learner's function of this name."""
-        look = f" Look at {self.place}" if self.place and self.kind != "unsolved" else ""
-        return f"Your {name} {self.words}.{look}"
+        sentence = _SENTENCES[self.kind].format(name=name, error=self.error_text)
+        if not self.place or self.kind == "unsolved":
+            return sentence
+        return sentence + " " + self.place.pointer

@@ -1,39 +1,26 @@
 """A learner's function together with the helpers and the variables that it reaches."""
 
 import ast
-import dis
 import inspect
-import linecache
 from collections import deque
-from collections.abc import Iterator, MutableMapping
+from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, lru_cache
-from types import FunctionType
+from functools import cached_property, partial
+from operator import is_
+from types import FunctionType, MethodType
 from typing import Any
 
 from kit.learner_code.fault import is_library
 from kit.learner_code.rulebook import names_in
-from kit.tutor.exercise import Function
+from kit.learner_code.source import tree_of
 
+Function = Callable[..., Any]
 _CONTAINERS = (list, set, dict, deque)
 _MAX_SAVED = 5000
 
 
 def is_written_by_learner(value: object) -> bool:
     return isinstance(value, FunctionType) and not is_library(value.__code__.co_filename)
-
-
-def is_blank(function: Function) -> bool:
-    """Is its body only a docstring, `pass`, `...` or `raise NotImplementedError`?"""
-    if not isinstance(function, FunctionType) or function.__name__ == "<lambda>":
-        return False
-    code = function.__code__
-    if code.co_names == ("NotImplementedError",):
-        return len(code.co_code) < 60
-    idle = ("RESUME", "NOP", "RETURN_VALUE")
-    return all(
-        i.opname in idle or ("CONST" in i.opname and i.argval is None) for i in dis.get_instructions(code)
-    )
 
 
 class Program:
@@ -44,7 +31,9 @@ class Program:
         self.functions: list[FunctionType] = []
         self._variables: list[tuple[MutableMapping[str, Any], str, Any]] = []
         self._contents: dict[int, tuple[Any, Any]] = {}
-        self._reach(main)
+        self._classes: list[type] = []
+        with suppress(RecursionError):
+            self._reach(main)
 
     def _reach(self, value: Any) -> None:
         if isinstance(value, tuple):
@@ -66,7 +55,17 @@ class Program:
                 for home, name in _variables_of(value):
                     self._variables.append((home, name, home[name]))
                     self._reach(home[name])
-        elif callable(value) and not inspect.isclass(value):
+        elif isinstance(value, partial):
+            self._reach((value.func, value.args, value.keywords))
+        elif isinstance(value, MethodType):
+            self._reach((value.__func__, value.__self__))
+        elif isinstance(value, type):
+            if value.__module__ == "__main__" and value not in self._classes:
+                self._classes.append(value)
+                self._reach(tuple(vars(value).values()))
+        elif type(value).__module__ == "__main__":
+            self._reach((type(value), inspect.getattr_static(value, "__dict__", None) and vars(value)))
+        elif callable(value):
             self._reach(getattr(value, "__wrapped__", None))
 
     def restore(self) -> None:
@@ -75,7 +74,7 @@ class Program:
             if not callable(value):
                 home[name] = value
         for container, contents in self._contents.values():
-            if len(container) != len(contents) or not all(map(_same, _items(container), _items(contents))):
+            if len(container) != len(contents) or not all(map(is_, _items(container), _items(contents))):
                 container.clear()
                 if isinstance(container, dict):
                     dict.update(container, contents)
@@ -97,7 +96,12 @@ class Program:
     @cached_property
     def trees(self) -> dict[FunctionType, ast.FunctionDef]:
         """The source of each function for which Python still has it."""
-        return {function: tree for function in self.functions if (tree := _tree_of(function))}
+        return {function: tree for function in self.functions if (tree := tree_of(function))}
+
+    @property
+    def tree(self) -> ast.FunctionDef | None:
+        """The source of the main function, beneath its decorators."""
+        return tree_of(inspect.unwrap(self.main))
 
     def uses(self, name: str) -> bool:
         return any(name in names_in(function.__code__) for function in self.functions)
@@ -152,24 +156,3 @@ def _variables_of(function: FunctionType) -> list[tuple[MutableMapping[str, Any]
 
 def _items(container: Any) -> Any:
     return container.values() if isinstance(container, dict) else container
-
-
-def _same(one: Any, other: Any) -> bool:
-    return one is other
-
-
-def _tree_of(function: FunctionType) -> ast.FunctionDef | None:
-    code = function.__code__
-    for node in _definitions("".join(linecache.getlines(code.co_filename, function.__globals__))):
-        first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
-        if (node.name, first) == (code.co_name, code.co_firstlineno):
-            return node
-    return None
-
-
-@lru_cache(maxsize=8)
-def _definitions(source: str) -> list[ast.FunctionDef]:
-    from kit.tutor.saved_work.statements import parse_cell
-
-    statements, _ = parse_cell(source)
-    return [node for top in statements for node in ast.walk(top) if isinstance(node, ast.FunctionDef)]

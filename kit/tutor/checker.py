@@ -7,7 +7,8 @@ from typing import Any
 from kit.learner_code import stand_ins
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import literal
-from kit.learner_code.program import Program, is_blank
+from kit.learner_code.program import Program
+from kit.learner_code.unwritten import is_stub
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis import returns
@@ -30,7 +31,7 @@ def check(fn: Function, exercise: str | None = None) -> Report:
         found = catalog.find(name)
     except catalog.UnknownExercise as error:
         return Report(name, "error", str(error), _hinted=False)
-    if is_blank(fn):
+    if is_stub(fn):
         return Report(name, "unsolved", UNSOLVED)
     if cause := returns.wrong_parameters(found, fn):
         return Report(name, "error", cause[1], cause[0])

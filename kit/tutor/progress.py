@@ -10,7 +10,8 @@ from urllib.parse import quote
 
 from kit import games
 from kit.learner_code import guard
-from kit.learner_code.program import is_blank, is_written_by_learner
+from kit.learner_code.program import is_written_by_learner
+from kit.learner_code.unwritten import is_stub
 from kit.tutor import catalog, panel
 from kit.tutor.checker import check
 from kit.tutor.exercise import Function
@@ -151,4 +152,4 @@ def _in_kernel() -> dict[str, Function]:
 
 
 def _is_an_answer(value: Any) -> bool:
-    return callable(value) and is_written_by_learner(inspect.unwrap(value)) and not is_blank(value)
+    return callable(value) and is_written_by_learner(inspect.unwrap(value)) and not is_stub(value)

@@ -4,7 +4,8 @@ import builtins
 from dataclasses import dataclass
 from typing import Any
 
-from kit.learner_code.program import Program, is_blank
+from kit.learner_code.program import Program
+from kit.learner_code.unwritten import is_stub
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
 from kit.tutor.diagnosis import errors, known_mistakes, returns, trial_edits, typos
@@ -125,7 +126,7 @@ def _earlier_exercise(exercise: Exercise, program: Program, failure: Attempt) ->
     for helper in reversed(helpers):  # The deepest first: the others may fail only because of it.
         program.restore()
         earlier = known[helper.__name__]
-        if is_blank(helper):
+        if is_stub(helper):
             if fault and fault.place and fault.place.function == helper.__qualname__:
                 return (
                     "earlier-exercise",
