@@ -76,7 +76,8 @@ def attempt(
         forbidden=exercise.solution.__code__,
         traced=traced,
     )
-    tried = Attempt(arguments, expected, outcome, copies, right=False)
+    after = arguments if exercise.may_change_arguments else copies
+    tried = Attempt(arguments, expected, outcome, after, right=False)
     tried.right = tried.actual is not ... and _is_right(exercise, tried)
     return tried
 

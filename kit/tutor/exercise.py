@@ -25,6 +25,7 @@ class Mistake:
     explanation  what the learner reads; it points at the idea and gives no code
     wrong        a wrong solution, or several. A function that always answers like one has made the mistake
     sign         optional, for variants nobody foresaw: so has one whose every wrong answer shows this sign
+    shows        optional: shows(arguments) says whether the explanation's words fit a case
     """
 
     id: str
@@ -33,6 +34,7 @@ class Mistake:
     wrong: Function | Sequence[Function]
     _: KW_ONLY
     sign: Judge | None = None
+    shows: Callable[[Arguments], bool] | None = None
 
     @property
     def programs(self) -> Sequence[Function]:
@@ -50,6 +52,7 @@ class Exercise:
     accept    for when several answers are right: accept(arguments, expected, actual)
     picture   draws a failing case: picture(arguments, expected, actual). `actual` is `...` if there is none
     smaller   gives the cases that are one step smaller than a case, for shrinking a failure
+    may_change_arguments  if true, a function that changes its arguments is judged on its answer alone
 
     The rest serves the kit's own lessons, and is not promised across releases:
 
@@ -69,6 +72,7 @@ class Exercise:
     accept: Judge | None = None
     picture: Callable[[Arguments, Any, Any], Any] | None = None
     smaller: Callable[[Arguments], Iterable[Arguments]] | None = None
+    may_change_arguments: bool = False
     form: Form | None = None
     trial: Function | None = None
     tell: Callable[[Arguments, Any, Any], str] | None = None
