@@ -9,8 +9,8 @@ from .tutor.catalog import add_exercise as add_exercise
 from .tutor.checker import check as check
 from .tutor.exercise import Exercise as Exercise
 from .tutor.exercise import Mistake as Mistake
-from .tutor.hints import hint as hint
-from .tutor.hints import solution as solution
+from .tutor.help.hints import hint as hint
+from .tutor.help.hints import solution as solution
 from .tutor.progress import my_rules as my_rules
 from .tutor.progress import progress as progress
 from .tutor.report import Report as Report

@@ -7,12 +7,12 @@ from functools import cached_property
 from textwrap import indent
 from typing import Any, Literal
 
-from kit.tutor import panel
+from kit.language import _
+from kit.templating import render
 
 Status = Literal["passed", "failed", "error", "timeout", "unsolved"]
 
-_VERDICTS = {"passed": "passed!", "unsolved": "not written yet."}
-_COLORS = {"passed": panel.GREEN, "unsolved": panel.GRAY}
+_COLORS = {"passed": "green", "unsolved": "gray"}
 
 
 class NotPassed(AssertionError):
@@ -72,24 +72,19 @@ class Report:
             raise NotPassed(self.summary)
 
     def html(self) -> str:
-        color = _COLORS.get(self.status, panel.AMBER)
-        title = "\N{CHECK MARK} " * self.passed + self._title
-        facts = "".join(
-            panel.note(label) + (panel.code_block(text) if text else "") for label, text in self._facts
-        )
-        picture = f'<div style="max-width:100%">{self.picture._repr_html_()}</div>' if self.picture else ""
-        row = "display:flex;flex-wrap:wrap;gap:6px 16px;margin-top:8px;align-items:flex-start"
-        case = f'<div style="{row}">{picture}<div style="flex:1 1 280px;min-width:0">{facts}</div></div>'
-        parts = [panel.headline(color, title, self.message), case * bool(facts), panel.note(self._next_step)]
-        return panel.panel(color, "".join(parts))
+        color = _COLORS.get(self.status, "amber")
+        parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step}
+        return render("tutor/templates/report.html", report=self, color=color, **parts)
 
     @property
     def _title(self) -> str:
-        return f"{self.exercise}: {_VERDICTS.get(self.status, 'not yet.')}"
+        if self.status == "unsolved":
+            return _("{name}: not written yet.", name=self.exercise)
+        return _("{name}: passed!", name=self.exercise) if self else _("{name}: not yet.", name=self.exercise)
 
     @property
     def _next_step(self) -> str:
-        return f"For a hint, run kit.hint({self.exercise})" if self._hinted and not self.passed else ""
+        return _("For a hint, run kit.hint({name})", name=self.exercise) if self._hinted and not self else ""
 
     def __bool__(self) -> bool:
         return self.passed
