@@ -47,6 +47,8 @@ class Exercise:
 
     cases     the arguments to try, as tuples, smallest first; or a function that gives them
     hints     from a nudge to an outline. The solution's lines, shuffled, are added as the last
+    gaps      the expressions of the solution that `kit.gaps` leaves out, as source: "near - occupied".
+              "found.add([[near]])" leaves out only the part in brackets. By default, the kit chooses
     mistakes  tried in this order
     lesson    the name of its notebook
     accept    for when several answers are right: accept(arguments, expected, actual)
@@ -67,6 +69,7 @@ class Exercise:
     _: KW_ONLY
     cases: Iterable[Arguments] | Callable[[], Iterable[Arguments]]
     hints: Sequence[str]
+    gaps: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
     lesson: str = "extra"
     accept: Judge | None = None
