@@ -36,6 +36,8 @@ class Report:
     _facts: tuple[tuple[str, str], ...] = ()  # Labels with their text: the call, the answers, the line.
     _draw: Callable[[], Any] | None = field(default=None)
     _hinted: bool = True
+    _function: Callable[..., Any] | None = None  # What was checked, so that the case can be run again.
+    _before: tuple[Any, ...] | None = None  # An earlier call without which the case would pass.
 
     @property
     def passed(self) -> bool:
