@@ -7,7 +7,7 @@ from io import StringIO
 from math import dist
 from typing import Any
 
-from ipywidgets import Box, Button, Checkbox, Dropdown
+from ipywidgets import Button, Checkbox, Dropdown
 
 from kit.drawing.scene import Point, Scene
 from kit.drawing.svg import Picture
@@ -16,6 +16,7 @@ from kit.learner_code import guard
 from kit.widgets.canvas import DENSITY, Surface
 from kit.widgets.cells import when_cell_is_replaced
 from kit.widgets.clock import Callback, Clock, LoopClock, Timer, current_clock
+from kit.widgets.live import Live
 from kit.widgets.panel import Panel, family, set_class
 
 FRAME = 1 / 30  # seconds
@@ -23,7 +24,7 @@ MOST_PRINTED = 400  # characters
 ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
-class Board(Box):  # type: ignore[misc]
+class Board(Live):
     """A game's widget. A subclass draws `scene`, and answers `on_press` and `on_key`."""
 
     _closed = True  # until it is fully made
@@ -257,16 +258,8 @@ class Board(Box):  # type: ignore[misc]
             for part in parts:
                 part.close()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and a picture for wherever there is no kernel to run it."""
-        return {
-            **super()._repr_mimebundle_(**options),
-            "text/plain": repr(self),
-            "text/html": self._repr_html_(),
-        }
-
-    def _repr_html_(self) -> str:
-        return f"{Picture(self.scene()).html}<p>This is only a picture. Run the cell to play.</p>"
+    def still(self) -> str:
+        return Picture(self.scene()).html
 
     def __repr__(self) -> str:
         return self.scene().text

@@ -5,16 +5,36 @@ and one bad number stops them all. So each surface has its own manager, and writ
 """
 
 import json
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import lru_cache
+from importlib.util import find_spec
 from math import ceil, floor, radians
+from types import ModuleType
 from typing import Any
-
-from ipycanvas import Canvas, Path2D
-from ipycanvas.canvas import COMMANDS, _CanvasManager
 
 from kit.drawing.damage import Box, bounds, damage
 from kit.drawing.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Scene, Shape, Text
+
+
+@contextmanager
+def _doing_without(*packages: str) -> Iterator[None]:
+    """Stand in for those that are missing, but only briefly: IPython uses any numpy that it finds loaded."""
+    missing = [name for name in packages if not sys.modules.get(name) and find_spec(name) is None]
+    for name in missing:
+        sys.modules[name] = stand_in = ModuleType(name)
+        vars(stand_in).update(Image=None, ndarray=type("ndarray", (), {}))
+    try:
+        yield
+    finally:
+        for name in missing:
+            del sys.modules[name]
+
+
+with _doing_without("numpy", "PIL"):  # ipycanvas wants them for images alone, and a browser has neither
+    from ipycanvas import Canvas, Path2D
+    from ipycanvas.canvas import COMMANDS, _CanvasManager
 
 Command = tuple[int, tuple[Any, ...]]
 

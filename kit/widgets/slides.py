@@ -3,17 +3,21 @@
 from collections.abc import Callable
 from typing import Any
 
-from ipywidgets import HTML, Box, Button, IntSlider, VBox
+from ipywidgets import HTML, Box, Button, IntSlider
+
+from kit.language import pgettext
+from kit.widgets.live import Live
 
 
-class Slides(VBox):  # type: ignore[misc]
+class Slides(Live):
     """Shows the HTML of `page(slider.value)`, from 0 to `last`. `text` is the whole show in words."""
 
     def __init__(self, page: Callable[[int], str], last: int, *, label: str, text: str) -> None:
         self._page, self._text = page, text
         self.slider = IntSlider(max=last, description=label, style={"description_width": "initial"})
         self._shown = HTML(page(0))
-        back, forward = (Button(description=name, layout={"width": "6em"}) for name in ("Back", "Next"))
+        labels = pgettext("slides", "Back"), pgettext("slides", "Next")
+        back, forward = (Button(description=name, layout={"width": "7em"}) for name in labels)
         back.on_click(lambda _: self._move(-1))
         forward.on_click(lambda _: self._move(+1))
         self.slider.observe(self.refresh, "value")
@@ -26,10 +30,8 @@ class Slides(VBox):  # type: ignore[misc]
     def refresh(self, change: Any = None) -> None:
         self._shown.value = self._page(self.slider.value)
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and its last page for wherever there is no kernel to run it."""
-        still = {"text/plain": self._text, "text/html": self._page(self.slider.max)}
-        return {**super()._repr_mimebundle_(**options), **still}
+    def still(self) -> str:
+        return self._page(self.slider.max)
 
     def __repr__(self) -> str:
         return self._text
