@@ -67,7 +67,9 @@ def _hull(d: str) -> Iterator[Point]:
         for at in range(0, len(numbers), _NUMBERS_TAKEN[kind]):
             taken = numbers[at : at + _NUMBERS_TAKEN[kind]]
             x, y = here if letter == kind else (0, 0)
-            pairs = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]], "a": taken[5:]}.get(kind, taken)
+            pairs = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]], "a": taken[5:]}.get(
+                kind, taken
+            )
             points = [(x + dx, y + dy) for dx, dy in zip(pairs[::2], pairs[1::2], strict=True)]
             if kind in "st":  # the first control point mirrors the last one
                 points.insert(0, (2 * here[0] - control[0], 2 * here[1] - control[1]))

@@ -33,7 +33,9 @@ class Live(Box):  # type: ignore[misc]
         return _("This is asleep, so it is only a picture. Run its cell to wake it.")
 
     def _repr_html_(self) -> str:
-        return render("widgets/templates/still.html", id=self._id, still=self.still(), note=self.how_to_wake())
+        return render(
+            "widgets/templates/still.html", id=self._id, still=self.still(), note=self.how_to_wake()
+        )
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         return {"text/plain": repr(self), "text/html": self._repr_html_()}

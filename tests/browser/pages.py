@@ -9,6 +9,7 @@ from io import BytesIO
 from pathlib import Path
 
 import nbformat
+from browser.person import LAPTOP, Person
 from browser.servers import PATIENCE
 from PIL import Image, ImageChops
 from playwright.sync_api import expect
@@ -38,7 +39,7 @@ def opened(browser, server, notebook, *, beside=(), run=True, **screen):
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata={"kernelspec": kernel}), file)
     path = file.relative_to(server.folder).as_posix()
     route = {"lab": f"lab/workspaces/{folder.name}/tree", "notebook": "notebooks", "voila": "voila/render"}
-    with browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **screen}) as context:
+    with browser.new_context(**{**LAPTOP, **screen}) as context:
         context.set_default_timeout(PATIENCE * 1000)
         page = NotebookPage(context.new_page(), file)
         page.page.goto(f"{server.url}/{route[server.app]}/{path}?token={server.token}")
@@ -56,7 +57,7 @@ def opened(browser, server, notebook, *, beside=(), run=True, **screen):
 
 class NotebookPage:
     def __init__(self, page, file):
-        self.page, self.file = page, file
+        self.page, self.file, self.person = page, file, Person(page)
 
     def wait_until_ready(self):
         self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected' && {PANEL}.context.isReady")
@@ -72,8 +73,20 @@ class NotebookPage:
         self.command("notebook:run-all-cells")
 
     def run_cell(self, index):
+        """Select the cell and press Shift+Enter, which leaves the page wherever Jupyter scrolls it."""
         self.cell(index)
-        self.command("notebook:run-cell")
+        self.page.evaluate(f"() => {{ {PANEL}.content.activeCell.node.focus({{preventScroll: true}}) }}")
+        self.shift_enter()
+
+    def shift_enter(self):
+        """Run the cell that is selected, and wait until it has finished."""
+        cell = self.page.evaluate_handle(f"{PANEL}.content.activeCell.model")
+        runs = cell.evaluate("c => c.type === 'code' && !!c.sharedModel.source.trim()")
+        if runs:
+            cell.evaluate("c => { c.executionCount = null }")
+        self.page.keyboard.press("Shift+Enter")
+        if runs:
+            self.page.wait_for_function("c => c.executionCount !== null", arg=cell)
 
     def cell(self, index):
         """Select a cell and scroll to it: JupyterLab doesn't draw cells that are far out of sight."""
@@ -87,11 +100,20 @@ class NotebookPage:
         }}"""
         return self.page.locator(f"[data-cell='{self.page.evaluate(script, index)}']")
 
+    def cell_as_it_lies(self, index):
+        """The cell, neither selected nor scrolled to, unless it is so far away that it isn't drawn."""
+        script = f"""(index) => {{
+            const cell = {PANEL}.content.widgets[index];
+            return cell.node.offsetHeight && (cell.node.dataset.cell = cell.model.id);
+        }}"""
+        drawn = self.page.evaluate(script, index)
+        return self.page.locator(f"[data-cell='{drawn}']") if drawn else self.cell(index)
+
     def output(self, index):
         return self.cell(index).locator(".jp-OutputArea")
 
     def type_into(self, index, source):
-        self.cell(index).locator(".cm-content").click()
+        self.person.click(self.cell(index).locator(".cm-line").first)
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(source)
 
@@ -118,8 +140,8 @@ class NotebookPage:
 
     def board(self, cell=None, *, nth=0):
         """The board under a cell, or the nth on the page, once it is drawn."""
-        area = self.page if cell is None else self.cell(cell)
-        board = BoardOnPage(self.page, area.locator(".kit-board").nth(nth))
+        area = self.page if cell is None else self.cell_as_it_lies(cell)
+        board = BoardOnPage(self.person, area.locator(".kit-board").nth(nth))
         board.wait_until_drawn()
         return board
 
@@ -127,8 +149,8 @@ class NotebookPage:
 class BoardOnPage:
     """Points are in the scene's units, at whatever size the board is shown."""
 
-    def __init__(self, page, root):
-        self.page, self.root = page, root
+    def __init__(self, person, root):
+        self.person, self.page, self.root = person, person.page, root
         self.canvas = root.locator("canvas")
         self.message = root.locator(".kit-message")
         self.notice = root.locator(".kit-notice")
@@ -137,22 +159,20 @@ class BoardOnPage:
     def wait_until_drawn(self):
         drawn = "c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data[3] > 0"
         self.page.wait_for_function(drawn, arg=self.canvas.element_handle())
-        self.canvas.scroll_into_view_if_needed()
 
-    def on_screen(self, x, y):
-        script = """(canvas, [x, y]) => {
-            canvas.scrollIntoView({block: "nearest"});
-            const box = canvas.getBoundingClientRect(), scale = 2 * box.width / canvas.width;
-            return [box.left + x * scale, box.top + y * scale];
-        }"""
-        return self.canvas.evaluate(script, [x, y])
+    def spot(self, x, y):
+        """A point of the scene, as the arguments of a Person's gesture."""
+        width, height = self.canvas.evaluate("canvas => [canvas.width / 2, canvas.height / 2]")
+        return self.canvas, (x / width, y / height)
 
     def click(self, x, y):
-        self.page.mouse.click(*self.on_screen(x, y))
+        self.person.click(*self.spot(x, y))
 
     def tap(self, x, y):
-        """Needs a window opened with `has_touch=True`."""
-        self.page.touchscreen.tap(*self.on_screen(x, y))
+        self.person.tap(*self.spot(x, y))
+
+    def push(self, label):
+        self.person.click(self.button(label))
 
     def button(self, label):
         return self.root.get_by_role("button", name=label)

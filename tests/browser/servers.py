@@ -15,7 +15,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 from playwright.sync_api import sync_playwright
 
-PATIENCE = 120  # seconds; reached only when something is broken or the machine is very busy
+PATIENCE = float(
+    os.environ.get("KIT_TEST_PATIENCE", 120)
+)  # seconds; reached only when something is broken or the machine is very busy
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 APPS = {

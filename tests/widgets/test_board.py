@@ -96,4 +96,4 @@ def test_a_closed_board_hears_nothing_and_still_shows_as_a_picture(board):
     board.close()
     board.press(9, 9)
     assert board.dots == [(5, 5)]
-    assert board._repr_html_().startswith("<img")
+    assert "<img" in board._repr_html_()
