@@ -42,10 +42,11 @@ class IllegalAction(ValueError):
 class RuleFault(Exception):
     """A learner's function gave the game no usable answer. The message says why, in plain words."""
 
-    def __init__(self, function: str, message: str) -> None:
+    def __init__(self, function: str, message: str, fault: Any = None) -> None:
         super().__init__(function, message)
         self.function = function
         self.message = message
+        self.fault = fault  # What the guard saw, if the function did not return.
 
     def __str__(self) -> str:
         return self.message

@@ -5,15 +5,15 @@ from typing import Any
 
 from kit.banana import rules
 from kit.banana.rules import COLORS, THINGS, Card
+from kit.language import _
 from kit.learner_code import forms
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import NUMBER, TRUTH, Form, literal
+from kit.learner_code.forms import NUMBER, TRUTH, Form, brief
 from kit.learner_code.rulebook import Contract, Rulebook
 
-CARD = Form("a card (color, thing)", lambda answer: Card(*forms.pair_of(forms.word)(answer)))
-WANTED = Form("two sets, (colors, things)", forms.pair_of(forms.set_of(forms.word)))
-PILES = Form("a set of pile numbers", forms.set_of(forms.whole_number))
-COUNTS = Form("a list of whole numbers", forms.list_of(forms.whole_number))
+CARD = Form(_("a card (color, thing)"), lambda answer: Card(*forms.pair_of(forms.word)(answer)))
+WANTED = Form(_("two sets, (colors, things)"), forms.pair_of(forms.set_of(forms.word)))
+PILES = Form(_("a set of pile numbers"), forms.set_of(forms.whole_number))
+COUNTS = Form(_("a list of whole numbers"), forms.list_of(forms.whole_number))
 
 
 def _cards(cards: Iterable[Card | None]) -> list[Card | None]:
@@ -22,31 +22,32 @@ def _cards(cards: Iterable[Card | None]) -> list[Card | None]:
 
 def _unknown(colors: Iterable[str], things: Iterable[str]) -> str | None:
     if strange := set(colors) - set(COLORS):
-        return f"{shorten(literal(min(strange)), 40)} as a color, and the game has no such color"
+        return _("The game has no color {value}.", value=brief(min(strange)))
     if strange := set(things) - set(THINGS):
-        return f"{shorten(literal(min(strange)), 40)} as a thing, and the game has no such thing"
+        return _("The game has no thing {value}.", value=brief(min(strange)))
     return None
 
 
 def _no_such_pile(piles: set[int], tops: Sequence[Card | None], tasks: Any) -> str | None:
     if strange := piles - set(range(len(tops))):
-        return f"pile {shorten(literal(min(strange)), 40)}, but the piles are numbered 0 to {len(tops) - 1}"
+        pile = brief(min(strange))
+        return _("There is no pile {pile}. The piles are 0 to {last}.", pile=pile, last=len(tops) - 1)
     return None
 
 
 def _no_such_count(count: int, *arguments: Any) -> str | None:
-    return None if 0 <= count < 1000 else f"{shorten(literal(count), 40)}, but a count goes from 0 to 999"
+    return None if 0 <= count < 1000 else _("A count goes from 0 to 999.")
 
 
 def _no_such_tokens(tokens: list[int], all_cards: Sequence[int], all_tokens: Any) -> str | None:
     if len(tokens) != len(all_cards):
-        return f"{shorten(literal(tokens), 40)}, but there are {len(all_cards)} players"
+        return _("The list needs one number for each player. Players: {number}.", number=len(all_cards))
     return next(filter(None, map(_no_such_count, tokens)), None)
 
 
 def _absurd(cards: int, *arguments: Any) -> str | None:
     """Falling below zero is a mistake worth seeing on the table, so only a huge number is refused."""
-    return None if abs(cards) < 1_000_000 else f"{shorten(literal(cards), 40)}, far too many cards"
+    return None if abs(cards) < 1_000_000 else _("That is far too many cards.")
 
 
 RULEBOOK = Rulebook(

@@ -5,9 +5,9 @@ from typing import Any
 
 from kit.flower import rules
 from kit.flower.rules import CELLS, FLOWERS, Cell
+from kit.language import _
 from kit.learner_code import forms
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import NUMBER, TRUTH, Form, WrongShape, literal
+from kit.learner_code.forms import NUMBER, TRUTH, Form, WrongShape, brief
 from kit.learner_code.rulebook import Contract, Rulebook
 
 _BOARD = frozenset(CELLS)
@@ -20,35 +20,33 @@ def _tidy_tiles(answer: Any) -> dict[Cell, Any]:
     return {tidy_cell(cell): forms.or_none(forms.word)(flower) for cell, flower in answer.items()}
 
 
-CELL_SET = Form("a set of (row, col) cells", forms.set_of(tidy_cell))
-TILES = Form("a dict from cell to flower name", _tidy_tiles)
-PATH = Form("a list of cells, or None", forms.or_none(forms.list_of(tidy_cell)))
-TURN = Form("a pair (player, actions_left)", forms.pair_of(forms.whole_number))
-WINNER = Form("0, 1 or None", forms.or_none(forms.whole_number))
+CELL_SET = Form(_("a set of (row, col) cells"), forms.set_of(tidy_cell))
+TILES = Form(_("a dict from cell to flower name"), _tidy_tiles)
+PATH = Form(_("a list of cells, or None"), forms.or_none(forms.list_of(tidy_cell)))
+TURN = Form(_("a pair (player, actions_left)"), forms.pair_of(forms.whole_number))
+WINNER = Form(_("0, 1 or None"), forms.or_none(forms.whole_number))
 
 
 def _off_board(cells: Iterable[Cell] | None, *arguments: Any) -> str | None:
     outside = set(cells or ()) - _BOARD
-    return f"the cell {shorten(literal(min(outside)), 40)}, which is off the board" if outside else None
+    return _("The cell {cell} is off the board.", cell=brief(min(outside))) if outside else None
 
 
 def _no_such_tile(tiles: dict[Cell, Any], *arguments: Any) -> str | None:
-    strange = sorted(shorten(literal(name), 40) for name in tiles.values() if name not in FLOWERS)
-    return _off_board(tiles) or (f"{strange[0]}, which is not a flower" if strange else None)
+    strange = sorted(brief(name) for name in tiles.values() if name not in FLOWERS)
+    return _off_board(tiles) or (_("{value} is not a flower.", value=strange[0]) if strange else None)
 
 
 def _no_such_turn(turn: tuple[int, int], *arguments: Any) -> str | None:
-    if turn[0] not in (0, 1):
-        return f"{shorten(literal(turn), 40)}, but the players are 0 and 1"
-    return f"{shorten(literal(turn), 40)}, but a turn needs at least one action" if turn[1] < 1 else None
+    return _no_such_player(turn[0]) or (_("A turn needs at least one action.") if turn[1] < 1 else None)
 
 
 def _no_such_player(player: int | None, *arguments: Any) -> str | None:
-    return None if player in (0, 1, None) else f"{shorten(literal(player), 40)}, but the players are 0 and 1"
+    return None if player in (0, 1, None) else _("The players are 0 and 1.")
 
 
 def _no_such_points(points: int, *arguments: Any) -> str | None:
-    return None if 0 <= points < 1000 else f"{shorten(literal(points), 40)}, but points go from 0 to 999"
+    return None if 0 <= points < 1000 else _("Points go from 0 to 999.")
 
 
 RULEBOOK = Rulebook(

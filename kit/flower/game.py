@@ -196,10 +196,12 @@ class Round(Shown):
             mine, withdrew = mine - action.cells, True
         elif isinstance(action, Pass):
             if not may_pass:
-                raise IllegalAction(Refusal("no-pass", "F11"))
+                raise IllegalAction(Refusal("no-pass" if rules.changed("next_turn") else "early-pass", "F11"))
             actions_left = 1
         else:
             raise IllegalAction(Refusal("not-an-action", "F6, F7, F9, F11", value=action))
+        side = rule_cache.side(mine)
+        mine = side.insects
         insects = (insects[0], mine) if player else (mine, insects[1])
         following, actions_left = rules.next_turn(player, actions_left, withdrew)
         goes_on = following == player
@@ -208,10 +210,10 @@ class Round(Shown):
         elif rules.theirs and rules.changed("round_points"):
             points = self._their_points(mine)
         else:
-            points = rule_cache.round_points(mine, flowers)
+            points = rule_cache.round_points(side, flowers)
         winner = player if points else None
-        state = _State(flowers, insects, following, actions_left, goes_on, withdraw, winner, points, rules)
-        return _round_from(state, self._earlier, self)
+        state = flowers, insects, following, actions_left, goes_on, withdraw, winner, points, rules
+        return _round_from(tuple.__new__(_State, state), self._earlier, self)
 
     def view(self) -> "View":
         """What a person at the table could know."""
@@ -262,8 +264,9 @@ class Round(Shown):
     def _placed(self, mine: Cells, cell: Cell) -> Cells:
         if len(mine) >= INSECTS_EACH:
             raise IllegalAction(Refusal("empty-hand", "F6"))
-        if cell not in self._ends(None):
-            raise IllegalAction(refusals.why_no_placing(cell, set(self.occupied), self.rules))
+        rules, (butterflies, firebugs) = self._state.rules, self._state.insects
+        if cell not in (self._ends(None) if rules.theirs else rules.place_targets(butterflies | firebugs)):
+            raise IllegalAction(refusals.why_no_placing(cell, set(self.occupied), rules))
         return mine | {cell}
 
     def _moved(self, mine: Cells, start: Cell, end: Cell) -> Cells:

@@ -3,8 +3,10 @@
 A set of cells is one integer here, a bit a cell, so that the part of a board that matters is quickly cut out.
 """
 
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from operator import itemgetter
 
 from kit.flower import rules
 from kit.flower.actions import Move, Place, Withdraw
@@ -55,20 +57,26 @@ def _places(half: int, bits: int) -> tuple[Place, ...]:
     return tuple(Place(cell) for cell in sorted(rules.place_targets(_cells(bits)) & _cells(half)))
 
 
-class Side(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Side:
     """What follows from one player's insects alone."""
 
+    insects: Cells  # One shared object, which later look-ups find at once.
     bits: int
     moves: tuple[Moves, ...]
     withdrawal: Withdraw
     has_line: bool
+    kinds: Callable[[Flowers], tuple[str, ...]] | None  # the flowers beneath, if there are several
 
 
 @cache  # There are about 22,000 sets of up to five cells.
 def side(insects: Cells) -> Side:
     has_line = rules.full_row(set(insects)) or rules.full_column(set(insects))
     moves = tuple(map(moves_from, sorted(insects)))
-    return Side(sum(map(BIT.__getitem__, insects)), moves, Withdraw.unchecked(insects), has_line)
+    kinds = itemgetter(*insects) if len(insects) > 1 else None
+    return Side(
+        insects, sum(map(BIT.__getitem__, insects)), moves, Withdraw.unchecked(insects), has_line, kinds
+    )
 
 
 def places(occupied: int) -> tuple[Place, ...]:
@@ -83,8 +91,14 @@ def can_move(start: Cell, end: Cell, occupied: int) -> bool:
     return False
 
 
-def round_points(insects: Cells, flowers: Flowers) -> int:
+@lru_cache(maxsize=8192)
+def _four_flowers(kinds: tuple[str, ...]) -> bool:
+    flowers = dict(zip(CELLS, kinds, strict=False))
+    return rules.four_flowers(set(flowers), flowers)
+
+
+def round_points(mine: Side, flowers: Flowers) -> int:
     """Most turns end with no pattern, which takes one look at the flowers to see."""
-    if side(insects).has_line or rules.four_flowers(insects, flowers):  # type: ignore[arg-type]
-        return rules.round_points(set(insects), flowers)
+    if mine.has_line or (mine.kinds and _four_flowers(mine.kinds(flowers))):
+        return rules.round_points(set(mine.insects), flowers)
     return 0

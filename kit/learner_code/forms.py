@@ -6,6 +6,7 @@ from itertools import islice
 from numbers import Real
 from typing import Any
 
+from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.learner_code.watch import this_thread
 
@@ -103,8 +104,8 @@ def or_none(tidy: Callable[[Any], Any]) -> Callable[[Any], Any]:
     return lambda answer: None if answer is None else tidy(answer)
 
 
-TRUTH = Form("True or False", truth)
-NUMBER = Form("a whole number", whole_number)
+TRUTH = Form(_("True or False"), truth)
+NUMBER = Form(_("a whole number"), whole_number)
 
 
 def _member(item: Any) -> Any:
@@ -121,12 +122,12 @@ def form_like(answers: Iterable[Any]) -> Form:
     known: dict[type, Form] = {
         bool: TRUTH,
         int: NUMBER,
-        set: Form("a set", set_of(_member)),
-        list: Form("a list", in_order),
-        tuple: Form("a tuple", lambda answer: tuple(in_order(answer))),
+        set: Form(_("a set"), set_of(_member)),
+        list: Form(_("a list"), in_order),
+        tuple: Form(_("a tuple"), lambda answer: tuple(in_order(answer))),
     }
     kind, *others = {type(answer) for answer in answers}
-    return known[kind] if kind in known and not others else Form("an answer", lambda answer: answer)
+    return known[kind] if kind in known and not others else Form(_("an answer"), lambda answer: answer)
 
 
 def literal(value: Any, depth: int = 6) -> str:
@@ -156,6 +157,11 @@ def literal(value: Any, depth: int = 6) -> str:
         except Exception:  # Python refuses to print a huge number, for one.
             pass
     return f"<{type(value).__name__} object>"  # A learner's own __repr__ would run unguarded.
+
+
+def brief(value: Any) -> str:
+    """A value, short enough for a sentence."""
+    return shorten(literal(value), 80)
 
 
 def _literals(items: Collection[Any], depth: int) -> list[str]:

@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kit import games
 from kit.errors import RuleFault, plainly
+from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import Form, Misshapen, literal
+from kit.learner_code.fault import Fault
+from kit.learner_code.forms import Form, Misshapen, brief
+from kit.learner_code.helpers import helpers_of, with_helper
 from kit.learner_code.unwritten import unwritten
 
 Function = Callable[..., Any]
@@ -29,8 +31,8 @@ _running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("runni
 class Contract:
     """The border round one rule function.
 
-    `takes` makes a fresh, plain copy of each argument. `nonsense(answer, *arguments)` says why no game can
-    go on with a tidied answer, or gives None: an answer that is merely wrong is obeyed.
+    `takes` makes a fresh, plain copy of each argument. `nonsense(answer, *arguments)` is a sentence on why no
+    game can go on with a tidied answer, or None: an answer that is merely wrong is obeyed.
     """
 
     takes: tuple[Function, ...]
@@ -120,9 +122,13 @@ class Rules:
         return self._changed[rules]
 
     def unwritten(self) -> dict[str, str]:
-        """A kind line for each rule whose function is still a stub. None is called."""
-        stubs = {rule: unwritten({self.name_of(rule): self.functions[rule]}) for rule in self.theirs}
-        return {rule: line for rule, lines in stubs.items() for line in lines.values()}
+        """A kind line for each rule whose function, or a helper of it, is still a stub. None is called."""
+        found = {}
+        for rule in self.theirs:
+            function = self.functions[rule]
+            if lines := unwritten({self.name_of(rule): function} | helpers_of(function)):
+                found[rule] = next(iter(lines.values()))
+        return found
 
     def take_printed(self) -> str:
         """What the learner's functions have printed lately and nobody has shown yet."""
@@ -137,38 +143,80 @@ class Rules:
             outcome = guard.call(self.namespace[name], *arguments)
             if outcome.printed:
                 self.printed.append(outcome.printed)
-            culprit = " or ".join(blamed)
             if fault := outcome.fault:
-                if isinstance(fault.error, RuleFault):
-                    raise fault.error
-                raise RuleFault(blamed[0], fault.describe(culprit))
-            if nonsense := self.book.contracts[name].nonsense(outcome.value, *arguments):
-                raise RuleFault(blamed[0], f"With your {culprit}, {name} returned {nonsense}.")
+                error = fault.error
+                if not isinstance(error, RuleFault):
+                    error = self._fault(blamed[0], fault, " / ".join(map(self.name_of, blamed)))
+                raise self._helpers_fault(error, name, arguments) or error
+            if problem := self.book.contracts[name].nonsense(outcome.value, *arguments):
+                names, value = ", ".join(map(self.name_of, blamed)), brief(outcome.value)
+                told = _("With your {names}, {rule} returned {value}.", names=names, rule=name, value=value)
+                raise RuleFault(blamed[0], f"{told} {problem}")
             return outcome.value
 
         return entry
 
+    def _fault(self, rule: str, fault: Fault, name: str) -> RuleFault:
+        """A stub is named itself, not the function that called it."""
+        if (
+            fault.kind == "unsolved"
+            and fault.place
+            and fault.place.function in helpers_of(self.functions[rule])
+        ):
+            name = fault.place.function
+        return RuleFault(rule, fault.describe(name), fault)
+
+    def _helpers_fault(self, error: RuleFault, asked: str, arguments: tuple[Any, ...]) -> RuleFault | None:
+        """Blames a helper that is named after a rule, if all goes well with the kit's in its place."""
+        rule, fault = error.function, error.fault
+        if rule not in self.functions or (fault and fault.kind == "unsolved"):
+            return None
+        helpers = helpers_of(self.functions[rule])
+        for helper in filter(helpers.__contains__, self.book.contracts):
+            mended = with_helper(self.functions[rule], helper, self.book.own(helper))
+            if guard.call(
+                Rules(self.book, self.functions | {rule: mended}).namespace[asked], *arguments
+            ).fault:
+                continue
+            lines = [
+                _(
+                    "Your {helper} is the cause: {name} calls it, and works with the kit's {helper}.",
+                    helper=helper,
+                    name=self.name_of(rule),
+                )
+            ]
+            if fault and fault.place and fault.place.function == helper:
+                lines.append(fault.describe(helper))
+            elif fault and fault.kind == "exception":
+                lines.append(_("With yours, Python says: {error}.", error=fault.error_text))
+            lines.append(_("Run kit.check({helper}), and look at what it returns.", helper=helper))
+            return RuleFault(rule, "\n".join(lines), fault)
+        return None
+
     def _replacement(self, name: str, ours: Function) -> Function:
-        plug, function = self.book.contracts[name], self.functions[name]
+        contract, function = self.book.contracts[name], self.functions[name]
 
         def replacement(*arguments: Any) -> Any:
             running = _running.get()[1]
             if name in running:  # A house rule may build on the kit's rule of the same name.
                 return ours(*arguments)
-            fresh = [copy(argument) for copy, argument in zip(plug.takes, arguments, strict=True)]
+            fresh = [copy(argument) for copy, argument in zip(contract.takes, arguments, strict=True)]
             token = _running.set((self, (*running, name)))
             try:
-                outcome = guard.call(function, *fresh, then=plug.gives.read)
+                outcome = guard.call(function, *fresh, then=contract.gives.read)
             finally:
                 _running.reset(token)
             if fault := outcome.fault:
                 if isinstance(fault.error, RuleFault):
                     raise fault.error
-                raise RuleFault(name, fault.describe(name))
+                raise self._fault(name, fault, self.name_of(name))
             if isinstance(outcome.value, Misshapen):
-                raise RuleFault(name, _misshapen_words(name, outcome.value.answer, plug.gives))
-            if nonsense := plug.nonsense(outcome.value, *arguments):
-                raise RuleFault(name, f"Your {name} returned {nonsense}.")
+                raise RuleFault(
+                    name, _misshapen_words(self.name_of(name), outcome.value.answer, contract.gives)
+                )
+            if problem := contract.nonsense(outcome.value, *arguments):
+                told = _("Your {name} returned {value}.", name=self.name_of(name), value=brief(outcome.value))
+                raise RuleFault(name, f"{told} {problem}")
             return outcome.value
 
         return replacement
@@ -191,23 +239,22 @@ def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | Non
         named = [(getattr(item, "__name__", ""), item) for item in given] if using is not None else []
     for name, function in named:
         if not callable(function):
-            raise plainly(
-                TypeError(
-                    f"using= takes functions, but got {shorten(literal(function), 60)}. "
-                    "Write the function's name alone, with no quotes and no (): using=[step_targets]"
-                )
-            )
+            told = _("using= takes functions, but got {value}.", value=brief(function))
+            advice = _("Write the function's name alone, with no quotes and no (): using=[step_targets]")
+            raise plainly(TypeError(f"{told} {advice}"))
         if name not in games.rule_names():  # Every game accepts one mapping of all a learner's functions.
             close = difflib.get_close_matches(str(name), games.rule_names(), 1)
-            advice = f"Did you mean {close[0]}?" if close else 'Name its rule: using={"neighbors": function}'
-            raise plainly(ValueError(f"No rule is called {name!r}. {advice}"))
+            advice = _('Name its rule: using={"neighbors": function}')
+            advice = _("Did you mean {name}?", name=close[0]) if close else advice
+            raise plainly(ValueError(_("No rule is called {name!r}.", name=name) + " " + advice))
     return dict(named)
 
 
 def _misshapen_words(name: str, answer: Any, form: Form) -> str:
+    needed = _("The game needs: {form}.", form=form.words)
     if answer is None:
-        return f"Your {name} returned nothing, but the game needs {form.words}. Is a return missing?"
-    return f"Your {name} returned {shorten(literal(answer), 80)}, but the game needs {form.words}."
+        return _("Your {name} returned nothing. Is a return missing?", name=name) + " " + needed
+    return _("Your {name} returned {value}.", name=name, value=brief(answer)) + " " + needed
 
 
 def _rebuild(package: str, functions: Mapping[str, Function]) -> Rules:

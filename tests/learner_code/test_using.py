@@ -78,9 +78,9 @@ def test_a_function_gets_fresh_plain_arguments():
         ("while True: yield start", "never finishes"),
         ("return __import__('itertools').repeat(start)", "never finishes"),
         ("print(start)", "returned nothing"),
-        ("return 'up'", 'returned "up", but the game needs a set'),
-        ("return (0, 2)", "needs a set of"),
-        ("return {(start[0] + 2, 0)}", r"\(4, 0\), which is off the board"),
+        ("return 'up'", 'returned "up". The game needs: a set'),
+        ("return (0, 2)", "needs: a set of"),
+        ("return {(start[0] + 2, 0)}", r"\(4, 0\) is off the board"),
     ],
 )
 def test_a_fault_names_the_learners_function(body, words):

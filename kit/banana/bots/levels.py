@@ -6,6 +6,7 @@ from random import Random
 from typing import Literal
 
 from kit.banana.rules import Card
+from kit.language import _
 
 Target = int | Literal["banana"]  # a pile, or the blue banana
 
@@ -31,10 +32,12 @@ LEVELS = {
 
 def levels_named(names: Sequence[str]) -> list[Level]:
     if isinstance(names, str) or not isinstance(names, Sequence):
-        raise ValueError(f"`bots` lists one level for each bot, like ['easy', 'hard']. It got {names!r}.")
+        raise ValueError(
+            _("`bots` lists one level for each bot, like ['easy', 'hard']. It got {names!r}.", names=names)
+        )
     for name in names:
         if name not in list(LEVELS):
-            raise ValueError(f"A bot's level is 'easy', 'medium' or 'hard', not {name!r}.")
+            raise ValueError(_("A bot's level is 'easy', 'medium' or 'hard', not {name!r}.", name=name))
     return [LEVELS[name] for name in names]
 
 

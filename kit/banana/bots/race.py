@@ -10,6 +10,7 @@ from kit.banana.bots.levels import Bot, Level, Target, levels_named
 from kit.banana.game import Game
 from kit.learner_code.rulebook import Using
 from kit.widgets.clock import Callback, SimulatedClock
+from kit.widgets.progress_bar import bar_of
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,12 @@ def simulate(
     seed: int | None = None,
     start_tokens: int = 1,
     using: Using = (),
+    progress: bool = False,
 ) -> list[Game]:
-    """Play a whole game between 2 to 5 bots, given by level. Returns the game after each judging."""
+    """Play a whole game between 2 to 5 bots, given by level. Returns the game after each judging.
+
+    One game is quick, so its bar shows only with `progress`. For many games, use `kit.progress_bar`.
+    """
     levels = dict(enumerate(levels_named(bots)))
     game = Game.deal(len(levels), seed, start_tokens, using=using)
     rng = bots_random(seed)
@@ -60,7 +65,7 @@ def simulate(
         nonlocal game
         game = game.apply(action)
 
-    while game.phase != "over":
+    for _round in bar_of(range(game.rounds), wanted=progress):
         clock = SimulatedClock()
         act(Reveal())
         Race(lambda: game, act, clock.call_later).enter(levels, rng)

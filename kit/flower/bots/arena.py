@@ -1,13 +1,10 @@
 """The arena: every pair of bots plays the same deals from both seats."""
 
 import random
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import combinations
 from typing import Any
-
-from tqdm import tqdm
 
 from kit.flower.actions import Action
 from kit.flower.bots.levels import Bot, BotFault, Computer, ask, bot
@@ -15,10 +12,11 @@ from kit.flower.bots.records import Record
 from kit.flower.bots.standings import Standings
 from kit.flower.contracts import RULEBOOK
 from kit.flower.game import Round
+from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import literal
+from kit.learner_code.forms import brief
 from kit.learner_code.rulebook import Using
+from kit.widgets.progress_bar import bar_of
 
 MOST_PRINTED = 2000
 
@@ -39,13 +37,15 @@ def arena(
     raises, loops or acts illegally forfeits that round.
     """
     if guard.is_active():
-        raise RuntimeError("An arena can't be run while a function is being checked or loaded.")
+        raise RuntimeError(_("An arena can't be run while a function is being checked or loaded."))
     players = _checked_players(bots)
     for name, number in ("rounds", rounds), ("max_actions", max_actions):
         if not isinstance(number, int) or number < 1:
-            raise ValueError(f"`{name}` must be a whole number, at least 1, not {number!r}.")
+            raise ValueError(
+                _("`{name}` must be a whole number, at least 1, not {number!r}.", name=name, number=number)
+            )
     rules, dice = RULEBOOK.plug(using), random.Random(seed)
-    deals = [dice.getrandbits(32) for _ in range(0, rounds, 2)]
+    deals = [dice.getrandbits(32) for _pair in range(0, rounds, 2)]
     schedule = [
         (pair[::-1] if number % 2 else pair, deals[number // 2])
         for pair in combinations(players, 2)
@@ -53,15 +53,15 @@ def arena(
     ]
     records: list[Record] = []
     printed = _Printed()
-    with _progress_bar(len(schedule), progress) as bar:
-        for names, deal in schedule:
+    with bar_of(schedule, wanted=progress) as bar:
+        for names, deal in bar:
             start = Round.deal(deal, withdraw=withdraw, using=rules)
             with _seeded(deal):
                 seats = {name: _fresh(players[name], deal + seat) for seat, name in enumerate(names)}
                 records.append(play_round(seats, start, max_actions, printed.add))
             if records[-1].forfeit:
-                bar.set_postfix_str(f"{records[-1].loser} forfeited: {records[-1].forfeit}", refresh=False)
-            bar.update()
+                note = _("{name} forfeited: {reason}", name=records[-1].loser, reason=records[-1].forfeit)
+                bar.set_postfix_str(note, refresh=False)
     return Standings(tuple(players), tuple(records))
 
 
@@ -86,15 +86,14 @@ def play_round(
 def _checked_players(bots: Any) -> dict[str, Bot]:
     example = 'arena({"mine": my_bot, "easy": flower.bot("easy")})'
     if not isinstance(bots, Mapping) or not all(isinstance(name, str) for name in bots):
-        raise TypeError(f"The arena takes a dict from names to bots: {example}")
+        raise TypeError(_("The arena takes a dict from names to bots: {example}", example=example))
     if len(bots) < 2:
-        raise ValueError(f"The arena needs at least two bots: {example}")
+        raise ValueError(_("The arena needs at least two bots: {example}", example=example))
     for name, player in bots.items():
         if not callable(player) and not isinstance(player, str):
-            raise TypeError(
-                f"{name!r} is {shorten(literal(player), 60)}, not a bot. "
-                f"Write your function's name alone, with no (): {example}"
-            )
+            told = _("{name!r} is {value}, not a bot.", name=name, value=brief(player))
+            advice = _("Write your function's name alone, with no (): {example}", example=example)
+            raise TypeError(f"{told} {advice}")
     return {name: bot(player) if isinstance(player, str) else player for name, player in bots.items()}
 
 
@@ -124,30 +123,4 @@ class _Printed:
             print(text[: self.room], end="")
             self.room -= len(text)
             if self.room <= 0:
-                print("\n(The rest of what the bots printed is left out.)")
-
-
-class _NotebookLine:
-    """A line of output that tqdm rewrites. It begins and ends empty, so a saved notebook shows no trace."""
-
-    encoding = "utf-8"
-
-    def __init__(self) -> None:
-        from IPython.display import display
-
-        self.handle = display({"text/plain": ""}, raw=True, display_id=True)
-
-    def write(self, text: str) -> None:
-        self.handle.update({"text/plain": text.strip()}, raw=True)
-
-    def flush(self) -> None:
-        pass
-
-
-def _progress_bar(total: int, wanted: bool) -> "tqdm[Any]":
-    ipython = sys.modules.get("IPython")
-    if wanted and ipython and hasattr(ipython.get_ipython(), "kernel"):
-        line: Any = _NotebookLine()
-        shape = "{l_bar}{bar:30}| {n_fmt}/{total_fmt} rounds, {remaining} to go{postfix}"
-        return tqdm(total=total, leave=False, file=line, bar_format=shape)
-    return tqdm(total=total, leave=False, unit="round", disable=None if wanted else True)
+                print("\n" + _("(The rest of what the bots printed is left out.)"))

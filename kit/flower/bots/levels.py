@@ -15,9 +15,9 @@ from kit.flower.bots.bitboards import BIT, Bits, bits_of
 from kit.flower.bots.search import Option, Search
 from kit.flower.game import View
 from kit.flower.rules import CELLS, FLOWERS, Cell
+from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import literal
+from kit.learner_code.forms import brief
 
 Bot = Callable[[View], Action]
 
@@ -54,12 +54,20 @@ def bot(
     at, instead, and with a `seed` it plays the same on every machine.
     """
     if not isinstance(level, str) or level not in LEVELS:
-        raise ValueError(f"There is no level {level!r}. Choose from {', '.join(map(repr, LEVELS))}.")
+        raise ValueError(
+            _(
+                "There is no level {level!r}. Choose from {levels}.",
+                level=level,
+                levels=", ".join(map(repr, LEVELS)),
+            )
+        )
     if seconds is not None and nodes is not None:
-        raise ValueError("Give a bot `seconds` or `nodes`, not both.")
+        raise ValueError(_("Give a bot `seconds` or `nodes`, not both."))
     for name, budget in ("seconds", seconds), ("nodes", nodes):
         if budget is not None and not (isinstance(budget, int | float) and 0 < budget < math.inf):
-            raise ValueError(f"`{name}` must be a number above 0, not {budget!r}.")
+            raise ValueError(
+                _("`{name}` must be a number above 0, not {budget!r}.", name=name, budget=budget)
+            )
     return Computer(level, seed, seconds or (math.inf if nodes else DEFAULT_SECONDS), nodes or math.inf)
 
 
@@ -87,10 +95,12 @@ class Computer:
 
     def __call__(self, view: View) -> Action:
         if not isinstance(view, View):
-            raise TypeError(f"A bot is given a view, as in `bot(round.view())`, not a {type(view).__name__}.")
+            raise TypeError(
+                _("A bot is given a view, as in `bot(round.view())`, not a {kind}.", kind=type(view).__name__)
+            )
         actions = list(view.actions())
         if not actions:
-            raise ValueError("There is no action to choose from: the round is over.")
+            raise ValueError(_("There is no action to choose from: the round is over."))
         level = LEVELS[self.level]
         if level.turns == 0:
             return self.rng.choice(actions)
@@ -190,20 +200,26 @@ def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) ->
         if isinstance(fault.error, RuleFault):
             raise fault.error
         raise BotFault(name, fault.describe(name))
-    if complaint := _why_not(outcome.value, view):
-        raise BotFault(name, f"Your {name} {complaint}")
+    if complaint := _why_not(name, outcome.value, view):
+        raise BotFault(name, complaint)
     return cast(Action, outcome.value)
 
 
-def _why_not(answer: Any, view: View) -> str | None:
+def _why_not(name: str, answer: Any, view: View) -> str | None:
     if answer is None:
-        return "returned nothing, but the game needs an action. Is a return missing?"
-    written = shorten(literal(answer), 80)
+        return _(
+            "Your {name} returned nothing, but the game needs an action. Is a return missing?", name=name
+        )
     if type(answer) not in (Place, Move, Withdraw, Pass):
-        return f"returned {written}, which is not an action. Return one of those in view.actions()."
+        return _(
+            "Your {name} returned {value}, which is not an action. Return one of those in view.actions().",
+            name=name,
+            value=brief(answer),
+        )
     try:
         if answer not in view.actions():
             view.imagine().apply(answer)
     except IllegalAction as refusal:
-        return f"chose {written}, which is not allowed. {refusal}"
+        told = _("Your {name} chose {action}, which is not allowed.", name=name, action=brief(answer))
+        return f"{told} {refusal.plain}"
     return None

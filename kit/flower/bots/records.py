@@ -7,12 +7,12 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from kit.drawing.wording import count
 from kit.errors import IllegalAction
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.contracts import RULEBOOK
 from kit.flower.game import Round
-from kit.flower.rules import COLS, ROWS, SIDES
+from kit.flower.rules import COLS, ROWS
+from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
 from kit.learner_code.rulebook import Using
 
@@ -41,15 +41,28 @@ class Record:
 
     @property
     def ending(self) -> str:
-        after = f"after {count(len(self.actions), 'action')}"
+        after = len(self.actions)
         if self.forfeit is not None:
-            return f"{self.loser} forfeits {after}. {self.forfeit}"
+            one = ngettext(
+                "{name} forfeits after {n} action.",
+                "{name} forfeits after {n} actions.",
+                after,
+                name=self.loser,
+            )
+            return f"{one} {self.forfeit}"
         if self.winner is None:
-            return f"A draw {after}."
-        return f"{self.winner} wins {count(self.points, 'point')} {after}."
+            return ngettext("A draw after {n} action.", "A draw after {n} actions.", after)
+        won = ngettext("{name} wins {n} point.", "{name} wins {n} points.", self.points, name=self.winner)
+        return won + " " + ngettext("The round took {n} action.", "The round took {n} actions.", after)
 
     def __repr__(self) -> str:
-        return f"{self.names[0]} ({SIDES[0]}) against {self.names[1]} ({SIDES[1]}): {self.ending}"
+        first, second = self.names
+        return _(
+            "{first} (butterflies) against {second} (firebugs): {ending}",
+            first=first,
+            second=second,
+            ending=self.ending,
+        )
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the round as JSON, for `flower.load_round`."""
@@ -67,6 +80,9 @@ class Record:
             "points": self.points,
             "forfeit": self.forfeit,
         }
+        if start.rules.theirs:  # Both may be missing from a file, as they are from the first release's.
+            contents["functions"] = {rule: start.rules.name_of(rule) for rule in start.rules.theirs}
+            contents["first_actions"] = start.actions_left
         lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in contents.items()]
         Path(path).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
 
@@ -77,74 +93,110 @@ def load_round(path: str | os.PathLike[str], *, using: Using = ()) -> Record:
         data = file.read(LARGEST_FILE + 1)
     given = RULEBOOK.plug(using).functions
     try:
-        return _record(_contents(data), given)
+        return _record(_contents(data), given, os.fspath(path))
     except ValueError as problem:
-        raise ValueError(f"{Path(path).name} can't be loaded. {shorten(str(problem), 300)}") from None
+        raise ValueError(
+            _("{file} can't be loaded. {problem}", file=Path(path).name, problem=shorten(str(problem), 900))
+        ) from None
 
 
 def _contents(data: bytes) -> dict[str, Any]:
     if len(data) > LARGEST_FILE:
-        raise ValueError(f"It is over {LARGEST_FILE // 2**20} MB, far more than any round.")
+        raise ValueError(_("It is over {size} MB, far more than any round.", size=LARGEST_FILE // 2**20))
     if not data.strip():
-        raise ValueError("It is empty.")
+        raise ValueError(_("It is empty."))
     try:
         contents = json.loads(data)
     except json.JSONDecodeError as error:
-        raise ValueError(f"It is cut short, or is not JSON: see line {error.lineno}.") from None
+        raise ValueError(_("It is cut short, or is not JSON: see line {line}.", line=error.lineno)) from None
     except (ValueError, RecursionError):
-        raise ValueError("It is not JSON text in UTF-8.") from None
+        raise ValueError(_("It is not JSON text in UTF-8.")) from None
     if not isinstance(contents, dict) or contents.get("format") != FORMAT:
-        raise ValueError("It is not a saved round of Tactic Flower.")
+        raise ValueError(_("It is not a saved round of Tactic Flower."))
     if (version := _field(contents, "version", int)) != VERSION:
-        advice = " Update the kit." if version > VERSION else ""
-        raise ValueError(f"It is in version {version} of the format, and this kit reads {VERSION}.{advice}")
+        told = _(
+            "It is in version {version} of the format, and this kit reads {ours}.",
+            version=version,
+            ours=VERSION,
+        )
+        raise ValueError(told + " " + _("Update the kit.") if version > VERSION else told)
     return contents
 
 
-def _record(contents: dict[str, Any], given: dict[str, Any]) -> Record:
+def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Record:
     names, needed = _names(contents, "names"), _names(contents, "using")
     if len(names) != 2 or names[0] == names[1]:
-        raise ValueError('Its "names" must be two different names.')
-    if lacking := [name for name in needed if name not in given]:
-        raise ValueError(f"It was played on somebody's own rules. Pass them: using=[{', '.join(lacking)}]")
+        raise ValueError(_('Its "names" must be two different names.'))
+    if not set(needed) <= set(given):
+        raise ValueError(_advice(contents, needed, path))
     start = end = Round(
         _field(contents, "flowers", list),
         player=_field(contents, "first", int),
         withdraw=_field(contents, "withdraw", str),
         using={name: given[name] for name in needed},
     )
+    if "first_actions" in contents:
+        if (first_actions := _field(contents, "first_actions", int)) < 1:
+            raise ValueError(_('Its "first_actions" must be at least 1.'))
+        start = end = start._opening_with(first_actions)
     actions = []
     for number, entry in enumerate(_field(contents, "actions", list), 1):
         try:
             actions.append(_read(entry))
             end = end.apply(actions[-1])
         except IllegalAction as refusal:
-            raise ValueError(f"Action {number} is impossible. {refusal}") from None
+            raise ValueError(
+                _("Action {number} is impossible. {refusal}", number=number, refusal=refusal)
+            ) from None
     forfeit = _field(contents, "forfeit", str, type(None))
     side = 1 - end.player if forfeit is not None and end.winner is None else end.winner
     winner = None if side is None else names[side]
     if forfeit is not None and end.winner is not None:
-        raise ValueError('It has a "forfeit", but its actions play the round to a win.')
+        raise ValueError(_('It has a "forfeit", but its actions play the round to a win.'))
     if (stated := _field(contents, "winner", str, type(None))) != winner:
-        raise ValueError(f'Its "winner" is {stated!r}, but its "names" and "actions" give {winner!r}.')
+        raise ValueError(
+            _(
+                'Its "winner" is {stated!r}, but its "names" and "actions" give {winner!r}.',
+                stated=stated,
+                winner=winner,
+            )
+        )
     if (stated := _field(contents, "points", int)) != end.points:
-        raise ValueError(f'Its "points" are {stated}, but its "actions" give {end.points}.')
+        raise ValueError(
+            _('Its "points" are {stated}, but its "actions" give {points}.', stated=stated, points=end.points)
+        )
     return Record((names[0], names[1]), start, tuple(actions), winner, end.points, forfeit)
+
+
+def _advice(contents: dict[str, Any], needed: list[str], path: str) -> str:
+    """A call that opens the file. A rule's own name may well mean the kit's function, so none is guessed."""
+    names = contents.get("functions")
+    names = names if isinstance(names, dict) else {}
+    pairs = [f"{json.dumps(rule)}: {names.get(rule, f'my_{rule}')}" for rule in needed]
+    return _(
+        "It was played on somebody's own rules. Pass those functions, by the names that you gave them: "
+        "{call}",
+        call=f"flower.replay({json.dumps(path, ensure_ascii=False)}, using={{{', '.join(pairs)}}})",
+    )
 
 
 def _field(contents: dict[str, Any], key: str, *kinds: type) -> Any:
     if key not in contents:
-        raise ValueError(f'It has no "{key}".')
+        raise ValueError(_('It has no "{key}".', key=key))
     if type(contents[key]) not in kinds:
-        wanted = {int: "a whole number", str: "text", list: "a list"}[kinds[0]]
-        raise ValueError(f'Its "{key}" must be {wanted}.')
+        sentences = {
+            int: _('Its "{key}" must be a whole number.', key=key),
+            str: _('Its "{key}" must be text.', key=key),
+            list: _('Its "{key}" must be a list.', key=key),
+        }
+        raise ValueError(sentences[kinds[0]])
     return contents[key]
 
 
 def _names(contents: dict[str, Any], key: str) -> list[str]:
     names: list[str] = _field(contents, key, list)
     if not all(isinstance(name, str) for name in names):
-        raise ValueError(f'Its "{key}" must be a list of names.')
+        raise ValueError(_('Its "{key}" must be a list of names.', key=key))
     return names
 
 
@@ -170,4 +222,4 @@ def _read(entry: Any) -> Action:
             return Withdraw(cells)
         case ["pass"]:
             return Pass()
-    raise IllegalAction('An action looks like ["place", [0, 2]] or ["move", [0, 2], [1, 2]].')
+    raise IllegalAction(_('An action looks like ["place", [0, 2]] or ["move", [0, 2], [1, 2]].'))

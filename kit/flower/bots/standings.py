@@ -2,19 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from html import escape
 from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
 from kit.drawing.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
-from kit.drawing.wording import count
 from kit.flower.bots.records import Record
+from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
+from kit.templating import render
 
 Z = 1.96  # standard deviations that hold 95%
-KEY = "A draw counts half. With endless rounds, a score would most likely end up within its interval."
+KEY = _("A draw counts half. With endless rounds, a score would most likely end up within its interval.")
 
 
 class Tally(NamedTuple):
@@ -44,7 +44,7 @@ class Tally(NamedTuple):
 
     def cells(self) -> list[str]:
         low, high = self.interval
-        return [*map(str, self), f"{self.score:.1%}", f"{low:.0%} to {high:.0%}"]
+        return [*map(str, self), f"{self.score:.1%}", _("{low:.0%} to {high:.0%}", low=low, high=high)]
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,18 +86,23 @@ class Standings:
                 Text(548, y, f"{tally.score:.0%}", size=14, bold=True, anchor="end"),
             ]
         words = ", ".join(f"{name} {tally.score:.0%}" for name, tally in ranked)
-        return Picture(Scene(560, bottom + 34, tuple(shapes), f"A chart of the scores: {words}."))
+        return Picture(
+            Scene(560, bottom + 34, tuple(shapes), _("A chart of the scores: {scores}.", scores=words))
+        )
 
     def _ranked(self) -> list[tuple[str, Tally]]:
         return sorted(((name, Tally.of(name, self.rounds)) for name in self.names), key=lambda x: -x[1].score)
 
     def _tables(self) -> list[list[list[str]]]:
         """The bots and, when there are several pairs, the pairs. Each table begins with its headings."""
-        headings = ["won", "drawn", "lost", "score", "95% interval"]
+        headings = [_("won"), _("drawn"), _("lost"), _("score"), _("95% interval")]
         ranked = dict(self._ranked())
-        bots = [["bot", *headings]] + [[name, *tally.cells()] for name, tally in ranked.items()]
-        pairs = [["pair", *headings]] + [
-            [f"{name} against {other}", *Tally.of(name, (r for r in self.rounds if other in r.names)).cells()]
+        bots = [[_("bot"), *headings]] + [[name, *tally.cells()] for name, tally in ranked.items()]
+        pairs = [[_("pair"), *headings]] + [
+            [
+                _("{name} against {other}", name=name, other=other),
+                *Tally.of(name, (r for r in self.rounds if other in r.names)).cells(),
+            ]
             for name, other in combinations(ranked, 2)
         ]
         return [bots, pairs] if len(ranked) > 2 else [bots]
@@ -106,27 +111,31 @@ class Standings:
         notes = [KEY]
         for name in self.names:
             if lost := [n for n, record in enumerate(self.rounds) if record.forfeit and record.loser == name]:
-                first = f"first in .rounds[{lost[0]}]: {self.rounds[lost[0]].forfeit}"
-                notes.append(f"{name} forfeited {count(len(lost), 'round')}, {first}")
+                notes.append(
+                    ngettext(
+                        "{name} forfeited {n} round, first in .rounds[{first}]: {reason}",
+                        "{name} forfeited {n} rounds, first in .rounds[{first}]: {reason}",
+                        len(lost),
+                        name=name,
+                        first=lost[0],
+                        reason=self.rounds[lost[0]].forfeit,
+                    )
+                )
         return notes
 
     def __repr__(self) -> str:
         return "\n\n".join([*map(_text_table, self._tables()), "\n".join(self._notes())])
 
     def _repr_html_(self) -> str:
-        bots, *pairs = map(_html_table, self._tables())
-        notes = "".join(f"<p>{escape(note)}</p>" for note in self._notes())
-        return f"<div>{bots}<p>{self.chart().html}</p>{''.join(pairs)}{notes}</div>"
+        tables = [(headings, rows) for headings, *rows in self._tables()]
+        return render(
+            "flower/bots/templates/standings.html",
+            tables=tables,
+            chart=self.chart().html,
+            notes=self._notes(),
+        )
 
 
 def _text_table(rows: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows)
-
-
-def _html_table(rows: list[list[str]]) -> str:
-    def row(tag: str, cells: list[str]) -> str:
-        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
-
-    body = "".join(row("td", cells) for cells in rows[1:])
-    return f'<table style="margin-left:0"><thead>{row("th", rows[0])}</thead><tbody>{body}</tbody></table>'

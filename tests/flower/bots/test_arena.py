@@ -52,7 +52,7 @@ def test_a_faulty_bot_forfeits_only_that_round_with_the_reason(monkeypatch):
 
     result = flower.arena({"flaky": flaky, "other": "random"}, rounds=5, seed=1, max_actions=4)
     for record, words in zip(
-        result.rounds, ["ZeroDivisionError", "never finishes", "F11", "exit"], strict=False
+        result.rounds, ["ZeroDivisionError", "never finishes", "first of two", "exit"], strict=False
     ):
         assert (record.winner, record.loser) == ("other", "flaky")
         assert words in record.forfeit

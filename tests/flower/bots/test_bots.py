@@ -170,8 +170,8 @@ def unsolved(view):
         (lambda view: None, "return missing"),
         (lambda view: (1, 1), r"\(1, 1\), which is not an action"),
         (lambda view: view.actions(), "not an action"),
-        (lambda view: Place((0, 0)), r"taken.*\(F6\)"),
-        (lambda view: Pass(), "F11"),
+        (lambda view: Place((0, 0)), r"is taken"),
+        (lambda view: Pass(), "first of two"),
     ],
 )
 def test_a_learners_faulty_bot_is_explained(bot, words, monkeypatch):

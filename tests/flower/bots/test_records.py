@@ -13,7 +13,10 @@ def sample(data):
 
 def test_a_version_1_file_loads_and_is_saved_again_unchanged(sample, tmp_path):
     record = flower.load_round(sample)
-    assert repr(record) == "Zoë (butterflies) against easy (firebugs): Zoë wins 1 point after 10 actions."
+    assert (
+        repr(record)
+        == "Zoë (butterflies) against easy (firebugs): Zoë wins 1 point. The round took 10 actions."
+    )
     assert {type(action) for action in record.actions} == {Place, Move, Withdraw, Pass}
     assert record.start.flowers[0, 1] == "poppy"
     record.save(tmp_path / "again.json")
@@ -35,7 +38,7 @@ def test_a_round_on_house_rules_needs_them_to_load(tmp_path):
 
     record = flower.arena({"a": "random", "b": "random"}, 1, seed=1, using=[full_column]).rounds[0]
     record.save(tmp_path / "round.json")
-    with pytest.raises(ValueError, match=r"using=\[full_column\]"):
+    with pytest.raises(ValueError, match='using={"full_column": full_column}'):
         flower.load_round(tmp_path / "round.json")
     assert flower.load_round(tmp_path / "round.json", using=[full_column]) == record
 

@@ -1,0 +1,55 @@
+"""A progress bar for long experiments: in a notebook, in the browser and in a terminal."""
+
+import sys
+import threading
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeVar
+
+from tqdm import tqdm
+
+from kit.language import _
+from kit.learner_code import guard
+
+T = TypeVar("T")
+
+
+class Bar(tqdm):  # type: ignore[type-arg]
+    """tqdm without the thread and the lock between processes, which a browser does not have."""
+
+    monitor_interval = 0
+    _lock = threading.RLock()
+
+
+class NotebookLine:
+    """A line of output that tqdm rewrites. It begins and ends empty, so a saved notebook shows no trace."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        from IPython.display import display
+
+        self.handle = display({"text/plain": ""}, raw=True, display_id=True)
+
+    def write(self, text: str) -> None:
+        self.handle.update({"text/plain": text.strip()}, raw=True)
+
+    def flush(self) -> None:
+        pass
+
+
+def bar_of(items: Iterable[Any], *, wanted: bool = True) -> Bar:
+    """The bar itself, for a caller that writes notes on it. It is silent while code is checked or loaded."""
+    if not wanted or guard.is_active():
+        return Bar(items, disable=True)
+    ipython = sys.modules.get("IPython")
+    if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
+        return Bar(items, leave=False, disable=None)
+    count = _("{n_fmt} of {total_fmt}, time left: {remaining}")
+    shape = "{l_bar}{bar:30}| " + count + "{postfix}"
+    return Bar(items, leave=False, file=NotebookLine(), bar_format=shape, miniters=1)
+
+
+def progress_bar(items: Iterable[T]) -> Iterator[T]:
+    """The items, with a bar that shows how far the loop is: `for seed in kit.progress_bar(range(400)):`."""
+    with bar_of(items) as bar:
+        yield from bar

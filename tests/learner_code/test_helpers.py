@@ -1,0 +1,57 @@
+"""A game names the function that is at fault, as the learner named it."""
+
+import pytest
+
+import kit
+from kit import banana
+
+WANTED = """
+from kit import banana
+def backs(tasks):
+    return [flip(task) for task in tasks]
+def my_wanted(tasks):
+    return {back.color for back in backs(tasks)}, {back.thing for back in backs(tasks)}
+def flip(card):
+    """
+
+
+def rules_from(source):
+    notebook = {"__name__": "__main__"}
+    exec(compile(source, "<cell>", "exec"), notebook)
+    return banana.Game.deal(using={"wanted": notebook["my_wanted"]}).rules
+
+
+def fault_of(rules):
+    with pytest.raises(kit.RuleFault) as caught:
+        rules.matches(("red", "frog"), [("blue", "hat"), ("red", "hat")])
+    assert caught.value.function == "wanted"
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "body", ["return 1 / 0", "return None", "return tuple(banana.flip(card))", "return banana.Card('a', 'b')"]
+)
+def test_a_faulty_helper_is_blamed(body):
+    assert fault_of(rules_from(WANTED + body)).startswith("Your flip is the cause: my_wanted calls it")
+
+
+def test_an_unwritten_helper_is_blamed():
+    rules = rules_from(WANTED + "raise NotImplementedError")
+    assert rules.unwritten()["wanted"].startswith("Your flip ")
+    assert fault_of(rules).startswith("Your flip ")
+
+
+def test_a_right_helper_is_not_blamed_for_what_it_is_given():
+    rules = rules_from(WANTED.replace("flip(task)", "flip(tasks[0][0])") + "return banana.flip(card)")
+    assert fault_of(rules).startswith("Your my_wanted ")
+
+
+def test_a_stub_is_not_blamed_when_the_kits_function_is_the_one_called():
+    source = WANTED.replace("flip(task)", "banana.flip(task)") + "raise NotImplementedError"
+    assert rules_from(source).unwritten() == {}
+
+
+def test_a_stub_goes_by_its_own_name():
+    rules = rules_from("def my_wanted(tasks):\n    raise NotImplementedError")
+    assert rules.unwritten()["wanted"].startswith("Your my_wanted ")
+    assert fault_of(rules).startswith("Your my_wanted ")
