@@ -16,3 +16,4 @@ from .tutor.progress import progress as progress
 from .tutor.report import Report as Report
 from .tutor.saved_work.packing import pack as pack
 from .tutor.saved_work.packing import restore as restore
+from .widgets.progress_bar import progress_bar as progress_bar
