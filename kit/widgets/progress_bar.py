@@ -12,6 +12,9 @@ from kit.learner_code import guard
 
 T = TypeVar("T")
 
+ROUNDS = _("{n_fmt}/{total_fmt} rounds, {remaining} to go")
+ITEMS = _("{n_fmt}/{total_fmt}, {remaining} to go")
+
 
 class Bar(tqdm):  # type: ignore[type-arg]
     """tqdm without the thread and the lock between processes, which a browser does not have."""
@@ -37,19 +40,18 @@ class NotebookLine:
         pass
 
 
-def bar_of(items: Iterable[Any], *, wanted: bool = True) -> Bar:
+def bar_of(items: Iterable[Any], *, wanted: bool = True, count: str = ROUNDS) -> Bar:
     """The bar itself, for a caller that writes notes on it. It is silent while code is checked or loaded."""
     if not wanted or guard.is_active():
         return Bar(items, disable=True)
     ipython = sys.modules.get("IPython")
     if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
         return Bar(items, leave=False, disable=None)
-    count = _("{n_fmt} of {total_fmt}, time left: {remaining}")
     shape = "{l_bar}{bar:30}| " + count + "{postfix}"
     return Bar(items, leave=False, file=NotebookLine(), bar_format=shape, miniters=1)
 
 
 def progress_bar(items: Iterable[T]) -> Iterator[T]:
     """The items, with a bar that shows how far the loop is: `for seed in kit.progress_bar(range(400)):`."""
-    with bar_of(items) as bar:
+    with bar_of(items, count=ITEMS) as bar:
         yield from bar

@@ -1,5 +1,7 @@
 """A game names the function that is at fault, as the learner named it."""
 
+import linecache
+
 import pytest
 
 import kit
@@ -17,7 +19,9 @@ def flip(card):
 
 def rules_from(source):
     notebook = {"__name__": "__main__"}
-    exec(compile(source, "<cell>", "exec"), notebook)
+    cell = f"<cell {hash(source)}>"
+    linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
+    exec(compile(source, cell, "exec"), notebook)
     return banana.Game.deal(using={"wanted": notebook["my_wanted"]}).rules
 
 

@@ -17,7 +17,8 @@ def shown(monkeypatch):
         lines.append(data["text/plain"])
         return SimpleNamespace(update=display)
 
-    monkeypatch.setattr(IPython, "get_ipython", lambda: SimpleNamespace(kernel=None))
+    shell = SimpleNamespace(kernel=None, display_pub=SimpleNamespace(publish=print))
+    monkeypatch.setattr(IPython, "get_ipython", lambda: shell)
     monkeypatch.setattr(IPython.display, "display", display)
     return lines
 
@@ -29,7 +30,7 @@ def test_the_bar_needs_no_thread_and_leaves_no_trace(shown):
         ("b", set()),
     ]
     assert shown[0] == shown[-1] == ""
-    assert any("0 of 2" in line for line in shown)
+    assert any("0/2" in line for line in shown)
 
 
 def test_it_is_silent_while_a_notebook_is_loaded(shown):

@@ -12,17 +12,18 @@ from kit.flower.game import Round
 from kit.flower.messages import cell_list, round_status
 from kit.flower.rules import SIDES, Cell
 from kit.learner_code import guard
+from kit.learner_code.rulebook import Using
 from kit.widgets.slides import Slides
 
 WIDTH = 400
 
 
-def replay(record: Record | str | os.PathLike[str]) -> "Replay":
-    """Step through one of an arena's `rounds`, or through a saved round's file."""
+def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
+    """Step through one of an arena's `rounds`, or through a saved round's file and the rules that it needs."""
     if guard.is_active():
         raise RuntimeError("A replay can't be opened while a function is being checked or loaded.")
     if isinstance(record, str | os.PathLike):
-        record = load_round(record)
+        record = load_round(record, using=using)
     if not isinstance(record, Record):
         raise TypeError("replay takes one round, as in flower.replay(result.rounds[0]), or a file's name.")
     return Replay(record)

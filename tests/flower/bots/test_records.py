@@ -38,7 +38,7 @@ def test_a_round_on_house_rules_needs_them_to_load(tmp_path):
 
     record = flower.arena({"a": "random", "b": "random"}, 1, seed=1, using=[full_column]).rounds[0]
     record.save(tmp_path / "round.json")
-    with pytest.raises(ValueError, match='using={"full_column": full_column}'):
+    with pytest.raises(ValueError, match=r'using=\{"full_column": full_column\}'):
         flower.load_round(tmp_path / "round.json")
     assert flower.load_round(tmp_path / "round.json", using=[full_column]) == record
 

@@ -81,8 +81,8 @@ def test_a_wrong_rule_changes_what_the_board_shows(rule):
 @pytest.mark.parametrize("rule", WRONG)
 def test_an_unsolved_rule_gets_a_kind_line_and_the_kit_can_stand_in(rule):
     board = board_at(using={rule: unsolved})
-    assert f"Your {rule} " in board.message
-    assert "NotImplementedError" not in board.message
+    assert "Your unsolved " in board.message
+    assert "Traceback" not in board.message
     push(board, "Use the kit's rule")
     click(board, *COLUMN_WIN)
     assert board.state.scores == (1, 0)
@@ -97,7 +97,7 @@ def test_an_unsolved_rule_gets_a_kind_line_and_the_kit_can_stand_in(rule):
         (lambda start, occupied: 1 / 0, "ZeroDivisionError"),
         (lambda start, occupied: {(9, 9)}, "off the board"),
         (lambda start, occupied: None, "return"),
-        (endless, "step_targets"),
+        (endless, "Your endless never"),
     ],
 )
 def test_a_fault_is_told_and_play_goes_on(function, words):
