@@ -14,8 +14,8 @@ from kit.banana.game import Game
 from kit.banana.players import Seat
 from kit.errors import RuleFault
 from kit.learner_code.unwritten import unwritten
+from kit.sessions.clock import Callback
 from kit.widgets.board import MOST_PRINTED, Board
-from kit.widgets.clock import Callback
 
 # In seconds.
 BEAT = 0.7  # of the countdown

@@ -13,9 +13,9 @@ from kit.drawing.scene import Point, Scene
 from kit.drawing.svg import Picture
 from kit.errors import IllegalAction, RuleFault
 from kit.learner_code import guard
+from kit.sessions.clock import Callback, Clock, LoopClock, Timer, current_clock
 from kit.widgets.canvas import DENSITY, Surface
 from kit.widgets.cells import when_cell_is_replaced
-from kit.widgets.clock import Callback, Clock, LoopClock, Timer, current_clock
 from kit.widgets.live import Live
 from kit.widgets.panel import Panel, family, set_class
 

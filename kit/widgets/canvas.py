@@ -14,7 +14,7 @@ from math import ceil, floor, radians
 from types import ModuleType
 from typing import Any
 
-from kit.drawing.damage import Box, bounds, damage
+from kit.drawing.bounds import Box, bounds, damage
 from kit.drawing.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Scene, Shape, Text
 
 

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kit.drawing import marks
-from kit.drawing.damage import Box, bounds, damage
+from kit.drawing.bounds import Box, bounds, damage
 from kit.drawing.scene import Circle, Group, Path, Rect, Scene, Text
 from kit.drawing.svg import Picture
 

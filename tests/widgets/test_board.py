@@ -2,8 +2,8 @@ import pytest
 from flower_table import frames_of
 
 from kit.drawing.scene import Circle, Scene
+from kit.sessions.clock import SimulatedClock
 from kit.widgets.board import Board
-from kit.widgets.clock import SimulatedClock
 
 
 class Dots(Board):

@@ -9,7 +9,7 @@ from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.bots.levels import Bot, Level, Target, levels_named
 from kit.banana.game import Game
 from kit.learner_code.rulebook import Using
-from kit.widgets.clock import Callback, SimulatedClock
+from kit.sessions.clock import Callback, SimulatedClock
 from kit.widgets.progress_bar import bar_of
 
 

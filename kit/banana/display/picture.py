@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import Any
 
 from kit.banana.deck import as_card
-from kit.banana.display.cards import PAINTS, thing_art
+from kit.banana.display.card_art import PAINTS, thing_art
 from kit.banana.rules import Card
 from kit.drawing.marks import mark
 from kit.drawing.scene import PAPER, WHITE, Group, Path, Rect, Scene, Shape, Text

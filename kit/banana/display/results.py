@@ -6,11 +6,11 @@ from random import Random
 from typing import NamedTuple
 
 from kit.banana import messages
-from kit.banana.display import furniture
-from kit.banana.display.cards import PAINTS
-from kit.banana.display.furniture import CREAM, HEIGHT, SUN, WIDTH
+from kit.banana.display import table_art
+from kit.banana.display.card_art import PAINTS
 from kit.banana.display.picture import CARD, card_art
 from kit.banana.display.table import TASK_SPOTS, task_column, turning
+from kit.banana.display.table_art import CREAM, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.judging import Judging
 from kit.banana.players import Seat
@@ -38,7 +38,7 @@ class _Item(NamedTuple):
 def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
     judging = game.judging
     assert judging
-    shapes = [furniture.BACKGROUND, task_column(game, "Flipped", HEIGHT - 16), *_wanted(judging, progress)]
+    shapes = [table_art.BACKGROUND, task_column(game, "Flipped", HEIGHT - 16), *_wanted(judging, progress)]
     items = [list(_items(game, judging, player)) for player in range(game.players)]
     scale, heights = _fit([len(row) for row in items])
     top, size = _SHEET.y, min(1.08, min(heights) / 80)
@@ -51,7 +51,7 @@ def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
     if game.phase == "over" and progress >= _AWARDED:
         news = messages.winners_text(game, seats) if len(game.winners) == 1 else "The win is shared!"
         shapes.append(Text(286, 439, news, size=19, color=SUN, bold=True))
-    shapes.append(furniture.button(BUTTON, next_step))
+    shapes.append(table_art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), messages.judging_text(game, judging, seats))
 
 
@@ -72,7 +72,7 @@ def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
     for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
         for card in cards:
             yield _Item(card_art(card), mark, messages.reason(card, mark == "right", judging))
-    banana = (furniture.blue_banana(0, 0, 1.05),)
+    banana = (table_art.blue_banana(0, 0, 1.05),)
     if verdict.banana:
         yield _Item(banana, "right", ("none left:", "2 cards"))
     elif verdict.banana is False:
@@ -119,7 +119,7 @@ def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator
     top = -10 - 7.5 * len(terms)
     tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
     yield Text(0, top, seat.name, size=16, bold=True, anchor="start")
-    yield Group(furniture.token_row(tokens), 75, top, scale=0.8)
+    yield Group(table_art.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
         for n, term in enumerate(terms):
             yield Text(0, top + 18 + 15 * n, term, size=13.5, color=RED if n else INK, anchor="start")
@@ -134,7 +134,7 @@ _CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8
 
 def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
     news = messages.winners_text(game, seats)
-    shapes: list[Shape] = [furniture.BACKGROUND, _confetti(progress)]
+    shapes: list[Shape] = [table_art.BACKGROUND, _confetti(progress)]
     shapes.append(Text(WIDTH / 2, 40, news, size=min(30, 1100 / len(news)), color=SUN, bold=True))
     for player, (seat, cards) in enumerate(zip(seats, game.cards, strict=True)):
         height = 76 + 150 * progress * max(cards, 0) / max(*game.cards, 1)
@@ -143,12 +143,12 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
             Text(0, 24 - height, seat.name, size=19, bold=True),
             Text(0, 52 - height, count(cards, "card"), size=20),
-            furniture.face(seat, 0, -height - 29, 2.2),
+            table_art.face(seat, 0, -height - 29, 2.2),
         ]
         if won and progress == 1:
             column.append(Group(_CROWN, 6, -height - 68, rotate=10))
         shapes.append(Group(tuple(column), WIDTH / 2 + 120 * (player - (game.players - 1) / 2), 400))
-    shapes.append(furniture.button(BUTTON, next_step))
+    shapes.append(table_art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), f"{news}\n{messages.players_text(game, seats)}")
 
 

@@ -7,10 +7,10 @@ from math import cos, pi, sin, tau
 
 from kit.banana import messages
 from kit.banana.bots.levels import Target
-from kit.banana.display import furniture
-from kit.banana.display.cards import thing_art
-from kit.banana.display.furniture import CREAM, DARK, HEIGHT, SUN, WIDTH
+from kit.banana.display import table_art
+from kit.banana.display.card_art import thing_art
 from kit.banana.display.picture import CARD, EDGE, FAINT, card_art, card_box
+from kit.banana.display.table_art import CREAM, DARK, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.players import PLACES, Seat
 from kit.banana.rules import TRUE_COLOR, Card
@@ -45,7 +45,7 @@ def game_picture(game: Game) -> Picture:
 
 def table_scene(game: Game, seats: Sequence[Seat], extras: Extras) -> Scene:
     shapes = [
-        furniture.BACKGROUND,
+        table_art.BACKGROUND,
         *_tasks(game, 1 if extras.flight else extras.progress),
         _middle(extras.middle),
     ]
@@ -87,9 +87,9 @@ def turning(front: tuple[Shape, ...], back: tuple[Shape, ...], spot: Point, prog
 
 def _tasks(game: Game, progress: float) -> Iterator[Shape]:
     yield task_column(game, "Tasks", 376)
-    faces = [card_art(task) for task in game.tasks] or [furniture.HIDDEN_TASK] * 2
+    faces = [card_art(task) for task in game.tasks] or [table_art.HIDDEN_TASK] * 2
     for face, spot in zip(faces, TASK_SPOTS, strict=True):
-        yield turning(furniture.HIDDEN_TASK, face, spot, progress if game.tasks else 1)
+        yield turning(table_art.HIDDEN_TASK, face, spot, progress if game.tasks else 1)
     hint = ("Think of their", "opposites,", "then grab!")
     yield Group(tuple(Text(68, 323 + 19 * row, line, size=15, color=CREAM) for row, line in enumerate(hint)))
 
@@ -102,9 +102,9 @@ def _middle(label: str) -> Group:
     if len(label) == 1:
         shapes.append(Text(0, 0, label, size=70, bold=True))
     elif label:
-        shapes += [furniture.blue_banana(-2, -20, 0.56), furniture.button(Rect(-52, 8, 104, 36), label)]
+        shapes += [table_art.blue_banana(-2, -20, 0.56), table_art.button(Rect(-52, 8, 104, 36), label)]
     else:
-        shapes.append(furniture.blue_banana(-3, 0, 0.9))
+        shapes.append(table_art.blue_banana(-3, 0, 0.9))
     return Group(tuple(shapes), *SPOTS["banana"])
 
 
@@ -130,7 +130,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
         for place, key in zip(PLACES, seat.keys, strict=True):
             if place == "banana" or place < piles:
                 x, y = SPOTS[place]
-                yield furniture.key_cap(person, key, x - 57, y - 4 + 29 * (person - (len(people) - 1) / 2))
+                yield table_art.key_cap(person, key, x - 57, y - 4 + 29 * (person - (len(people) - 1) / 2))
 
 
 def _legend_row(row: int, thing: str, color: str) -> Group:
@@ -160,10 +160,10 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, with_keys: bool) -> G
     has_cap = with_keys and seat.keys and seat.name != "You"
     shapes: list[Shape] = [
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
-        furniture.key_cap(player, str(player + 1), 19, 21) if has_cap else furniture.face(seat, 19, 22),
+        table_art.key_cap(player, str(player + 1), 19, 21) if has_cap else table_art.face(seat, 19, 22),
         Text(38, 14, seat.name, size=15, bold=True, anchor="start"),
         Text(38, 32, count(game.cards[player], "card"), size=15, anchor="start"),
-        Group(furniture.token_row(game.tokens[player]), 17, 54),
+        Group(table_art.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:
         shapes.append(Text(92, 14, seat.level, size=13, color=FAINT, anchor="start"))

@@ -8,15 +8,15 @@ from kit.banana import messages
 from kit.banana.actions import Action
 from kit.banana.bots.levels import LEVELS, Target
 from kit.banana.display import results
-from kit.banana.display.furniture import HEIGHT, WIDTH
 from kit.banana.display.table import table_scene, target_at
+from kit.banana.display.table_art import HEIGHT, WIDTH
 from kit.banana.game import Game
 from kit.banana.players import PLACES, Seat, aim_of, seat_players
 from kit.banana.session import Dealer
 from kit.drawing.scene import Scene
 from kit.learner_code.rulebook import Using
+from kit.sessions.clock import Clock
 from kit.widgets.board import ARROWS, Board
-from kit.widgets.clock import Clock
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
 REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kit.banana.display.furniture import TOKEN
+from kit.banana.display.table_art import TOKEN
 from kit.drawing.marks import badge
 from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture

@@ -16,8 +16,8 @@ from kit.flower.players import THINKING, opponents, player_of
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
 from kit.flower.session import Sitting
 from kit.learner_code.rulebook import Using
+from kit.sessions.clock import Clock
 from kit.widgets.board import ARROWS, FRAME, Board
-from kit.widgets.clock import Clock
 
 CONFETTI = 2.0  # seconds
 LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back

@@ -10,9 +10,9 @@ from kit.banana.display.results import BUTTON
 from kit.banana.display.table import SPOTS
 from kit.banana.display.widget import BananaTable
 from kit.banana.players import seat_players
-from kit.drawing.damage import bounds
+from kit.drawing.bounds import bounds
 from kit.drawing.scene import Group, Text
-from kit.widgets.clock import SimulatedClock
+from kit.sessions.clock import SimulatedClock
 from kit.widgets.panel import family
 
 TASKS = [("yellow", "strawberry"), ("green", "whale")]  # red or blue, bananas or frogs

@@ -2,7 +2,7 @@ import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from kit.widgets.clock import SimulatedClock, current_clock
+from kit.sessions.clock import SimulatedClock, current_clock
 
 
 def test_simulated_timers_ring_in_order_and_only_when_due():

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from kit.banana.display.cards import OUTLINE, thing_art
+from kit.banana.display.card_art import OUTLINE, thing_art
 from kit.banana.display.picture import CARD
 from kit.banana.players import Seat
 from kit.banana.rules import MAX_TOKENS
