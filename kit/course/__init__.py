@@ -1,4 +1,4 @@
-"""The course's content, a file a lesson: each exercise's cases, mistakes and hints."""
+"""The course's content: its lessons, their exercises, and the mistakes that learners make in them."""
 
 from kit.language import _
 

@@ -3,6 +3,7 @@
 import difflib
 import pkgutil
 import sys
+from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -24,10 +25,16 @@ def _courses() -> list[ModuleType]:
 
 @cache
 def _exercises_of(course: ModuleType) -> list[Exercise]:
-    names = sorted(found.name for found in pkgutil.iter_modules(course.__path__) if not found.ispkg)
-    modules = [import_module(f"{course.__name__}.{name}") for name in names]
-    listed = [exercise for module in modules for exercise in getattr(module, "EXERCISES", ())]
+    listed = [exercise for module in _modules(course) for exercise in getattr(module, "EXERCISES", ())]
     return sorted(listed, key=lambda exercise: exercise.lesson)
+
+
+def _modules(package: ModuleType) -> Iterator[ModuleType]:
+    """A course's own modules, and those in its folders `exercises` and `extras`."""
+    for found in pkgutil.iter_modules(package.__path__):
+        if not found.ispkg or found.name in ("exercises", "extras"):
+            module = import_module(f"{package.__name__}.{found.name}")
+            yield from _modules(module) if found.ispkg else [module]
 
 
 def _built_in() -> dict[str, Exercise]:

@@ -1,15 +1,14 @@
-"""What the Blue Banana exercises share: pairs of tasks, and ways to get matching wrong."""
+"""What the Blue Banana exercises share: pairs of tasks, and the cards that tell rules apart."""
 
 import random
-from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 from kit.banana.contracts import RULEBOOK
-from kit.banana.rules import FACES, Card, flip, matches, wanted
-from kit.tutor.exercise import Exercise, Function, Mistake
+from kit.banana.rules import FACES, Card, flip
+from kit.tutor.exercise import Exercise
 
-Matches = Callable[[Card, list[Card]], bool]
+PILES = 8
 
 
 def rule(name: str, **details: Any) -> Exercise:
@@ -22,10 +21,7 @@ def task_pairs() -> list[list[Card]]:
     """Each face as the first task and as the second: with a stranger, then with each kind of relative."""
     dice = random.Random(0)
 
-    def partner(face: Card, related: Callable[[Card], bool]) -> Card:
-        return dice.choice([other for other in FACES if related(other)])
-
-    strangers = [[a, partner(a, lambda b, a=a: not {*a, *flip(a)} & {*b})] for a in FACES]  # type: ignore[misc]
+    strangers = [[a, dice.choice([b for b in FACES if not {*a, *flip(a)} & {*b}])] for a in FACES]
     relatives = []
     for face in FACES:
         color, thing = face
@@ -44,98 +40,3 @@ def telling_cards(tasks: list[Card], dice: random.Random) -> list[Card]:
     for card in dice.sample(FACES, len(FACES)):
         kinds.setdefault(tuple(same for m in marks for same in (m[0] == card[0], m[1] == card[1])), card)
     return [kinds[kind] for kind in sorted(kinds, key=sum)]
-
-
-def _hits(card: Card, tasks: list[Card]) -> list[bool]:
-    return [matches(card, [task]) for task in tasks]
-
-
-def _both(card: Card, tasks: list[Card]) -> bool:
-    colors, things = wanted(tasks)
-    return card.color in colors and card.thing in things
-
-
-def _unflipped(card: Card, tasks: list[Card]) -> bool:
-    return any(card.color == task.color or card.thing == task.thing for task in tasks)
-
-
-def matching_mistakes(built_on: Callable[[Matches], Function]) -> list[Mistake]:
-    """What can be wrong with matching. `built_on(matches)` solves the exercise if `matches` is right."""
-    return [
-        Mistake(
-            "tasks-own-color",
-            "match the task's own color and thing",
-            "Your function looks for what the task card shows. It should look for what is on its back: "
-            "the thing's true color, and the color's true thing.",
-            [
-                built_on(_unflipped),
-                built_on(lambda card, tasks: _unflipped(card, tasks) or matches(card, tasks)),
-                built_on(lambda card, tasks: any(card.color in (t.color, flip(t).color) for t in tasks)),
-                built_on(
-                    lambda card, tasks: any(
-                        card.color == t.color or card.thing == flip(t).thing for t in tasks
-                    )
-                ),
-                built_on(
-                    lambda card, tasks: any(
-                        card.color == flip(t).color or card.thing == t.thing for t in tasks
-                    )
-                ),
-            ],
-        ),
-        Mistake(
-            "and-for-or",
-            "want both the color and the thing",
-            "Your function wants a card to have a wanted color and a wanted thing. One of the two is enough.",
-            [built_on(_both), built_on(lambda card, tasks: flip(card) in tasks)],
-        ),
-        Mistake(
-            "one-task-only",
-            "look at only one task",
-            "Your function goes by only one of the two tasks. A card may match either.",
-            [
-                built_on(lambda card, tasks: _hits(card, tasks)[0]),
-                built_on(lambda card, tasks: _hits(card, tasks)[1]),
-            ],
-        ),
-        Mistake(
-            "needs-both-tasks",
-            "want a card to match both tasks",
-            "Your function wants a card to match both tasks. Matching one of them is enough.",
-            built_on(lambda card, tasks: all(_hits(card, tasks))),
-        ),
-        Mistake(
-            "exactly-one-hit",
-            "reject a card that matches twice",
-            "Your function rejects a card that matches in two ways. Matching twice is still matching.",
-            [
-                built_on(lambda card, tasks: sum(_hits(card, tasks)) == 1),
-                built_on(lambda card, tasks: any(matches(card, [t]) and card != flip(t) for t in tasks)),
-                built_on(lambda card, tasks: matches(card, tasks) and not _both(card, tasks)),
-                built_on(
-                    lambda card, tasks: (
-                        sum(a == b for t in tasks for a, b in zip(card, flip(t), strict=True)) == 1
-                    )
-                ),
-            ],
-        ),
-        Mistake(
-            "colors-only",
-            "match only by color",
-            "Your function finds only the wanted colors. A card that shows a wanted thing matches too.",
-            built_on(lambda card, tasks: card.color in wanted(tasks)[0]),
-        ),
-        Mistake(
-            "things-only",
-            "match only by thing",
-            "Your function finds only the wanted things. A card with a wanted color matches too.",
-            built_on(lambda card, tasks: card.thing in wanted(tasks)[1]),
-        ),
-        Mistake(
-            "upside-down",
-            "mix up right and wrong cards",
-            "Your function has it the wrong way round: "
-            "it treats the matching cards as the ones that don't match.",
-            built_on(lambda card, tasks: not matches(card, tasks)),
-        ),
-    ]

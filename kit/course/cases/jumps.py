@@ -8,8 +8,10 @@ from itertools import pairwise
 from kit.course.cases.tiles import BOARD, Inside, around, crowds, shifted, subsets
 from kit.flower import rules
 from kit.flower.rules import CELLS, DIRECTIONS, Cell
+from kit.tutor.exercise import Arguments
 
 Jumps = Callable[[Cell, set[Cell]], Iterable[Cell]]
+Path = list[Cell] | None
 
 
 def jumps(
@@ -74,8 +76,17 @@ def depth_first(path: list[Cell], end: Cell, occupied: set[Cell]) -> list[Cell] 
     )
 
 
-def is_chain(path: list[Cell], occupied: set[Cell]) -> bool:
-    return all(there in jumps(here, occupied) for here, there in pairwise(path))
+def joins(case: Arguments, path: list[Cell]) -> bool:
+    start, end, occupied = case
+    return (
+        path[:1] == [start] and path[-1:] == [end] and all(b in jumps(a, occupied) for a, b in pairwise(path))
+    )
+
+
+def is_shortest_chain(case: Arguments, expected: Path, actual: Path) -> bool:
+    if expected is None or actual is None or actual == expected:
+        return actual == expected
+    return len(actual) == len(expected) and joins(case, actual)
 
 
 def stops_from(start: Cell) -> list[Cell]:

@@ -8,6 +8,7 @@ from kit.drawing.marks import badge
 from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
 from kit.flower.display.art import INSECTS
+from kit.language import _, ngettext
 
 ICONS: dict[str, Shape] = {
     "butterflies": Group(INSECTS[0], scale=0.42),
@@ -45,6 +46,13 @@ def tally(rows: Sequence[Row]) -> Picture:
     return Picture(Scene(width, height, tuple(shapes), text))
 
 
-def counted(count: int, thing: str) -> str:
-    number = str(count) if abs(count) < 10**6 else "very many"
-    return f"{number} {thing}{'s' * (count != 1)}"
+def counted(label: str, count: int, icon: str, verdict: str | None = None) -> Row:
+    """A row of so many cards, tokens or mistakes."""
+    if abs(count) >= 10**6:
+        return Row(label, _("very many"), icon, count, verdict)
+    words = {
+        "card": ngettext("{n} card", "{n} cards", count),
+        "token": ngettext("{n} token", "{n} tokens", count),
+        "mistake": ngettext("{n} mistake", "{n} mistakes", count),
+    }
+    return Row(label, words[icon], icon, count, verdict)

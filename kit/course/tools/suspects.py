@@ -5,20 +5,22 @@ from typing import Any, NamedTuple
 
 from kit.banana import rules as banana
 from kit.banana.rules import FACES, TRUE_COLOR, Card
+from kit.course.cases.tiles import FAR, around, box
 from kit.flower import rules as flower
-from kit.flower.rules import CELLS, COLS, DIRECTIONS, ROWS, Cell
+from kit.flower.rules import CELLS, COLS, ROWS, Cell
+from kit.language import _
 from kit.tutor.exercise import Function
 
 
 class Suspect(NamedTuple):
-    """`clue` completes "It goes wrong ...". The innocent suspect has none."""
+    """`clue` says where it goes wrong. The innocent suspect has none."""
 
     function: Function
     clue: str = ""
 
 
-def _around(cell: Cell) -> set[Cell]:
-    return {(cell[0] + down, cell[1] + right) for down, right in DIRECTIONS}
+def _neighbors_within(top: int, bottom: int, left: int, right: int) -> Function:
+    return lambda cell: around(cell, inside=box(top, bottom, left, right))
 
 
 def _with_diagonals(cell: Cell) -> set[Cell]:
@@ -26,7 +28,7 @@ def _with_diagonals(cell: Cell) -> set[Cell]:
 
 
 def _wrapping_right(cell: Cell) -> set[Cell]:
-    return {(row, col % COLS) for row, col in _around(cell) if 0 <= row < ROWS and col >= 0}
+    return {(row, col % COLS) for row, col in around(cell, inside=box(0, 3, 0, FAR))}
 
 
 def _another_cards_back(card: Card) -> Card:
@@ -59,73 +61,77 @@ def _onto_insects(start: Cell, occupied: set[Cell]) -> set[Cell]:
 
 LINEUPS: dict[str, list[Suspect]] = {
     "in_bounds": [
-        Suspect(lambda cell: True, "off the board"),
+        Suspect(lambda cell: True, _("It goes wrong off the board.")),
         Suspect(flower.in_bounds),
-        Suspect(lambda cell: 0 <= cell[0] <= ROWS and 0 <= cell[1] < COLS, "just below the board"),
-        Suspect(lambda cell: cell[0] < ROWS and cell[1] < COLS, "above the board and to the left of it"),
+        Suspect(
+            lambda cell: 0 <= cell[0] <= ROWS and 0 <= cell[1] < COLS,
+            _("It goes wrong just below the board."),
+        ),
+        Suspect(
+            lambda cell: cell[0] < ROWS and cell[1] < COLS,
+            _("It goes wrong above the board and to the left of it."),
+        ),
     ],
     "neighbors": [
-        Suspect(_with_diagonals, "on every cell"),
-        Suspect(
-            lambda cell: {(row, col) for row, col in _around(cell) if row < ROWS and 0 <= col < COLS},
-            "only in the top row",
-        ),
-        Suspect(_wrapping_right, "only at the right edge"),
+        Suspect(_with_diagonals, _("It goes wrong on every cell.")),
+        Suspect(_neighbors_within(-FAR, 3, 0, 4), _("It goes wrong only in the top row.")),
+        Suspect(_wrapping_right, _("It goes wrong only at the right edge.")),
         Suspect(flower.neighbors),
-        Suspect(
-            lambda cell: {(row, col) for row, col in _around(cell) if row >= 0 and 0 <= col < COLS},
-            "only in the bottom row",
-        ),
-        Suspect(
-            lambda cell: {(row, col) for row, col in _around(cell) if 0 <= row < ROWS and col < COLS},
-            "only at the left edge",
-        ),
+        Suspect(_neighbors_within(0, FAR, 0, 4), _("It goes wrong only in the bottom row.")),
+        Suspect(_neighbors_within(0, 3, -FAR, 4), _("It goes wrong only at the left edge.")),
     ],
     "cards_after": [
         Suspect(
             lambda held, gained, mistakes, tokens: max(held + gained - mistakes, 0),
-            "when the number of tokens matters",
+            _("It goes wrong when the number of tokens matters."),
         ),
         Suspect(banana.cards_after),
         Suspect(
             lambda held, gained, mistakes, tokens: held + gained - mistakes * tokens,
-            "only when the penalty is more than the player can pay",
+            _("It goes wrong only when the penalty is more than the player can pay."),
         ),
         Suspect(
             lambda held, gained, mistakes, tokens: max(held + gained - min(mistakes, 1) * tokens, 0),
-            "only when a player makes several mistakes and can pay for them",
+            _("It goes wrong only when a player makes several mistakes and can pay for them."),
         ),
         Suspect(
             lambda held, gained, mistakes, tokens: max(held - mistakes * tokens, 0) + gained,
-            "only when this round's cards have to help pay the penalty",
+            _("It goes wrong only when this round's cards have to help pay the penalty."),
         ),
         Suspect(
             lambda held, gained, mistakes, tokens: max(held + gained - mistakes * max(tokens, 1), 0),
-            "only when a player with no tokens makes a mistake",
+            _("It goes wrong only when a player with no tokens makes a mistake."),
         ),
     ],
     "flip": [
         Suspect(
-            lambda card: Card(TRUE_COLOR[card[1]], card[1]), "on every card, but gets the back's color right"
+            lambda card: Card(TRUE_COLOR[card[1]], card[1]),
+            _("It goes wrong on every card, but gets the back's color right."),
         ),
         Suspect(
             lambda card: Card("pink", "frog") if tuple(card) == ("pink", "whale") else banana.flip(card),
-            "on just one card of the 56",
+            _("It goes wrong on just one card of the 56."),
         ),
-        Suspect(lambda card: Card(*card), "on every card, although two flips do bring the card back"),
+        Suspect(
+            lambda card: Card(*card),
+            _("It goes wrong on every card, although two flips do bring the card back."),
+        ),
         Suspect(
             lambda card: Card("black", "frog") if tuple(card) == ("orange", "hat") else banana.flip(card),
-            "on just one card of the 56",
+            _("It goes wrong on just one card of the 56."),
         ),
         Suspect(banana.flip),
-        Suspect(_another_cards_back, "on every card, although it changes each and two flips bring it back"),
+        Suspect(
+            _another_cards_back,
+            _("It goes wrong on every card, although it changes each and two flips bring it back."),
+        ),
     ],
     "jump_targets": [
-        Suspect(_straight_chains, "when a chain turns a corner"),
-        Suspect(_two_jumps_at_most, "on long chains"),
+        Suspect(_straight_chains, _("It goes wrong when a chain turns a corner.")),
+        Suspect(_two_jumps_at_most, _("It goes wrong on long chains.")),
         Suspect(flower.jump_targets),
-        Suspect(_longest_chains_only, "when a chain could stop early"),
-        Suspect(_onto_insects, "when a landing tile is taken"),
+        Suspect(_longest_chains_only, _("It goes wrong when a chain could stop early.")),
+        Suspect(_onto_insects, _("It goes wrong when a landing tile is taken.")),
     ],
 }
 
@@ -133,7 +139,10 @@ LINEUPS: dict[str, list[Suspect]] = {
 def suspects(rule: str) -> dict[str, Function]:
     """Versions of a rule function, by letter. One is right, and each of the others has a bug."""
     if not isinstance(rule, str) or rule not in LINEUPS:
-        raise ValueError(f"There are suspects for {', '.join(map(repr, LINEUPS))}, but not for {rule!r}.")
+        known = ", ".join(map(repr, LINEUPS))
+        raise ValueError(
+            _("There are suspects for {known}, but not for {rule}.", known=known, rule=repr(rule))
+        )
     lineup = zip(ascii_uppercase, LINEUPS[rule], strict=False)
     return {letter: _masked(letter, suspect.function) for letter, suspect in lineup}
 

@@ -6,14 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count
 from textwrap import wrap
-from typing import TYPE_CHECKING
+from typing import Any
 
 from kit.drawing.marks import badge
 from kit.drawing.scene import INK, PAPER, WHITE, Group, Line, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
-
-if TYPE_CHECKING:
-    from kit.course.tools.trees import GameTree
+from kit.language import _
 
 ACROSS, DOWN, MARGIN, NARROWEST = 56, 76, 40, 340
 FAINT = "#6f7d68"
@@ -38,10 +36,10 @@ class _Spot:
             yield from spot.all()
 
 
-def tree_picture(tree: GameTree, *, values: bool, skipped: bool, caption: str) -> Picture:
+def tree_picture(tree: Any, *, values: bool, skipped: bool, caption: str) -> Picture:
     columns = count()
 
-    def place(tree: GameTree, level: int) -> _Spot:
+    def place(tree: Any, level: int) -> _Spot:
         below = [place(child, level + 1) for child in tree.children]
         x = (below[0].x + below[-1].x) / 2 if below else next(columns) * ACROSS
         # The score is not read here, because reading it counts as a look.
@@ -87,9 +85,9 @@ def _key(x: float, y: float) -> Group:
     return Group(
         (
             Group((MINE,), -104, 2, scale=0.33),
-            Text(-88, 0, "I choose", size=15, anchor="start"),
+            Text(-88, 0, _("I choose"), size=15, anchor="start"),
             Group((THEIRS,), 12, -2, scale=0.33),
-            Text(28, 0, "they choose", size=15, anchor="start"),
+            Text(28, 0, _("they choose"), size=15, anchor="start"),
         ),
         x,
         y,
@@ -98,9 +96,9 @@ def _key(x: float, y: float) -> Group:
 
 def _outline(spot: _Spot, values: bool, indent: str = "") -> Iterator[str]:
     if spot.below:
-        who = "I choose" if spot.my_turn else "they choose"
-        yield f"{indent}{who}{f' (worth {spot.value})' * values}:"
+        who = _("I choose") if spot.my_turn else _("they choose")
+        yield indent + (_("{who} (worth {value}):", who=who, value=spot.value) if values else f"{who}:")
     else:
-        yield f"{indent}{spot.value}{' (skipped)' * spot.skipped}"
+        yield indent + (_("{score} (skipped)", score=spot.value) if spot.skipped else str(spot.value))
     for child in spot.below:
         yield from _outline(child, values, indent + "  ")

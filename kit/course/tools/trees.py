@@ -9,6 +9,7 @@ from kit.course.tools.tree_picture import tree_picture
 from kit.drawing.svg import Picture
 from kit.flower.actions import Action, Pass
 from kit.flower.game import Round
+from kit.language import _
 
 WIN = 100
 
@@ -33,8 +34,11 @@ class GameTree:
             self._children = [GameTree(b, my_turn=self.my_turn == isinstance(b, tuple)) for b in branches]
         else:
             raise ValueError(
-                f"A tree is a whole number or a list of trees, such as [[3, 5], [2, 9]], not {branches!r}. "
-                "For a round of Tactic Flower, write GameTree.of(position, depth=2)."
+                _(
+                    "A tree is a whole number or a list of trees, such as [[3, 5], [2, 9]], not {given}. "
+                    "For a round of Tactic Flower, write GameTree.of(position, depth=2).",
+                    given=repr(branches),
+                )
             )
 
     @staticmethod
@@ -44,9 +48,13 @@ class GameTree:
         A win scores 100 less the actions that it took, a loss the negative of that, and other leaves 0.
         """
         if not isinstance(position, Round):
-            raise TypeError(f"GameTree.of takes a flower.Round, not a {type(position).__name__}.")
+            raise TypeError(
+                _("GameTree.of takes a flower.Round, not a {kind}.", kind=type(position).__name__)
+            )
         if not isinstance(depth, int) or not 0 <= depth <= 50:
-            raise ValueError(f"The depth is a number of actions, from 0 to 50, not {depth!r}.")
+            raise ValueError(
+                _("The depth is a number of actions, from 0 to 50, not {given}.", given=repr(depth))
+            )
         return _Future(position, None, depth)
 
     @property
@@ -120,7 +128,10 @@ class _Future(GameTree):
         return self._root._reads
 
     def draw(self, **options: Any) -> Picture:
-        raise ValueError("The tree of a round is too big to draw. Look at its children one at a time.")
+        raise ValueError(_("The tree of a round is too big to draw. Look at its children one at a time."))
 
     def __repr__(self) -> str:
-        return f"<game tree of depth {max(self._depth, 0)}{f' after {self.action}' if self.action else ''}>"
+        depth = max(self._depth, 0)
+        if self.action:
+            return _("<game tree of depth {depth} after {action}>", depth=depth, action=self.action)
+        return _("<game tree of depth {depth}>", depth=depth)
