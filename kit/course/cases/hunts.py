@@ -1,0 +1,114 @@
+"""Lesson 08's cases: the learner writes the test, and a case is one suspect for it to judge."""
+
+import ast
+import inspect
+import linecache
+import sys
+import textwrap
+import traceback
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import pairwise
+from types import CodeType
+from typing import Any, NamedTuple
+
+from kit.course.tools.suspects import LINEUPS, suspects
+from kit.language import _
+from kit.tutor.exercise import Arguments, Function
+
+# What a test made of a suspect. LAST_LAP is a pass that comes of an assert left outside its loop.
+PASSES, FAILS, ACCUSES, IGNORES, LAST_LAP = "passes", "fails", "accuses", "ignores", "last-lap"
+
+
+class Call(NamedTuple):
+    """A question to a suspect, and where the test asked it."""
+
+    arguments: Arguments
+    answer: Any
+    code: CodeType
+    line: int
+    instruction: int
+
+
+@dataclass(frozen=True, repr=False)
+class Hearing:
+    """What a test made of a suspect. If it failed: the line, and the question if that is certain."""
+
+    result: str
+    calls: list[Call] = field(compare=False)
+    failed_line: str = field(default="", compare=False)
+    failed_call: Call | None = field(default=None, compare=False)
+
+    def __repr__(self) -> str:
+        return _("the test fails") if self.result in (FAILS, ACCUSES) else _("the test passes")
+
+
+def innocent(rule: str) -> Function:
+    return next(suspect.function for suspect in LINEUPS[rule] if not suspect.clue)
+
+
+def clue(rule: str, suspect: Function) -> str:
+    return dict(zip(suspects(rule), LINEUPS[rule], strict=True))[suspect.__name__[-1]].clue
+
+
+def cases(rule: str) -> list[Arguments]:
+    """The innocent suspect first."""
+    return sorted(zip(suspects(rule).values()), key=lambda case: bool(clue(rule, *case)))
+
+
+def trial(rule: str, test: Function, suspect: Function) -> Hearing:
+    """A test that fails right code proves nothing. Past that, any error counts as a catch, as in pytest."""
+    first = _question(test, innocent(rule), AssertionError, ACCUSES)
+    if first.result == ACCUSES:
+        return first
+    heard = _question(test, suspect, Exception, FAILS)
+    walks_free = heard.result == PASSES and clue(rule, suspect)
+    if walks_free and any(call.line in _unasserted_lines(call.code) for call in heard.calls):
+        return Hearing(LAST_LAP, heard.calls)
+    return heard
+
+
+def _question(test: Function, suspect: Function, failures: type[Exception], failed: str) -> Hearing:
+    calls = []
+
+    def watched(*arguments: Any, **named: Any) -> Any:
+        answer, caller = suspect(*arguments, **named), sys._getframe(1)
+        calls.append(
+            Call((*arguments, *named.values()), answer, caller.f_code, caller.f_lineno, caller.f_lasti)
+        )
+        return answer.copy() if isinstance(answer, set) else answer
+
+    try:
+        test(watched)
+    except failures as error:
+        frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
+        here = [call for call in calls if (call.code, call.line) == (frame.f_code, line)]
+        certain = len(calls) == 1 or (len({call.instruction for call in here}) == 1 and here[-1] is calls[-1])
+        text = linecache.getline(frame.f_code.co_filename, line).strip()
+        return Hearing(failed, calls, text, calls[-1] if certain else None)
+    return Hearing(PASSES if calls else IGNORES, calls)
+
+
+@cache
+def _unasserted_lines(code: CodeType) -> set[int]:
+    """The lines of each loop whose assert comes after it, and so sees only the last lap's variables."""
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
+    except (OSError, SyntaxError):
+        return set()
+    lines: set[int] = set()
+    for node in ast.walk(tree):
+        body = node.body if isinstance(node, ast.FunctionDef | ast.For) else []
+        for loop, after in pairwise(body):
+            if isinstance(loop, ast.For) and isinstance(after, ast.Assert):
+                earlier = [statement for statement in body if statement.lineno < loop.lineno]
+                made_in_loop = _names([loop], ast.Store) - _names(earlier, ast.Store)
+                asserts = any(isinstance(inner, ast.Assert) for inner in ast.walk(loop))
+                if made_in_loop & _names([after], ast.Load) and not asserts:
+                    lines.update(range(loop.lineno, after.lineno + 1))
+    return {line + code.co_firstlineno - 1 for line in lines}
+
+
+def _names(statements: list[ast.stmt], use: type) -> set[str]:
+    nodes = (node for statement in statements for node in ast.walk(statement))
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
