@@ -19,7 +19,7 @@ WIDTH = 400
 
 
 def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
-    """Step through one of an arena's `rounds`, or through a saved round's file and the rules that it needs."""
+    """Step through one of an arena's `rounds`, or a saved round's file, with any rules that it needs."""
     if guard.is_active():
         raise RuntimeError("A replay can't be opened while a function is being checked or loaded.")
     if isinstance(record, str | os.PathLike):
