@@ -9,6 +9,7 @@ import click
 from kit.authoring import build as copies
 from kit.authoring import lessons
 from kit.grading.command import grade
+from kit.language import _
 
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -23,10 +24,13 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    help=_("Learn Python by writing the rules of two board games, then playing on them."),
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="flower-banana-kit")
 def main() -> None:
-    """Learn Python by writing the rules of two board games, then playing on them."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not stop us.
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -44,65 +48,74 @@ class PassesOn(click.Command):
         return [*super().collect_usage_pieces(ctx), "[-- JUPYTER_ARGS]"]
 
 
-@main.command(cls=PassesOn)
+@main.command(
+    cls=PassesOn,
+    help=_(
+        "Copy the lessons to DIR and open the first in JupyterLab.\n\n"
+        "DIR is my-lessons unless you name another. Your own files are never written over; a lesson that "
+        "you renamed or deleted comes back. Whatever follows -- goes to JupyterLab: kit start -- --port 9000"
+    ),
+)
 @click.argument("folder", metavar="[DIR]", default="my-lessons", type=FOLDER)
-@click.option("--copy-only", is_flag=True, help="Copy the lessons, but do not open JupyterLab.")
+@click.option("--copy-only", is_flag=True, help=_("Copy the lessons, but do not open JupyterLab."))
 def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
-    """Copy the lessons to DIR and open the first in JupyterLab.
-
-    DIR is my-lessons unless you name another. Your own files are never written over; a lesson that
-    you renamed or deleted comes back. Whatever follows -- goes to JupyterLab: kit start -- --port 9000
-    """
     from kit.authoring.start import copy_lessons, open_lab
 
     folder = folder.expanduser()
     for path in copy_lessons(folder):
-        click.echo(f"New lesson: {path.name}")
-    click.echo(f"Your lessons are in {click.format_filename(folder.resolve())}")
+        click.echo(_("New lesson: {file}", file=path.name))
+    click.echo(_("Your lessons are in {folder}", folder=click.format_filename(folder.resolve())))
     if not copy_only:
-        click.echo("Keep this window open while you work. If no browser opens, copy an address from below.")
+        click.echo(
+            _("Keep this window open while you work. If no browser opens, copy an address from below.")
+        )
         open_lab(folder, passed_on)
 
 
-@main.command()
+@main.command(
+    help=_(
+        "Make the learners' notebooks from their solutions.\n\n"
+        "A LESSON is a number or a name, such as 3 or 03_jump_chains. The default is all of them."
+    )
+)
 @click.argument("names", metavar="[LESSON]...", nargs=-1)
-@click.option("--check", is_flag=True, help="Write nothing; fail if a learners' copy is out of date.")
-@click.option("--execute", is_flag=True, help="First run each solution and save its outputs.")
-@click.option("--nbgrader", "course", metavar="DIR", type=FOLDER, help="Write an nbgrader course instead.")
+@click.option("--check", is_flag=True, help=_("Write nothing; fail if a learners' copy is out of date."))
+@click.option("--execute", is_flag=True, help=_("First run each solution and save its outputs."))
+@click.option("--nbgrader", "course", metavar="DIR", type=FOLDER, help=_("Write an nbgrader course instead."))
 def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | None) -> None:
-    """Make the learners' notebooks from their solutions.
-
-    A LESSON is a number or a name, such as 3 or 03_jump_chains. The default is all of them.
-    """
     if check + execute + bool(course) > 1:
-        raise click.UsageError("Give only one of --check, --execute and --nbgrader.")
+        raise click.UsageError(_("Give only one of --check, --execute and --nbgrader."))
     checkout = lessons.checkout_folder()
     if not (checkout or check or course):
-        raise click.ClickException("There is no notebooks/solutions/ here. Run this in the kit's repository.")
+        raise click.ClickException(
+            _("There is no notebooks/solutions/ here. Run this in the kit's repository.")
+        )
     folder = checkout or lessons.shipped_folder()
     solutions = lessons.lessons_in(folder / "solutions", names)
     if course:
         from kit.authoring.nbgrader_course import export
 
         export(solutions, course)
-        click.echo(f"The nbgrader course is in {click.format_filename(course)}")
+        click.echo(_("The nbgrader course is in {folder}", folder=click.format_filename(course)))
         return
     for solution in [] if check else solutions:
         if execute:
             from kit.authoring.execute import executed
 
             lessons.write(solution, executed(solution))
-            click.echo(f"Ran {solution.name}")
+            click.echo(_("Ran {file}", file=solution.name))
         if not copies.is_current(solution):
             lessons.write(copies.copy_of(solution), copies.learner_copy(solution))
-            click.echo(f"Wrote {copies.copy_of(solution)}")
+            click.echo(_("Wrote {file}", file=copies.copy_of(solution)))
     stale = [solution for solution in solutions if not copies.is_current(solution)]
-    faults = [f"{solution.name} is out of date: run `kit build`." for solution in stale]
+    faults = [_("{file} is out of date: run `kit build`.", file=path.name) for path in stale]
     if not names:
-        faults += [f"{path} has no solution: delete it, or add one." for path in copies.orphans(folder)]
+        faults += [
+            _("{file} has no solution: delete it, or add one.", file=path) for path in copies.orphans(folder)
+        ]
     if faults:
         raise click.ClickException("\n".join(faults))
-    click.echo(f"The learners' copies in {click.format_filename(folder)} are up to date.")
+    click.echo(_("The learners' copies in {folder} are up to date.", folder=click.format_filename(folder)))
 
 
 main.add_command(grade)

@@ -4,20 +4,29 @@ from pathlib import Path
 
 from kit.authoring import lessons
 from kit.authoring.lessons import Cell, LessonError
+from kit.language import _
 
 FORMAT = 1
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
 KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
+
+
+def handout(solution: Path) -> list[Cell]:
+    """The lesson's cells, unrun. Every lesson passes through here on its way to a class."""
+    return [cleared(cell) for cell in lessons.read(solution)["cells"]]
 
 
 def learner_copy(solution: Path) -> str:
     """The text of the lesson with its marked solutions taken out and nothing run."""
     cells = []
-    for number, cell in enumerate(lessons.read(solution)["cells"], 1):
+    for number, cell in enumerate(handout(solution), 1):
         try:
-            cells.append({**cleared(cell), "source": without_solutions(cell)})
+            cells.append({**cell, "source": without_solutions(cell)})
         except LessonError as error:
-            raise LessonError(f"{solution.name}, cell {number}: {error}") from None
+            raise LessonError(
+                _("{file}, cell {n}: {error}", file=solution.name, n=number, error=error)
+            ) from None
     return lessons.as_text(cells, kit={"format": FORMAT, "lesson": solution.stem})
 
 
@@ -32,26 +41,26 @@ def without_solutions(cell: Cell) -> str:
     """The cell's source with a stub in place of each marked part."""
     kept, inside = [], False
     for line in cell["source"].split("\n"):
-        if line.strip() == (END if inside else BEGIN):
+        if line.strip() == (due := END if inside else BEGIN):
             if not inside:
                 kept.append(stub(cell, indent=line[: line.index(BEGIN)]))
             inside = not inside
         elif line.upper().replace("#", "").split() in (["BEGIN", "SOLUTION"], ["END", "SOLUTION"]):
             # A marker that is misspelled or out of turn would hand out the answer.
-            raise LessonError(f"found {line.strip()!r} where only {END if inside else BEGIN!r} can stand.")
+            raise LessonError(_("Found {line!r} where only {due!r} can stand.", line=line.strip(), due=due))
         elif not inside:
             kept.append(line)
     if inside:
-        raise LessonError(f"{BEGIN!r} has no {END!r} after it.")
+        raise LessonError(_("{begin!r} has no {end!r} after it.", begin=BEGIN, end=END))
     return "\n".join(kept)
 
 
 def stub(cell: Cell, indent: str) -> str:
     if cell["cell_type"] != "code":
-        return "*Double-click here and write your answer.*"
+        return _("*Double-click here and write your answer.*")
     if not indent:  # Outside a function, a `raise` would stop Run All.
-        return "# Write your code here."
-    return f"{indent}raise NotImplementedError  # Replace this line with your code."
+        return "# " + _("Write your code here.")
+    return indent + UNWRITTEN
 
 
 def copy_of(solution: Path) -> Path:

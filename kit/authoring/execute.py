@@ -13,6 +13,7 @@ from nbformat.v4.nbjson import reads
 from kit.authoring import lessons
 from kit.authoring.build import cleared
 from kit.authoring.lessons import LessonError
+from kit.language import _
 
 Output = dict[str, Any]
 
@@ -40,7 +41,9 @@ def executed(solution: Path) -> str:
     try:
         recorder.execute(cwd=str(solution.parent), env=os.environ | KERNEL_ENVIRONMENT, cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise LessonError(f"{solution.name} did not run to its end, and is unchanged.\n{error}") from None
+        raise LessonError(
+            _("{file} did not run to its end, and is unchanged.\n{error}", file=solution.name, error=error)
+        ) from None
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = for_a_web_page(cell.outputs)

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from kit.language import _
+
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
@@ -21,7 +23,7 @@ def shipped_folder() -> Path:
     for folder in (package / "notebooks", package.parent / "notebooks"):
         if (folder / "solutions").is_dir():
             return folder
-    raise LessonError("This copy of the kit has no lessons. Install it again.")
+    raise LessonError(_("This copy of the kit has no lessons. Install it again."))
 
 
 def checkout_folder() -> Path | None:
@@ -32,17 +34,23 @@ def checkout_folder() -> Path | None:
 
 
 def lessons_in(folder: Path, names: Sequence[str] = ()) -> list[Path]:
-    """The folder's lessons in course order: all, or those named by number, name or path."""
-    lessons = sorted(path for path in folder.iterdir() if path.match(PATTERN))
-    chosen: set[Path] = set()
-    for name in names:
-        stem = Path(name).stem
-        found = [path for path in lessons if stem == path.stem or stem.zfill(2) == path.stem[:2]]
-        if not found:
-            known = ", ".join(path.stem for path in lessons)
-            raise LessonError(f"There is no lesson {name!r}. The lessons are: {known}.")
+    """The folder's lessons in course order: all, or those named."""
+    return choose(sorted(path for path in folder.iterdir() if path.match(PATTERN)), names)
+
+
+def choose(lessons: list[Path], names: Sequence[str]) -> list[Path]:
+    """Those named by number, name or path, as in ["3", "4,scoring"]. With no names, all."""
+    from kit.tutor.lesson_names import meant_by
+
+    known, chosen = [path.stem for path in lessons], set()
+    for name in (word for words in names for word in words.split(",")):
+        if not (found := meant_by(name, known)):
+            message = _(
+                "There is no lesson {name!r}. The lessons are: {known}.", name=name, known=", ".join(known)
+            )
+            raise LessonError(message)
         chosen.update(found)
-    return sorted(chosen) if names else lessons
+    return [path for path in lessons if path.stem in chosen or not names]
 
 
 def read(path: Path) -> Notebook:
@@ -54,7 +62,7 @@ def read(path: Path) -> Notebook:
             cell.setdefault("id", f"cell-{number}")
             cell.setdefault("metadata", {})
     except (ValueError, KeyError, TypeError) as error:
-        raise LessonError(f"{path} is not a notebook: {error}") from None
+        raise LessonError(_("{file} is not a notebook: {error}", file=path, error=error)) from None
     return notebook
 
 
@@ -66,7 +74,11 @@ def as_text(cells: list[Cell], **metadata: object) -> str:
     notebook = {
         "cells": cells,
         "metadata": {
-            "kernelspec": {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"},
+            "kernelspec": {
+                "display_name": "Python 3 (ipykernel)",
+                "language": "python",
+                "name": "python3",
+            },  # not text
             "language_info": {"name": "python"},
             **metadata,
         },

@@ -7,14 +7,15 @@ from pathlib import Path
 
 from kit.authoring import build, lessons
 from kit.authoring.lessons import Cell, LessonError
+from kit.language import _
 from kit.tutor import catalog
 
-CONFIG = """\
+CONFIG = f"""\
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "flower_banana"
-c.ClearSolutions.code_stub = {"python": "raise NotImplementedError  # Replace this line with your code."}
-"""
+c.ClearSolutions.code_stub = {{"python": {build.UNWRITTEN!r}}}
+"""  # not text
 LESSON_LINK = re.compile(r"\]\((\d\d_\w+)\.ipynb")
 
 
@@ -23,7 +24,9 @@ def export(solutions: Sequence[Path], course: Path) -> None:
     files = {course / "source" / path.stem / path.name: assignment(path).encode() for path in solutions}
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
-            raise LessonError(f"{path} differs from the kit's lesson. Move it away, or choose a new folder.")
+            raise LessonError(
+                _("{file} differs from the kit's lesson. Move it away, or choose a new folder.", file=path)
+            )
     files[course / "nbgrader_config.py"] = CONFIG.encode()
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -33,7 +36,7 @@ def export(solutions: Sequence[Path], course: Path) -> None:
 def assignment(solution: Path) -> str:
     """The lesson with its answer cells marked, and a point for the first check of each exercise."""
     build.learner_copy(solution)  # Refuses broken markers.
-    cells = [build.cleared(cell) for cell in lessons.read(solution)["cells"]]
+    cells = build.handout(solution)
     unchecked: set[str] = set()
     for cell in cells:
         is_code = cell["cell_type"] == "code"

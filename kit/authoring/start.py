@@ -5,7 +5,7 @@ import sysconfig
 from collections.abc import Sequence
 from pathlib import Path
 
-from kit.authoring import lessons
+from kit.authoring import build, lessons
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
 LAB_SETTINGS = Path(__file__).with_name("lab_settings")
@@ -14,11 +14,8 @@ LAB_SETTINGS = Path(__file__).with_name("lab_settings")
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy each lesson that the folder lacks, and return the new files."""
     folder.mkdir(parents=True, exist_ok=True)
-    copied = []
-    for lesson in lessons.lessons_in(lessons.shipped_folder()):
-        if lessons.create(folder / lesson.name, lesson.read_bytes()):
-            copied.append(folder / lesson.name)
-    return copied
+    copies = {folder / path.name: path for path in lessons.lessons_in(lessons.shipped_folder() / "solutions")}
+    return [copy for copy, path in copies.items() if lessons.create(copy, build.learner_copy(path).encode())]
 
 
 def lab_arguments(given: Sequence[str]) -> list[str]:
