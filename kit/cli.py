@@ -11,6 +11,7 @@ from kit.authoring import lessons
 from kit.grading.command import grade
 from kit.language import _
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
@@ -116,6 +117,51 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
     if faults:
         raise click.ClickException("\n".join(faults))
     click.echo(_("The learners' copies in {folder} are up to date.", folder=click.format_filename(folder)))
+
+
+@main.command(
+    help=_(
+        "Write the course as a static site, which runs in the browser alone.\n\n"
+        "Put the folder OUT on any web host with an https:// address. Run this again to renew it."
+    )
+)
+@click.argument("out", type=FOLDER)
+@click.option(
+    "--lesson",
+    "--lessons",
+    "names",
+    metavar="LESSON",
+    multiple=True,
+    help=_("Only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course."),
+)
+@click.option(
+    "--exercises",
+    "files",
+    metavar="FILE",
+    multiple=True,
+    type=FILE,
+    help=_("A Python file that adds exercises of your own. Their notebooks lie beside it."),
+)
+@click.option("--no-solutions", is_flag=True, help=_("Have kit.solution show nothing."))
+@click.option("--serve", is_flag=True, help=_("Then preview the site on this computer."))
+@click.option(
+    "--port",
+    metavar="N",
+    type=click.IntRange(0, 65535),
+    default=8000,
+    help=_("The port for --serve. The default is 8000."),
+)
+def site(
+    out: Path, names: tuple[str, ...], files: tuple[Path, ...], no_solutions: bool, serve: bool, port: int
+) -> None:
+    from kit.authoring.site.serve import preview
+    from kit.authoring.site.write import write_site
+
+    out = out.expanduser()
+    write_site(out, lessons=names, exercise_files=files, solutions=not no_solutions, say=click.echo)
+    click.echo(_("The site is in {folder}", folder=click.format_filename(out.resolve())))
+    if serve:
+        preview(out, port, click.echo)
 
 
 main.add_command(grade)

@@ -1,0 +1,70 @@
+"""The notebooks that a site holds: the course's, the games page, and a teacher's own."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kit.authoring import build, lessons
+from kit.authoring.site.downloads import SiteError
+from kit.language import _
+from kit.tutor import catalog
+
+GAMES = "games.ipynb"
+
+
+@dataclass(frozen=True)
+class Page:
+    """A notebook as it is published. Its edition changes whenever the text of a cell does."""
+
+    file: str
+    text: str
+    edition: str
+    title: str
+    teaser: str
+
+    @classmethod
+    def of(cls, solution: Path) -> "Page":
+        notebook = json.loads(build.learner_copy(solution))
+        sources = ["".join(cell["source"]) for cell in notebook["cells"]]
+        edition = hashlib.sha256("\0".join(filter(str.strip, sources)).encode()).hexdigest()[
+            :16
+        ]  # As in static/work.js.
+        notebook["metadata"]["kit"]["edition"] = edition
+        is_text = bool(sources) and notebook["cells"][0]["cell_type"] == "markdown"
+        top = re.match(r"#+ (?:\d+ · )?(.+)\s*((?:.+\n?)*)", sources[0]) if is_text else None
+        title, teaser = (re.sub(r"[*`]", "", part) for part in top.groups()) if top else (solution.stem, "")
+        return cls(solution.name, json.dumps(notebook, ensure_ascii=False), edition, title, teaser.strip())
+
+
+def games_page() -> Page:
+    return Page.of(lessons.shipped_folder().parent / "binder" / GAMES)
+
+
+def chosen_lessons(
+    names: Sequence[str], exercise_files: Sequence[Path], say: Callable[[str], None]
+) -> list[Page]:
+    """The lessons in order. A teacher's own is the notebook, beside their file, that its exercises name."""
+    course = lessons.lessons_in(lessons.shipped_folder() / "solutions")
+    paths = {path.stem: path for path in course}
+    for file in exercise_files:
+        for lesson in sorted(_lessons_named_in(file)):
+            if (own := file.with_name(f"{lesson}.ipynb")).is_file():
+                paths[lesson] = own
+            elif lesson not in paths:
+                say(_("There is no {file}, so its exercises get checks but no lesson.", file=own))
+    return [Page.of(path) for path in lessons.choose(list(paths.values()), names)]
+
+
+def _lessons_named_in(file: Path) -> set[str]:
+    before = {id(exercise): exercise for exercise in catalog.added()}
+    try:
+        catalog.add_exercises_from(file)
+    except Exception as error:
+        problem = f"{type(error).__name__}: {error}"
+        raise SiteError(_("{file} could not be run. {problem}", file=file, problem=problem)) from None
+    if not (added := [exercise for exercise in catalog.added() if id(exercise) not in before]):
+        raise SiteError(_("{file} adds no exercise. It should call kit.add_exercise.", file=file))
+    return {exercise.lesson for exercise in added}

@@ -1,0 +1,92 @@
+"""Runs in the browser as a kernel starts. Makes Stop work, even on a loop that prints."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from kit.language import _
+
+FREE_MESSAGES = 400  # A cell may send these at once. More would keep the page too busy to notice a click.
+SECONDS_BETWEEN = 0.2
+MOST_CHARACTERS = 100_000
+
+
+def prepare(exercise_files: Iterable[str]) -> None:
+    shell, kernel = import_module("IPython").get_ipython(), sys.modules["pyodide_kernel"]
+    shell.Completer.use_jedi = False
+    watch = import_module("pyodide.code").run_js(Path(__file__).with_name("stop.js").read_text("utf-8"))
+    listen = import_module("pyodide_js").setInterruptBuffer
+    output = Output()
+    for stream in (kernel.stdout_stream, kernel.stderr_stream):
+        stream.write = output.paced(stream.write)
+    shell.display_pub.publish = output.slowed(shell.display_pub.publish)
+
+    def before_cell(info: object) -> None:
+        output.begin()
+        listen(watch(shell.kernel.get_parent()["header"]["session"]))
+
+    def after_cell(result: object) -> None:
+        listen(None)
+        output.end()
+
+    shell.events.register("pre_run_cell", before_cell)
+    shell.events.register("post_run_cell", after_cell)
+    for path in exercise_files:
+        import_module("kit.tutor.catalog").add_exercises_from(Path(path))
+
+
+class Output:
+    """What the running cell prints and displays, held to a pace that the page can follow."""
+
+    def __init__(self) -> None:
+        self.is_running = False
+        self.messages = self.characters = 0
+        self.sent_at = 0.0
+        self.waiting: dict[Callable[[str], object], list[str]] = {}
+
+    def begin(self) -> None:
+        self.is_running, self.messages, self.characters = True, 0, 0
+
+    def end(self) -> None:
+        self.is_running = False
+        self.flush()
+
+    def flush(self) -> None:
+        waiting, self.waiting, self.sent_at = self.waiting, {}, time.monotonic()
+        for send, texts in waiting.items():
+            send("".join(texts))
+
+    def paced(self, send: Callable[[str], object]) -> Callable[[str], int]:
+        def write(text: str) -> int:
+            if not self.is_running:
+                send(text)
+            elif (room := MOST_CHARACTERS - self.characters) >= 0:
+                self.messages += 1
+                self.characters += len(text)
+                is_cut = len(text) > room
+                note = _("This cell prints too much. The rest is not shown.") if is_cut else ""
+                self.waiting.setdefault(send, []).append(f"{text[:room]}\n{note}\n" if is_cut else text)
+                if (
+                    is_cut
+                    or self.messages < FREE_MESSAGES
+                    or time.monotonic() > self.sent_at + SECONDS_BETWEEN
+                ):
+                    self.flush()
+            return len(text)
+
+        return write
+
+    def slowed(self, publish: Callable[..., object]) -> Callable[..., object]:
+        def display(*arguments: Any, **options: Any) -> object:
+            self.flush()
+            if self.is_running and not options.get("update"):
+                self.messages += 4  # A picture costs the page more than a line does.
+                until = time.monotonic() + SECONDS_BETWEEN / 2 * (self.messages > FREE_MESSAGES)
+                while time.monotonic() < until:  # Not `sleep`, which does not look for a Stop.
+                    pass
+            return publish(*arguments, **options)
+
+        return display

@@ -1,0 +1,86 @@
+"""The Python that runs in the browser: Pyodide, with the kit and its libraries cut down for a slow line."""
+
+import hashlib
+import json
+import re
+import tarfile
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import kit
+from kit.authoring.site import downloads
+
+Files = Mapping[str, bytes]
+
+CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip")
+SITE_PACKAGES = "/lib/python3.14/site-packages"
+STARTUP = "kit_site_startup.py"
+NEVER_USED = re.compile(
+    r"\.so$|\.data/|/(tests|testing|labextension|nbextension|__pycache__)/"
+    r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
+)
+FOR_TEACHERS = re.compile(r"kit/(grading/|notebooks/solutions/|authoring/site/(static|templates)/)")
+
+
+def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: Iterable[Path]) -> list[str]:
+    """Fill the folder from which Pyodide loads, and return the packages that a kernel starts with."""
+    folder.mkdir(parents=True)
+    core = from_tarball(downloads.PYODIDE, *CORE, "pyodide-lock.json")
+    lock = json.loads(core.pop("pyodide-lock.json"))
+    for name, content in core.items():
+        (folder / name).write_bytes(content)
+    packages = {wheel.name.split("-")[0].lower().replace("_", "-"): _in_wheel(wheel) for wheel in wheels}
+    packages["kit"] = {**_the_kit(), **extras, **_startup(list(exercise_files))}
+    # The kernel insists on this name. Jedi itself is 5 MB, and IPython completes names without it.
+    packages["jedi"] = {}
+    lock["packages"] = {name: _package(folder, name, files) for name, files in packages.items()}
+    (folder / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+    return list(packages)
+
+
+def from_tarball(package: downloads.NpmPackage, *names: str) -> dict[str, bytes]:
+    with tarfile.open(downloads.tarball(package)) as archive:
+        return {name: file.read() for name in names if (file := archive.extractfile(f"package/{name}"))}
+
+
+def _in_wheel(wheel: Path) -> Files:
+    with zipfile.ZipFile(wheel) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not NEVER_USED.search(name)}
+
+
+def _the_kit() -> Files:
+    """This very kit, whether it is installed or a checkout."""
+    package = Path(kit.__file__).parent
+    paths = {f"kit/{path.relative_to(package).as_posix()}": path for path in package.rglob("*")}
+    return {
+        name: path.read_bytes()
+        for name, path in paths.items()
+        if path.is_file() and not (NEVER_USED.search(name) or FOR_TEACHERS.match(name))
+    }
+
+
+def _startup(exercise_files: list[Path]) -> Files:
+    """A teacher's files, where notebooks can import them, and the line that IPython runs first."""
+    added = {f"kit_exercises/{path.name}": path.read_bytes() for path in exercise_files}
+    paths = [f"{SITE_PACKAGES}/{name}" for name in added]
+    line = f"__import__('importlib').import_module('kit.authoring.site.kernel').prepare({paths!a})"
+    return {**added, STARTUP: line.encode()}
+
+
+def _package(folder: Path, name: str, files: Files) -> dict[str, object]:
+    """Write one zip, the same for the same files so that browsers keep it, and return its lock entry."""
+    path = folder / f"{name}.zip"
+    with zipfile.ZipFile(path, "w") as archive:
+        for member in sorted(files):
+            archive.writestr(zipfile.ZipInfo(member), files[member], zipfile.ZIP_DEFLATED, 9)
+    return {
+        "name": name,
+        "version": "0",
+        "file_name": path.name,
+        "sha256": hashlib.sha256(path.read_bytes()).hexdigest(),
+        "install_dir": "site",
+        "package_type": "package",
+        "imports": [],
+        "depends": [],
+    }

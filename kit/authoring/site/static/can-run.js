@@ -1,0 +1,13 @@
+// A plain old script, so that it also runs where the others can't, and says at once what is wrong.
+window.kitCannot = function (words) {
+  var box = document.getElementById("kit-cannot");
+  box.querySelector("p").textContent = words;
+  box.hidden = false;
+};
+
+(function () {
+  var texts = JSON.parse(document.getElementById("kit-site").textContent).texts;
+  if (location.protocol === "file:") kitCannot(texts.fromFile);
+  else if (!window.isSecureContext) kitCannot(location.protocol === "http:" ? texts.insecure : texts.cannotKeep);
+  else if (!window.WebAssembly || !window.Response || !Response.json) kitCannot(texts.tooOld);
+})();

@@ -1,0 +1,147 @@
+// The page that holds JupyterLab: starts it on this learner's files, saves as they type, and makes Stop work.
+import { offerToLeave, whoIsHere } from "./learners.js";
+import { offerPacks, showSafety } from "./packs.js";
+import { $, keep, lessonUrl, notice, site, start, text } from "./page.js";
+import { addNewEdition, outdatedLessons } from "./work.js";
+
+const NEWS = "kit news"; // What a restore did, kept over the reload that shows it.
+const SAVE_AFTER = 700;
+const RESTART_AFTER = 4000;
+const FOR_OFFLINE = /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.*\.js$|build\/.*MathJax.*\.woff$)/;
+const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
+const savers = new Map(); // open document -> the function that saves it now
+const saveAll = () => Promise.all([...savers.values()].map((save) => save()));
+
+start(async () => {
+  const progress = $("kit-loading").querySelector("progress");
+  keep(/^python\//, (share) => (progress.value = share)).then(
+    () => progress.removeAttribute("value"),
+    () => notice("python", text("noPython"), { [text("reload")]: () => location.reload() }),
+  );
+  const learner = await whoIsHere();
+  const outdated = await outdatedLessons(learner);
+  if (!new URLSearchParams(location.search).has("path")) {
+    history.replaceState(null, "", lessonUrl(learner.facts.lesson ?? site.first));
+  }
+  const app = await startJupyterLab(learner);
+  offerToLeave(learner, saveAll);
+  offerPacks(learner, saveAll, (news) => (sessionStorage.setItem(NEWS, news), location.reload()));
+  notice("restored", sessionStorage.getItem(NEWS));
+  sessionStorage.removeItem(NEWS);
+  $("kit-home").onclick = (event) => (event.preventDefault(), saveAll().then(() => location.assign($("kit-home").href)));
+  document.addEventListener("visibilitychange", saveAll);
+  $("kit-bar").hidden = false;
+
+  const look = () => {
+    for (const panel of app.shell.widgets("main")) {
+      if (!panel.context || savers.has(panel.context)) continue;
+      saveWhileTyping(panel.context, learner);
+      if (panel.content.widgets) watchPython(app, panel);
+    }
+    const path = app.shell.currentWidget?.context?.path;
+    if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
+    if (path) history.replaceState(null, "", lessonUrl(path));
+    if (outdated.includes(path)) {
+      outdated.splice(outdated.indexOf(path), 1);
+      const open = async () => app.commands.execute("docmanager:open", { path: await addNewEdition(learner, path) });
+      notice("edition", text("newEdition", { file: path }), { [text("openNewEdition")]: open });
+    }
+  };
+  app.shell.currentChanged.connect(look);
+  app.shell.layoutModified.connect(look);
+  app.serviceManager.contents.fileChanged.connect(() => showSafety(learner));
+  look();
+  // With no notebook there is no Python to wait for.
+  await pause(3000);
+  if (!document.querySelector(".jp-NotebookPanel")) $("kit-loading").hidden = true;
+});
+
+async function startJupyterLab(learner) {
+  await import("../config-utils.js"); // Writes the configuration, and adds the script that will read it.
+  const config = $("jupyter-config-data");
+  const storage = { contentsStorageName: learner.database, settingsStorageName: learner.database };
+  config.textContent = JSON.stringify({ ...JSON.parse(config.textContent), ...storage });
+  while (!window.jupyterapp) await pause(50);
+  await window.jupyterapp.restored;
+  return window.jupyterapp;
+}
+
+// JupyterLab's own autosave takes a key that is typed during a save for saved.
+function saveWhileTyping(context, learner) {
+  let changed = false;
+  let saving = Promise.resolve();
+  let timer;
+  async function write() {
+    if (!changed || context.isDisposed) return;
+    changed = false;
+    try {
+      await context.save();
+      notice("saving");
+    } catch {
+      changed = true;
+      notice("saving", text("notSaved", { file: context.path }));
+    }
+    if (changed && !context.isDisposed) context.model.dirty = true;
+  }
+  function save() {
+    clearTimeout(timer);
+    timer = undefined;
+    return (saving = saving.then(write));
+  }
+  savers.set(context, save);
+  context.disposed.connect(() => savers.delete(context));
+  context.ready.then(() => {
+    const note = () => ((changed = true), (timer ??= setTimeout(save, SAVE_AFTER)));
+    context.model.contentChanged.connect(note);
+    if (context.model.dirty) note();
+  });
+}
+
+async function watchPython(app, panel) {
+  const session = panel.sessionContext;
+  const attach = async () => {
+    const kernel = session.session?.kernel;
+    if (!kernel) return;
+    makeStoppable(kernel);
+    await showLoading(kernel);
+    keep(FOR_OFFLINE).then(() => (document.body.dataset.offline = "ready"), console.warn);
+  };
+  await Promise.all([panel.context.ready, session.ready]);
+  session.kernelChanged.connect(attach);
+  attach();
+  if (panel.context.path === site.games) {
+    panel.addClass("kit-games");
+    app.shell.collapseLeft();
+    await app.commands.execute("notebook:run-all-cells");
+    panel.content.activeCellIndex = 0;
+    panel.content.scrollToItem(0);
+  }
+}
+
+async function showLoading(kernel) {
+  $("kit-loading").hidden = false;
+  await kernel.requestKernelInfo().catch(() => {});
+  $("kit-loading").hidden = true;
+}
+
+// Ask Python to stop (see ../stop.js). If it can't or won't, start it again: the notebook keeps its text.
+function makeStoppable(kernel) {
+  const cancelWaitingCells = kernel.interrupt.bind(kernel);
+  let isStopping = false;
+  kernel.interrupt = async () => {
+    if (isStopping || kernel.status !== "busy") return cancelWaitingCells();
+    isStopping = true;
+    let hasStopped = false;
+    const look = (sender, status) => (hasStopped ||= status !== "busy");
+    kernel.statusChanged.connect(look);
+    navigator.serviceWorker.controller.postMessage({ stop: kernel.clientId, at: Date.now() });
+    await cancelWaitingCells();
+    for (let waited = 0; waited < RESTART_AFTER && !hasStopped; waited += 100) await pause(100);
+    kernel.statusChanged.disconnect(look);
+    isStopping = false;
+    if (hasStopped) return;
+    notice("restart", text("restarted"));
+    await kernel.restart();
+    await showLoading(kernel);
+  };
+}

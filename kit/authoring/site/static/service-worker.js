@@ -1,0 +1,78 @@
+// Keeps the site for visits without a network, and carries Stop to a busy Python.
+// JupyterLite's own worker, imported at the end, gives Python the notebooks.
+{
+  const root = new URL("./", location).href;
+  const MANIFEST = `${root}kit-site.json`;
+  const HASH = "x-kit-hash";
+  const shelf = () => caches.open(`kit ${root}`);
+  const stops = new Map(); // kernel session -> when Stop was clicked
+  const downloading = new Map();
+  let manifest;
+
+  // The hash of each file, asked for at every page load, so that a republished site shows at once.
+  async function readManifest(fresh) {
+    const cache = await shelf();
+    const kept = await cache.match(MANIFEST);
+    if (kept && !fresh) return (await kept.json()).files;
+    try {
+      const answer = await fetch(MANIFEST, { cache: "no-cache", signal: kept && AbortSignal.timeout(4000) });
+      const { files } = await answer.clone().json();
+      await cache.put(MANIFEST, answer);
+      for (const { url } of await cache.keys()) {
+        if (url !== MANIFEST && !files[nameOf(url)]) await cache.delete(url);
+      }
+      return files;
+    } catch {
+      return kept ? (await kept.json()).files : {};
+    }
+  }
+
+  function nameOf(url) {
+    const path = new URL(url).pathname.slice(new URL(root).pathname.length);
+    return decodeURIComponent(path).replace(/\/\/+/g, "/").replace(/(^|\/)$/, "$1index.html");
+  }
+
+  async function download(url, wanted) {
+    const answer = await fetch(`${url}?v=${wanted}`);
+    if (!answer.ok) return answer;
+    const body = await answer.arrayBuffer();
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body)).slice(0, 8);
+    const hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    const file = new Response(body, { headers: { "content-type": answer.headers.get("content-type"), [HASH]: hash } });
+    await (await shelf()).put(url, file.clone()).catch(() => {}); // A full disk must not stop the lesson.
+    return file;
+  }
+
+  async function respond(request) {
+    if (request.mode === "navigate" || !manifest) manifest = readManifest(request.mode === "navigate");
+    const name = nameOf(request.url);
+    const [wanted] = (await manifest)[name] ?? [];
+    if (!wanted) return request.url === MANIFEST ? Response.json({ files: await manifest }) : fetch(request);
+    const url = root + name.split("/").map(encodeURIComponent).join("/");
+    const kept = await (await shelf()).match(url);
+    if (kept?.headers.get(HASH) === wanted) return kept;
+    if (!downloading.has(url)) downloading.set(url, download(url, wanted).finally(() => downloading.delete(url)));
+    return downloading.get(url).then((file) => (file.ok || !kept ? file.clone() : kept), () => kept ?? Response.error());
+  }
+
+  function stopAnswer(query) {
+    const clicked = stops.get(query.get("session")) >= Number(query.get("since"));
+    stops.delete(query.get("session"));
+    return new Response(clicked ? "stop" : "");
+  }
+
+  self.addEventListener("fetch", (event) => {
+    const { request } = event;
+    if (request.method !== "GET" || !request.url.startsWith(root) || request.url.endsWith("-heartbeat")) return;
+    const url = new URL(request.url);
+    event.stopImmediatePropagation();
+    event.respondWith(url.pathname.endsWith("/kit-stop") ? stopAnswer(url.searchParams) : respond(request));
+  });
+
+  self.addEventListener("message", (event) => {
+    if (event.data.stop) stops.set(event.data.stop, event.data.at);
+    if (event.data.claim) event.waitUntil(self.clients.claim());
+  });
+}
+
+importScripts("kit/lite-service-worker.js");

@@ -1,0 +1,106 @@
+// All that the site keeps in the browser. Format 1, with PATH for the site's path on its host:
+//   localStorage "kit PATH":  {format, current, learners: [{id, name, lesson, seen, worked, downloaded}]}
+//   IndexedDB "kit PATH ID":  one learner's files, in JupyterLite's store "files", by path
+import { Problem, root } from "./page.js";
+
+const FORMAT = 1;
+export const KEY = `kit ${root.pathname}`;
+
+export function readList() {
+  let list;
+  try {
+    list = JSON.parse(localStorage.getItem(KEY));
+  } catch {} // A damaged list is made anew by `recover`.
+  if (list?.format > FORMAT) throw new Problem("newerStorage");
+  return Array.isArray(list?.learners) ? list : { format: FORMAT, current: null, learners: [] };
+}
+
+function changeList(change) {
+  const list = readList();
+  change(list);
+  localStorage.setItem(KEY, JSON.stringify(list));
+}
+
+/** List again any learner whose files have outlived the list. */
+export async function recover() {
+  for (const { name } of (await indexedDB.databases?.()) ?? []) {
+    const id = name.startsWith(`${KEY} `) && name.slice(KEY.length + 1);
+    if (id && !readList().learners.some((one) => one.id === id)) {
+      changeList((list) => list.learners.push({ id, name: "", worked: true }));
+    }
+  }
+}
+
+export class Learner {
+  constructor(id) {
+    this.id = id;
+    this.database = `${KEY} ${id}`;
+  }
+
+  static create() {
+    const id = crypto.randomUUID();
+    changeList((list) => list.learners.push({ id, name: "" }));
+    return new Learner(id);
+  }
+
+  get facts() {
+    return readList().learners.find((one) => one.id === this.id) ?? {};
+  }
+
+  note(facts) {
+    changeList((list) => Object.assign(list.learners.find((one) => one.id === this.id) ?? {}, facts));
+  }
+
+  sitDown() {
+    sessionStorage.setItem(KEY, this.id);
+    changeList((list) => (list.current = this.id));
+    this.note({ seen: Date.now() });
+    return this;
+  }
+
+  standUp() {
+    changeList((list) => (list.current = null));
+  }
+
+  async remove() {
+    this.standUp();
+    await finished(indexedDB.deleteDatabase(this.database));
+    changeList((list) => (list.learners = list.learners.filter((one) => one.id !== this.id)));
+  }
+
+  /** Jupyter's contents models: {name, path, type, format, content, last_modified, ...}. */
+  async files() {
+    return (await this.#transact("readonly", (store) => store.getAll())).result;
+  }
+
+  /** Write all of these files and delete all of those paths, or do nothing. */
+  change(files, paths = []) {
+    return this.#transact("readwrite", (store) => {
+      for (const path of paths) store.delete(path);
+      for (const file of files) store.put(file, file.path);
+    });
+  }
+
+  async #transact(mode, action) {
+    const opening = indexedDB.open(this.database);
+    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    const database = await finished(opening);
+    try {
+      const transaction = database.transaction("files", mode);
+      const request = action(transaction.objectStore("files"));
+      await new Promise((resolve, reject) => {
+        transaction.oncomplete = resolve;
+        transaction.onabort = () => reject(transaction.error);
+      });
+      return request;
+    } finally {
+      database.close();
+    }
+  }
+}
+
+const finished = (request) =>
+  new Promise((resolve, reject) => {
+    request.onsuccess = () => resolve(request.result);
+    request.onerror = () => reject(request.error);
+  });

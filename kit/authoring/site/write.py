@@ -1,0 +1,174 @@
+"""Write the site: JupyterLite, then our Python, pages and service worker on top of it."""
+
+import hashlib
+import json
+import os
+import shutil
+import sys
+from collections.abc import Callable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jupyter_core.paths import jupyter_path
+
+from kit import banana, flower, language, templating
+from kit.authoring.site import content, downloads, runtime
+from kit.authoring.site.content import Page
+from kit.authoring.site.downloads import SiteError
+from kit.authoring.start import LAB_SETTINGS
+from kit.language import _
+
+MANIFEST = "kit-site.json"
+STATIC = Path(__file__).with_name("static")
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
+FRONT_ENDS = ("anywidget", "ipycanvas", "jupyterlab_widgets")  # Wheels that hold a JupyterLab extension.
+SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # static/lab.js saves, and sooner.
+    "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # Each holds a whole Python.
+}
+# The first would delete a learner's work; the second makes links that show nobody else anything.
+DISABLED = [f"@jupyterlite/application-extension:{name}" for name in ("clear-browser-data", "share-file")]
+
+
+def write_site(
+    out: Path,
+    *,
+    lessons: Sequence[str] = (),
+    exercise_files: Sequence[Path] = (),
+    solutions: bool = True,
+    say: Callable[[str], None] = print,
+) -> None:
+    """Write or renew the site in `out`, which stays as it was if anything fails."""
+    kernel = _kernel_extension()
+    earlier = _earlier_files(out)
+    pages, games = content.chosen_lessons(lessons, exercise_files, say), content.games_page()
+    say(_("Fetching Python for the browser. Only the first time needs the network."))
+    wheels = downloads.wheels()
+    zip_library = runtime.from_tarball(downloads.FFLATE, "LICENSE", "esm/browser.js")
+    with TemporaryDirectory() as folder:
+        front_ends = [kernel, *(wheel for wheel in wheels if wheel.name.startswith(FRONT_ENDS))]
+        site = _jupyterlite(Path(folder), [games, *pages], front_ends)
+        wheels += [wheel for wheel in kernel.glob("static/pypi/*.whl") if "widgetsnb" not in wheel.name]
+        untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}
+        packages = runtime.write(site / "python", wheels, untouched, exercise_files)
+        _configure(site / "jupyter-lite.json", packages, solutions)
+        _add_pages(site, pages, games)
+        (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
+        _publish(site, out, earlier)
+
+
+def _kernel_extension() -> Path:
+    found = [path for folder in jupyter_path("labextensions") if (path := Path(folder, KERNEL)).is_dir()]
+    if not (found and find_spec("jupyterlite_core")):
+        raise SiteError(
+            _('kit site needs the extra "site". In the kit\'s folder, run: pip install ".[site]"')
+        )
+    return found[0]
+
+
+def _earlier_files(out: Path) -> list[str]:
+    """What `kit site` wrote here before. Nothing else in the folder is ever replaced or deleted."""
+    try:
+        return list(json.loads((out / MANIFEST).read_text(encoding="utf-8"))["files"])
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        if any(not path.name.startswith(".") and path.name != "CNAME" for path in out.glob("*")):
+            raise SiteError(
+                _("{folder} holds other files. Choose a new or empty folder.", folder=out)
+            ) from None
+        return []
+
+
+def _jupyterlite(folder: Path, pages: Sequence[Page], front_ends: Sequence[Path]) -> Path:
+    (folder / "files").mkdir()
+    for page in pages:
+        (folder / "files" / page.file).write_text(page.text, encoding="utf-8")
+    options = {
+        "apps": ["lab"],
+        "output_dir": "site",
+        "federated_extensions": [str(path.resolve()) for path in front_ends],
+        "ignore_sys_prefix": True,  # Or whatever the teacher has installed would be published too.
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        # So long ago that an untouched lesson never counts as newer than a learner's work.
+        "source_date_epoch": 946684800,
+    }
+    (folder / "jupyter_lite_config.json").write_text(
+        json.dumps({"LiteBuildConfig": options}), encoding="utf-8"
+    )
+    downloads.run([sys.executable, "-m", "jupyterlite_core", "build"], "JupyterLite", folder)
+    return folder / "site"
+
+
+def _configure(path: Path, packages: list[str], solutions: bool) -> None:
+    settings = json.loads((LAB_SETTINGS / "overrides.json").read_text(encoding="utf-8"))
+    environment = {
+        "PYTHONSTARTUP": f"{runtime.SITE_PACKAGES}/{runtime.STARTUP}",
+        "KIT_SOLUTIONS": "on" if solutions else "off",
+        language.VARIABLE: os.environ.get(language.VARIABLE, ""),
+    }
+    kernel = {
+        "pyodideUrl": "./python/pyodide.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {"packages": packages, "env": environment},
+    }
+    config = json.loads(path.read_text(encoding="utf-8"))
+    config["jupyter-config-data"] |= {
+        "appName": "Flower & Banana",
+        "exposeAppInBrowser": True,
+        "disabledExtensions": DISABLED,
+        "litePluginSettings": {f"{KERNEL}:kernel": kernel},
+        "settingsOverrides": {name: values | SETTINGS.get(name, {}) for name, values in settings.items()},
+        # Open tabs are forgotten, since each would start a Python of its own at the next visit.
+        "enableMemoryStorage": True,
+        "workspacesStorageDrivers": ["memoryStorageDriver"],
+        "contentsStorageDrivers": ["asyncStorage"],
+    }
+    path.write_text(json.dumps(config), encoding="utf-8")
+
+
+def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
+    shutil.copytree(STATIC, site / "kit")
+    (site / "service-worker.js").rename(site / "kit" / "lite-service-worker.js")
+    (site / "kit" / "service-worker.js").rename(site / "service-worker.js")
+    (site / ".nojekyll").touch()  # Or GitHub Pages would drop the names that begin with "_".
+    config = json.loads((site / "jupyter-lite.json").read_text(encoding="utf-8"))["jupyter-config-data"]
+    values = {
+        "lessons": pages,
+        "games": games,
+        "editions": {page.file: page.edition for page in [games, *pages]},
+        "lite_version": config["appVersion"],
+        "language": os.environ.get(language.VARIABLE) or "en",
+    }
+    for name, template, root in [("index.html", "home", "."), ("lab/index.html", "lab", "..")]:
+        text = templating.render(f"authoring/site/templates/{template}.html", root=root, **values)
+        (site / name).write_text(text, encoding="utf-8")
+    for name, picture in _pictures().items():
+        (site / "kit" / f"{name}.svg").write_text(picture, encoding="utf-8")
+
+
+def _pictures() -> dict[str, str]:
+    insects = ({(3, 0), (0, 1), (1, 3)}, {(2, 0), (1, 1), (3, 3)})
+    flowers = flower.visible_flowers(insects[0] | insects[1], flower.sample_flowers())
+    board = flower.draw(insects, flowers=flowers, path=[(3, 0), (1, 0), (1, 2)], coordinates=False)
+    cards = [("pink", "frog"), ("blue", "strawberry"), ("green", "whale"), ("yellow", "flamingo")]
+    pictures = {"flower": board, "banana": banana.draw(cards)}
+    return {name: one.svg for name, one in pictures.items()}
+
+
+def _publish(site: Path, out: Path, earlier: list[str]) -> None:
+    """Copy the site, with the hash and size of each file, by which browsers tell what they have already."""
+    files = {
+        path.relative_to(site).as_posix(): [
+            hashlib.sha256(path.read_bytes()).hexdigest()[:16],
+            path.stat().st_size,
+        ]
+        for path in sorted(site.rglob("*"))
+        if path.is_file()
+    }
+    out.mkdir(parents=True, exist_ok=True)
+    (out / MANIFEST).write_text(json.dumps({"files": files}, separators=(",", ":")), encoding="utf-8")
+    shutil.copytree(site, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
+    for name in set(earlier) - files.keys():
+        if (out / name).resolve().is_relative_to(out.resolve()):
+            (out / name).unlink(missing_ok=True)
