@@ -5,15 +5,15 @@ from playwright.sync_api import expect
 # The first round waits for a file, so that the test can look at the bar while the arena is running.
 ARENA = """import pathlib, time
 from kit import flower
-from kit.flower import tournament
-go, play_round = pathlib.Path({go!r}), tournament.play_round
+from kit.flower.bots import arena
+go, play_round = pathlib.Path({go!r}), arena.play_round
 
 def held_back(*args):
     while not go.exists():
         time.sleep(0.05)
     return play_round(*args)
 
-tournament.play_round = held_back
+arena.play_round = held_back
 result = flower.arena({{"Zoë": "medium", "random": "random"}}, rounds=4, seed=1)
 result"""
 

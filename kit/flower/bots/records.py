@@ -136,8 +136,11 @@ def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Recor
         using={name: given[name] for name in needed},
     )
     if "first_actions" in contents:
-        if (first_actions := _field(contents, "first_actions", int)) < 1:
-            raise ValueError(_('Its "first_actions" must be at least 1.'))
+        first_actions = _field(contents, "first_actions", int)
+        if first_actions < 1 or (first_actions > 1 and "next_turn" not in needed):
+            raise ValueError(
+                _('Its "first_actions" is {number}, which its rules forbid.', number=first_actions)
+            )
         start = end = start._opening_with(first_actions)
     actions = []
     for number, entry in enumerate(_field(contents, "actions", list), 1):

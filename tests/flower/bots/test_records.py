@@ -121,3 +121,12 @@ def test_without_a_kernel_the_replay_shows_the_end(sample):
 def test_the_replay_wants_one_round():
     with pytest.raises(TypeError, match=r"rounds\[0\]"):
         flower.replay(flower.arena({"a": "easy", "b": "easy"}, 1))
+
+
+@pytest.mark.parametrize("number", [0, 2, "2"])
+def test_only_a_house_rule_gives_the_starter_more_actions(tmp_path, number):
+    path = tmp_path / "round.json"
+    flower.arena({"a": "random", "b": "random"}, 1, seed=1, max_actions=2).rounds[0].save(path)
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"first_actions": number}))
+    with pytest.raises(ValueError, match="first_actions"):
+        flower.load_round(path)
