@@ -30,6 +30,7 @@ EXERCISES = [
             _("The number on the board is in the variable on_board. Take it away from 5."),
             _("The answer must be handed back with return. One line is enough."),
         ],
+        gaps=["5 - on_board"],
         mistakes=mistakes.INSECTS_IN_HAND,
     )
 ]

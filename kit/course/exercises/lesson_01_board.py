@@ -45,6 +45,7 @@ IN_BOUNDS = tiles.rule(
             "The column needs the same, and both must hold."
         ),
     ],
+    gaps=["0 <= row < [[ROWS]]", "0 <= col < COLS"],
     mistakes=mistakes.IN_BOUNDS,
 )
 
@@ -62,6 +63,7 @@ NEIGHBORS = tiles.rule(
             "Loop over your four cells, add each that is in_bounds, and return the set."
         ),
     ],
+    gaps=["(row + 1, col)", "(row, col + 1)", "in_bounds(near)"],
     mistakes=mistakes.NEIGHBORS,
 )
 
@@ -102,6 +104,7 @@ VISIBLE_FLOWERS = tiles.rule(
             "return it."
         ),
     ],
+    gaps=["occupied", "flowers[cell]"],
     mistakes=mistakes.VISIBLE_FLOWERS,
 )
 

@@ -36,6 +36,7 @@ PLACE_TARGETS = tiles.rule(
         _("CELLS lists all 20 cells, and set(CELLS) makes a set of them."),
         _("You want every cell, without the occupied ones. One of the set operators means exactly that."),
     ],
+    gaps=["every_cell - occupied"],
     mistakes=mistakes.PLACE_TARGETS,
 )
 
@@ -57,6 +58,7 @@ STEP_TARGETS = tiles.rule(
         _("You already have a function for the tiles next to a cell: neighbors."),
         _("Take the neighbors of start, and take away the occupied cells."),
     ],
+    gaps=["neighbors([[start]])", "near - occupied"],
     mistakes=mistakes.STEP_TARGETS,
 )
 
@@ -87,6 +89,7 @@ MOVE_INSECT = tiles.rule(
         _("The set that you are given must stay as it was. set(insects) makes a copy that you may change."),
         _("Copy the set, remove start from the copy, add end to it, and return the copy."),
     ],
+    gaps=["set(insects)", "start", "end"],
     mistakes=mistakes.MOVE_INSECT,
 )
 

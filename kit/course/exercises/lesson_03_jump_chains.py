@@ -53,6 +53,7 @@ SINGLE_JUMPS = tiles.rule(
             "there is an insect to jump over, the tile behind is on the board, and it is free."
         ),
     ],
+    gaps=["(row + 2 * down, col + 2 * right)", "over in occupied", "behind not in occupied"],
     mistakes=mistakes.SINGLE_JUMPS,
 )
 
@@ -73,6 +74,12 @@ JUMP_TARGETS = tiles.rule(
             "While the list is not empty, take a tile from it. Add each of its single jumps that is new to"
             " both the set and the list. At the end, return the set, without start."
         ),
+    ],
+    gaps=[
+        "single_jumps([[here]], occupied)",
+        "landing not in visited",
+        "to_visit.append([[landing]])",
+        "visited - [[{start}]]",
     ],
     mistakes=mistakes.JUMP_TARGETS,
 )
@@ -121,6 +128,7 @@ JUMP_PATH = tiles.rule(
             "long ones. When the list is empty, return the path to end, or None if there is none."
         ),
     ],
+    gaps=["to_visit.pop([[0]])", "landing not in paths", "paths[here] + [landing]"],
     mistakes=mistakes.JUMP_PATH,
 )
 

@@ -124,6 +124,7 @@ FULL_COLUMN = tiles.rule(
             "If any count is 4, the answer is True."
         ),
     ],
+    gaps=["[[[col]] for row, col in insects]", "columns.count(col) == [[ROWS]]"],
     mistakes=mistakes.FULL_COLUMN,
 )
 
@@ -138,6 +139,7 @@ FULL_ROW = tiles.rule(
         _("The cells of a row share their first number. Make a list of every insect's row number."),
         _("For each row number, count how often it is in your list. If any count is 5, the answer is True."),
     ],
+    gaps=["[[[row]] for row, col in insects]", "rows.count(row) == COLS"],
     mistakes=mistakes.FULL_ROW,
 )
 
@@ -152,6 +154,7 @@ FOUR_FLOWERS = tiles.rule(
         _("Make a list of the flowers under the insects: flowers[cell] for each cell."),
         _("For each kind in your list, count how often it appears. If any count is 4, the answer is True."),
     ],
+    gaps=["flowers[cell]", "kinds.count(kind) == 4"],
     mistakes=mistakes.FOUR_FLOWERS,
 )
 
@@ -173,6 +176,7 @@ ROUND_POINTS = tiles.rule(
             "Otherwise return 0."
         ),
     ],
+    gaps=["four_flowers(insects, flowers)", "full_row(insects)", "full_column(insects)"],
     mistakes=mistakes.ROUND_POINTS,
 )
 

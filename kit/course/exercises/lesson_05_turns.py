@@ -45,6 +45,7 @@ NEXT_TURN = rule(
             "Otherwise: the opponent, with 1. The opponent is 1 - player."
         ),
     ],
+    gaps=["1 - player", "(opponent, 2)", "actions_left - 1"],
     mistakes=mistakes.NEXT_TURN,
 )
 
@@ -90,6 +91,7 @@ MATCH_WINNER = rule(
             "Deal with the two None cases, then return the player with the higher score."
         ),
     ],
+    gaps=["scores[[[winner]]]", "len(results) < 3", "scores[0] == scores[1]"],
     mistakes=mistakes.MATCH_WINNER,
 )
 

@@ -38,6 +38,7 @@ FLIP = rule(
             "Put them in a Card."
         ),
     ],
+    gaps=["TRUE_COLOR[[[thing]]]", "TRUE_THING[color]"],
     mistakes=mistakes.FLIP,
 )
 
@@ -62,6 +63,7 @@ WANTED = rule(
             "Return both, colors first."
         ),
     ],
+    gaps=["flip(task)", "colors.add([[color]])", "things.add([[thing]])"],
     mistakes=mistakes.WANTED,
 )
 
@@ -108,6 +110,7 @@ MATCHES = rule(
         ),
         _("Is the card's color among the colors? Is its thing among the things? One yes is enough."),
     ],
+    gaps=["wanted(tasks)", "color in colors or thing in things"],
     mistakes=mistakes.MATCHES,
 )
 
@@ -162,6 +165,7 @@ MATCHING_PILES = rule(
             "if top is not None and it matches, add the number."
         ),
     ],
+    gaps=["top is not None", "matches(top, tasks)", "piles.add([[number]])"],
     mistakes=mistakes.MATCHING_PILES,
 )
 

@@ -57,6 +57,7 @@ COUNT_MISTAKES = rule(
             "Return after the loop."
         ),
     ],
+    gaps=["0", "not matches(card, tasks)"],
     mistakes=mistakes.COUNT_MISTAKES,
 )
 
@@ -91,6 +92,7 @@ CARDS_AFTER = rule(
         _("The gains are added first, so they can pay for the penalty, which is mistakes times tokens."),
         _("Held plus gained, minus the penalty. If that is below zero, the answer is 0: max can do that."),
     ],
+    gaps=["mistakes * tokens", "held + gained - penalty", "max(left, [[0]])"],
     mistakes=mistakes.CARDS_AFTER,
 )
 
@@ -143,6 +145,7 @@ AWARD_TOKENS = rule(
             "each who deserves it, and return the copy."
         ),
     ],
+    gaps=["max(all_cards)", "cards > 0", "all_tokens[player] < MAX_TOKENS"],
     mistakes=mistakes.AWARD_TOKENS,
 )
 

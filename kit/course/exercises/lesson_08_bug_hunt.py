@@ -87,6 +87,7 @@ EXERCISES = [
             _("The board has four edges, and a function can get each of them wrong by itself."),
             _("A corner is on two edges at once. Claim the whole set of neighbors for two opposite corners."),
         ],
+        gaps=["{(0, 1), (1, 0)}", "neighbors([[(3, 4)]])", "{(2, 4), (3, 3)}"],
         mistakes=mistakes.TEST_NEIGHBORS,
     ),
     _hunt(
@@ -105,6 +106,11 @@ EXERCISES = [
                 "gained; a penalty too big to pay; and mistakes with 0 tokens."
             ),
         ],
+        gaps=[
+            "(1, 1, 2, 5, 0)",
+            "(4, 0, 3, 0, 4)",
+            "cards_after(held, gained, mistakes, tokens) == [[expected]]",
+        ],
         mistakes=mistakes.TEST_CARDS_AFTER,
     ),
     _hunt(
@@ -118,6 +124,7 @@ EXERCISES = [
                 "A flip that does nothing has that property too, so add the line from the example."
             ),
         ],
+        gaps=["FACES", "flip(flip(card))"],
         mistakes=mistakes.TEST_FLIP,
     ),
 ]

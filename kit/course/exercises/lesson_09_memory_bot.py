@@ -202,6 +202,7 @@ EXERCISES = [
             ),
             _("snapshot[cell] is the flower on that cell. Store it in your own dict, under the same cell."),
         ],
+        gaps=["{}", "snapshot[cell]"],
         mistakes=mistakes.REMEMBER,
     ),
     Exercise(
@@ -218,6 +219,7 @@ EXERCISES = [
             _("after.winner is 0, 1 or None. Which of these means that the action has won?"),
             _("Compare after.winner with the player who was to act before the action."),
         ],
+        gaps=["position.apply([[action]])", "after.winner == position.player"],
         mistakes=mistakes.WINNING_ACTIONS,
     ),
     Exercise(
@@ -235,6 +237,7 @@ EXERCISES = [
                 "Safe means that the list is empty."
             ),
         ],
+        gaps=["after.player == position.player", "winning_actions([[after]])"],
         mistakes=mistakes.IS_SAFE,
     ),
     Exercise(
@@ -256,6 +259,7 @@ EXERCISES = [
             ),
             _("Then loop over wishes, and return as soon as one is safe. The last rule goes after the loop."),
         ],
+        gaps=["wins[0]", "is_safe(position, action)", "wishes[0]"],
         mistakes=mistakes.CHOOSE_ACTION,
     ),
 ]

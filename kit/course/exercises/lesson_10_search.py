@@ -81,6 +81,7 @@ EXERCISES = [
                 "Ask count_leaves for each child's."
             ),
         ],
+        gaps=["1", "count_leaves(child)"],
         mistakes=mistakes.COUNT_LEAVES,
     ),
     Exercise(
@@ -97,6 +98,7 @@ EXERCISES = [
             ),
             _("tree.my_turn says who chooses: I take the largest value, and they take the smallest."),
         ],
+        gaps=["minimax(child)", "max(values)", "min(values)"],
         mistakes=mistakes.MINIMAX,
     ),
     Exercise(
@@ -124,6 +126,7 @@ EXERCISES = [
                 ">= beta. After my loop return alpha, and after theirs return beta."
             ),
         ],
+        gaps=["max(alpha, value)", "min(beta, value)", "alpha >= beta"],
         mistakes=mistakes.ALPHABETA,
     ),
 ]

@@ -56,6 +56,7 @@ EXERCISES = [
             _("How many players have that many cards? .count tells you."),
             _("If more than one has, return None. If not, .index tells you which player it is."),
         ],
+        gaps=["cards.count(most) > 1", "cards.index([[most]])"],
         mistakes=mistakes.SOLE_LEADER,
     ),
     Exercise(
@@ -71,6 +72,7 @@ EXERCISES = [
                 "leader at the end is the same player."
             ),
         ],
+        gaps=["leader is not None", "sole_leader(end) == leader"],
         mistakes=mistakes.LEADS_KEPT,
     ),
     Exercise(
@@ -86,6 +88,7 @@ EXERCISES = [
                 "The last 0.5 stays: that is the square root."
             ),
         ],
+        gaps=["sum(outcomes) / n", "share * (1 - share) / n"],
         mistakes=mistakes.ESTIMATE,
     ),
 ]

@@ -79,6 +79,7 @@ EXERCISES = [
                 "of 2 and the usual points. After the loop, return the usual points."
             ),
         ],
+        gaps=["top + slant * row", "max(points, 2)"],
         mistakes=mistakes.DIAGONAL_POINTS,
     ),
     Exercise(
@@ -97,6 +98,7 @@ EXERCISES = [
                 "Put that sum in parentheses, and divide by the number of rounds."
             ),
         ],
+        gaps=["winners.count([[None]])", "wins + draws / 2"],
         mistakes=mistakes.STARTER_SHARE,
     ),
 ]
