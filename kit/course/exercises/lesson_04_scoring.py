@@ -124,7 +124,7 @@ FULL_COLUMN = tiles.rule(
             "If any count is 4, the answer is True."
         ),
     ],
-    gaps=["[[[col]] for row, col in insects]", "columns.count(col) == [[ROWS]]"],
+    gaps=["columns.count([[col]])", "ROWS"],
     mistakes=mistakes.FULL_COLUMN,
 )
 
@@ -139,7 +139,7 @@ FULL_ROW = tiles.rule(
         _("The cells of a row share their first number. Make a list of every insect's row number."),
         _("For each row number, count how often it is in your list. If any count is 5, the answer is True."),
     ],
-    gaps=["[[[row]] for row, col in insects]", "rows.count(row) == COLS"],
+    gaps=["[row for row, col in insects]", "COLS"],
     mistakes=mistakes.FULL_ROW,
 )
 

@@ -1,7 +1,6 @@
 """The mistakes that learners make in lesson 01."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from typing import Any
@@ -27,8 +26,13 @@ def only_missing(test: Callable[..., bool]) -> Callable[[Arguments, Any, Any], b
     return lambda case, expected, actual: actual < expected and all(test(c, *case) for c in expected - actual)
 
 
-def edge_mistakes(solve: Function, *, sets: bool = True, leave_out: Sequence[str] = ()) -> list[Mistake]:
-    """The ways to misjudge the board's edges. `solve(inside, *arguments)` is right if `inside` is."""
+def edge_mistakes(
+    solve: Function, *, sets: bool = True, leave_out: Sequence[str] = (), no_test: Sequence[Function] = ()
+) -> list[Mistake]:
+    """The ways to misjudge the board's edges. `solve(inside, *arguments)` is right if `inside` is.
+
+    `no_test` are more wrong solutions that never ask whether a cell is on the board.
+    """
 
     def on(*boxes: tuple[int, int, int, int]) -> list[Function]:
         return [partial(solve, box(*limits)) for limits in boxes]
@@ -51,7 +55,8 @@ def edge_mistakes(solve: Function, *, sets: bool = True, leave_out: Sequence[str
             on((0, 2, 0, 3), (0, 2, 0, 4), (0, 3, 0, 3))),
         Mistake("off-board", _("Allowing cells that are off the board"),
             _("Your function allows cells that are off the board. Each of its four edges needs a test."),
-            on((-FAR, FAR, -FAR, FAR), (-FAR, 4, -FAR, 5))),
+            [*on((-FAR, FAR, -FAR, FAR), (-FAR, 4, -FAR, 5)), *no_test],
+            sign=only_extra(lambda cell, *case: cell not in BOARD) if sets else None),
         Mistake("past-the-edge", _("Going past the bottom or right edge"),
             _("Your function goes past the bottom or the right edge. "
               "There are 4 rows and 5 columns, so the last row is number 3 and the last column number 4."),
@@ -60,9 +65,6 @@ def edge_mistakes(solve: Function, *, sets: bool = True, leave_out: Sequence[str
             _("Your function goes past the top or the left edge: it allows a row or a column below 0."),
             on((-FAR, 3, -FAR, 4), (-FAR, 3, 0, 4), (0, 3, -FAR, 4))),
     ]  # fmt: skip
-    if sets:
-        outside = only_extra(lambda cell, *case: cell not in BOARD)
-        mistakes = [replace(m, sign=outside) if m.id == "off-board" else m for m in mistakes]
     return [mistake for mistake in mistakes if mistake.id not in leave_out]
 
 
@@ -82,7 +84,9 @@ def direction_missing(solve: Function) -> Mistake:
 
 
 def has_diagonal(case: Arguments, expected: set[Cell], actual: set[Cell]) -> bool:
-    return bool(around(case[0], DIAGONALS) & actual)
+    """Some diagonal cell is there, and nothing from further away."""
+    block = {case[0], *around(case[0], DIRECTIONS + DIAGONALS, lambda cell: True)}
+    return bool(around(case[0], DIAGONALS) & actual) and actual <= block
 
 
 def answer_swapped(solution: Function) -> Mistake:
@@ -141,7 +145,7 @@ NEIGHBORS = [
     ),
     answer_swapped(rules.neighbors),
     direction_missing(lambda ways, cell: around(cell, ways)),
-    Mistake("whole-line", _("Taking the whole row and column"),
+    Mistake("whole-line", _("Taking cells further along the row or column"),
         _("Your function takes cells further along the row or the column. "
           "A neighbor is exactly one step away."),
         lambda cell: {other for other in CELLS if (other[0] == cell[0]) != (other[1] == cell[1])},
@@ -151,7 +155,7 @@ NEIGHBORS = [
     Mistake("edge-left-out", _("Losing neighbors on the board's edge"),
         _("Your function loses neighbors that lie on the edge of the board. Look at your limits."),
         lambda cell: around(cell, inside=lambda near: 0 < near[0] < 3 and 0 < near[1] < 4),
-        sign=only_missing(lambda missing, cell: len(rules.neighbors(missing)) < 4)),
+        sign=only_missing(lambda missing, cell: len(around(missing)) < 4)),
 ]  # fmt: skip
 
 
@@ -176,7 +180,7 @@ VISIBLE_FLOWERS = [
           "Only the insect's own tile is face up."),
         lambda occupied, flowers: {c: f for c, f in flowers.items() if f in map(flowers.get, occupied)}),
     Mistake("one-tile-only", _("Showing only one tile"),
-        _("Your dict never holds more than one tile. Every insect turns up the tile that it stands on."),
+        _("Your dict holds only one of the tiles. Every insect turns up the tile that it stands on."),
         lambda occupied, flowers: {cell: flowers[cell] for cell in sorted(occupied)[:1]},
         sign=lambda case, expected, actual: len(actual) == 1 and actual.items() < expected.items()),
 ]  # fmt: skip

@@ -55,8 +55,9 @@ STEP_TARGETS = [
     Mistake("taken-tiles", _("Returning the taken neighbors"),
         _("Your function gives the neighbors that are taken. You want the free ones."),
         lambda start, occupied: around(start) & occupied),
-    Mistake("difference-backwards", _("Subtracting the sets the wrong way round"),
-        _("Your function gives occupied tiles that are not neighbors. With sets too, a - b is not b - a."),
+    Mistake("difference-backwards", _("Returning occupied tiles that are not neighbors"),
+        _("Your function gives occupied tiles that are not neighbors. "
+          "Look at how you combine the two sets: a - b, b - a and a ^ b all differ."),
         [lambda start, occupied: occupied - around(start), lambda start, occupied: occupied ^ around(start)]),
     *edge_mistakes(lambda inside, start, occupied: around(start, inside=inside) - occupied),
     wraps_round(

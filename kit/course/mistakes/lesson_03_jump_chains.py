@@ -60,6 +60,7 @@ def jump_mistakes(built_on: Function, *, sets: bool = True) -> list[Mistake]:
         *edge_mistakes(
             lambda inside, *case: built_on(partial(jumps, inside=inside))(*case),
             sets=sets,
+            no_test=[built_on(partial(jumps, inside=lambda cell: True, needs_room=False))],
             leave_out=["counts-from-one", *([] if sets else _UNSEEN_IN_PATHS)],
         ),
     ]  # fmt: skip
@@ -82,8 +83,9 @@ SINGLE_JUMPS = [
         _("Your function finds only one jump, even when there are several. It should collect them all."),
         lambda start, occupied: jumps(start, occupied)[:1],
         sign=lambda case, expected, actual: len(actual) == 1 and actual < expected),
-    Mistake("far-insect", _("Jumping over an insect that is not a neighbor"),
-        _("Your function jumps over insects that are further away. The insect must be right next to start."),
+    Mistake("far-insect", _("Landing too far away for one jump"),
+        _("Your function gives a tile that is too far away for one jump. "
+          "A jump goes over an insect right next to start, and lands straight behind it."),
         lambda start, occupied: (
             {
                 shifted(over, shifted(over, start, -1))
@@ -222,7 +224,9 @@ JUMP_PATH = [
     Mistake("insects-in-path", _("Listing the insects jumped over"),
         _("Your path also lists the tiles that are jumped over. It should hold only the stops."),
         _spoiled(_with_insects),
-        sign=_right_once(lambda path, start, end: path[::2])),
+        sign=_right_once(
+            lambda path, start, end: path[::2] if path and path == _with_insects(path[::2]) else []
+        )),
     *jump_mistakes(_found, sets=False),
     Mistake("side-trips", _("Putting every tile that was tried into the path"),
         _("Your path includes tiles from other chains that the search tried. "
@@ -230,6 +234,7 @@ JUMP_PATH = [
         _every_stop_tried,
         sign=lambda case, expected, actual: (
             bool(expected and actual)
+            and actual[0] == case[0]
             and len(actual) > len(expected)
             and set(actual) <= {case[0], *paths(case[0], case[2])}
             and len(set(actual)) == len(actual)

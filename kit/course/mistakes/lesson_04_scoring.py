@@ -73,7 +73,7 @@ def _line_mistakes(words: list[tuple[str, str, str]], lines: list[set[Cell]], ax
         Mistake(
             *too_few,
             [lambda insects: len({cell[axis] for cell in insects}) == 1, lambda insects: bool(insects)],
-            sign=lambda case, expected, actual: actual and len({cell[axis] for cell in case[0]}) <= 1,
+            sign=lambda case, expected, actual: actual and len({cell[axis] for cell in case[0]}) == 1,
         ),
         Mistake("diagonal", _("Counting diagonals"),
             _("Your function counts a diagonal. Diagonals score nothing."),
@@ -124,13 +124,16 @@ FOUR_FLOWERS = [
         _("Your function misses four of a kind when a fifth insect stands on another flower. "
           "That spoils nothing."),
         lambda insects, flowers: len(insects) == 4 and four_flowers(insects, flowers)),
-    Mistake("one-kind-counted", _("Counting only one insect's kind of flower"),
-        _("Your function finds the four only sometimes: it depends on where the fifth insect stands. "
+    Mistake("one-kind-counted", _("Missing some fours of a kind among five insects"),
+        _("Your function misses four of a kind here, where there is a fifth insect. "
           "Any of the five may be the odd one out."),
-        lambda insects, flowers: (kinds := _kinds(insects, flowers)) != [] and kinds.count(kinds[0]) == 4,
+        [
+            lambda *case, at=at: (kinds := _kinds(*case)) != [] and kinds.count(kinds[at % len(kinds)]) == 4
+            for at in range(5)
+        ],
         sign=lambda case, expected, actual: expected and len(case[0]) == 5),
-    Mistake("three-and-two", _("Accepting three of one kind and two of another"),
-        _("Your function accepts three of one kind with two of another. "
+    Mistake("three-and-two", _("Accepting two kinds of flower when neither makes four"),
+        _("Your function accepts two kinds of flower, though neither is there four times. "
           "Two kinds need not mean four and one."),
         lambda insects, flowers: len(insects) - len(set(_kinds(insects, flowers))) == 3,
         sign=lambda case, expected, actual: actual and len(case[0]) >= 4 and len(set(_kinds(*case))) == 2),
@@ -143,7 +146,8 @@ FOUR_FLOWERS = [
         [
             lambda insects, flowers: len(set(_kinds(insects, flowers))) == 1,
             lambda insects, flowers: len(set(_kinds(insects, flowers))) <= 1,
-        ]),
+        ],
+        shows=lambda case: bool(case[0])),
     Mistake("four-different", _("Counting different flowers"),
         _("Your function counts how many different kinds there are. It should find four of the same kind."),
         [

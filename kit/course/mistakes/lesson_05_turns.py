@@ -31,12 +31,12 @@ NEXT_TURN = [
         lambda player, left, withdrew: (
             (player, 2) if left == 2 and not withdrew else next_turn(player, left, withdrew)
         )),
-    Mistake("no-actions", _("Starting a turn with no actions"),
-        _("Your function starts a turn with 0 actions. A new turn has 1, or 2 after a withdrawal."),
+    Mistake("no-actions", _("Answering with 0 actions"),
+        _("Your function answers with 0 actions. Whoever acts next has 1, or 2 after a withdrawal."),
         lambda player, left, withdrew: (
             (1 - player, 0) if left == 1 and not withdrew else next_turn(player, left, withdrew)
         ),
-        sign=lambda case, expected, actual: actual[1] == 0),
+        sign=lambda case, expected, actual: actual in [(0, 0), (1, 0)]),
     Mistake("no-such-player", _("Numbering the players wrongly"),
         _("Your function names a player who doesn't exist. They are 0 and 1, and after 1 comes 0 again."),
         lambda player, left, withdrew: (
@@ -67,13 +67,14 @@ MATCH_WINNER = [
     Mistake("counts-rounds", _("Counting rounds instead of points"),
         _("Your function counts the rounds that each player won. The match goes by points."),
         [
-            lambda results: match_winner([(winner, 1) for winner, _ in results]),
-            lambda results: _leader([(winner, 1) for winner, _ in results]),
-        ]),
+            lambda results: match_winner([(winner, 1) for winner, points in results]),
+            lambda results: _leader([(winner, 1) for winner, points in results]),
+        ],
+        shows=lambda case: len(case[0]) >= 3),
     Mistake("ends-early", _("Naming a winner before three rounds"),
         _("Your function names a winner too soon. All three rounds are played, however big the lead."),
         _leader,
-        sign=lambda case, expected, actual: len(case[0]) < 3),
+        sign=lambda case, expected, actual: len(case[0]) < 3 and actual in (0, 1)),
     Mistake("tie-has-a-winner", _("Naming a winner on equal points"),
         _("The points are equal, but your function names a winner. A fourth round must decide."),
         lambda results: (match_winner(results) or 0) if len(results) >= 3 else None,

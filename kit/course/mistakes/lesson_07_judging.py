@@ -1,5 +1,6 @@
 """The mistakes that learners make in lesson 07."""
 
+from functools import partial
 from typing import Any
 
 from kit.banana.rules import MAX_TOKENS, award_tokens, cards_after, count_mistakes, matches
@@ -74,7 +75,8 @@ CARDS_AFTER = [
         [
             *_penalty(lambda mistakes, tokens: tokens * bool(mistakes)),
             *_penalty(lambda mistakes, tokens: tokens),
-        ]),
+        ],
+        shows=lambda case: case[2] != 1),
     Mistake("extra-card", _("Charging more than the tokens"),
         _("A mistake costs too much in your function. "
           "It is one card for each token, so with no tokens it is free."),
@@ -89,10 +91,14 @@ CARDS_AFTER = [
     Mistake("min-for-max", _("Using min for max"),
         _("Your function is never above zero. To stay at zero or more, you want the larger of two numbers."),
         lambda held, gained, mistakes, tokens: min(0, held + gained - mistakes * tokens)),
-    Mistake("debt-not-zero", _("Not ending at zero when the penalty is too big"),
-        _("When the penalty is more than the player has, they lose everything and end with 0 cards."),
+    Mistake("never-zero", _("Never going down to zero cards"),
+        _("Your function gives 1 where the player has nothing. The lowest number of cards is 0."),
+        lambda *case: max(1, cards_after(*case)),
+        sign=lambda case, expected, actual: (expected, actual) == (0, 1)),
+    Mistake("debt-not-zero", _("Not ending at zero when the penalty takes everything"),
+        _("When the penalty takes all that the player has, or more, they end with 0 cards."),
         lambda held, gained, mistakes, tokens: abs(held + gained - mistakes * tokens),
-        sign=lambda case, expected, actual: case[0] + case[1] <= case[2] * case[3]),
+        sign=lambda case, expected, actual: max(1, case[0] + case[1]) <= case[2] * case[3]),
 ]  # fmt: skip
 
 
@@ -102,6 +108,11 @@ def _leaders(cards: list[int]) -> list[int]:
 
 def _given_to(players: list[int], tokens: list[int]) -> list[int]:
     return [min(MAX_TOKENS, count + (player in players)) for player, count in enumerate(tokens)]
+
+
+def _raised_to_five(floor: int, cards: list[int], tokens: list[int]) -> list[int]:
+    pairs = zip(cards, tokens, strict=True)
+    return [max(n + 1, MAX_TOKENS) if count == max(cards) > floor else n for count, n in pairs]
 
 
 def _gains(case: Arguments, actual: list[int]) -> set[int] | None:
@@ -132,12 +143,21 @@ AWARD_TOKENS = [
         sign=_leader_forgotten),
     Mistake("leads-with-nothing", _("Giving a token for no cards"),
         _("Your function gives tokens when nobody has a card. Nobody leads with no cards."),
-        lambda cards, tokens: award_tokens([count + 1 for count in cards], tokens),
-        sign=lambda case, expected, actual: max(case[0]) == 0),
+        [
+            lambda cards, tokens: award_tokens([count + 1 for count in cards], tokens),
+            lambda cards, tokens: [n + (c == max(cards)) for c, n in zip(cards, tokens, strict=True)],
+        ],
+        shows=lambda case: max(case[0]) == 0,
+        sign=lambda case, expected, actual: max(case[0]) == 0 and bool(_gains(case, actual))),
     Mistake("sixth-token", _("Giving more than five tokens"),
         _("Your function gives a sixth token. Five is the most that a player can hold."),
         lambda cards, tokens: [n + (player in _leaders(cards)) for player, n in enumerate(tokens)],
         sign=lambda case, expected, actual: [min(count, MAX_TOKENS) for count in actual] == expected),
+    Mistake("max-for-min", _("Using max for min"),
+        _("Your function jumps to five tokens, but a leader gains just one. "
+          "To stay at five or fewer, you want the smaller of two numbers."),
+        [partial(_raised_to_five, floor) for floor in (0, -1)],
+        shows=lambda case: any(case[1][player] < 4 for player in _leaders(case[0]))),
     Mistake("stops-at-four", _("Stopping at four tokens"),
         _("Your function never gives the fifth token. A player can hold up to five."),
         lambda cards, tokens: [
@@ -165,7 +185,8 @@ AWARD_TOKENS = [
                 tokens,
             )
             for edge in (0, 1)
-        ]),
+        ],
+        shows=lambda case: 0 < case[0][0] < max(case[0])),
     Mistake("most-tokens", _("Rewarding the most tokens, not the most cards"),
         _("Your function rewards the player with the most tokens. "
           "The leader is the one with the most cards."),

@@ -43,7 +43,7 @@ WINNING_ACTIONS = [
     Mistake("butterflies-only", _("Finding wins for the butterflies only"),
         _("Your function finds only the butterflies' wins. Either side may be the one to act."),
         actions_where(lambda before, action, after: after.winner == 0)),
-    Mistake("finds-no-win", _("Asking the wrong position who has won, or who is to act"),
+    Mistake("finds-no-win", _("Never finding a win"),
         _("Your function never finds a win. "
           "The winner shows in the position after the action, but by then it is the other player's turn."),
         actions_where(lambda before, action, after: after.winner == after.player)),
@@ -85,7 +85,7 @@ IS_SAFE = [
 
 
 CHOOSE_ACTION = [
-    Mistake("safety-first", _("Playing safe when a win is there"),
+    Mistake("safety-first", _("Playing safe instead of winning"),
         _("Your function takes a safe action although it could win. Look for a win before anything else."),
         lambda position, wishes: first_of(safe_ones(position, wishes), wishes)),
     Mistake("never-blocks", _("Never blocking"),

@@ -50,8 +50,8 @@ COUNT_LEAVES = [
     Mistake("adds-scores", _("Adding up the scores instead of counting"),
         _("Your function adds up the scores. A leaf counts as one leaf, whatever is written on it."),
         folded(sum, sum)),
-    Mistake("leaf-counts-nothing", _("Counting a leaf as 0"),
-        _("Your function always gets 0, because nothing ever adds one. "
+    Mistake("leaf-counts-nothing", _("Always counting 0 leaves"),
+        _("Your function always gets 0. "
           "Does a single leaf answer 1, and do you add up what the children return?"),
         folded(sum, sum, lambda leaf: 0)),
     Mistake("counts-choices", _("Counting the choices as well as the leaves"),
@@ -114,14 +114,20 @@ ALPHABETA = [
         partial(
             pruning, hands_down=lambda tree, alpha, beta: (alpha, 1000) if tree.my_turn else (-1000, beta)
         )),
-    Mistake("stops-at-once", _("Turning the pruning test around"),
+    Mistake("prunes-too-little", _("Finding the right value but skipping too little"),
+        _("Your value is right here, but your search skips too little. Stop as soon as alpha has reached"
+          " beta or passed it, and read each leaf's score only when you get there."),
+        partial(pruning, stops=lambda tree, alpha, beta: alpha == beta),
+        sign=lambda case, expected, actual: bool(actual.value == expected.value)),
+    Mistake("stops-at-once", _("Stopping after the first child"),
         _("Your search stops after the first child. It should stop only when alpha has reached beta."),
         [
             partial(pruning, stops=lambda tree, alpha, beta: alpha <= beta),
             partial(pruning, stops=lambda tree, alpha, beta: True),
         ]),
-    Mistake("mirrored-test", _("Turning the pruning test around for one player"),
-        _("One of your two loops stops too soon. The test for stopping is the same for both players."),
+    Mistake("mirrored-test", _("Stopping too soon for one of the players"),
+        _("For one of the players, your search stops too soon. "
+          "The test for stopping is the same for both players."),
         [
             partial(pruning, stops=lambda tree, a, b: a <= b if tree.my_turn else a >= b),
             partial(pruning, stops=lambda tree, a, b: a >= b if tree.my_turn else a <= b),
