@@ -2,18 +2,10 @@
 
 import random
 from functools import cache
-from typing import Any
 
-from kit.banana.contracts import RULEBOOK
 from kit.banana.rules import FACES, Card, flip
-from kit.tutor.exercise import Exercise
 
 PILES = 8
-
-
-def rule(name: str, **details: Any) -> Exercise:
-    """The exercise of writing one of the game's rules."""
-    return Exercise(RULEBOOK.own(name), form=RULEBOOK.contracts[name].gives, **details)
 
 
 @cache

@@ -7,12 +7,11 @@ from typing import Any, TypeVar
 
 from kit.drawing.svg import Picture
 from kit.flower import rules
-from kit.flower.contracts import RULEBOOK
 from kit.flower.display import picture
 from kit.flower.rules import CELLS, DIRECTIONS, Cell
 from kit.language import _
 from kit.learner_code.forms import literal
-from kit.tutor.exercise import Arguments, Exercise
+from kit.tutor.exercise import Arguments
 
 T = TypeVar("T")
 Inside = Callable[[Cell], bool]
@@ -26,11 +25,6 @@ DIAGONAL_LINES = [
     {(row, top + slant * row) for row in range(rules.ROWS)}
     for top, slant in [(0, 1), (1, 1), (3, -1), (4, -1)]
 ]
-
-
-def rule(name: str, **details: Any) -> Exercise:
-    """The exercise of writing one of the game's rules."""
-    return Exercise(RULEBOOK.own(name), form=RULEBOOK.contracts[name].gives, **details)
 
 
 def shifted(cell: Cell, direction: Cell, times: int = 1) -> Cell:

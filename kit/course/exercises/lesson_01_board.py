@@ -1,11 +1,13 @@
 """Lesson 01: in_bounds, neighbors and visible_flowers."""
 
+from functools import partial
 from itertools import product
 from typing import Any
 
 from kit.course.cases import tiles
 from kit.course.cases.tiles import BOARD
 from kit.course.mistakes import lesson_01_board as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.layouts import shuffled_flowers
@@ -13,7 +15,7 @@ from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers
 from kit.language import _
 from kit.tutor.exercise import Arguments
 
-LESSON = "01_board"
+_exercise = partial(rule_exercise, lesson="01_board")
 
 
 def _cells_near_and_far() -> list[Arguments]:
@@ -29,9 +31,8 @@ def _draw_cell(case: Arguments, expected: bool, actual: Any) -> Picture:
     return draw({case[0]}, start=case[0], caption=caption.format(cell=case[0]))
 
 
-IN_BOUNDS = tiles.rule(
+IN_BOUNDS = _exercise(
     "in_bounds",
-    lesson=LESSON,
     cases=_cells_near_and_far,
     picture=_draw_cell,
     hints=[
@@ -50,9 +51,8 @@ IN_BOUNDS = tiles.rule(
 )
 
 
-NEIGHBORS = tiles.rule(
+NEIGHBORS = _exercise(
     "neighbors",
-    lesson=LESSON,
     cases=[(cell,) for cell in CELLS],
     picture=lambda case, expected, actual: tiles.draw_targets((case[0], set()), expected, actual),
     hints=[
@@ -84,9 +84,8 @@ def _draw_face_up(case: Arguments, expected: Flowers, actual: Any) -> Picture:
     return draw(case[0], flowers=shown | expected, marks=tiles.differences(expected, set(actual) - wrong))
 
 
-VISIBLE_FLOWERS = tiles.rule(
+VISIBLE_FLOWERS = _exercise(
     "visible_flowers",
-    lesson=LESSON,
     cases=_face_up_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_face_up,

@@ -1,12 +1,14 @@
 """Lesson 02: place_targets, step_targets and move_insect."""
 
 import random
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 from kit.course.cases import tiles
 from kit.course.cases.tiles import BOARD, COLUMN_LINES, ROW_LINES, around
 from kit.course.mistakes import lesson_02_movement as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
@@ -14,7 +16,7 @@ from kit.flower.rules import CELLS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments
 
-LESSON = "02_movement"
+_exercise = partial(rule_exercise, lesson="02_movement")
 
 
 def _place_cases() -> list[Arguments]:
@@ -23,9 +25,8 @@ def _place_cases() -> list[Arguments]:
     return tiles.by_size((cells,) for cells in [*boards, *(cells for _, cells in tiles.crowds(100))])
 
 
-PLACE_TARGETS = tiles.rule(
+PLACE_TARGETS = _exercise(
     "place_targets",
-    lesson=LESSON,
     cases=_place_cases,
     smaller=tiles.one_insect_fewer,
     picture=lambda case, expected, actual: draw(
@@ -47,9 +48,8 @@ def _step_cases() -> list[Arguments]:
     return tiles.by_size([*blocked, *with_one_other, *tiles.crowds(120)])
 
 
-STEP_TARGETS = tiles.rule(
+STEP_TARGETS = _exercise(
     "step_targets",
-    lesson=LESSON,
     cases=_step_cases,
     smaller=tiles.one_insect_fewer,
     picture=tiles.draw_targets,
@@ -78,9 +78,8 @@ def _draw_move(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
     return draw(insects, start=start, path=[start, end], marks=marks)
 
 
-MOVE_INSECT = tiles.rule(
+MOVE_INSECT = _exercise(
     "move_insect",
-    lesson=LESSON,
     cases=_move_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_move,

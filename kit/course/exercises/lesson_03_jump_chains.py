@@ -1,12 +1,14 @@
 """Lesson 03: single_jumps, jump_targets and jump_path."""
 
 import random
+from functools import partial
 from typing import Any
 
 from kit.course.cases import tiles
 from kit.course.cases.jumps import Path, chain_boards, is_shortest_chain, jumps, paths, stops_from
 from kit.course.cases.tiles import around
 from kit.course.mistakes import lesson_03_jump_chains as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
@@ -14,7 +16,7 @@ from kit.flower.rules import CELLS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments
 
-LESSON = "03_jump_chains"
+_exercise = partial(rule_exercise, lesson="03_jump_chains")
 
 
 def _single_jump_cases() -> list[Arguments]:
@@ -36,9 +38,8 @@ def _draw_jumps(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
     return draw({start}, occupied=occupied, start=start, marks=marks, path=missed[0] if missed else ())
 
 
-SINGLE_JUMPS = tiles.rule(
+SINGLE_JUMPS = _exercise(
     "single_jumps",
-    lesson=LESSON,
     cases=_single_jump_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_jumps,
@@ -58,9 +59,8 @@ SINGLE_JUMPS = tiles.rule(
 )
 
 
-JUMP_TARGETS = tiles.rule(
+JUMP_TARGETS = _exercise(
     "jump_targets",
-    lesson=LESSON,
     cases=lambda: tiles.by_size(chain_boards()),
     smaller=tiles.one_insect_fewer,
     picture=_draw_jumps,
@@ -110,9 +110,8 @@ def _draw_path(case: Arguments, expected: Path, actual: Any) -> Picture:
     return draw({start}, occupied=occupied, start=start, marks=marks, path=expected or (), caption=caption)
 
 
-JUMP_PATH = tiles.rule(
+JUMP_PATH = _exercise(
     "jump_path",
-    lesson=LESSON,
     cases=_path_cases,
     accept=is_shortest_chain,
     smaller=tiles.one_insect_fewer,

@@ -2,13 +2,14 @@
 
 import random
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, permutations
 from typing import Any
 
 from kit.course.cases import tiles
 from kit.course.cases.tiles import BOARD, COLUMN_LINES, DIAGONAL_LINES, ROW_LINES
 from kit.course.mistakes import lesson_04_scoring as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
@@ -17,7 +18,7 @@ from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers
 from kit.language import _
 from kit.tutor.exercise import Arguments
 
-LESSON = "04_scoring"
+_exercise = partial(rule_exercise, lesson="04_scoring")
 
 
 def _plus_one(cells: set[Cell]) -> list[set[Cell]]:
@@ -110,9 +111,8 @@ def _draw(case: Arguments, expected: Any, actual: Any) -> Picture:
     return draw(insects, flowers=visible, marks=marks, caption=tiles.verdict(expected, actual))
 
 
-FULL_COLUMN = tiles.rule(
+FULL_COLUMN = _exercise(
     "full_column",
-    lesson=LESSON,
     cases=lambda: tiles.by_size((cells,) for cells in _shapes()),
     smaller=tiles.one_insect_fewer,
     picture=_draw,
@@ -128,9 +128,8 @@ FULL_COLUMN = tiles.rule(
     mistakes=mistakes.FULL_COLUMN,
 )
 
-FULL_ROW = tiles.rule(
+FULL_ROW = _exercise(
     "full_row",
-    lesson=LESSON,
     cases=lambda: tiles.by_size((cells,) for cells in _shapes()),
     smaller=tiles.one_insect_fewer,
     picture=_draw,
@@ -143,9 +142,8 @@ FULL_ROW = tiles.rule(
     mistakes=mistakes.FULL_ROW,
 )
 
-FOUR_FLOWERS = tiles.rule(
+FOUR_FLOWERS = _exercise(
     "four_flowers",
-    lesson=LESSON,
     cases=lambda: tiles.by_size(_flower_cases()),
     smaller=tiles.one_insect_fewer,
     picture=_draw,
@@ -159,9 +157,8 @@ FOUR_FLOWERS = tiles.rule(
 )
 
 
-ROUND_POINTS = tiles.rule(
+ROUND_POINTS = _exercise(
     "round_points",
-    lesson=LESSON,
     cases=_points_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw,

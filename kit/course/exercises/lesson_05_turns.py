@@ -1,17 +1,18 @@
 """Lesson 05: next_turn and match_winner."""
 
+from functools import partial
 from itertools import product
 from typing import Any
 
 from kit.course.cases.tally_picture import Row, tally
-from kit.course.cases.tiles import rule
 from kit.course.mistakes import lesson_05_turns as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.flower.rules import SIDES, match_winner
 from kit.language import _, ngettext
 from kit.tutor.exercise import Arguments
 
-LESSON = "05_turns"
+_exercise = partial(rule_exercise, lesson="05_turns")
 _SIDE_LABELS = (_("Butterflies"), _("Firebugs"))
 
 
@@ -29,9 +30,8 @@ def _draw_turn(case: Arguments, expected: tuple[int, int], actual: Any) -> Pictu
     return tally(rows if actual is ... else [*rows, _turn_row(_("Yours"), actual, "wrong")])
 
 
-NEXT_TURN = rule(
+NEXT_TURN = _exercise(
     "next_turn",
-    lesson=LESSON,
     cases=[(player, left, withdrew) for withdrew in (False, True) for left in (1, 2) for player in (0, 1)],
     picture=_draw_turn,
     hints=[
@@ -75,9 +75,8 @@ def _draw_match(case: Arguments, expected: int | None, actual: Any) -> Picture:
     )
 
 
-MATCH_WINNER = rule(
+MATCH_WINNER = _exercise(
     "match_winner",
-    lesson=LESSON,
     cases=_matches,
     picture=_draw_match,
     hints=[

@@ -2,17 +2,19 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from kit.banana.display.picture import draw
 from kit.banana.rules import COLORS, FACES, THINGS, Card, flip, matches
-from kit.course.cases.cards import PILES, rule, task_pairs, telling_cards
+from kit.course.cases.cards import PILES, task_pairs, telling_cards
 from kit.course.mistakes import lesson_06_matching as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.language import _
 from kit.tutor.exercise import Arguments
 
-LESSON = "06_matching"
+_exercise = partial(rule_exercise, lesson="06_matching")
 
 
 def _draw_flip(case: Arguments, expected: Card, actual: Any) -> Picture:
@@ -22,9 +24,8 @@ def _draw_flip(case: Arguments, expected: Card, actual: Any) -> Picture:
     return draw({title: [case[0], expected, actual]}, marks={(title, 1): "right", (title, 2): "wrong"})
 
 
-FLIP = rule(
+FLIP = _exercise(
     "flip",
-    lesson=LESSON,
     cases=[(face,) for face in FACES],
     picture=_draw_flip,
     hints=[
@@ -50,9 +51,8 @@ def _draw_wanted(case: Arguments, expected: tuple[set[str], set[str]], actual: A
     return draw({_("Tasks"): case[0], _("Their backs"): backs}, marks=marks)
 
 
-WANTED = rule(
+WANTED = _exercise(
     "wanted",
-    lesson=LESSON,
     cases=lambda: [(tasks,) for tasks in task_pairs()],
     picture=_draw_wanted,
     hints=[
@@ -97,9 +97,8 @@ def _draw_match(case: Arguments, expected: bool, actual: Any) -> Picture:
     return draw(rows, marks=mark, caption=caption)
 
 
-MATCHES = rule(
+MATCHES = _exercise(
     "matches",
-    lesson=LESSON,
     cases=_match_cases,
     picture=_draw_match,
     hints=[
@@ -148,9 +147,8 @@ def _draw_piles(case: Arguments, expected: set[int], actual: Any) -> Picture:
     return draw({_("Tasks"): tasks, piles: tops}, marks=marks, numbered=[piles])
 
 
-MATCHING_PILES = rule(
+MATCHING_PILES = _exercise(
     "matching_piles",
-    lesson=LESSON,
     cases=_pile_cases,
     smaller=_one_pile_emptied,
     picture=_draw_piles,

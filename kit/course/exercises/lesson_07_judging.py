@@ -2,19 +2,21 @@
 
 import random
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from typing import Any
 
 from kit.banana.display.picture import draw
 from kit.banana.rules import FACES, MAX_TOKENS, matches
-from kit.course.cases.cards import rule, task_pairs, telling_cards
+from kit.course.cases.cards import task_pairs, telling_cards
 from kit.course.cases.tally_picture import Row, counted, tally
 from kit.course.mistakes import lesson_07_judging as mistakes
+from kit.course.rule_exercise import rule_exercise
 from kit.drawing.svg import Picture
 from kit.language import _, ngettext
 from kit.tutor.exercise import Arguments
 
-LESSON = "07_judging"
+_exercise = partial(rule_exercise, lesson="07_judging")
 
 
 def _grab_cases() -> list[Arguments]:
@@ -43,9 +45,8 @@ def _draw_grabs(case: Arguments, expected: int, actual: Any) -> Picture:
     return draw({_("Tasks"): tasks, title: grabbed}, marks=marks, caption=caption)
 
 
-COUNT_MISTAKES = rule(
+COUNT_MISTAKES = _exercise(
     "count_mistakes",
-    lesson=LESSON,
     cases=_grab_cases,
     smaller=_one_grab_fewer,
     picture=_draw_grabs,
@@ -79,9 +80,8 @@ def _draw_judging(case: Arguments, expected: int, actual: Any) -> Picture:
     return tally(rows if actual is ... else [*rows, counted(_("Yours"), actual, "card", "wrong")])
 
 
-CARDS_AFTER = rule(
+CARDS_AFTER = _exercise(
     "cards_after",
-    lesson=LESSON,
     cases=_judgings,
     picture=_draw_judging,
     hints=[
@@ -128,9 +128,8 @@ def _draw_tokens(case: Arguments, expected: list[int], actual: Any) -> Picture:
     return tally(rows)
 
 
-AWARD_TOKENS = rule(
+AWARD_TOKENS = _exercise(
     "award_tokens",
-    lesson=LESSON,
     cases=_standings,
     smaller=_one_player_fewer,
     picture=_draw_tokens,

@@ -5,9 +5,9 @@ from typing import Any
 
 from kit import banana, flower
 from kit.banana.rules import FACES
-from kit.course.cases.hunts import ACCUSES, IGNORES, Hearing, cases, clue, trial
 from kit.course.mistakes import lesson_08_bug_hunt as mistakes
 from kit.course.solutions import test_cards_after, test_flip, test_neighbors
+from kit.course.tools.hunts import ACCUSES, IGNORES, Hearing, cases, clue, trial
 from kit.flower.rules import CELLS
 from kit.language import _
 from kit.learner_code.fault import shorten

@@ -20,7 +20,7 @@ from kit.language import _
 from kit.learner_code.forms import TRUTH, Form, WrongShape, literal, members
 from kit.tutor.exercise import Arguments, Exercise
 
-LESSON = "09_memory_bot"
+_exercise = partial(Exercise, lesson="09_memory_bot")
 GARDEN = sample_flowers()
 
 
@@ -188,9 +188,8 @@ def draw_choice(arguments: Arguments, expected: Action, actual: Any) -> Any:
 
 
 EXERCISES = [
-    Exercise(
+    _exercise(
         remember,
-        lesson=LESSON,
         cases=snapshot_cases,
         form=TILES,
         picture=draw_memory,
@@ -205,9 +204,8 @@ EXERCISES = [
         gaps=["{}", "snapshot[cell]"],
         mistakes=mistakes.REMEMBER,
     ),
-    Exercise(
+    _exercise(
         winning_actions,
-        lesson=LESSON,
         cases=lambda: [(position,) for position in positions()],
         form=Form(
             _("a list of actions"), lambda answer: sorted(set(map(tidy_action, members(answer))), key=repr)
@@ -222,9 +220,8 @@ EXERCISES = [
         gaps=["position.apply([[action]])", "after.winner == position.player"],
         mistakes=mistakes.WINNING_ACTIONS,
     ),
-    Exercise(
+    _exercise(
         is_safe,
-        lesson=LESSON,
         cases=safety_cases,
         form=TRUTH,
         paste=partial(paste, "is_safe"),
@@ -240,9 +237,8 @@ EXERCISES = [
         gaps=["after.player == position.player", "winning_actions([[after]])"],
         mistakes=mistakes.IS_SAFE,
     ),
-    Exercise(
+    _exercise(
         choose_action,
-        lesson=LESSON,
         cases=choice_cases,
         form=Form(_("one action"), tidy_action),
         accept=any_win,

@@ -1,6 +1,6 @@
 """Lesson 10: recursion, minimax and alpha-beta."""
 
-from functools import cache
+from functools import cache, partial
 from random import Random
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from kit.learner_code.fault import shorten
 from kit.learner_code.forms import NUMBER, Form, Misshapen, literal
 from kit.tutor.exercise import Arguments, Exercise, Function
 
-LESSON = "10_search"
+_exercise = partial(Exercise, lesson="10_search")
 
 
 @cache
@@ -67,9 +67,8 @@ def draw_pruning(arguments: Arguments, expected: Search, actual: Any) -> Any:
 
 
 EXERCISES = [
-    Exercise(
+    _exercise(
         count_leaves,
-        lesson=LESSON,
         cases=lambda: [(tree,) for tree in trees()],
         form=NUMBER,
         picture=lambda arguments, expected, actual: arguments[0].draw(caption=_("The leaves are the boxes.")),
@@ -84,9 +83,8 @@ EXERCISES = [
         gaps=["1", "count_leaves(child)"],
         mistakes=mistakes.COUNT_LEAVES,
     ),
-    Exercise(
+    _exercise(
         minimax,
-        lesson=LESSON,
         cases=lambda: [(tree,) for tree in trees()],
         form=NUMBER,
         picture=lambda arguments, expected, actual: arguments[0].draw(values=True),
@@ -101,9 +99,8 @@ EXERCISES = [
         gaps=["minimax(child)", "max(values)", "min(values)"],
         mistakes=mistakes.MINIMAX,
     ),
-    Exercise(
+    _exercise(
         alphabeta,
-        lesson=LESSON,
         cases=lambda: [(tree, -1000, 1000) for tree in trees()],
         form=Form(NUMBER.words, lambda search: search),
         trial=counting_looks,

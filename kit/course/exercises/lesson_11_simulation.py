@@ -1,6 +1,7 @@
 """Lesson 11: from simulated games to a share with its margin of error."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 from numbers import Real
 from random import Random
@@ -12,7 +13,7 @@ from kit.language import _
 from kit.learner_code.forms import Form, WrongShape, list_of, or_none, pair_of, truth, whole_number
 from kit.tutor.exercise import Arguments, Exercise
 
-LESSON = "11_simulation"
+_exercise = partial(Exercise, lesson="11_simulation")
 
 
 def fraction(answer: Any) -> float:
@@ -46,9 +47,8 @@ def outcome_cases() -> Iterator[Arguments]:
 
 
 EXERCISES = [
-    Exercise(
+    _exercise(
         sole_leader,
-        lesson=LESSON,
         cases=card_cases,
         form=Form(_("a player's number, or None"), or_none(whole_number)),
         hints=[
@@ -59,9 +59,8 @@ EXERCISES = [
         gaps=["cards.count(most) > 1", "cards.index([[most]])"],
         mistakes=mistakes.SOLE_LEADER,
     ),
-    Exercise(
+    _exercise(
         leads_kept,
-        lesson=LESSON,
         cases=game_cases,
         form=Form(_("a list of True and False"), list_of(truth)),
         hints=[
@@ -75,9 +74,8 @@ EXERCISES = [
         gaps=["leader is not None", "sole_leader(end) == leader"],
         mistakes=mistakes.LEADS_KEPT,
     ),
-    Exercise(
+    _exercise(
         estimate,
-        lesson=LESSON,
         cases=outcome_cases,
         form=Form(_("a pair of numbers, (share, margin)"), pair_of(fraction)),
         hints=[

@@ -1,6 +1,7 @@
 """Lesson 12: a new way to win, and a measure of fairness."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, product
 from typing import Any
 
@@ -15,7 +16,7 @@ from kit.language import _, ngettext
 from kit.learner_code.forms import NUMBER, Form, literal
 from kit.tutor.exercise import Arguments, Exercise
 
-LESSON = "12_house_rules"
+_exercise = partial(Exercise, lesson="12_house_rules")
 GARDEN = sample_flowers()
 
 
@@ -61,9 +62,8 @@ def paste(arguments: Arguments) -> str:
 
 
 EXERCISES = [
-    Exercise(
+    _exercise(
         diagonal_points,
-        lesson=LESSON,
         cases=diagonal_cases,
         form=NUMBER,
         picture=draw_points,
@@ -82,9 +82,8 @@ EXERCISES = [
         gaps=["top + slant * row", "max(points, 2)"],
         mistakes=mistakes.DIAGONAL_POINTS,
     ),
-    Exercise(
+    _exercise(
         starter_share,
-        lesson=LESSON,
         cases=lambda: [
             *((list(winners),) for n in range(1, 5) for winners in product((0, 1, None), repeat=n)),
             ([0, None, 1, 0, 0, None, 1] * 10,),

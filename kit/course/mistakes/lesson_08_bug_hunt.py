@@ -1,7 +1,7 @@
 """The mistakes that learners make in lesson 08. All that is known of a test is which suspects it let go."""
 
 from kit.banana.rules import FACES, Card
-from kit.course.cases.hunts import LAST_LAP, PASSES, innocent
+from kit.course.tools.hunts import LAST_LAP, PASSES, innocent
 from kit.language import _
 from kit.tutor.exercise import Arguments, Function, Mistake
 

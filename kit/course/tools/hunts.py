@@ -1,4 +1,4 @@
-"""Lesson 08's cases: the learner writes the test, and a case is one suspect for it to judge."""
+"""Tries a learner's test of lesson 08 on the suspects. A case is one suspect for it to judge."""
 
 import ast
 import inspect
