@@ -1,11 +1,13 @@
 """Which lesson is meant by a file's name, or by a word on the command line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from pathlib import PurePath
 
 from kit.tutor import catalog
+
+HOUSE_RULES = "12_house_rules"  # There, a function with a rule's name is meant to differ from the rule.
 
 
 def known() -> tuple[str, ...]:
@@ -34,7 +36,21 @@ def meant_by(word: str, lessons: Iterable[str]) -> list[str]:
     ]
 
 
+def answers_among(functions: Collection[str], file_name: str) -> set[str]:
+    """Which of one notebook's functions are answers to exercises, and not house rules."""
+    lessons = {name: exercise.lesson for name, exercise in catalog.everything().items()}
+    present = {lessons[name] for name in functions if name in lessons}
+    lesson = lesson_in(file_name)
+    if lesson is None and HOUSE_RULES in present:
+        # Renamed, it is known by its exercises, unless it has all of another lesson's: then it is a merger.
+        unfinished = {one.lesson for name, one in catalog.exercises().items() if name not in functions}
+        lesson = None if present - unfinished - {HOUSE_RULES} else HOUSE_RULES
+    return {name for name in functions if name in lessons and (lesson != HOUSE_RULES or lessons[name] == lesson)}
+
+
 @cache
 def _pattern(lessons: tuple[str, ...]) -> re.Pattern[str]:
-    spellings = ("[ _-]?".join(map(re.escape, lesson.split("_"))) for lesson in lessons)
-    return re.compile("|".join(f"({spelling})" for spelling in spellings), re.IGNORECASE)
+    # A teacher's lesson may be a plain word, which must not be found inside somebody's name.
+    spelled = [re.escape(lesson).replace("_", "[ _-]") for lesson in lessons]
+    whole = [f"({name})" if name[0].isdigit() else f"(?<![a-z])({name})(?![a-z])" for name in spelled]
+    return re.compile("|".join(whole), re.IGNORECASE)

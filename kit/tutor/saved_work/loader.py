@@ -1,143 +1,141 @@
-"""Gets a learner's functions out of a notebook's cells, for `my_rules`, `progress` and `kit grade` alike.
-
-Only the statements that the exercises depend on are run, so boards, checks and experiments cost nothing.
-"""
+"""Gets a learner's answers out of a notebook's cells, for `my_rules`, `progress` and `kit grade` alike."""
 
 import ast
-import hashlib
-import linecache
-import warnings
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+import builtins
+import difflib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
-from kit.learner_code import guard
-from kit.learner_code.fault import Fault
-from kit.tutor import catalog
-from kit.tutor.checker import check
+from kit.language import _
+from kit.learner_code.unwritten import is_stub_node
+from kit.tutor import catalog, checker, lesson_names
 from kit.tutor.exercise import Function
 from kit.tutor.report import Report
-from kit.tutor.saved_work.statements import Broken, Statement, parse_cells
+from kit.tutor.saved_work.notebook_file import TEXT_CELL
+from kit.tutor.saved_work.replay import Allow, Replay
+from kit.tutor.saved_work.statements import Statement, magic_in, parse, run_at_once
+
+_DEF = re.compile(r"^\W*def[ \t]+(\w+)", re.MULTILINE | re.IGNORECASE)
+_NOT_RUN = re.compile(rf"\A\s*(?:{TEXT_CELL}|%%timeit\b.*\n)")
 
 
 @dataclass
 class Work:
-    """What one notebook defines."""
+    """What a fresh kernel holds after the cells, and the answers that it never got to."""
 
-    functions: dict[str, Function] = field(default_factory=dict)
-    broken: dict[str, Broken] = field(default_factory=dict)
-    faults: dict[str, Fault] = field(default_factory=dict)  # Names whose definitions could not be run.
+    fresh: Replay
+    rescued: dict[str, Replay] = field(default_factory=dict)
+
+    @property
+    def functions(self) -> dict[str, Function]:
+        held = {name: self._home(name).notebook.variables.get(name) for name in catalog.everything()}
+        return {name: value for name, value in held.items() if callable(value)}
 
     def report(self, name: str) -> Report:
-        if bad := self.broken.get(name):
-            message = f"Python can't read your function: {bad.problem}."
-            facts = (("The syntax error is at", f"line {bad.line}: {bad.source}"[:200]),)
-            return Report(name, "error", message, "syntax-error", _facts=facts)
-        if name in self.functions:
-            return check(self.functions[name], name)
-        if fault := self.faults.get(name):
-            return Report(name, "error", fault.describe(f"definition of {name}"))
-        return Report(name, "unsolved", "The notebook has no function of this name.")
+        with self._home(name).entered():
+            report = checker.verdict(name, self._home(name).notebook)
+        if report and name in self.rescued:
+            note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
+            return replace(report, message=f"{report.message} {note}")
+        return report
+
+    def _home(self, name: str) -> Replay:
+        return self.rescued.get(name, self.fresh)
 
 
-def definitions(cells: Sequence[str]) -> dict[str, bool]:
-    """The exercises that the cells define, each with whether it has been written or is still a stub."""
-    statements, broken = parse_cells(cells)
-    return _written(statements) | {bad.name: True for bad in broken if bad.name in catalog.exercises()}
-
-
-def load(
-    cells: Sequence[str], names: Collection[str] | None = None, *, allow: Callable[[int], bool] | None = None
-) -> Work:
-    """Run what the named exercises need, guarded and silent. `allow(n)` may refuse the n-th statement."""
-    statements, broken = parse_cells(cells)
-    written = _written(statements)
-    wanted = {name for name in written if names is None or name in names}
-    # As in a kernel, a cell that can't be read leaves an earlier definition standing.
-    work = Work(broken={bad.name: bad for bad in broken if not written.get(bad.name)})
-    namespace: dict[str, Any] = {"__name__": "__main__", "display": _ignore, "get_ipython": _ignore}
-
-    def run(number: int) -> Fault | None:
-        statement = statements[number]
-        fault = _run(statement, namespace) if allow is None or allow(number) else Fault("endless")
-        for name in () if statement.is_import else statement.binds & wanted:
-            if fault:
-                work.faults[name] = fault
-            elif callable(namespace.get(name)):
-                work.functions[name] = namespace[name]
-        return fault
-
-    # Cells may have been run in another order than they stand in, so a missing name gets further tries.
-    waiting = _needed(statements, wanted)
-    while waiting:
-        early = [
-            number for number in waiting if (fault := run(number)) and isinstance(fault.error, NameError)
-        ]
-        overruled = {
-            n for n in early if any(statements[n].binds & later.binds for later in statements[n + 1 :])
-        }
-        waiting = [number for number in early if number not in overruled] if early != waiting else []
+def load(cells: Sequence[str], names: Collection[str] | None = None, *, allow: Allow | None = None) -> Work:
+    """Replay what the named exercises need, changing nothing. `allow(n)` may refuse the n-th statement."""
+    wanted = set(_defined(cells) if names is None else names)
+    lookalikes = {name for cell in cells for name in _DEF.findall(cell) if _meant(name) in wanted}
+    work = Work(Replay(cells, wanted | lookalikes, allow))
+    # Where a fresh kernel holds nothing to check, a stray key or a line above should not cost the answer.
+    if missing := wanted - work.fresh.notebook.variables.keys():
+        mended = _mended(cells)
+        missing &= {name for cell in mended for one in parse(cell).statements for name in one.binds}
+        if missing := missing - _deleted(cells):
+            second = Replay(mended, missing, allow and (lambda number: allow(-1 - number)), forgiving=True)
+            found = second.notebook.variables
+            work.rescued = {name: second for name in missing if callable(found.get(name))}
     return work
 
 
-def _written(statements: list[Statement]) -> dict[str, bool]:
-    known = catalog.exercises().keys()
-    defining = [statement for statement in statements if _defines_function(statement)]
-    return {name: not statement.is_stub for statement in defining for name in sorted(statement.binds & known)}
+def definitions(cells: Sequence[str], file_name: str = "") -> dict[str, bool]:
+    """The exercises that the cells answer, each with whether it is written or still a stub. Nothing runs."""
+    defined = _defined(cells)
+    answers = lesson_names.answers_among(defined, file_name)
+    return {name: written for name, written in defined.items() if name in answers}
 
 
-def _defines_function(statement: Statement) -> bool:
+def _defined(cells: Sequence[str]) -> dict[str, bool]:
+    known, defined = catalog.everything(), {}
+    checked = {name for cell in cells for name in re.findall(r"\bcheck\(\s*(\w+)", cell)}
+    for cell in sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL)):
+        parsed = parse(_NOT_RUN.sub("", cell))
+        for name in _DEF.findall(parsed.source):
+            if parsed.error and name in known:
+                defined[name] = True
+            elif name not in known and (meant := _meant(name)):
+                defined.setdefault(meant, False)
+        for statement in parsed.statements:
+            if _brings_unknown_names(statement):
+                written = {name for other in cells if "%%" in other for name in _DEF.findall(other)}
+                defined |= dict.fromkeys(sorted((checked | written) & known.keys()), True)
+            for name in sorted(statement.binds & known.keys()):
+                if _makes_function(statement, name in checked):
+                    node = statement.node
+                    defined[name] = not (isinstance(node, ast.FunctionDef) and is_stub_node(node))
+    return defined
+
+
+def _makes_function(statement: Statement, is_checked: bool) -> bool:
     """`wanted = {"red"}` and `for matches in ...` only use an exercise's name for something else."""
-    if isinstance(statement.node, ast.Assign):
-        return isinstance(statement.node.value, ast.Lambda | ast.Name | ast.Attribute)
-    return any(isinstance(node, ast.FunctionDef) for node in ast.walk(statement.node))
+    for node in run_at_once(statement.node):
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                return True
+            case ast.ImportFrom(module) if (module or "").partition(".")[0] != "kit":
+                return True
+            case ast.Assign(_, value) | ast.AnnAssign(_, _, value):
+                if is_checked or isinstance(value, ast.Lambda | ast.Name | ast.Attribute):
+                    return True
+                maker = ast.unparse(value.func) if isinstance(value, ast.Call) else "set"
+                if maker.startswith("functools.") or (maker.isidentifier() and not hasattr(builtins, maker)):
+                    return maker not in catalog.everything()
+    return False
 
 
-def _needed(statements: list[Statement], wanted: set[str]) -> list[int]:
-    """The numbers of the statements that can affect the wanted names."""
-    modules = {name for statement in statements if statement.is_import for name in statement.binds}
-    helpers = {s.node.name: s for s in statements if isinstance(s.node, ast.FunctionDef)}
-    for name in catalog.exercises():  # Calling an exercise is trying it out, not setting something up.
-        helpers.pop(name, None)
-
-    aliases = {pair for statement in statements for pair in statement.aliases}
-    functions = {s.node.name for s in statements if isinstance(s.node, ast.FunctionDef)}
-
-    def affected(statement: Statement) -> set[str]:
-        altered = statement.alters - modules
-        while shared := {other for name, other in aliases if name in altered} - altered - modules - functions:
-            altered |= shared
-        names = statement.binds | altered
-        for call in statement.calls:
-            if isinstance(call.func, ast.Name) and (helper := helpers.get(call.func.id)):
-                given = {argument.id for argument in call.args if isinstance(argument, ast.Name)}
-                names = names | helper.side_effects - modules | given - helpers.keys() - wanted
-        return names
-
-    effects = [affected(statement) for statement in statements]
-    names, chosen = {*wanted, "*"}, set[int]()
-    while more := {n for n, effect in enumerate(effects) if n not in chosen and effect & names}:
-        chosen |= more
-        names = names.union(*(statements[number].uses for number in more))
-    return sorted(chosen) if wanted else []
+def _brings_unknown_names(statement: Statement) -> bool:
+    if isinstance(node := statement.node, ast.ImportFrom):
+        return "*" in statement.binds and (node.module or "").partition(".")[0] != "kit"
+    return magic_in(node)[:1] == ["run"]
 
 
-def _run(statement: Statement, namespace: dict[str, Any]) -> Fault | None:
-    # Under this name, reports and the checker can find the cell's source.
-    filename = f"<cell {hashlib.sha256(statement.cell.encode()).hexdigest()[:12]}>"
-    linecache.cache[filename] = (
-        len(statement.cell),
-        None,
-        statement.cell.splitlines(keepends=True),
-        filename,
-    )
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            code = compile(ast.Module([statement.node], []), filename, "exec", dont_inherit=True)
-        except SyntaxError as error:
-            return Fault("exception", error=error)
-        return guard.call(exec, code, namespace).fault
+def _meant(name: str) -> str | None:
+    """The exercise that this may be a misspelling of."""
+    return _nearest(name.lower(), tuple(catalog.everything()))
 
 
-def _ignore(*args: Any, **kwargs: Any) -> None:
-    pass
+@lru_cache(maxsize=1024)
+def _nearest(name: str, known: tuple[str, ...]) -> str | None:
+    return next(iter(difflib.get_close_matches(name, known, 1, 0.85)), None)
+
+
+def _deleted(cells: Sequence[str]) -> set[str]:
+    """The names that the notebook takes away on purpose."""
+    statements = [statement for cell in cells for statement in parse(cell).statements]
+    if any(magic_in(statement.node)[:1] == ["reset"] for statement in statements):
+        return set(catalog.everything())
+    return {name for one in statements if isinstance(one.node, ast.Delete) for name in one.binds}
+
+
+def _mended(cells: Sequence[str]) -> list[str]:
+    """Cells that were turned to text made code again, and a function split between two cells made whole."""
+    mended: list[str] = []
+    for cell in sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL)):
+        if mended and re.match(r"\s*?^[ \t]+\S", cell, re.MULTILINE) and parse(mended[-1]).error:
+            mended[-1] = f"{mended[-1].rstrip()}\n{cell}"
+        else:
+            mended.append(_NOT_RUN.sub("", cell))
+    return mended

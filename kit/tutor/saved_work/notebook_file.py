@@ -1,85 +1,147 @@
-"""Reads the code of a learner's notebook, whatever the file has been renamed to or exported as."""
+"""Reads a notebook, whatever the file has been renamed to or exported as."""
 
 import ast
 import codecs
 import json
 import re
-import warnings
 from pathlib import Path
+from typing import Any
+
+from kit.language import _
+from kit.tutor.saved_work.statements import parse
 
 MAX_BYTES = 100 * 2**20
-_CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%.*)$", re.MULTILINE)
+TEXT_CELL = "%%markdown\n"  # Begins a text cell that holds only code. One stray key makes such a cell.
+
+_CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%(?:[ \t].*)?)$", re.MULTILINE)
+_FENCED = re.compile(r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE)
 
 
 class UnreadableNotebook(ValueError):
-    """The message gives the cause, in words that follow the file's name."""
+    """Its message is a sentence, which may have {file} in place of the file's name."""
+
+    def about(self, file_name: str) -> str:
+        return str(self.args[0]).replace("{file}", file_name)
+
+    def __str__(self) -> str:
+        return self.about(self.args[1]) if self.args[1:] else str(self.args[0])
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    named = (path for path in folder.iterdir() if re.fullmatch(r"(?i)[^.].*\.ipynb(\.json|\.txt)?", path.name))
+    return sorted(path for path in named if path.is_file())
 
 
 def read_cells(path: Path) -> list[str]:
-    """The source of each code cell. Saved outputs are ignored."""
-    text = _text_of(path)
-    if not text.strip():
-        raise UnreadableNotebook("is empty")
-    if not text.lstrip().startswith("{"):
-        if re.search(r"\.py(\.txt)?$", path.name, re.IGNORECASE) or re.search(
-            r"^def \w+\(", text, re.MULTILINE
-        ):
-            return _CELL_MARKER.split(_unix(text))
-        kind = "a web page" if text.lstrip().startswith("<") else "some other kind of text"
-        raise UnreadableNotebook(f"is {kind}, not a notebook")
+    """The source of each code cell, and after them any text cells that are code. Outputs are ignored."""
     try:
-        notebook = json.loads(text, strict=False)
-    except (ValueError, RecursionError):
-        cause = "is damaged: its JSON is not valid" if text.rstrip().endswith("\n}") else "is cut short"
-        raise UnreadableNotebook(cause) from None
-    return _code_in(notebook)
+        return cells_in(_bytes_of(path), path.name)
+    except UnreadableNotebook as error:
+        raise UnreadableNotebook(error.args[0], path.name) from None
 
 
-def _text_of(path: Path) -> str:
+def read_document(path: Path) -> dict[str, Any]:
+    """A notebook's JSON, in which "cells" is a list of dicts and each "source" is one string."""
+    try:
+        return _document(_text_of(_bytes_of(path)))
+    except UnreadableNotebook as error:
+        raise UnreadableNotebook(error.args[0], path.name) from None
+
+
+def cells_in(content: bytes, file_name: str) -> list[str]:
+    text = _text_of(content)
+    if not text.lstrip().startswith("{"):
+        return _exported_cells(_unix(text), file_name)
+    code, disguised = [], []
+    for cell in _document(text)["cells"]:
+        if cell.get("cell_type", "code") == "code":
+            code.append(cell["source"])
+        elif _is_code(source := re.sub(r"\A#+ (?=def |from |import )", "", cell["source"])):  # not text
+            disguised.append(TEXT_CELL + source)
+    return code + disguised
+
+
+def _bytes_of(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise UnreadableNotebook(f"is larger than the limit of {MAX_BYTES >> 20} MB")
-        raw = path.read_bytes()
+            words = _("{file} is larger than the limit of {size} MB.", file="{file}", size=MAX_BYTES >> 20)
+            raise UnreadableNotebook(words)
+        return path.read_bytes()
     except OSError as error:
-        raise UnreadableNotebook(f"can't be opened ({error.strerror})") from None
+        words = _("{file} can't be opened ({reason}).", file="{file}", reason=error.strerror)
+        raise UnreadableNotebook(words) from None
+
+
+def _text_of(raw: bytes) -> str:
     if raw.startswith(b"%PDF"):
-        raise UnreadableNotebook("is a PDF, not a notebook")
+        raise UnreadableNotebook(_("{file} is a PDF, not a notebook."))
+    if raw.startswith(b"version https://git-lfs"):
+        raise UnreadableNotebook(_("{file} is only a Git LFS pointer. Fetch the notebook with git lfs pull."))
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")
     if b"\0" in raw[:1024]:
-        raise UnreadableNotebook("is a binary file, not a notebook")
+        raise UnreadableNotebook(_("{file} is a binary file, not a notebook."))
     try:
-        return raw.decode("utf-8-sig")
+        text = raw.decode("utf-8-sig")
     except UnicodeDecodeError:  # Saved again by an old Windows editor.
-        return raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    if not text.strip():
+        raise UnreadableNotebook(_("{file} is empty."))
+    if "\n>>>>>>> " in text and (text.startswith("<<<<<<< ") or "\n<<<<<<< " in text):
+        raise UnreadableNotebook(_("{file} has the marks of an unfinished Git merge conflict (<<<<<<<)."))
+    return text
 
 
-def _code_in(notebook: dict[str, object]) -> list[str]:
-    cells = notebook.get("cells")
-    if not isinstance(cells, list):
-        raise UnreadableNotebook("is JSON, but not a notebook: it has no list of cells")
-    code, disguised = [], []
-    for cell in cells:
-        source = cell.get("source") if isinstance(cell, dict) else None
-        if isinstance(source, list):
-            source = "".join(line for line in source if isinstance(line, str))
-        if not isinstance(source, str):
-            continue
-        if cell.get("cell_type", "code") == "code":
-            code.append(_unix(source))
-        elif _is_code(source := re.sub(r"\A#+ (?=def |from |import )", "", _unix(source))):
-            disguised.append(source)
-    # One stray key turns a cell to Markdown. Such cells come first, so that code cells overrule them.
-    return disguised + code
+def _document(text: str) -> dict[str, Any]:
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        if text.rstrip().endswith("\n}") or not text.lstrip().startswith("{"):
+            raise UnreadableNotebook(_("{file} is damaged: its JSON is not valid.")) from None
+        raise UnreadableNotebook(_("{file} is cut short.")) from None
+    match notebook:
+        case {"cells": list(cells)} | {"worksheets": [{"cells": list(cells)}, *_]}:
+            pass
+        case _:
+            raise UnreadableNotebook(_("{file} is JSON, but not a notebook: it has no list of cells."))
+    return {**notebook, "cells": [cell | {"source": _source_of(cell)} for cell in cells if type(cell) is dict]}
+
+
+def _source_of(cell: dict[str, Any]) -> str:
+    source = cell.get("source", cell.get("input"))  # It was "input" until nbformat 4.
+    lines = source if isinstance(source, list) else [source]
+    return _unix("".join(line for line in lines if isinstance(line, str)))
+
+
+def _exported_cells(text: str, file_name: str) -> list[str]:
+    is_script = re.search(r"\.py(\.txt)?$", file_name, re.IGNORECASE)
+    if not is_script and (fenced := _FENCED.findall(text)):
+        return [code for _fence, code in fenced]
+    if text.lstrip().startswith("<"):
+        raise UnreadableNotebook(_("{file} is a web page, not a notebook."))
+    if not (is_script or re.search(r"^def \w+\(", text, re.MULTILINE)):  # not text
+        raise UnreadableNotebook(_("{file} is some other kind of text, not a notebook."))
+    cells = _CELL_MARKER.split(text)
+    if len(cells) == 1 and parse(text).error:  # Its cells are not marked, so guess where they began.
+        cells = re.split(r"\n\n(?=def |class |@|%%)|\n\n\n(?=\S)", text)  # not text
+    return [_uncommented(cell) for cell in cells]
+
+
+def _uncommented(cell: str) -> str:
+    """Colab turns the whole of a cell that has a magic into comments, and Jupytext the magic's line."""
+
+    def code(block: re.Match[str]) -> str:
+        return re.sub(r"(?m)^# ?", "", block[1])
+
+    cell = re.sub(r"(?m)^# Commented out IPython.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)", code, cell)  # not text
+    return re.sub(r"\A\s*(# %%(?:writefile|time|capture)\b.*\n(?:#.*\n?)+)\s*\Z", code, cell)
 
 
 def _is_code(source: str) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            statements = ast.parse(source).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    if not re.search(r"(?m)^(def |from |import |\w+ *=)", source):  # not text
         return False
-    return any(isinstance(s, ast.FunctionDef | ast.Import | ast.ImportFrom | ast.Assign) for s in statements)
+    kinds = ast.FunctionDef | ast.Import | ast.ImportFrom | ast.Assign
+    return "```" not in source and any(isinstance(one.node, kinds) for one in parse(source).statements)
 
 
 def _unix(text: str) -> str:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
 
-from kit.tutor import catalog
+from kit.language import _
+from kit.tutor import catalog, lesson_names
 from kit.tutor.report import Report
 from kit.tutor.saved_work import loader
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
+from kit.tutor.saved_work.notebook_file import UnreadableNotebook, notebooks_in, read_cells
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,16 +29,16 @@ class Saved:
         try:
             cells = read_cells(path)
         except UnreadableNotebook as error:
-            return cls(path.name, 0, {}, problem=f"{path.name} {error}.")
-        return cls(path.name, path.stat().st_mtime, loader.definitions(cells), cells)
+            return cls(path.name, 0, {}, problem=error.about(path.name))
+        return cls(path.name, path.stat().st_mtime, loader.definitions(cells, path.name), cells)
 
     @cached_property
     def work(self) -> loader.Work:
-        return loader.load(self.cells)
+        return loader.load(self.cells, self.defines)
 
     def is_lesson(self, lesson: str) -> bool:
         """Is it this lesson's notebook, or a copy of it?"""
-        return lesson.lower() in self.name.lower().replace(" ", "_")
+        return lesson_names.lesson_in(self.name) == lesson
 
     @property
     def copy_number(self) -> int:
@@ -47,17 +48,14 @@ class Saved:
 
 
 def in_folder(folder: Path) -> list[Saved]:
-    paths = [
-        path for path in sorted(folder.iterdir()) if re.search(r"\.ipynb(\.json|\.txt)?$", path.name, re.I)
-    ]
-    return [Saved.read(path) for path in paths if path.is_file() and not path.name.startswith(".")]
+    return [Saved.read(path) for path in notebooks_in(folder)]
 
 
 def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     """For each exercise: written beats unwritten, its own lesson beats another, and newer beats older."""
-    notebooks, chosen = list(notebooks), {}
-    for name, exercise in catalog.exercises().items():
-        if having := [one for one in notebooks if name in one.defines]:
+    answers, chosen = {one: lesson_names.answers_among(one.defines, one.name) for one in notebooks}, {}
+    for name, exercise in catalog.everything().items():
+        if having := [one for one in answers if name in answers[one]]:
             chosen[name] = max(having, key=partial(_rank, name, exercise.lesson))
     return chosen
 
@@ -72,4 +70,6 @@ def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Re
         for notebook in notebooks:
             if notebook.problem and notebook.is_lesson(catalog.find(name).lesson):
                 return Report(name, "error", notebook.problem, _hinted=False)
-    return (chosen.work if chosen else loader.Work()).report(name)
+    if chosen is None:
+        return Report(name, "unsolved", _("The notebook has no function of this name."))
+    return chosen.work.report(name)

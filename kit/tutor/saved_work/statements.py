@@ -1,217 +1,153 @@
-"""Splits a notebook's cells into top-level statements, and works out what each defines. It runs nothing."""
+"""Turns a cell into top-level statements, as IPython does. It runs nothing."""
 
 import ast
+import hashlib
 import re
-import textwrap
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from types import CodeType
 
-_MAGIC = re.compile(
-    r"^([ \t]*)(?:(?:\w+ *= *)?(?:!|%[A-Za-z%]).*|\?*[\w.]+\?+|\?+[\w.]+|pip3? install .*)$", re.M
-)
-_TIMED = re.compile(r"\A\s*%%(?:time|timeit|capture)\b.*")
-_SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda
-_COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+from kit.learner_code.rulebook import names_in
+
+BIG_DATA = 50_000  # Characters. Parsing a literal takes hundreds of bytes for each of them.
+RUN_THEIR_CODE = ("time", "capture", "prun")  # Magics whose code defines names as if they were not there.
+
+_DATA = re.compile(r"^(\w+) *= *[\[({].*(?:\n(?![A-Za-z_@#%!]).*)*+", re.MULTILINE)
+_PLAIN_VALUES = re.compile(r"""(?:[\d\s,.:eE+\-\[\](){}]++|"[^"\\\n]*+"|'[^'\\\n]*+'|True|False|None)*+""")
+_SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
-    """A top-level statement, and the source of its cell."""
+    """A top-level statement. If it only names a big literal, `data` has its text and `node` leaves it out."""
 
     node: ast.stmt
-    cell: str
+    filename: str
+    data: str = ""
 
-    @property
-    def is_import(self) -> bool:
-        return isinstance(self.node, ast.Import | ast.ImportFrom)
+    def compiled(self, flags: int = 0) -> CodeType | SyntaxError:
+        """Some syntax errors, such as a return outside a function, stop only their own statement."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                source = self.data or ast.Module([self.node], [])
+                return compile(source, self.filename, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            return _as_syntax_error(error)
 
     @cached_property
-    def uses(self) -> set[str]:
-        """The notebook's variables that it may read, now or when one of its functions is called."""
-        return _free_names(self.node)
+    def code(self) -> CodeType | SyntaxError:
+        return self.compiled()
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        return list(ast.walk(self.node))
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The notebook's variables that it mentions, in its functions too. The compiler knows the scopes."""
+        if self.data or isinstance(self.code, SyntaxError):
+            return self.binds
+        return self.binds | {n.id for n in self.nodes if isinstance(n, ast.Name)} & names_in(self.code)
 
     @cached_property
     def binds(self) -> set[str]:
-        """The names that it gives a value."""
+        """The names that it gives a value, or deletes."""
         names = set()
-        for node in _run_at_once(self.node):
-            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
-                names.add(node.id)
-            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
-                names.add(node.name)
-            elif isinstance(node, ast.alias):
-                names.add(node.asname or node.name.partition(".")[0])
+        for node in run_at_once(self.node):
+            match node:
+                case ast.Name(name, ast.Store() | ast.Del()):
+                    names.add(name)
+                case ast.alias(name, other):
+                    names.add(other or name.partition(".")[0])
+                case _ if isinstance(given := getattr(node, "name", None), str):  # def, class, except, case
+                    names.add(given)
         return names
 
-    @cached_property
-    def alters(self) -> set[str]:
-        """The names whose values it may change in place, as `cells.add(cell)` and `table[key] = 1` do."""
-        return _altered(_run_at_once(self.node))
 
-    @cached_property
-    def aliases(self) -> list[tuple[str, str]]:
-        """Each name that it may bind to another's value or a part of it, as `for row in board` does."""
-        pairs = []
-        for node in _run_at_once(self.node):
-            match node:
-                case ast.Assign(value=ast.Call(ast.Name())):  # such as list(board), which is a new one
-                    continue
-                case ast.Assign(targets, source):
-                    pass
-                case ast.For(target, source):
-                    targets = [target]
-                case _:
-                    continue
-            given = [name for target in targets for name in _names(target)]
-            pairs += [(name, other) for name in given for other in _names(source).union(given)]
-        return pairs
+@dataclass(frozen=True, eq=False)
+class Parsed:
+    """A cell as Python gets it. With an `error`, none of it runs."""
 
-    @cached_property
-    def calls(self) -> list[ast.Call]:
-        return [node for node in _run_at_once(self.node) if isinstance(node, ast.Call)]
-
-    @cached_property
-    def side_effects(self) -> set[str]:
-        """For a function: the notebook's variables that a call to it may change."""
-        inside = list(ast.walk(self.node)) if isinstance(self.node, ast.FunctionDef) else []
-        declared = {name for node in inside if isinstance(node, ast.Global) for name in node.names}
-        return declared | (_altered(iter(inside)) & self.uses)
-
-    @property
-    def is_stub(self) -> bool:
-        """Is it a function whose body is only a docstring, `pass`, `...` or `raise NotImplementedError`?"""
-        return isinstance(self.node, ast.FunctionDef) and all(map(_is_filler, self.node.body))
-
-
-@dataclass(frozen=True)
-class Broken:
-    """A function that Python can't read."""
-
-    name: str
-    problem: str
-    line: int
     source: str
+    filename: str
+    statements: tuple[Statement, ...] = ()
+    error: SyntaxError | None = None
 
 
-def parse_cells(cells: Sequence[str]) -> tuple[list[Statement], list[Broken]]:
-    statements, broken = [], []
-    for cell in _rejoined(cells):
-        nodes, unreadable = parse_cell(cell)
-        statements += [Statement(node, cell) for node in nodes]
-        broken += unreadable
-    return statements, broken
+@lru_cache(maxsize=1024)
+def parse(cell: str) -> Parsed:
+    source, data = _without_big_data(re.sub(r"\A\s*\n", "", cell))
+    filename = f"<cell {hashlib.sha256(source.encode(errors='replace')).hexdigest()[:12]}>"  # not text
+    if source.startswith("%%markdown"):
+        return Parsed("", filename)
+    tree = _tree(source, filename)
+    if isinstance(tree, SyntaxError):
+        tree = _tree(source := _transformed(source), filename)
+    if isinstance(tree, SyntaxError):
+        return Parsed(source, filename, error=tree)
+    if "get_ipython" in source and (plain := _without_timers(source, tree)) != source:
+        return parse(plain)
+    return Parsed(source, filename, tuple(Statement(n, filename, data.get(n.lineno, "")) for n in tree.body))
 
 
-def parse_cell(cell: str) -> tuple[list[ast.stmt], list[Broken]]:
-    """The statements that can be read. A syntax error costs only the statement that it is in."""
-    if isinstance(nodes := _parse(cell), list):
-        return nodes, []
-    cell = _TIMED.sub("", cell)
-    if cell.lstrip().startswith("%%"):  # The rest of the cell is in another language.
-        return [], []
-    cell = textwrap.dedent(_MAGIC.sub(r"\1pass", cell))
-    if isinstance(nodes := _parse(cell), list):
-        return nodes, []
-    found: list[ast.stmt] = []
-    broken = []
-    for piece in _pieces(cell, r"(?<!\\\n)^(?=def |class |@)"):
-        whole = _parse(piece)
-        for part in (
-            [piece] if isinstance(whole, list) else _pieces(piece, r"^(?!else|elif|except|finally)(?=\w)")
-        ):
-            if isinstance(nodes := _parse(part), list):
-                found += nodes
-            elif name := re.match(r"\s*def\s+(\w+)", part):
-                line = getattr(nodes, "lineno", None) or 1
-                source = "".join(part.split("\n")[line - 1 : line]).strip()
-                broken.append(Broken(name[1], str(getattr(nodes, "msg", nodes)), line, source))
-    return found, broken
+def magic_in(node: ast.AST) -> list[str]:
+    """The name, the line and any body, if this is IPython's translation of a magic."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(_, "run_line_magic" | "run_cell_magic"), [_, _, *_] as given)):
+            return [str(getattr(argument, "value", "")) for argument in given]
+    return []
 
 
-def _parse(source: str) -> list[ast.stmt] | Exception:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source)
-            # Some syntax errors, such as a return outside a function, show only in compiling.
-            compile(tree, "<cell>", "exec", flags=ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return error
-    return tree.body
-
-
-def _pieces(source: str, boundary: str) -> Iterator[str]:
-    """The source cut at each boundary. Each piece is padded so that its lines keep their numbers."""
-    lines_before = 0
-    for piece in re.split(boundary, source, flags=re.MULTILINE)[:2000]:
-        if piece.strip():
-            yield "\n" * lines_before + piece
-        lines_before += piece.count("\n")
-
-
-def _rejoined(cells: Sequence[str]) -> list[str]:
-    """The cells, with a function that was split between two of them made whole again."""
-    joined: list[str] = []
-    for cell in cells:
-        first_line = re.search(r"^[ \t]*[^#\s].*", cell, re.MULTILINE)
-        if (
-            joined
-            and first_line
-            and first_line[0][0] in " \t"
-            and not first_line[0].lstrip().startswith("def ")
-        ):
-            whole = f"{joined[-1].rstrip()}\n{cell}"
-            if re.search(r"^def ", joined[-1], re.MULTILINE) and isinstance(_parse(whole), list):
-                joined[-1] = whole
-                continue
-        joined.append(cell)
-    return joined
-
-
-def _run_at_once(top: ast.AST) -> Iterator[ast.AST]:
-    """The nodes of a statement, apart from the insides of its functions, classes and comprehensions."""
+def run_at_once(top: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of a statement, apart from the insides of its functions and classes."""
     to_visit = [top]
     while to_visit:
         yield (node := to_visit.pop())
-        if not isinstance(node, _SCOPES | _COMPREHENSIONS):
+        if not isinstance(node, _SCOPES):
             to_visit += ast.iter_child_nodes(node)
 
 
-def _names(top: ast.AST) -> set[str]:
-    return {node.id for node in ast.walk(top) if isinstance(node, ast.Name)}
+def _tree(source: str, filename: str) -> ast.Module | SyntaxError:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source, filename)
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        return _as_syntax_error(error)
 
 
-def _free_names(top: ast.stmt) -> set[str]:
-    names = _names(top)
-    if isinstance(top, ast.FunctionDef):
-        inside = [node for part in top.body for node in _run_at_once(part)]
-        local = {node.id for node in inside if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-        local |= {node.arg for node in ast.walk(top.args) if isinstance(node, ast.arg)}
-        local -= {name for node in ast.walk(top) if isinstance(node, ast.Global) for name in node.names}
-        outside = [node for part in (top.args, *top.decorator_list) for node in ast.walk(part)]
-        return names - local | {node.id for node in outside if isinstance(node, ast.Name)}
-    return names
+def _as_syntax_error(error: Exception) -> SyntaxError:
+    return error.with_traceback(None) if isinstance(error, SyntaxError) else SyntaxError(str(error))
 
 
-def _altered(nodes: Iterator[ast.AST]) -> set[str]:
-    names = set()
-    for node in nodes:
-        match node:
-            case ast.Subscript(target, ctx=ast.Store() | ast.Del()) | ast.Attribute(target, ctx=ast.Store()):
-                pass
-            case ast.Expr(ast.Call(ast.Attribute(target))):
-                pass
-            case _:
-                continue
-        while isinstance(target, ast.Subscript | ast.Attribute | ast.Call):
-            target = target.func if isinstance(target, ast.Call) else target.value
-        if isinstance(target, ast.Name):
-            names.add(target.id)
-    return names
+def _transformed(source: str) -> str:
+    from IPython.core.inputtransformer2 import TransformerManager  # Plain Python should not wait for it.
+
+    try:
+        return str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
+    except Exception:  # Its tokenizer gave up. Python's own complaint is the clearer one.
+        return source
 
 
-def _is_filler(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Raise):
-        return "NotImplementedError" in ast.unparse(node)
-    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+def _without_timers(source: str, tree: ast.Module) -> str:
+    """The source with the code of `%time` and its like in their place, on the lines where it was typed."""
+    lines = source.split("\n")
+    for node in tree.body:
+        name, line, *body = magic_in(node) or ["", ""]
+        if name in RUN_THEIR_CODE and node.lineno == node.end_lineno:
+            lines[node.lineno - 1] = f"# %%{name}\n{body[0].rstrip()}" if body else line
+    return "\n".join(lines)
+
+
+def _without_big_data(source: str) -> tuple[str, dict[int, str]]:
+    """The source with `...` for each big literal, and the statements that were so shortened, by line."""
+    data = {}
+
+    def shortened(match: re.Match[str]) -> str:
+        if len(match[0]) < BIG_DATA or not _PLAIN_VALUES.fullmatch(match[0].partition("=")[2]):
+            return match[0]
+        data[source.count("\n", 0, match.start()) + 1] = match[0]
+        return f"{match[1]} = ..." + "\n" * match[0].count("\n")
+
+    return _DATA.sub(shortened, source) if len(source) > BIG_DATA else source, data

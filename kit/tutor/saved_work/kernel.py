@@ -1,0 +1,157 @@
+"""The notebook that is running, and how it differs from its saved file."""
+
+import ast
+import contextlib
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from kit.language import _
+from kit.learner_code import guard
+from kit.learner_code.cells import Cell, Notebook
+from kit.tutor import catalog
+from kit.tutor.attempt import first_failure
+from kit.tutor.saved_work import history, scratch
+from kit.tutor.saved_work.history import Run
+from kit.tutor.saved_work.needs import FILES, needs_of
+from kit.tutor.saved_work.notebook_file import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.replay import Replay
+from kit.tutor.saved_work.statements import parse
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    path: Path
+    modified: float
+    cells: list[str]
+
+
+def running_notebook() -> Notebook:
+    """Every cell that the kernel has run, then saved edits that it has not. Empty without IPython."""
+    if not (runs := _runs()):
+        return Notebook(variables=history.shell().user_ns if history.shell() else {})
+    saved = own_file()
+    numbers = {parse(cell).source.strip(): n for n, cell in enumerate(saved.cells, 1)} if saved else {}
+    cells = []
+    for run in runs:
+        parsed = parse(run.text)
+        line = parsed.error.lineno if parsed.error else run.line
+        cells.append(Cell(parsed.source, parsed.error or run.error, line, numbers.get(parsed.source.strip())))
+    for text in _edits_not_run(runs, saved) if saved else ():
+        parsed = parse(text)
+        line = parsed.error.lineno if parsed.error else None
+        cells.append(Cell(parsed.source, parsed.error, line, numbers[parsed.source.strip()], ran=False))
+    return Notebook(cells, history.shell().user_ns)
+
+
+def warning(name: str, *, even_if_unsaved: bool = False) -> str:
+    """For an exercise that passes in the kernel: a warning if its saved notebook would not. Otherwise ""."""
+    runs, saved = _runs(), own_file()
+    if not saved or not (run := _last_defining(runs, name)):
+        return ""
+    is_saved = saved.modified > run.time or _same(run.text, saved.cells)
+    if not (is_saved or even_if_unsaved) or _passes_afresh(name, runs, saved):
+        return ""
+    if not is_saved:
+        return _("Your newest {name} is not saved yet. Save the notebook with Ctrl+S.", name=name)
+    return _(
+        "Careful: {name} passes here, but not when {file} is run from the top as it was last saved, and "
+        "that is how it is graded. Was a cell changed, moved or deleted? Save, then choose "
+        "Kernel > Restart Kernel and Run All Cells to see what is missing.",
+        name=name,
+        file=saved.path.name,
+    )
+
+
+def own_name() -> str:
+    """The running notebook's file name, if Jupyter has told the kernel. A renaming does not reach it."""
+    shell = history.shell()
+    told = shell and (shell.user_ns.get("__session__") or shell.user_ns.get("__vsc_ipynb_file__"))
+    return os.path.basename(told) if isinstance(told, str) else ""
+
+
+def own_file() -> SavedFile | None:
+    """The running notebook as last saved: the one that Jupyter names, or that has most of the cells run."""
+    if not (ran := {run.text.strip() for run in _runs()}):
+        return None
+    with contextlib.suppress(OSError):
+        if own_name() and Path(own_name()).is_file():
+            return _read(Path.cwd() / own_name())
+        files = [file for path in notebooks_in(Path.cwd()) if (file := _read(path))]
+        shared = [ran.intersection(cell.strip() for cell in file.cells) for file in files]
+        counts = [len(cells) for cells in shared]
+        if counts and max(counts) and counts.count(max(counts)) == 1:
+            best = counts.index(max(counts))
+            return files[best]
+    return None
+
+
+def _runs() -> list[Run]:
+    return [] if guard.is_active() or scratch.is_active() else history.follow()
+
+
+def _read(path: Path) -> SavedFile | None:
+    status = path.stat()
+    return _read_version(path, status.st_mtime, status.st_size)
+
+
+@lru_cache(maxsize=32)
+def _read_version(path: Path, modified: float, size: int) -> SavedFile | None:
+    try:
+        return SavedFile(path, modified, [cell for cell in read_cells(path) if not cell.startswith(TEXT_CELL)])
+    except UnreadableNotebook:
+        return None
+
+
+def _edits_not_run(runs: list[Run], saved: SavedFile) -> list[str]:
+    """The saved cells with a function that was run, then changed, and has not been run since."""
+    newest = {name: cell for cell in saved.cells for name in _functions_in(cell)}
+    edits = []
+    for name, cell in newest.items():
+        run = _last_defining(runs, name)
+        if run and saved.modified > run.time and _functions_in(cell)[name] != _functions_in(run.text).get(name):
+            # With two versions in the notebook, the learner may well have chosen to run the upper one.
+            if not (_same(run.text, saved.cells) and _same(cell, [one.text for one in runs])):
+                edits.append(cell)
+    return list(dict.fromkeys(edits))
+
+
+@lru_cache(maxsize=512)
+def _functions_in(cell: str) -> dict[str, str]:
+    """Each function's code, without comments and spacing. In a cell that doesn't compile, the whole text."""
+    parsed = parse(cell)
+    if parsed.error:
+        return dict.fromkeys(re.findall(r"(?m)^\s*def +(\w+)", cell), cell.strip())  # not text
+    nodes = [statement.node for statement in parsed.statements]
+    return {node.name: ast.dump(node) for node in nodes if isinstance(node, ast.FunctionDef)}
+
+
+def _last_defining(runs: list[Run], name: str) -> Run | None:
+    for run in reversed(runs):
+        if name in _functions_in(run.text) or any(name in one.binds for one in parse(run.text).statements):
+            return run
+    return None
+
+
+def _same(text: str, cells: Sequence[str]) -> bool:
+    return any(text.strip() == cell.strip() for cell in cells)
+
+
+def _passes_afresh(name: str, runs: list[Run], saved: SavedFile) -> bool:
+    here, there = _recipe(name, [run.text for run in runs]), _recipe(name, saved.cells)
+    if here is not None and here == there:
+        return True
+    replay = Replay(saved.cells, [name])
+    with replay.entered():
+        function = replay.notebook.variables.get(name)
+        return callable(function) and first_failure(catalog.find(name), function) is None
+
+
+def _recipe(name: str, cells: Sequence[str]) -> list[str] | None:
+    """The statements that the function comes from. None if files, which may have changed, play a part."""
+    needs = needs_of([name], [parse(cell) for cell in cells])
+    steps = [statement.data or ast.dump(statement.node) for cell in needs.statements for statement in cell]
+    return None if FILES in needs.names else steps

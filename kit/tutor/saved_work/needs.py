@@ -1,0 +1,134 @@
+"""Works out which of a notebook's statements can make a difference to some of its functions.
+
+The others are not run, so boards, arenas and experiments cost nothing. In doubt a statement is needed:
+that costs only time, since whatever runs is kept from doing harm.
+"""
+
+import ast
+import builtins
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from importlib.machinery import PathFinder
+
+from kit.learner_code.fault import is_library
+from kit.tutor.saved_work.statements import Parsed, Statement, magic_in
+
+FILES = "<files>"  # Stands for all that lies outside the notebook, as if it were one more variable.
+REACH_FILES = {"open", "get_ipython", "__import__"}
+REACH_ANY_NAME = {"exec", "eval", "globals", "locals", "vars", "__builtins__", "builtins", "__main__"}
+CHANGE_ANY_NAME = {"run", "reset", "reset_selective", "xdel"}  # Magics.
+# What is imported from these reads no file, and keeps nothing that one cell could leave for another.
+SELF_CONTAINED = {
+    *("kit", "__future__", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq"),
+    *("itertools", "math", "matplotlib", "operator", "pprint", "random", "re", "statistics", "string"),
+    *("time", "typing"),
+}
+
+
+@dataclass(frozen=True)
+class Needs:
+    """For each cell, the statements to run; and the variables, or FILES, that they depend on."""
+
+    statements: list[list[Statement]]
+    names: set[str]
+
+
+def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
+    everything = [statement for cell in cells for statement in cell.statements]
+    if any(statement.names & REACH_ANY_NAME or _runs_here(statement) for statement in everything):
+        return Needs([list(cell.statements) for cell in cells], {FILES}.union(*(s.names for s in everything)))
+    reach, changeable = _reach(everything), _changeable(everything)
+    names, chosen, size = set(wanted), set[Statement](), -1
+    while size < (size := len(names) + len(chosen)):
+        for cell in reversed(cells):
+            holds_up_others = False  # If a statement fails, the rest of its cell is never run.
+            for statement in reversed(cell.statements):
+                changes = set() if _only_defines(statement) else reach[statement] & changeable
+                matters = (statement.binds | changes) & names or _binds_unknown_names(statement)
+                if matters or (holds_up_others and not _is_sure_to_work(statement)):
+                    holds_up_others = True
+                    chosen.add(statement)
+                    names |= reach[statement]
+    return Needs([[s for s in cell.statements if s in chosen] for cell in cells], names)
+
+
+def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
+    """The names that each statement mentions, and those of the functions that it mentions, and so on."""
+    direct, behind = {}, defaultdict[str, set[str]](set)
+    for statement in statements:
+        outside = statement.names & REACH_FILES or _imported(statement) - SELF_CONTAINED
+        direct[statement] = statement.names | ({FILES} if outside else set())
+        for name in statement.binds if _only_defines(statement) or _imported(statement) else ():
+            behind[name] |= direct[statement]
+    if any(_binds_unknown_names(statement) and FILES in direct[statement] for statement in statements):
+        for name in set().union(*direct.values()).difference(vars(builtins), *(s.binds for s in statements)):
+            behind[name].add(FILES)
+    for names in direct.values():
+        added = names
+        while added := set().union(*(behind.get(name, ()) for name in added)) - names:
+            names |= added
+    return direct
+
+
+def _changeable(statements: list[Statement]) -> set[str]:
+    """The names whose values a statement may change just by mentioning them, as `rows.append(row)` does."""
+    names = {FILES}
+    for statement in statements:
+        if not (_only_defines(statement) or _is_constant(statement)):
+            names |= statement.binds
+        for node in statement.nodes:
+            if isinstance(node, ast.Global):
+                names.update(node.names)
+            elif isinstance(node, ast.Attribute | ast.Subscript) and not isinstance(node.ctx, ast.Load):
+                names |= {n.id for n in ast.walk(node.value) if isinstance(n, ast.Name)} & statement.names
+    return names
+
+
+def _only_defines(statement: Statement) -> bool:
+    """Is it a plain def, which runs nothing and keeps nothing between calls, or as harmless an import?"""
+    if isinstance(node := statement.node, ast.FunctionDef):
+        defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
+        return not node.decorator_list and all(isinstance(value, ast.Constant) for value in defaults)
+    return isinstance(node, ast.Import | ast.ImportFrom) and _imported(statement) <= SELF_CONTAINED
+
+
+def _is_constant(statement: Statement) -> bool:
+    plain = ast.Assign | ast.Constant | ast.Tuple | ast.UnaryOp | ast.USub | ast.expr_context
+    return not statement.data and all(
+        isinstance(node, plain) or (isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+        for node in statement.nodes
+    )
+
+
+def _is_sure_to_work(statement: Statement) -> bool:
+    """Big data and big libraries take long to load, so they wait until something uses them."""
+    if isinstance(node := statement.node, ast.Import):
+        found = [PathFinder.find_spec(name) for name in _imported(statement) - sys.stdlib_module_names]
+        is_simple = all("." not in one.name or one.name == "matplotlib.pyplot" for one in node.names)
+        return is_simple and bool(found) and all(spec and is_library(spec.origin or "") for spec in found)
+    return bool(statement.data)
+
+
+def _imported(statement: Statement) -> set[str]:
+    modules = []
+    for node in statement.nodes:
+        if isinstance(node, ast.Import):
+            modules += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules.append(node.module or "")
+    return {module.partition(".")[0] for module in modules}
+
+
+def _binds_unknown_names(statement: Statement) -> bool:
+    if isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__":
+        return True
+    magics = map(magic_in, statement.nodes if "get_ipython" in statement.names else ())
+    return "*" in statement.binds or any(magic[0] in CHANGE_ANY_NAME for magic in magics if magic)
+
+
+def _runs_here(statement: Statement) -> bool:
+    """`%run -i` gives a file the notebook's own variables."""
+    magic = magic_in(statement.node)
+    return magic[:1] == ["run"] and ("-i" in magic[1].split() or ".ipynb" in magic[1])
