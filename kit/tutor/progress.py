@@ -1,25 +1,18 @@
 """`kit.my_rules` and `kit.progress`: what the learner has written, in the kernel and in saved lessons."""
 
-import inspect
-import sys
-from html import escape
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from kit import games
+from kit import games, templating
+from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.learner_code.program import is_written_by_learner
-from kit.learner_code.unwritten import is_stub
-from kit.tutor import catalog, panel
-from kit.tutor.checker import check
+from kit.tutor import catalog, checker
 from kit.tutor.exercise import Function
+from kit.tutor.saved_work import folder, kernel, scratch
 from kit.tutor.saved_work import notebooks as saved
-
-_SIGNS = {"passed": ("\N{CHECK MARK}", panel.GREEN), "unsolved": ("\N{WHITE CIRCLE}", panel.GRAY)}
-_TO_MEND = ("\N{BALLOT X}", panel.AMBER)
-_GAMES = {game.title: game.rule_names for game in games.GAMES}
+from kit.tutor.saved_work.answers import is_answer
 
 
 class MyRules(dict[str, Function]):
@@ -29,10 +22,18 @@ class MyRules(dict[str, Function]):
 
     def _lines(self) -> list[tuple[str, str, str]]:
         lines = []
-        for game, names in _GAMES.items():
+        for game in games.GAMES:
+            names = game.rule_names
             yours, others = [n for n in names if n in self], [n for n in names if n not in self]
-            rest = f"The kit stands in for {', '.join(others)}." if yours and others else ""
-            lines.append((f"{game}: {len(yours)} of {len(names)} rules are yours.", ", ".join(yours), rest))
+            count = ngettext(
+                "{game}: {n} of {total} rules is yours.",
+                "{game}: {n} of {total} rules are yours.",
+                len(yours),
+                game=game.title,
+                total=len(names),
+            )
+            rest = _("The kit stands in for {names}.", names=", ".join(others)) if yours and others else ""
+            lines.append((count, ", ".join(yours), rest))
         return lines
 
     def __repr__(self) -> str:
@@ -42,114 +43,107 @@ class MyRules(dict[str, Function]):
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
-        games = "".join(panel.headline(panel.BLUE, *line[:2]) + panel.note(line[2]) for line in self._lines())
-        is_short = any(0 < len(self.keys() & names) < len(names) for names in _GAMES.values()) or not self
-        notes = [*self.problems, *["Is one missing? Save its lesson, then run this again."] * is_short]
-        return panel.panel(panel.BLUE, games + "".join(map(panel.note, notes)))
+        lines = self._lines()
+        is_short = not self or any(rest for *_shown, rest in lines)
+        return templating.render(
+            "tutor/templates/my_rules.html", lines=lines, problems=self.problems, is_short=is_short
+        )
 
 
 class Progress(dict[str, str]):
-    """Each exercise's status by name."""
+    """Each exercise's status by name. Those of `extras` are shown too, but are in no total."""
 
     problems: tuple[str, ...] = ()
+    extras: dict[str, str]
     files: dict[str, str]
+    _is_blind = False  # The saved lessons are out of sight, so "not written" might be untrue.
 
-    def _lessons(self) -> list[tuple[str, list[str]]]:
+    def _lessons(self) -> list[tuple[str, dict[str, str]]]:
+        statuses = self | self.extras
+        shown = [name for name in catalog.everything() if name in statuses]
+        shown = [name for name in shown if statuses[name] != "unsolved" or not self._is_blind]
         return [
-            (lesson, list(names)) for lesson, names in groupby(self, lambda name: catalog.find(name).lesson)
+            (lesson, {name: statuses[name] for name in names})
+            for lesson, names in groupby(shown, lambda name: catalog.find(name).lesson)
         ]
 
     def _headline(self) -> str:
-        return f"{list(self.values()).count('passed')} of {len(self)} exercises passed."
+        if self._is_blind:
+            return _("Your progress can't be shown in full.")
+        passed = list(self.values()).count("passed")
+        return ngettext(
+            "{passed} of {n} exercise passed.", "{passed} of {n} exercises passed.", len(self), passed=passed
+        )
 
     def _next(self) -> str | None:
-        return next((name for name, status in self.items() if status != "passed"), None)
+        waiting = (name for name, status in self.items() if status != "passed")
+        return None if self._is_blind else next(waiting, None)
 
     def __repr__(self) -> str:
-        rows = [
-            f"{lesson:<15} " + ", ".join(f"{n} {self[n]}" for n in names) for lesson, names in self._lessons()
-        ]
-        following = [f"Next: {name}, in {self.files[name]}"] if (name := self._next()) else []
-        return "\n".join([self._headline(), *rows, *self.problems, *following])
+        lines = [self._headline()]
+        for lesson, statuses in self._lessons():
+            lines.append(f"{lesson:<15} " + ", ".join(map(" ".join, statuses.items())))
+        lines += self.problems
+        if name := self._next():
+            lines.append(_("Next: {name}, in {file}", name=name, file=self.files[name]))
+        return "\n".join(lines)
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            '<div style="display:flex;flex-wrap:wrap;gap:2px 6px;padding:4px 0;border-top:1px solid #d5dbe6">'
-            f'<span style="flex:0 0 170px">{self._link(names[0], catalog.title(lesson))}</span>'
-            f'<span style="flex:1 1 260px">{" ".join(map(self._chip, names))}</span></div>'
-            for lesson, names in self._lessons()
+        return templating.render(
+            "tutor/templates/progress.html",
+            headline=self._headline(),
+            following=self._next(),
+            is_blind=self._is_blind,
+            lessons=[(catalog.title(lesson), statuses) for lesson, statuses in self._lessons()],
+            links={name: quote(file, errors="replace") for name, file in self.files.items()},
+            extras=self.extras,
+            problems=self.problems,
         )
-        name = self._next()
-        following = f"Next: {self._link(name, name)}" if name else "You have finished the course!"
-        key = (
-            f"{_SIGNS['passed'][0]} passed, {_TO_MEND[0]} not right yet, {_SIGNS['unsolved'][0]} not written."
-        )
-        notes = "".join(map(panel.note, [*self.problems, f"{key} Other lessons count once they are saved."]))
-        top = f'<div style="margin-bottom:6px"><b>{self._headline()}</b> {following}</div>'
-        return panel.panel(panel.BLUE, top + rows + notes)
-
-    def _link(self, name: str, text: str) -> str:
-        style = f"color:{panel.BLUE};text-decoration:underline"
-        return f'<a href="{quote(self.files[name], errors="replace")}" style="{style}">{escape(text)}</a>'
-
-    def _chip(self, name: str) -> str:
-        sign, color = _SIGNS.get(self[name], _TO_MEND)
-        paint = (
-            f"background:#ffffff;color:{color}"
-            if self[name] == "unsolved"
-            else f"background:{color};color:#ffffff"
-        )
-        shape = "display:inline-block;margin:1px 0;padding:0 8px;border-radius:11px"
-        style = f"{shape};border:1px solid {color};{paint}"
-        return f'<span title="{self[name]}" style="{style};font-size:13px">{sign} {escape(name)}</span>'
 
 
 def my_rules() -> MyRules:
     """The rule functions that the learner has written, right or wrong, for `using=`."""
-    notebooks, running = _notebooks(), _in_kernel()
-    chosen, rules = saved.choose(notebooks), MyRules()
-    problems = [notebook.problem for notebook in notebooks if notebook.problem]
+    notebooks, running = _notebooks(), kernel.running_notebook()
+    chosen, here, rules = saved.choose(notebooks), kernel.answers_in(running), MyRules()
+    problems = _problems(notebooks)
     for name in games.rule_names():
-        work = chosen[name].work if name in chosen and name not in running else None
-        function = work.functions.get(name) if work else running.get(name)
-        if function and _is_an_answer(function):
-            rules[name] = function
-        elif work and name in work.broken:
-            problems.append(f"Your {name} in {chosen[name].name} has a syntax error.")
+        if name in here and is_answer(running.variables.get(name)):
+            rules[name] = running.variables[name]
+        elif name in chosen and chosen[name].defines[name]:
+            work, file = chosen[name].work, chosen[name].name
+            if is_answer(function := work.functions.get(name)) and function:
+                rules[name] = function
+            if work.is_unreadable(name):
+                problems.append(_("Your newest {name} in {file} has a syntax error.", name=name, file=file))
     rules.problems = tuple(problems)
     return rules
 
 
 def progress() -> Progress:
     """The course at a glance."""
-    notebooks, running = _notebooks(), _in_kernel()
-    chosen, statuses = saved.choose(notebooks), Progress()
-    statuses.files = {}
-    for name, exercise in catalog.exercises().items():
-        report = (
-            check(running[name], name)
-            if name in running
-            else saved.report_on(name, chosen.get(name), notebooks)
-        )
-        statuses[name] = report.status
+    notebooks, running = _notebooks(), kernel.running_notebook()
+    chosen, here, statuses = saved.choose(notebooks), {}, Progress()
+    if answers := kernel.answers_in(running):
+        with kernel.harmless(running, answers):
+            here = {name: checker.verdict(name, running) for name in answers}
+    statuses.files, statuses.extras = {}, {}
+    for name, exercise in catalog.everything().items():
+        report = here[name] if name in here else saved.report_on(name, chosen.get(name), notebooks)
+        (statuses.extras if exercise.extra else statuses)[name] = report.status
         statuses.files[name] = chosen[name].name if name in chosen else f"{exercise.lesson}.ipynb"
-    statuses.problems = tuple(notebook.problem for notebook in notebooks if notebook.problem)
+    warnings = [kernel.warning(name, even_if_unsaved=True) for name in here if here[name]]
+    statuses.problems = (*_problems(notebooks), *filter(None, warnings))
+    statuses._is_blind = bool(folder.out_of_sight())
     return statuses
 
 
 def _notebooks() -> list[saved.Saved]:
     # A notebook that is being loaded may itself ask for the rules, which would load it again, and so on.
-    return [] if guard.is_active() else saved.in_folder(Path.cwd())
+    return [] if guard.is_active() or scratch.is_active() else saved.in_folder(Path.cwd())
 
 
-def _in_kernel() -> dict[str, Function]:
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    variables = shell.user_ns if shell else {}
-    return {name: variables[name] for name in catalog.exercises() if _is_an_answer(variables.get(name))}
-
-
-def _is_an_answer(value: Any) -> bool:
-    return callable(value) and is_written_by_learner(inspect.unwrap(value)) and not is_stub(value)
+def _problems(notebooks: list[saved.Saved]) -> list[str]:
+    return [text for text in (folder.out_of_sight(), *(one.problem for one in notebooks)) if text]

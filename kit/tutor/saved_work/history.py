@@ -30,8 +30,12 @@ class _Record:
     def after(self, result: Any) -> None:
         error = result and (result.error_before_exec or result.error_in_exec)
         if error and (runs := self.runs or self.earlier):
-            lines = [n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name[0] == "<"]
-            line = getattr(error, "lineno", None) if isinstance(error, SyntaxError) else next(iter(lines), None)
+            lines = [
+                n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name[0] == "<"
+            ]
+            line = (
+                getattr(error, "lineno", None) if isinstance(error, SyntaxError) else next(iter(lines), None)
+            )
             runs[-1] = Run(runs[-1].text, runs[-1].time, error, line)
 
 

@@ -70,6 +70,7 @@ class Isolation:
         path = [*sys.path[:site], str(self.scratch.folder), "", *sys.path[site:]]  # Where IPython puts it.
         self._path = [entry for entry in path if entry != str(self.scratch.original)]
         self._kept: dict[ModuleType, dict[str, Any]] = {}
+        self._changes: dict[ModuleType, dict[str, Any]] = {}  # What the notebook set, as `flower.ROWS = 5`.
         self._undo = contextlib.ExitStack()
 
     @contextlib.contextmanager
@@ -82,7 +83,9 @@ class Isolation:
             undo.callback(_refill, os.environ, dict(os.environ))
             if logging := sys.modules.get("logging"):
                 undo.callback(setattr, logging.root, "handlers", logging.root.handlers[:])
-            self.protect([sys, builtins, atexit])
+            self.protect([sys, builtins, atexit, *self._changes])
+            for module, changes in self._changes.items():
+                vars(module).update(changes)
             sys.path, sys.dont_write_bytecode = self._path, True
             vars(atexit)["register"] = partial(_register_for_libraries, atexit.register)
             undo.enter_context(self._own_modules())
@@ -94,7 +97,7 @@ class Isolation:
         for module in values:
             if isinstance(module, ModuleType) and module not in self._kept and not _is_helper(module):
                 self._kept[module] = dict(vars(module))
-                self._undo.callback(_put_back, module, self._kept[module])
+                self._undo.callback(self._put_back, module, self._kept[module])
                 if module.__name__.partition(".")[0] == "kit":  # Its tables, such as TRUE_COLOR.
                     for name, table in self._kept[module].items():
                         if name.isupper() and type(table) in (dict, list, set):
@@ -108,6 +111,19 @@ class Isolation:
         for module in modules:
             for name in {*SHOWS, *ACTS, "check"}.intersection(module.__all__):
                 vars(module)[name] = partial(_idly, replaying, module, name, vars(module).get(name))
+
+    def _put_back(self, module: ModuleType, before: dict[str, Any]) -> None:
+        now, changes = vars(module), {}
+        for name, value in list(now.items()):
+            # Importing a part of a package adds it for good.
+            if (name not in before and not isinstance(value, ModuleType)) or before.get(
+                name, value
+            ) is not value:
+                del now[name]
+                if module not in (sys, atexit) and getattr(value, "func", None) is not _idly:
+                    changes[name] = value
+        now.update(before)
+        self._changes[module] = changes
 
     @contextlib.contextmanager
     def _own_modules(self) -> Iterator[None]:
@@ -150,14 +166,6 @@ def _is_helper(module: object) -> bool:
     if spec.name.partition(".")[0] in sys.stdlib_module_names:
         return False
     return not is_library(spec.origin or next(iter(spec.submodule_search_locations or ()), ""))
-
-
-def _put_back(module: ModuleType, before: dict[str, Any]) -> None:
-    now = vars(module)
-    for name in now.keys() - before.keys():
-        if not isinstance(now[name], ModuleType):  # Importing a part of a package adds it for good.
-            del now[name]
-    now.update(before)
 
 
 def _refill(container: Any, contents: Any) -> None:

@@ -4,7 +4,7 @@ import ast
 import contextlib
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -12,10 +12,12 @@ from pathlib import Path
 from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.cells import Cell, Notebook
-from kit.tutor import catalog
+from kit.tutor import catalog, lesson_names
 from kit.tutor.attempt import first_failure
 from kit.tutor.saved_work import history, scratch
+from kit.tutor.saved_work.answers import is_answer, written_in
 from kit.tutor.saved_work.history import Run
+from kit.tutor.saved_work.isolation import Isolation
 from kit.tutor.saved_work.needs import FILES, needs_of
 from kit.tutor.saved_work.notebook_file import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.replay import Replay
@@ -66,6 +68,41 @@ def warning(name: str, *, even_if_unsaved: bool = False) -> str:
     )
 
 
+def warnings() -> list[str]:
+    """A warning for each answer that passes in the kernel, but would not in the saved notebook."""
+    notebook, found = running_notebook(), []
+    for name in answers_in(notebook):
+        if callable(function := notebook.variables.get(name)) and (
+            text := warning(name, even_if_unsaved=True)
+        ):
+            with harmless(notebook, [name]):
+                found += [text] * (first_failure(catalog.find(name), function) is None)
+    return found
+
+
+def answers_in(notebook: Notebook) -> list[str]:
+    """The exercises that have been written in the running notebook. A house rule is none."""
+    saved = own_file()
+    written = {name: True for name in catalog.everything() if is_answer(notebook.variables.get(name))}
+    typed = written_in([cell.source for cell in notebook.cells if cell.error or not cell.ran])
+    everywhere = written_in(saved.cells) if saved else {}
+    defined = written_in([cell.source for cell in notebook.cells])
+    answers = lesson_names.answers_among(
+        {*everywhere, *defined, *written}, saved.path.name if saved else own_name()
+    )
+    return [name for name, is_written in (typed | written).items() if is_written and name in answers]
+
+
+@contextlib.contextmanager
+def harmless(notebook: Notebook, names: Collection[str]) -> Iterator[None]:
+    """Meanwhile the kernel's functions of these names can be called without changing a file."""
+    isolation = Isolation()
+    if FILES in needs_of(names, [parse(cell.source) for cell in notebook.cells]).names:
+        isolation.scratch.copy_files()
+    with isolation.entered():
+        yield
+
+
 def own_name() -> str:
     """The running notebook's file name, if Jupyter has told the kernel. A renaming does not reach it."""
     shell = history.shell()
@@ -101,7 +138,9 @@ def _read(path: Path) -> SavedFile | None:
 @lru_cache(maxsize=32)
 def _read_version(path: Path, modified: float, size: int) -> SavedFile | None:
     try:
-        return SavedFile(path, modified, [cell for cell in read_cells(path) if not cell.startswith(TEXT_CELL)])
+        return SavedFile(
+            path, modified, [cell for cell in read_cells(path) if not cell.startswith(TEXT_CELL)]
+        )
     except UnreadableNotebook:
         return None
 
@@ -112,7 +151,11 @@ def _edits_not_run(runs: list[Run], saved: SavedFile) -> list[str]:
     edits = []
     for name, cell in newest.items():
         run = _last_defining(runs, name)
-        if run and saved.modified > run.time and _functions_in(cell)[name] != _functions_in(run.text).get(name):
+        if (
+            run
+            and saved.modified > run.time
+            and _functions_in(cell)[name] != _functions_in(run.text).get(name)
+        ):
             # With two versions in the notebook, the learner may well have chosen to run the upper one.
             if not (_same(run.text, saved.cells) and _same(cell, [one.text for one in runs])):
                 edits.append(cell)

@@ -14,7 +14,9 @@ MAX_BYTES = 100 * 2**20
 TEXT_CELL = "%%markdown\n"  # Begins a text cell that holds only code. One stray key makes such a cell.
 
 _CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%(?:[ \t].*)?)$", re.MULTILINE)
-_FENCED = re.compile(r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE)
+_FENCED = re.compile(
+    r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE
+)
 
 
 class UnreadableNotebook(ValueError):
@@ -28,14 +30,16 @@ class UnreadableNotebook(ValueError):
 
 
 def notebooks_in(folder: Path) -> list[Path]:
-    named = (path for path in folder.iterdir() if re.fullmatch(r"(?i)[^.].*\.ipynb(\.json|\.txt)?", path.name))
+    named = (
+        path for path in folder.iterdir() if re.fullmatch(r"(?i)[^.].*\.ipynb(\.json|\.txt)?", path.name)
+    )
     return sorted(path for path in named if path.is_file())
 
 
 def read_cells(path: Path) -> list[str]:
     """The source of each code cell, and after them any text cells that are code. Outputs are ignored."""
     try:
-        return cells_in(_bytes_of(path), path.name)
+        return _cells_in(_bytes_of(path), path.name)
     except UnreadableNotebook as error:
         raise UnreadableNotebook(error.args[0], path.name) from None
 
@@ -43,12 +47,16 @@ def read_cells(path: Path) -> list[str]:
 def read_document(path: Path) -> dict[str, Any]:
     """A notebook's JSON, in which "cells" is a list of dicts and each "source" is one string."""
     try:
-        return _document(_text_of(_bytes_of(path)))
+        return document_in(_bytes_of(path))
     except UnreadableNotebook as error:
         raise UnreadableNotebook(error.args[0], path.name) from None
 
 
-def cells_in(content: bytes, file_name: str) -> list[str]:
+def document_in(content: bytes) -> dict[str, Any]:
+    return _document(_text_of(content))
+
+
+def _cells_in(content: bytes, file_name: str) -> list[str]:
     text = _text_of(content)
     if not text.lstrip().startswith("{"):
         return _exported_cells(_unix(text), file_name)
@@ -104,7 +112,10 @@ def _document(text: str) -> dict[str, Any]:
             pass
         case _:
             raise UnreadableNotebook(_("{file} is JSON, but not a notebook: it has no list of cells."))
-    return {**notebook, "cells": [cell | {"source": _source_of(cell)} for cell in cells if type(cell) is dict]}
+    return {
+        **notebook,
+        "cells": [cell | {"source": _source_of(cell)} for cell in cells if type(cell) is dict],
+    }
 
 
 def _source_of(cell: dict[str, Any]) -> str:
@@ -133,7 +144,9 @@ def _uncommented(cell: str) -> str:
     def code(block: re.Match[str]) -> str:
         return re.sub(r"(?m)^# ?", "", block[1])
 
-    cell = re.sub(r"(?m)^# Commented out IPython.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)", code, cell)  # not text
+    cell = re.sub(
+        r"(?m)^# Commented out IPython.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)", code, cell
+    )  # not text
     return re.sub(r"\A\s*(# %%(?:writefile|time|capture)\b.*\n(?:#.*\n?)+)\s*\Z", code, cell)
 
 
