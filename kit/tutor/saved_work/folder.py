@@ -2,11 +2,11 @@
 
 import itertools
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
 from kit.language import _
+from kit.learner_code.limits import IN_BROWSER
 
 OUTBOX = "packed"  # Apart from uploads, so that packing never replaces last week's zip.
 NOT_WORK = {OUTBOX, "__pycache__", "__MACOSX", "node_modules", "site-packages"}
@@ -39,7 +39,7 @@ def work_in(folder: Path) -> Iterator[Path]:
 
 def out_of_sight() -> str:
     """Why no notebook can be seen, in a browser that keeps its files from the kernel. Otherwise ""."""
-    if sys.platform != "emscripten":
+    if not IN_BROWSER:
         return ""
     if any(is_notebook(path.name) for path in itertools.islice(work_in(Path.cwd()), 1000)):
         return ""

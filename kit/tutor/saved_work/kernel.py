@@ -151,14 +151,12 @@ def _edits_not_run(runs: list[Run], saved: SavedFile) -> list[str]:
     edits = []
     for name, cell in newest.items():
         run = _last_defining(runs, name)
-        if (
-            run
-            and saved.modified > run.time
-            and _functions_in(cell)[name] != _functions_in(run.text).get(name)
-        ):
-            # With two versions in the notebook, the learner may well have chosen to run the upper one.
-            if not (_same(run.text, saved.cells) and _same(cell, [one.text for one in runs])):
-                edits.append(cell)
+        if not run or saved.modified <= run.time:
+            continue
+        # With two versions in the notebook, the learner may well have chosen to run the upper one.
+        is_choice = _same(run.text, saved.cells) and _same(cell, [one.text for one in runs])
+        if not is_choice and _functions_in(cell)[name] != _functions_in(run.text).get(name):
+            edits.append(cell)
     return list(dict.fromkeys(edits))
 
 

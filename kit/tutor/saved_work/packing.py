@@ -1,4 +1,4 @@
-"""`kit.pack` and `kit.restore`: carry a learner's work off a server that keeps no files, and bring it back."""
+"""`kit.pack` and `kit.restore`: carry work off a server that keeps no files, and bring it back."""
 
 import contextlib
 import itertools

@@ -1,35 +1,28 @@
 """The loader, `kit.my_rules` and `kit.progress`."""
 
+import ast
+import inspect
 import json
-import os
+import tracemalloc
+from textwrap import indent
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 
 import kit
 from kit import flower
+from kit.tutor import catalog
 from kit.tutor.saved_work import loader
+from kit.tutor.saved_work.folder import shipped_lessons
+from kit.tutor.saved_work.needs import FILES, needs_of
+from kit.tutor.saved_work.statements import parse
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
 
+SOLUTIONS = shipped_lessons() / "solutions"
 RIGHT = "def in_bounds(cell):\n    row, col = cell\n    return 0 <= row < 4 and 0 <= col < 5\n"
 WRONG = RIGHT.replace("< 5", "< 6")
 STUB = 'def in_bounds(cell):\n    """On the board?"""\n    raise NotImplementedError\n'
 BY_TABLE = "def in_bounds(cell):\n    return cell in BOARD\n"
 FLIP = "from kit.banana import *\ndef flip(card):\n    return TRUE_COLOR[card[1]], TRUE_THING[card[0]]"
-
-
-def save(path, *cells, modified=None):
-    written = [cell if isinstance(cell, dict) else {"cell_type": "code", "source": cell} for cell in cells]
-    path.write_text(json.dumps({"cells": written}, indent=1), encoding="utf-8")
-    if modified:
-        os.utime(path, (modified, modified))
-    return path
-
-
-@pytest.fixture
-def folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return tmp_path
 
 
 @pytest.mark.parametrize(
@@ -48,8 +41,6 @@ def folder(tmp_path, monkeypatch):
         "import time; time.sleep(999)",
         "from kit import flower; cell = flower.play()",
         "import nothing_of_that_name",
-        "this is not Python",
-        "def other(:\n    pass",
         "return 5",
         "open('written.txt', 'w')",
     ],
@@ -66,14 +57,17 @@ def test_what_stands_above_a_right_answer_costs_nothing(above, folder, capsys):
         ("failed", [RIGHT, WRONG]),
         ("unsolved", [RIGHT, STUB]),
         ("unsolved", ["from kit.flower import in_bounds"]),
-        ("passed", [RIGHT, "from kit.flower import in_bounds"]),
-        ("passed", [RIGHT, "in_bounds = in_bounds((0, 0))"]),
+        ("failed", [RIGHT, "from kit.flower import in_bounds"]),
+        ("error", [f"this is not Python\n{RIGHT}"]),
+        ("failed", [WRONG, f"1 / 0\n{RIGHT}"]),
+        ("passed", [WRONG, f"import time; time.sleep(999)\n{RIGHT}"]),
+        ("passed", [WRONG, f"name = input()\n{RIGHT}"]),
         ("failed", ["from kit import flower", "in_bounds = flower.in_bounds"]),
         ("passed", ["in_bounds = lambda c: c[0] in range(4) and c[1] in range(5)"]),
         ("error", [STUB, RIGHT.replace("):", ")")]),
-        ("passed", [RIGHT, RIGHT.replace("):", ")")]),
-        ("passed", RIGHT.replace("    return", "@    return").split("@")),
-        ("passed", [BY_TABLE, "BOARD = set(CELLS)", "from kit.flower import CELLS"]),
+        ("passed", RIGHT.replace("    row", "@    row").split("@")),
+        ("passed", [BY_TABLE, "from kit.flower import CELLS", "BOARD = set(CELLS)"]),
+        ("error", [BY_TABLE, "BOARD = set(CELLS)", "from kit.flower import CELLS"]),
         ("passed", ["BOARD = []\nfor n in range(20):\n    BOARD.append(divmod(n, 5))", BY_TABLE]),
         (
             "passed",
@@ -92,10 +86,9 @@ def test_a_report_from_a_saved_notebook_shows_the_line():
     assert "line 3, in in_bounds: return cell in BOARD" in str(
         loader.load([f"!ls\n{BY_TABLE}"]).report("in_bounds")
     )
-    assert "line 1: def in_bounds(cell)" in str(loader.load([RIGHT.replace("):", ")")]).report("in_bounds"))
 
 
-def test_a_cell_turned_to_markdown_counts_but_an_example_in_the_text_does_not(folder):
+def test_a_cell_turned_to_markdown_counts_but_an_example_in_the_text_does_not(folder, save):
     for source, status in [(RIGHT, "passed"), (f"## {RIGHT}", "passed"), (f"```\n{RIGHT}```", "unsolved")]:
         cells = read_cells(save(folder / "x.ipynb", {"cell_type": "markdown", "source": source}))
         assert loader.load(cells).report("in_bounds").status == status
@@ -116,15 +109,76 @@ def test_a_notebook_saved_again_by_an_editor_is_read(encoding, folder):
         (b'{"cells": [', "cut short"),
         (b"{}", "no list"),
         (b"<html>", "web page"),
+        (b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n", "Git LFS pointer"),
+        (b'{"cells": [\n<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> main\n]\n}', "merge conflict"),
     ],
 )
 def test_an_unreadable_file_names_the_cause(content, cause, folder):
     (folder / "x.ipynb").write_bytes(content)
-    with pytest.raises(UnreadableNotebook, match=cause):
+    with pytest.raises(UnreadableNotebook, match=f"^x.ipynb .*{cause}"):
         read_cells(folder / "x.ipynb")
 
 
-def test_my_rules_gathers_what_is_written_right_or_wrong(folder):
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("x.py", f"# In[1]:\n\nget_ipython().run_cell_magic('time', '', {RIGHT!r})\n"),
+        ("x.py", f"# %%\n{WRONG}\n# %%\n%%time\n{RIGHT}"),
+        ("x.py", f"import kit\n\n%%time\n{RIGHT}"),
+        ("x.py", f"import kit\n\n\ndef broken(:\n    pass\n\n\n{RIGHT}"),
+        ("x.py", "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n" + indent(RIGHT, "# ")),
+        ("x.md", f"---\njupyter: {{}}\n---\n# It's the board\n```python\n{RIGHT}```\n```\n{WRONG}```\n"),
+        ("x.md", f"# The board\n\n```{{code-cell}} ipython3\n{RIGHT}```"),
+        ("x.ipynb", json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": [RIGHT]}]}]})),
+    ],
+)
+def test_other_forms_of_a_notebook_are_read(name, text, folder):
+    (folder / name).write_text(text)
+    cells = read_cells(folder / name)
+    assert loader.definitions(cells) == {"in_bounds": True} and loader.load(cells).report("in_bounds")
+
+
+def test_big_data_is_parsed_only_if_an_answer_uses_it():
+    tracemalloc.start()
+    work = loader.load([f"DATA = {[7] * 630_000}\n{RIGHT}"])
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert work.report("in_bounds") and peak < 30 * 2**20
+    assert loader.load([f"BOARD = {[divmod(n, 5) for n in range(20)] * 400}", BY_TABLE]).report("in_bounds")
+
+
+def test_extras_are_shown_but_not_counted(folder, save):
+    save(folder / "00_play.ipynb", inspect.getsource(catalog.find("insects_in_hand").solution))
+    progress = kit.progress()
+    assert list(progress) == list(catalog.exercises()) and "0 of 37" in str(progress)
+    assert "insects_in_hand passed" in str(progress) and "✓ insects_in_hand" in progress._repr_html_()
+
+
+@pytest.mark.parametrize("name", ["12_house_rules.ipynb", "my game.ipynb"])
+def test_a_house_rule_is_no_answer(name, folder, save, ipython):
+    cells = ["import kit", "def starter_share(winners):\n    return 0", WRONG]
+    save(folder / name, *cells)
+    assert list(loader.definitions(cells, name)) == ["starter_share"]
+    assert kit.progress()["in_bounds"] == "unsolved" and not kit.my_rules()
+    save(folder / "01_board.ipynb", RIGHT, modified=1000)
+    assert ipython().run(cells[0], WRONG, "kit.progress()")["in_bounds"] == "passed"
+
+
+def test_lessons_merged_into_one_notebook_all_count(folder, save):
+    lessons = [SOLUTIONS / "01_board.ipynb", SOLUTIONS / "12_house_rules.ipynb"]
+    cells = [cell for lesson in lessons for cell in read_cells(lesson)]
+    assert {"in_bounds", "starter_share"} <= loader.definitions(cells, "everything.ipynb").keys()
+
+
+@pytest.mark.parametrize("lesson", sorted(SOLUTIONS.glob("*.ipynb")), ids=lambda path: path.stem)
+def test_reading_a_lesson_runs_only_its_definitions(lesson):
+    cells = read_cells(lesson)
+    needs = needs_of(loader.definitions(cells), [parse(cell) for cell in cells])
+    kinds = {type(statement.node) for cell in needs.statements for statement in cell}
+    assert kinds <= {ast.FunctionDef, ast.Import, ast.ImportFrom, ast.Assign} and FILES not in needs.names
+
+
+def test_my_rules_gathers_what_is_written_right_or_wrong(folder, save):
     save(folder / "01_board.ipynb", WRONG, "def neighbors(cell):\n    raise NotImplementedError")
     save(folder / "06_matching.ipynb", FLIP, "import kit\nrules = kit.my_rules()")
     rules = kit.my_rules()
@@ -133,37 +187,26 @@ def test_my_rules_gathers_what_is_written_right_or_wrong(folder):
     assert flower.Match(using=rules).rules.theirs == ("in_bounds",)
 
 
-def test_each_notebook_has_a_namespace_of_its_own(folder):
+def test_each_notebook_has_a_namespace_of_its_own(folder, save):
     save(folder / "01_board.ipynb", "BOARD = [divmod(n, 5) for n in range(20)]", BY_TABLE)
     save(folder / "02_movement.ipynb", "BOARD = []", "def place_targets(occupied):\n    return BOARD")
     rules = kit.my_rules()
     assert rules["in_bounds"]((0, 0)) and rules["place_targets"](set()) == []
 
 
-def test_work_in_a_renamed_lesson_beats_the_blank_one_that_came_back(folder):
+def test_work_in_a_renamed_lesson_beats_the_blank_one_that_came_back(folder, save):
     save(folder / "mine.ipynb", RIGHT, modified=1000)
     save(folder / "01_board.ipynb", STUB, modified=2000)
     assert kit.progress()["in_bounds"] == "passed"
 
 
-def test_of_two_versions_the_newer_counts(folder):
+def test_of_two_versions_the_newer_counts(folder, save):
     save(folder / "01_board (1).ipynb", WRONG, modified=1000)
     save(folder / "01_board.ipynb", RIGHT, modified=2000)
     assert kit.progress()["in_bounds"] == "passed"
 
 
-def test_the_kernels_own_functions_take_precedence(folder):
-    save(folder / "01_board.ipynb", WRONG)
-    shell = InteractiveShell.instance(user_ns={})
-    try:
-        shell.run_cell(f"from kit.flower import neighbors\n{RIGHT}")
-        assert kit.my_rules() == {"in_bounds": shell.user_ns["in_bounds"]}
-        assert (kit.progress()["in_bounds"], kit.progress()["neighbors"]) == ("passed", "unsolved")
-    finally:
-        InteractiveShell.clear_instance()
-
-
-def test_a_damaged_or_looping_notebook_costs_only_its_own_row(folder):
+def test_a_damaged_or_looping_notebook_costs_only_its_own_row(folder, save):
     save(folder / "01_board.ipynb", RIGHT)
     (folder / "02_movement.ipynb").write_text('{"cells": [', encoding="utf-8")
     save(folder / "04_scoring.ipynb", "while True: pass", "def full_row(insects):\n    while True: pass")

@@ -1,0 +1,84 @@
+"""The running kernel beside its saved notebook."""
+
+import time
+
+import pytest
+
+from kit.tutor.saved_work import kernel
+
+RIGHT = "def in_bounds(cell):\n    return 0 <= cell[0] < 4 and 0 <= cell[1] < 5"
+WRONG = RIGHT.replace("5", "6")
+STUB = "def in_bounds(cell):\n    raise NotImplementedError"
+BY_NAME = RIGHT.replace("4", "HEIGHT")
+
+
+@pytest.fixture
+def lesson(folder, save):
+    """Saves the lesson, a moment from now or long ago."""
+
+    def saving(*cells, when=5):
+        return save(folder / "01_board.ipynb", "import kit", *cells, modified=time.time() + when)
+
+    return saving
+
+
+def not_run():
+    return [cell.source.strip() for cell in kernel.running_notebook().cells if not cell.ran]
+
+
+def test_the_kernels_own_functions_take_precedence(lesson, ipython):
+    lesson(WRONG, when=-60)
+    running = ipython()
+    progress = running.run("import kit", f"from kit.flower import neighbors\n{RIGHT}", "kit.progress()")
+    assert running.run("kit.my_rules()") == {"in_bounds": running.variables["in_bounds"]}
+    assert (progress["in_bounds"], progress["neighbors"]) == ("passed", "unsolved")
+    assert "in_bounds is not saved yet" in str(progress)
+
+
+@pytest.mark.parametrize(("ran", "edit"), [(RIGHT, WRONG), (WRONG, RIGHT), (STUB, RIGHT), (RIGHT, RIGHT + " (")])
+def test_an_edit_that_was_saved_but_not_run_is_not_judged_by_the_older_version(ran, edit, lesson, ipython):
+    running = ipython()
+    running.run("import kit", ran)
+    lesson(edit)
+    assert not_run() == [edit]
+    report = running.run("kit.check(in_bounds)")
+    assert report.status == running.run("kit.progress()")["in_bounds"] == "error"
+
+
+@pytest.mark.parametrize(
+    ("ran", "saved", "when"),
+    [([RIGHT], [STUB], -60), ([RIGHT], [RIGHT + "  # Done!"], 5), ([WRONG, RIGHT], [RIGHT, WRONG], 5)],
+    ids=["not saved yet", "only a comment", "the upper of two was run last"],
+)
+def test_what_is_no_edit(ran, saved, when, lesson, ipython):
+    ipython().run("import kit", *ran)
+    lesson(*saved, when=when)
+    assert not_run() == []
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [[BY_NAME], ["HEIGHT = 3", BY_NAME], ["HEIGHT = 4"], ["HEIGHT = FOUR", "FOUR = 4", BY_NAME]],
+    ids=["deleted", "changed", "answer deleted", "out of order"],
+)
+def test_a_pass_that_only_the_kernel_holds_gets_a_warning(saved, lesson, ipython):
+    running = ipython()
+    running.run("import kit", "HEIGHT = 4", BY_NAME)
+    lesson(*saved)
+    for cell in "kit.check(in_bounds)", "kit.progress()", "kit.pack()":
+        assert "not when 01_board.ipynb is run from the top" in repr(running.run(cell))
+
+
+def test_a_pass_that_is_saved_gets_none(lesson, ipython):
+    running = ipython()
+    running.run("import kit", "HEIGHT = 3", BY_NAME, "HEIGHT = 4")
+    lesson("HEIGHT = 2 + 2", BY_NAME)
+    assert kernel.warning("in_bounds") == "" and kernel.warnings() == []
+
+
+@pytest.mark.parametrize("first", ["pass", "from kit.tutor.saved_work import history; history.follow()"])
+def test_errors_are_known_from_before_the_kit_was_imported_and_after(first, folder, ipython):
+    ipython().run(first, "x = 1\nimport board_tools", "if x", "y = 2")
+    failed, broken, fine = kernel.running_notebook().cells[1:]
+    assert (type(failed.error), failed.error.name, failed.line) == (ModuleNotFoundError, "board_tools", 2)
+    assert (type(broken.error), fine.error) == (SyntaxError, None)
