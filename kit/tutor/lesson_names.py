@@ -45,7 +45,9 @@ def answers_among(functions: Collection[str], file_name: str) -> set[str]:
         # Renamed, it is known by its exercises, unless it has all of another lesson's: then it is a merger.
         unfinished = {one.lesson for name, one in catalog.exercises().items() if name not in functions}
         lesson = None if present - unfinished - {HOUSE_RULES} else HOUSE_RULES
-    return {name for name in functions if name in lessons and (lesson != HOUSE_RULES or lessons[name] == lesson)}
+    return {
+        name for name in functions if name in lessons and (lesson != HOUSE_RULES or lessons[name] == lesson)
+    }
 
 
 @cache

@@ -69,5 +69,5 @@ def _rebuilt(failure: dict[str, Any] | None) -> tuple[BaseException | None, int 
     error = Exception(failure["evalue"]) if issubclass(kind, BaseExceptionGroup) else kind(failure["evalue"])
     if isinstance(error, ImportError | NameError) and (name := re.search(r"'([\w.]+)'", str(error))):
         error.name = name[1]
-    line = re.search(r"\], line (\d+)", re.sub(r"\x1b\[[\d;]*m", "", "".join(failure["traceback"])))
+    line = re.search(r"\](?:, line |:)(\d+)", re.sub(r"\x1b\[[\d;]*m", "", "".join(failure["traceback"])))
     return error, int(line[1]) if line else None

@@ -7,6 +7,7 @@ import copy
 import os
 import random
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, partial
@@ -83,11 +84,15 @@ class Isolation:
             undo.callback(_refill, os.environ, dict(os.environ))
             if logging := sys.modules.get("logging"):
                 undo.callback(setattr, logging.root, "handlers", logging.root.handlers[:])
-            self.protect([sys, builtins, atexit, *self._changes])
+            self.protect([sys, builtins, atexit, threading, *self._changes])
             for module, changes in self._changes.items():
                 vars(module).update(changes)
             sys.path, sys.dont_write_bytecode = self._path, True
             vars(atexit)["register"] = partial(_register_for_libraries, atexit.register)
+            if sys.version_info < (3, 12):  # It starts threads without telling audit hooks.
+                vars(threading)["_start_new_thread"] = partial(
+                    _announced, vars(threading)["_start_new_thread"]
+                )
             undo.enter_context(self._own_modules())
             undo.enter_context(self.scratch.entered())
             yield
@@ -120,7 +125,7 @@ class Isolation:
                 name, value
             ) is not value:
                 del now[name]
-                if module not in (sys, atexit) and getattr(value, "func", None) is not _idly:
+                if module not in (sys, atexit, threading) and getattr(value, "func", None) is not _idly:
                     changes[name] = value
         now.update(before)
         self._changes[module] = changes
@@ -154,6 +159,11 @@ def _idly(replaying: list[bool], module: ModuleType, name: str, real: Any, /, *a
 
 def _register_for_libraries(register: Callable[..., Any], function: Any, /, *args: Any, **kwargs: Any) -> Any:
     return function if is_learners(sys._getframe(1)) else register(function, *args, **kwargs)
+
+
+def _announced(start_thread: Callable[..., Any], *args: Any) -> Any:
+    sys.audit("_thread.start_new_thread")
+    return start_thread(*args)
 
 
 def _is_helper(module: object) -> bool:

@@ -66,7 +66,7 @@ def load(cells: Sequence[str], names: Collection[str] | None = None, *, allow: A
         mended = _mended(cells)
         missing &= {name for cell in mended for one in parse(cell).statements for name in one.binds}
         if missing := missing - _deleted(cells):
-            second = Replay(mended, missing, allow and (lambda number: allow(-1 - number)), forgiving=True)
+            second = Replay(mended, missing, allow and (lambda number: allow(-1 - number)), after=work.fresh)
             found = second.notebook.variables
             work.rescued = {name: second for name in missing if callable(found.get(name))}
     return work

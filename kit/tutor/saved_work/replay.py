@@ -31,7 +31,7 @@ class Replay:
     """The `notebook` that results, as far as the wanted names go. Call its functions within `entered()`.
 
     `allow(n)` is asked before each statement, with a number that is the same each time, and may refuse it.
-    A `forgiving` replay goes on after an error.
+    A second try, `after` another, goes on past each error.
     """
 
     def __init__(
@@ -40,11 +40,12 @@ class Replay:
         wanted: Collection[str],
         allow: Allow | None = None,
         *,
-        forgiving: bool = False,
+        after: "Replay | None" = None,
     ) -> None:
         cells = [parse(source) for source in sources]
         needs = needs_of(wanted, cells)
-        self._isolation, self._allow, self._forgiving = Isolation(), allow, forgiving
+        self._isolation, self._allow, self._forgiving = Isolation(), allow, after is not None
+        self._endless: set[Statement] = after._endless if after else set()
         self._variables, self._uses_files = vars(self._isolation.main), FILES in needs.names
         self._numbers, self._flags = itertools.count(), 0
         self.entered = self._isolation.entered
@@ -72,7 +73,9 @@ class Replay:
 
     def _statement(self, statement: Statement) -> BaseException | None:
         """Run it, and give the error that would have ended its cell."""
-        if self._allow and not self._allow(next(self._numbers)):
+        number = next(self._numbers)
+        if statement in self._endless or (self._allow and not self._allow(number)):
+            self._endless.add(statement)
             return TimeoutError()
         code = statement.compiled(self._flags) if self._flags or statement.data else statement.code
         if isinstance(code, SyntaxError):
@@ -83,6 +86,8 @@ class Replay:
             importlib.invalidate_caches()  # The statement before may have written a module.
         with sampling(_never_called) as sampled:
             outcome = guard.call(_execute, code, self._variables, budget=STATEMENT_BUDGET, traced=not sampled)
+        if outcome.fault and outcome.fault.kind in ("endless", "memory"):
+            self._endless.add(statement)
         return _ending(outcome.fault) if outcome.fault else None
 
 

@@ -14,7 +14,7 @@ class Kernel:
 
     def __init__(self):
         self._before = sys.modules["__main__"], sys.path[:], dict(vars(builtins)), Path.cwd()
-        config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"xmode": "Minimal"}})
+        config = Config({"HistoryManager": {"enabled": False}, "InteractiveShell": {"xmode": "Plain"}})
         self.shell = InteractiveShell.instance(config=config)
         self.variables = self.shell.user_ns
         sys.path.append(os.getcwd())

@@ -35,7 +35,9 @@ def test_the_kernels_own_functions_take_precedence(lesson, ipython):
     assert "in_bounds is not saved yet" in str(progress)
 
 
-@pytest.mark.parametrize(("ran", "edit"), [(RIGHT, WRONG), (WRONG, RIGHT), (STUB, RIGHT), (RIGHT, RIGHT + " (")])
+@pytest.mark.parametrize(
+    ("ran", "edit"), [(RIGHT, WRONG), (WRONG, RIGHT), (STUB, RIGHT), (RIGHT, RIGHT + " (")]
+)
 def test_an_edit_that_was_saved_but_not_run_is_not_judged_by_the_older_version(ran, edit, lesson, ipython):
     running = ipython()
     running.run("import kit", ran)

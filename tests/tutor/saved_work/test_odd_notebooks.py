@@ -16,7 +16,9 @@ from kit.tutor import catalog, checker
 from kit.tutor.saved_work.kernel import running_notebook
 
 DATA = Path(__file__).parents[2] / "data"
-FILES = [Path(given)] if (given := os.environ.get("KIT_ODD_NOTEBOOKS")) else sorted(DATA.glob("*odd_notebooks*"))
+FILES = (
+    [Path(given)] if (given := os.environ.get("KIT_ODD_NOTEBOOKS")) else sorted(DATA.glob("*odd_notebooks*"))
+)
 BYSTANDERS = {"diary.txt": "Dear diary", "essay.draft.txt": "Once upon a time"}
 
 
@@ -74,6 +76,8 @@ def test_one_true_verdict(name, hand_ins, graded, ipython, tmp_path, monkeypatch
         assert report.passed and "Careful" not in report.message and not live.problems
     else:
         assert report.status not in ("passed", "unsolved") and report.mistake, report
-        assert graded.of(student, "mistake")[exercise] == report.mistake == case.get("mistake", report.mistake)
+        assert (
+            graded.of(student, "mistake")[exercise] == report.mistake == case.get("mistake", report.mistake)
+        )
         for message in report.message, graded.of(student, "message")[exercise]:
             assert case.get("says", "") in message

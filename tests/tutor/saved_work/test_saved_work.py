@@ -14,8 +14,8 @@ from kit.tutor import catalog
 from kit.tutor.saved_work import loader
 from kit.tutor.saved_work.folder import shipped_lessons
 from kit.tutor.saved_work.needs import FILES, needs_of
-from kit.tutor.saved_work.statements import parse
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
+from kit.tutor.saved_work.statements import parse
 
 SOLUTIONS = shipped_lessons() / "solutions"
 RIGHT = "def in_bounds(cell):\n    row, col = cell\n    return 0 <= row < 4 and 0 <= col < 5\n"
@@ -58,7 +58,7 @@ def test_what_stands_above_a_right_answer_costs_nothing(above, folder, capsys):
         ("unsolved", [RIGHT, STUB]),
         ("unsolved", ["from kit.flower import in_bounds"]),
         ("failed", [RIGHT, "from kit.flower import in_bounds"]),
-        ("error", [f"this is not Python\n{RIGHT}"]),
+        ("error", [f"if True\n{RIGHT}"]),
         ("failed", [WRONG, f"1 / 0\n{RIGHT}"]),
         ("passed", [WRONG, f"import time; time.sleep(999)\n{RIGHT}"]),
         ("passed", [WRONG, f"name = input()\n{RIGHT}"]),
@@ -126,7 +126,10 @@ def test_an_unreadable_file_names_the_cause(content, cause, folder):
         ("x.py", f"# %%\n{WRONG}\n# %%\n%%time\n{RIGHT}"),
         ("x.py", f"import kit\n\n%%time\n{RIGHT}"),
         ("x.py", f"import kit\n\n\ndef broken(:\n    pass\n\n\n{RIGHT}"),
-        ("x.py", "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n" + indent(RIGHT, "# ")),
+        (
+            "x.py",
+            "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n" + indent(RIGHT, "# "),
+        ),
         ("x.md", f"---\njupyter: {{}}\n---\n# It's the board\n```python\n{RIGHT}```\n```\n{WRONG}```\n"),
         ("x.md", f"# The board\n\n```{{code-cell}} ipython3\n{RIGHT}```"),
         ("x.ipynb", json.dumps({"worksheets": [{"cells": [{"cell_type": "code", "input": [RIGHT]}]}]})),
