@@ -42,7 +42,7 @@ def type_into(path, code):
 def write(texts):
     for name, text in texts.items():
         Path(name).parent.mkdir(parents=True, exist_ok=True)
-        Path(name).write_text(text)
+        Path(name).write_text(text, "utf-8")
 
 
 def files():
@@ -120,7 +120,7 @@ def test_helpers_and_subfolders_are_carried_and_clutter_is_not(new_server):
     write({"helpers.py": "A = 2"})
     kit.restore()
     expected = work | {"helpers.py": "A = 2", "helpers (restored).py": "A = 1"}
-    assert {name: Path(name).read_text() for name in expected} == expected
+    assert {name: Path(name).read_text("utf-8") for name in expected} == expected
 
 
 def test_what_is_left_out_is_named(monkeypatch):

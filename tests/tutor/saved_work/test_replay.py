@@ -144,7 +144,8 @@ def test_reading_changes_no_file(harm, absolute, folder, save):
     where = str(folder / "notes") if absolute else "notes"
     start = (
         "import os, shutil, sqlite3, subprocess, threading\nfrom pathlib import Path\n"
-        f"FOLDER = {where!r}\nFILE = FOLDER + '/diary.txt'\ndef made():\n    open('made', 'w')\n    return 'made'"
+        f"FOLDER = {where!r}\nFILE = FOLDER + '/diary.txt'\n"
+        "def made():\n    open('made', 'w')\n    return 'made'"
     )
     # The answer depends on the files, so the harmful line has to be run.
     save(folder / "01_board.ipynb", start, harm, RIGHT.replace("return", "return os.sep and"))
@@ -197,6 +198,6 @@ def test_reading_leaves_the_running_python_as_it_was(folder, save, monkeypatch):
 def test_boards_and_checks_above_an_answer_are_not_made(folder, save, monkeypatch):
     for module, name in (flower, "play"), (flower, "arena"), (kit, "check"):
         monkeypatch.setattr(module, name, lambda *args: pytest.fail("It was made."))
-    above = "import kit\nfrom kit.flower import play\nboard = play()\nkit.flower.arena({}).table\nkit.check(len)\n"
+    above = "import kit\nfrom kit.flower import play\nb = play()\nkit.flower.arena().x\nkit.check(len)\n"
     replay = Replay([above + RIGHT], ["in_bounds"])
     assert replay.notebook.cells[0].error is None and "in_bounds" in replay.notebook.variables
