@@ -3,6 +3,8 @@ from . import flower as flower
 from .course.tools.pytest_runner import run_pytest as run_pytest
 from .course.tools.suspects import suspects as suspects
 from .course.tools.trees import GameTree as GameTree
+from .drawing.charts import bar_chart as bar_chart
+from .drawing.charts import line_chart as line_chart
 from .errors import IllegalAction as IllegalAction
 from .errors import RuleFault as RuleFault
 from .tutor.catalog import add_exercise as add_exercise

@@ -54,7 +54,8 @@ def for_a_web_page(outputs: list[Output]) -> list[Output]:
     """Widgets reduced to their pictures, and printed text joined however it was split on its way."""
     kept: list[Output] = []
     for output in outputs:
-        output.get("data", {}).pop(WIDGET_VIEW, None)
+        if output.get("data", {}).pop(WIDGET_VIEW, None) and "text/html" not in output["data"]:
+            continue  # The kit's widgets show their picture as an output of its own.
         if kept and "name" in output and output["name"] == kept[-1].get("name"):
             kept[-1]["text"] += output["text"]
         else:

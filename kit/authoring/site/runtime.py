@@ -17,7 +17,7 @@ CORE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip
 SITE_PACKAGES = "/lib/python3.14/site-packages"
 STARTUP = "kit_site_startup.py"
 NEVER_USED = re.compile(
-    r"\.so$|\.data/|/(tests|testing|labextension|nbextension|__pycache__)/"
+    r"\.so$|\.data/|/(tests|labextension|nbextension|__pycache__)/"
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
 )
 FOR_TEACHERS = re.compile(r"kit/(grading/|notebooks/solutions/|authoring/site/(static|templates)/)")

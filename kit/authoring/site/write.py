@@ -25,6 +25,7 @@ KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = ("anywidget", "ipycanvas", "jupyterlab_widgets")  # Wheels that hold a JupyterLab extension.
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # static/lab.js saves, and sooner.
+    "@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False},
     "@jupyterlab/notebook-extension:tracker": {"kernelShutdown": True},  # Each holds a whole Python.
 }
 # The first would delete a learner's work; the second makes links that show nobody else anything.
@@ -115,10 +116,13 @@ def _configure(path: Path, packages: list[str], solutions: bool) -> None:
     config = json.loads(path.read_text(encoding="utf-8"))
     config["jupyter-config-data"] |= {
         "appName": "Flower & Banana",
+        "faviconUrl": "./kit/flower.svg",
         "exposeAppInBrowser": True,
         "disabledExtensions": DISABLED,
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
-        "settingsOverrides": {name: values | SETTINGS.get(name, {}) for name, values in settings.items()},
+        "settingsOverrides": {
+            name: settings.get(name, {}) | SETTINGS.get(name, {}) for name in settings | SETTINGS
+        },
         # Open tabs are forgotten, since each would start a Python of its own at the next visit.
         "enableMemoryStorage": True,
         "workspacesStorageDrivers": ["memoryStorageDriver"],
@@ -131,6 +135,7 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
     shutil.copytree(STATIC, site / "kit")
     (site / "service-worker.js").rename(site / "kit" / "lite-service-worker.js")
     (site / "kit" / "service-worker.js").rename(site / "service-worker.js")
+    (site / "lab" / "favicon.ico").unlink()  # 300 KB
     (site / ".nojekyll").touch()  # Or GitHub Pages would drop the names that begin with "_".
     config = json.loads((site / "jupyter-lite.json").read_text(encoding="utf-8"))["jupyter-config-data"]
     values = {

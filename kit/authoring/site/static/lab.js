@@ -11,12 +11,13 @@ const FOR_OFFLINE = /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const savers = new Map(); // open document -> the function that saves it now
 const saveAll = () => Promise.all([...savers.values()].map((save) => save()));
+const RELOAD = { [text("reload")]: () => saveAll().then(() => location.reload()) };
 
 start(async () => {
   const progress = $("kit-loading").querySelector("progress");
   keep(/^python\//, (share) => (progress.value = share)).then(
     () => progress.removeAttribute("value"),
-    () => notice("python", text("noPython"), { [text("reload")]: () => location.reload() }),
+    () => notice("python", text("noPython"), RELOAD),
   );
   const learner = await whoIsHere();
   const outdated = await outdatedLessons(learner);
@@ -120,7 +121,10 @@ async function watchPython(app, panel) {
 
 async function showLoading(kernel) {
   $("kit-loading").hidden = false;
+  const timer = setTimeout(() => notice("python", text("slowPython"), RELOAD), 120000);
   await kernel.requestKernelInfo().catch(() => {});
+  clearTimeout(timer);
+  notice("python");
   $("kit-loading").hidden = true;
 }
 

@@ -1,0 +1,104 @@
+"""The static site on a plain web host, and a learner's tab on it, for tests and benchmarks."""
+
+import threading
+from contextlib import contextmanager
+from pathlib import Path
+
+from browser.pages import KERNEL, PANEL, NotebookPage
+from browser.person import LAPTOP
+from browser.servers import PATIENCE
+from playwright.sync_api import expect
+
+from kit.authoring import lessons
+from kit.authoring.site import serve
+
+SOLUTIONS = lessons.shipped_folder() / "solutions"
+
+
+class Host:
+    """Serves a folder on loopback. `sent` lists the path and size of each answer."""
+
+    def __init__(self, folder):
+        self.folder, self.sent, self.is_down = Path(folder), [], False
+        host = self
+
+        class Counting(serve.Handler):
+            def send_head(self):
+                self.close_connection |= host.is_down
+                return None if host.is_down else super().send_head()
+
+            def send_header(self, name, value):
+                if name == "Content-Length":
+                    host.sent.append((self.path, int(value)))
+                super().send_header(name, value)
+
+        self.server = serve.server(self.folder, 0, Counting)
+        self.url = f"http://127.0.0.1:{self.server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self.server.serve_forever, daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self.server.shutdown()
+        self.server.server_close()
+
+
+@contextmanager
+def computer(browser, **screen):
+    """A browser profile that has never seen the site."""
+    with browser.new_context(**{**LAPTOP, **screen}) as context:
+        context.set_default_timeout(PATIENCE * 1000)
+        yield context
+
+
+class Tab(NotebookPage):
+    def __init__(self, context, url):
+        super().__init__(context.new_page(), None)
+        self.page.goto(url)
+
+    def wait_for_notebook(self):
+        self.page.wait_for_function(
+            f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden"
+        )
+        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+        return self
+
+    def wait_until_ready(self):
+        self.wait_for_notebook()
+        self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
+        expect(self.page.locator("#kit-loading")).to_be_hidden()
+        return self
+
+    def push(self, label):
+        self.person.click(self.page.get_by_role("button", name=label))
+
+    def index_of(self, text):
+        """The first code cell that holds this text."""
+        holds = "({model}) => model.type === 'code' && model.sharedModel.source.includes(text)"
+        index = self.page.evaluate(f"text => {PANEL}.content.widgets.findIndex({holds})", text)
+        assert index >= 0, text
+        return index
+
+    def python(self, code):
+        """What the kernel prints for this code."""
+        script = f"""async (code) => {{
+            const run = {KERNEL}.requestExecute({{code}});
+            let printed = "";
+            run.onIOPub = ({{content}}) => {{ printed += content.text ?? content.traceback?.join("\\n") ?? "" }};
+            await run.done;
+            return printed;
+        }}"""
+        return self.page.evaluate(script, code).strip()
+
+    def download(self, folder):
+        with self.page.expect_download() as started:
+            self.push("Download my work")
+        path = Path(folder) / started.value.suggested_filename
+        started.value.save_as(path)
+        return path
+
+    def bring_back(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            self.push("Bring work back")
+        chooser.value.set_files(path)
