@@ -11,6 +11,7 @@ from .tutor.catalog import add_exercise as add_exercise
 from .tutor.checker import check as check
 from .tutor.exercise import Exercise as Exercise
 from .tutor.exercise import Mistake as Mistake
+from .tutor.help.hints import gaps as gaps
 from .tutor.help.hints import hint as hint
 from .tutor.help.hints import solution as solution
 from .tutor.progress import my_rules as my_rules
@@ -18,4 +19,5 @@ from .tutor.progress import progress as progress
 from .tutor.report import Report as Report
 from .tutor.saved_work.packing import pack as pack
 from .tutor.saved_work.packing import restore as restore
+from .tutor.step_through import step_through as step_through
 from .widgets.progress_bar import progress_bar as progress_bar

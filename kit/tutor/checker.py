@@ -1,6 +1,7 @@
 """`kit.check`: compares a learner's function with the solution, and reports the first thing to mend."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -44,7 +45,8 @@ def check(fn: Function, exercise: str | None = None) -> Report:
             diagnosis = diagnose(found, program, failure)
     finally:
         program.restore()
-    return _report(found, diagnosis, _callable_name(fn, name))
+    report = _report(found, diagnosis, _callable_name(fn, name))
+    return replace(report, _function=fn, _before=diagnosis.before)
 
 
 def example_of(exercise: str, mistake: str) -> Report | None:

@@ -5,14 +5,22 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from textwrap import indent
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from kit.language import _
+from kit.learner_code import guard
 from kit.templating import render
+from kit.tutor import catalog
+
+if TYPE_CHECKING:
+    from kit.tutor.help.walk import Walk
 
 Status = Literal["passed", "failed", "error", "timeout", "unsolved"]
 
 _COLORS = {"passed": "green", "unsolved": "gray"}
+latest: dict[
+    str, "Report"
+] = {}  # For each exercise, so that stepping through needn't check it all over again.
 
 
 class NotPassed(AssertionError):
@@ -38,6 +46,10 @@ class Report:
     _hinted: bool = True
     _function: Callable[..., Any] | None = None  # What was checked, so that the case can be run again.
     _before: tuple[Any, ...] | None = None  # An earlier call without which the case would pass.
+
+    def __post_init__(self) -> None:
+        if self._function:
+            latest[self.exercise] = self
 
     @property
     def passed(self) -> bool:
@@ -74,9 +86,23 @@ class Report:
             raise NotPassed(self.summary)
 
     def html(self) -> str:
+        """For a page outside the notebook: it has no ladder of help, and runs no code."""
+        return self._panel(ladder="")
+
+    def _panel(self, ladder: str) -> str:
         color = _COLORS.get(self.status, "amber")
-        parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step}
+        parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "ladder": ladder}
         return render("tutor/templates/report.html", report=self, color=color, **parts)
+
+    def _walk(self) -> "Walk | None":
+        """The failing case, run again and recorded."""
+        from kit.tutor.help.walk import walk
+
+        exercise = catalog.everything().get(self.exercise)
+        if not exercise or not self._function or self.arguments is None:
+            return None
+        known = {"expected": self.expected, "before": self._before, "is_brief": self.status == "timeout"}
+        return walk(self._function, self.arguments, exercise, **known)
 
     @property
     def _title(self) -> str:
@@ -86,7 +112,9 @@ class Report:
 
     @property
     def _next_step(self) -> str:
-        return _("For a hint, run kit.hint({name})", name=self.exercise) if self._hinted and not self else ""
+        if self.passed or not self._hinted:
+            return ""
+        return _("For a hint, run kit.hint({name})", name=self.exercise)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -96,4 +124,9 @@ class Report:
         return "\n".join(filter(None, parts))
 
     def _repr_html_(self) -> str:
-        return self.html()
+        exercise = catalog.everything().get(self.exercise)
+        if self.passed or not self._hinted or not exercise or guard.is_active():
+            return self.html()
+        from kit.tutor.help import ladder  # Only a report that somebody looks at pays for this.
+
+        return self._panel(ladder.html(exercise, self._walk()))

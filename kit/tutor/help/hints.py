@@ -1,4 +1,4 @@
-"""`kit.hint` and `kit.solution`."""
+"""`kit.hint`, `kit.gaps` and `kit.solution`."""
 
 from collections import Counter
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from kit.templating import render
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise, Function
 from kit.tutor.help import worked
+from kit.tutor.help.gaps import with_gaps
 
 _given: Counter[str] = Counter()
 
@@ -41,7 +42,7 @@ def hint(fn_or_name: Function | str, level: int | None = None) -> Help:
         _given[name] += 1
         level = min(_given[name], last)
     elif not isinstance(level, int) or not 1 <= level <= last:
-        return _remark(
+        return remark(
             _(
                 "The hints for {name} are numbered 1 to {last}, not {level}.",
                 name=name,
@@ -55,12 +56,22 @@ def hint(fn_or_name: Function | str, level: int | None = None) -> Help:
     return Help(f"{title} {text}\n{code}".rstrip(), _panel(title, text, code, note=more))
 
 
+def gaps(fn_or_name: Function | str) -> Help:
+    """The exercise nearly written, with ___ for the parts that matter. It changes nothing in the notebook."""
+    if isinstance(exercise := _find(fn_or_name), Help):
+        return exercise
+    if not worked.has_source(exercise):
+        return remark(worked.whole(exercise))
+    code = with_gaps(exercise)
+    return Help(code, render("tutor/help/templates/gaps.html", name=exercise.name, code=code))
+
+
 def solution(fn_or_name: Function | str) -> Help:
     """A worked solution, folded until it is opened."""
     if isinstance(exercise := _find(fn_or_name), Help):
         return exercise
     if not solutions_allowed():
-        return _remark(_("Your teacher has turned solutions off. Try kit.hint({name}).", name=exercise.name))
+        return remark(_("Your teacher has turned solutions off. Try kit.hint({name}).", name=exercise.name))
     title, code = _("One solution for {name}", name=exercise.name), worked.whole(exercise)
     return Help(code, _panel(title, _("(click to open)"), code, folded=True))
 
@@ -69,10 +80,10 @@ def _find(fn_or_name: Function | str) -> Exercise | Help:
     try:
         return catalog.find(str(getattr(fn_or_name, "__name__", fn_or_name)))
     except catalog.UnknownExercise as error:
-        return _remark(str(error))
+        return remark(str(error))
 
 
-def _remark(text: str) -> Help:
+def remark(text: str) -> Help:
     return Help(text, _panel("", text, "", color="gray"))
 
 

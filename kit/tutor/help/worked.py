@@ -14,6 +14,10 @@ from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 
 
+def has_source(exercise: Exercise) -> bool:
+    return lines(exercise, docstring=False)[0].startswith("def")
+
+
 def whole(exercise: Exercise) -> str:
     return "\n\n".join(filter(None, [_needs(exercise), "\n".join(lines(exercise, docstring=True))]))
 

@@ -1,0 +1,112 @@
+"""One call of a learner's function, recorded, and how it ended beside what was wanted."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from kit.language import _
+from kit.learner_code import guard
+from kit.learner_code.fault import Fault, shorten
+from kit.learner_code.forms import Misshapen, literal, members
+from kit.learner_code.guard import Budget
+from kit.learner_code.program import Program
+from kit.tutor.exercise import Arguments, Exercise, Function, fresh
+from kit.tutor.help.recorder import Recording, record
+from kit.tutor.help.snapshots import Copier, text_of
+
+BRIEF = Budget(steps=30_000, seconds=0.5)  # Far more than anybody steps through, and soon over.
+
+
+@dataclass(frozen=True)
+class Ending:
+    text: str
+    facts: Sequence[tuple[str, str]] = ()
+    is_right: bool | None = None  # None if nobody knows the right answer.
+    answers: dict[str, Any] = field(default_factory=dict)  # To draw, by their labels.
+
+
+@dataclass(frozen=True)
+class Walk:
+    call: str
+    given: dict[str, Any]  # The arguments, by the exercise's names for them.
+    recording: Recording
+    ending: Ending
+
+
+def walk(
+    function: Function,
+    arguments: Arguments,
+    exercise: Exercise | None,
+    *,
+    expected: Any = ...,
+    before: Arguments | None = None,
+    is_brief: bool = False,
+) -> Walk:
+    """`before` is a call to make first. Whatever the function keeps between calls is put back afterwards."""
+
+    def run(copies: Arguments) -> Any:
+        answer = exercise.trial(function, *copies) if exercise and exercise.trial else function(*copies)
+        if exercise:
+            return exercise.answer_form.read(answer)
+        return members(answer) if hasattr(answer, "__next__") else answer
+
+    budget = exercise.budget if exercise else BRIEF
+    name = str(getattr(function, "__name__", ""))
+    name = exercise.name if exercise and not name.isidentifier() else name
+    call = (
+        exercise.call_text(arguments, name) if exercise else f"{name}({', '.join(map(literal, arguments))})"
+    )
+    program, copies = Program(function), fresh(arguments)
+    getattr(function, "cache_clear", bool)()  # With @cache, it would answer without running a line.
+    try:
+        if before is not None:
+            guard.call(run, fresh(before), budget=budget)
+        budget = BRIEF if is_brief else budget
+        recording = record(function, lambda: run(copies), budget)
+        if fault := recording.outcome.fault:
+            ending = _stopped(fault)
+        else:
+            ending = _answered(recording.outcome.value, exercise, arguments, copies, expected)
+    finally:
+        program.restore()
+    given = dict(zip(exercise.parameters, arguments, strict=False)) if exercise else {}
+    return Walk(shorten(call, 600), given, recording, ending)
+
+
+def _stopped(fault: Fault) -> Ending:
+    where = [(_("Where"), str(fault.place))] if fault.place else []
+    if fault.kind == "exception":
+        return Ending(_("It stops with an error."), [(_("The error"), fault.error_text), *where], False)
+    texts = {
+        "endless": _("It is still running after a long while, so it was stopped."),
+        "memory": _("It uses more and more memory, so it was stopped."),
+        "recursion": _("It calls itself again and again, so it was stopped."),
+        "unsolved": _("It reaches a part that is not written yet."),
+        "input": _("It calls input(), but nobody is there to type."),
+        "sleep": _("It waits with sleep(), so it was stopped."),
+        "exit": _("It tries to exit Python."),
+    }
+    where = [] if fault.kind == "endless" else where  # The story names the whole loop.
+    return Ending(texts.get(fault.kind) or _("It was stopped."), where, False)
+
+
+def _answered(
+    answer: Any, exercise: Exercise | None, case: Arguments, after: Arguments, expected: Any
+) -> Ending:
+    is_tidy = not isinstance(answer, Misshapen)
+    returned = Copier().copy(answer if is_tidy else answer.answer)
+    facts, answers = [(_("It returned"), text_of(returned))], {_("returned"): returned}
+    if not exercise or expected is ...:
+        return Ending(_("It has finished."), facts, None, answers)
+    is_right = is_tidy and bool(guard.call(exercise.is_right, case, expected, answer).value)
+    if exercise.trial:  # What it gives is the trial's finding, not the function's answer.
+        told = exercise.tell(case, expected, answer) if exercise.tell and is_tidy and not is_right else ""
+        facts, answers = [(told, "")] if told else [], {}
+    elif not is_right:
+        facts.append((_("One right answer is") if exercise.accept else _("It should be"), text_of(expected)))
+        answers[_("wanted")] = expected
+    if not is_right:
+        return Ending(_("That is not the answer that was wanted."), facts, False, answers)
+    if after != case and not exercise.may_change_arguments:
+        return Ending(_("The answer is right, but it changed what it was given."), facts, False, answers)
+    return Ending(_("That is right for this call."), facts, True, answers)

@@ -1,0 +1,121 @@
+"""`kit.step_through`: the learner's function, a line at a time."""
+
+import inspect
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from typing import Any
+
+from kit.language import _, ngettext
+from kit.learner_code import guard
+from kit.learner_code.fault import KIT_FOLDER
+from kit.settings import solutions_allowed
+from kit.templating import render
+from kit.tutor import catalog
+from kit.tutor.checker import check
+from kit.tutor.exercise import Arguments, Exercise, Function
+from kit.tutor.help import viewer
+from kit.tutor.help.hints import remark
+from kit.tutor.help.recorder import Step, file_of
+from kit.tutor.help.story import Story
+from kit.tutor.help.walk import Walk, walk
+from kit.tutor.report import latest
+
+STEPS_IN_TEXT = 40
+
+
+@dataclass(frozen=True, repr=False)
+class StepThrough:
+    """Shows itself in a notebook. Each of its `steps` has a `line` and the `variables` of that moment."""
+
+    _why: str
+    _walk: Walk | None = None
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        return self._walk.recording.steps if self._walk else ()
+
+    def __repr__(self) -> str:
+        if not self._walk:
+            return self._why
+        story, ending, lines = Story(self._walk.recording), self._walk.ending, [self._why, self._walk.call]
+        for step in self.steps[:STEPS_IN_TEXT]:
+            rows = story.variables(step)
+            lines += [
+                f"        {name} = {text}" for name, text, changed in rows if changed or not step.previous
+            ]
+            source = dict(story.listing(step)).get(step.line, "").strip()
+            lines.append(f"{step.line:>4}  {source if step.event == 'line' else story.now(step)}")
+        if (more := len(self.steps) - STEPS_IN_TEXT) > 0:
+            lines.append(ngettext("(and {n} more step)", "(and {n} more steps)", more))
+        lines += [ending.text, loop.text if (loop := story.loop()) else ""]
+        lines += [f"{label}:\n{indent(text, '    ')}" if text else label for label, text in ending.facts]
+        return "\n".join(filter(None, lines))
+
+    def _repr_html_(self) -> str:
+        if not self._walk or not self.steps:
+            return remark(repr(self)).html
+        parts = {"why": self._why, "call": self._walk.call, "steps": viewer.html(self._walk)}
+        return render("tutor/help/templates/step_through.html", **parts)
+
+
+def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> StepThrough:
+    """Watch a function run on these arguments, or else on the case that its check shows."""
+    if not callable(fn):
+        return StepThrough(
+            _(
+                "Give kit.step_through the function's name alone, with no quotes and no (), "
+                "as in kit.step_through(neighbors)."
+            )
+        )
+    if guard.is_active():
+        return StepThrough(_("Steps can't be shown while a function is being checked or loaded."))
+    if file_of(fn).startswith(KIT_FOLDER) and not solutions_allowed():
+        return StepThrough(_("That is the kit's own function, and your teacher has turned solutions off."))
+    name = str(getattr(exercise, "__name__", exercise) or getattr(fn, "__name__", ""))
+    found = catalog.everything().get(name)
+    if arguments or (not found and not exercise and _fits(fn, ())):
+        return _on_arguments(fn, arguments, found)
+    if found and inspect.unwrap(fn) is found.solution:
+        return StepThrough("", _example(fn, found))
+    why, earlier = _("This is the call on which the check failed:"), latest.get(name)
+    if earlier and earlier._function is fn and (again := earlier._walk()) and not again.ending.is_right:
+        return StepThrough(why, again)
+    report = check(fn, exercise)
+    if not (found := catalog.everything().get(report.exercise)):
+        advice = _("Give it something to work on, as in kit.step_through(neighbors, (0, 0)).")
+        return StepThrough(f"{report.message} {advice}")
+    if report.passed:
+        return StepThrough(_("The check passes. This is one of its calls:"), _example(fn, found))
+    return StepThrough(why, failing) if (failing := report._walk()) else StepThrough(report.summary)
+
+
+def _example(fn: Function, exercise: Exercise) -> Walk:
+    """A case of middling size, in which there is something to find."""
+    cases = [pair for pair in exercise.examples if pair[1]] or exercise.examples
+    case, expected = cases[len(cases) // 2]
+    return walk(fn, case, exercise, expected=expected)
+
+
+def _on_arguments(fn: Function, arguments: Arguments, exercise: Exercise | None) -> StepThrough:
+    if not _fits(fn, arguments):
+        wanted = f"{getattr(fn, '__name__', '')}({', '.join(inspect.signature(fn).parameters)})"
+        return StepThrough(
+            _("After the function's name, give one value for each parameter of {call}.", call=wanted)
+        )
+    is_brief = not exercise or exercise.budget == guard.RULE_BUDGET  # A bot may well need more.
+    if exercise and not exercise.trial:
+        right = guard.call(exercise.answer, exercise.solution, arguments, budget=exercise.budget)
+        if not right.fault:
+            return StepThrough("", walk(fn, arguments, exercise, expected=right.value, is_brief=is_brief))
+    return StepThrough("", walk(fn, arguments, None, is_brief=is_brief))
+
+
+def _fits(fn: Function, arguments: Arguments) -> bool:
+    try:
+        inspect.signature(fn).bind(*arguments)
+    except TypeError:
+        return False
+    except ValueError:  # Some built-in functions don't say what they take.
+        pass
+    return True
