@@ -63,6 +63,12 @@ class Place:
     function: str
     number: int
     source: str
+    cell: int | None = None
+
+    @classmethod
+    def within(cls, text: str, number: int, function: str = "<cell>", cell: int | None = None) -> "Place":
+        source = "".join(text.splitlines()[number - 1 : number]).strip()
+        return cls(function, number, shorten(source, 120), cell)
 
     @classmethod
     def of(cls, frame: FrameType, number: int) -> "Place":
@@ -70,6 +76,8 @@ class Place:
         return cls(frame.f_code.co_qualname.partition(".<locals>.<")[0], number, shorten(source, 120))
 
     def __str__(self) -> str:
+        if self.cell:
+            return self._quoting(_("line {line} of code cell {cell}", line=self.number, cell=self.cell))
         if self.function.startswith("<"):
             return self._quoting(_("line {line}", line=self.number))
         return self._quoting(_("line {line}, in {name}", line=self.number, name=self.function))
@@ -95,7 +103,7 @@ class Fault:
     @property
     def error_text(self) -> str:
         try:
-            detail = shorten(str(self.error))
+            detail = shorten(str(self.error.msg if isinstance(self.error, SyntaxError) else self.error))
         except Exception:  # A learner's own exception class may fail even at this.
             detail = ""
         return type(self.error).__name__ + (f": {detail}" if detail else "")

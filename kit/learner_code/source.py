@@ -10,11 +10,13 @@ from functools import lru_cache
 def tree_of(function: object) -> ast.FunctionDef | None:
     """None unless it was made with def, and Python still has its text."""
     code = getattr(function, "__code__", None)
-    for node in ast.walk(parsed(text_of(function))) if code else ():
-        if code and isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            if (node.decorator_list[0] if node.decorator_list else node).lineno == code.co_firstlineno:
-                return node
-    return None
+    return _definitions(text_of(function)).get((code.co_name, code.co_firstlineno)) if code else None
+
+
+@lru_cache(maxsize=256)
+def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
+    nodes = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.FunctionDef))
+    return {(node.name, [*node.decorator_list, node][0].lineno): node for node in nodes}
 
 
 def text_of(function: object) -> str:

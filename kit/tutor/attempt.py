@@ -1,13 +1,14 @@
 """Tries a learner's function on one case, or on many."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from operator import ne
 from typing import Any
 
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
-from kit.learner_code.forms import Misshapen
+from kit.learner_code.forms import Misshapen, literal
 from kit.learner_code.guard import Budget, Outcome
 from kit.learner_code.limits import seconds_used
 from kit.learner_code.sampling import sampling
@@ -27,6 +28,7 @@ class Attempt:
     outcome: Outcome
     after: Arguments
     right: bool
+    untidied: bool | float | None = None  # Such as a False that was taken for 0.
 
     @property
     def actual(self) -> Any:
@@ -35,13 +37,22 @@ class Attempt:
 
     @property
     def returned(self) -> Any:
-        """The answer, tidied if that was possible."""
-        value = self.outcome.value
+        """The answer as the learner would know it: a collection is tidied if that was possible."""
+        value = self.outcome.value if self.untidied is None else self.untidied
         return value.answer if isinstance(value, Misshapen) else value
 
     @property
     def changed(self) -> bool:
-        return self.after != self.arguments
+        return _holds(lambda: self.after != self.arguments, otherwise=True)
+
+    @property
+    def changes(self) -> list[int]:
+        """The positions of the arguments that were changed."""
+        pairs = enumerate(zip(self.arguments, self.after, strict=True))
+        return [at for at, pair in pairs if _holds(partial(ne, *pair), otherwise=True)]
+
+    def differs_from(self, other: "Attempt") -> bool:
+        return literal(self.actual) != literal(other.actual)
 
     @property
     def timed_out(self) -> bool:
@@ -67,26 +78,39 @@ def attempt(
     *,
     traced: bool = True,
 ) -> Attempt:
-    copies = fresh(arguments)
+    copies, untidied = fresh(arguments), None
+
+    def read(answer: Any) -> Any:
+        nonlocal untidied
+        untidied = answer if type(answer) in (bool, float) else None
+        return exercise.answer_form.read(answer)
+
     outcome = guard.call(
         partial(exercise.trial, function) if exercise.trial else function,
         *copies,
         budget=budget or exercise.budget,
-        then=exercise.answer_form.read,
+        then=read,
         forbidden=exercise.solution.__code__,
         traced=traced,
     )
     after = arguments if exercise.may_change_arguments else copies
-    tried = Attempt(arguments, expected, outcome, after, right=False)
+    tried = Attempt(arguments, expected, outcome, after, right=False, untidied=untidied)
     tried.right = tried.actual is not ... and _is_right(exercise, tried)
     return tried
 
 
 def _is_right(exercise: Exercise, tried: Attempt) -> bool:
+    judge = partial(exercise.is_right, tried.arguments, tried.expected, tried.actual)
+    if type(tried.actual).__module__ == "__main__":  # Its __eq__ is the learner's code too.
+        return bool(guard.call(judge).value)
+    return _holds(judge, otherwise=False)
+
+
+def _holds(comparison: Callable[[], Any], *, otherwise: bool) -> bool:
     try:
-        return exercise.is_right(tried.arguments, tried.expected, tried.actual)
-    except (TypeError, ValueError):  # An answer that can't even be compared, as an array can't.
-        return False
+        return bool(comparison())
+    except Exception:  # Not all that a learner makes can be compared: an array can't.
+        return otherwise
 
 
 def first_failure(

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from kit import games
+from kit.language import _
 from kit.tutor.exercise import Exercise, fresh
 
 _added: dict[str, Exercise] = {}
@@ -70,23 +71,33 @@ def find(name: str) -> Exercise:
     known = everything()
     if name in known:
         return known[name]
-    close = difflib.get_close_matches(name.lower(), known, 1)
-    advice = f"Did you mean {close[0]}?" if close else "kit.progress() lists them all."
-    raise UnknownExercise(f"There is no exercise called {name}. {advice} (Stretch tasks have no check.)")
+    close = nearest(name)
+    advice = _("Did you mean {name}?", name=close) if close else _("kit.progress() lists them all.")
+    raise UnknownExercise(_("There is no exercise called {name}.", name=name) + " " + advice)
+
+
+def nearest(name: str) -> str | None:
+    return next(iter(difflib.get_close_matches(name.lower(), everything(), 1)), None)
 
 
 def add_exercise(exercise: Exercise) -> None:
     """Make an exercise of your own known to check, hint, solution and progress."""
     if not isinstance(exercise, Exercise):
-        raise TypeError(f"add_exercise takes a kit.Exercise, not {type(exercise).__name__}.")
+        raise TypeError(_("add_exercise takes a kit.Exercise, not {type}.", type=type(exercise).__name__))
     if exercise.name in _built_in():
-        raise ValueError(f"The course already has an exercise called {exercise.name}. Choose another name.")
+        raise ValueError(
+            _("The course already has an exercise called {name}. Choose another name.", name=exercise.name)
+        )
     for mistake in exercise.mistakes:
         for program in mistake.programs:
             answers = ((case, right, exercise.answer(program, case)) for case, right in exercise.examples)
             if all(exercise.is_right(*answer) for answer in answers):
                 raise ValueError(
-                    f"{exercise.name}: no case catches the mistake {mistake.id!r}. Add one that does."
+                    _(
+                        "{name}: no case catches the mistake {id}. Add one that does.",
+                        name=exercise.name,
+                        id=repr(mistake.id),
+                    )
                 )
     # Bad cases and a broken picture should fail now, for the teacher, and not later for a learner.
     for case, right in exercise.examples[:1] + exercise.examples[-1:]:

@@ -1,140 +1,170 @@
 """`kit.check`: compares a learner's function with the solution, and reports the first thing to mend."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from kit.language import _
 from kit.learner_code import stand_ins
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import literal
-from kit.learner_code.program import Program
-from kit.learner_code.unwritten import is_stub
+from kit.learner_code.cells import Notebook
+from kit.learner_code.fault import Fault, shorten
+from kit.learner_code.forms import brief, literal
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
-from kit.tutor.diagnosis import returns
-from kit.tutor.diagnosis.analyzers import Diagnosis, diagnose
+from kit.tutor.diagnosis.analyzers import diagnose
+from kit.tutor.diagnosis.errors.crash import Crash
+from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.summaries import SUMMARIES
 from kit.tutor.exercise import Exercise, Function, fresh
 from kit.tutor.report import Report, Status
+from kit.tutor.saved_work import kernel
 
 MAX_PRINTED_LINES = 8
-UNSOLVED = "Write your code in the function's cell, run that cell, then check again."
+Fact = tuple[str, str]  # A label, and the code or values that it heads.
+
+_checking = ContextVar("checking", default=False)
 
 
 def check(fn: Function, exercise: str | None = None) -> Report:
     """Check a function. The exercise is the function's name, unless it is given."""
-    name = str(getattr(exercise, "__name__", exercise) or _name_of(fn))
-    if not callable(fn):
-        advice = "Give it the function's name alone, with no quotes and no (), as in kit.check(neighbors)."
-        return Report(name, "error", f"kit.check got {shorten(literal(fn), 60)}. {advice}", _hinted=False)
+    notebook = kernel.running_notebook()
+    if not notebook.variables:
+        notebook = Notebook(variables=sys._getframe(1).f_globals)
+    own_name = _name_of(fn, notebook.variables)
+    name = str(getattr(exercise, "__name__", exercise) or own_name)
+    if (
+        notebook.variables.get(own_name) is not fn
+    ):  # It comes from elsewhere, so these cells say nothing of it.
+        notebook = Notebook(variables=getattr(fn, "__globals__", {}))
+    if not callable(fn) and not (notebook.cells and own_name in catalog.everything()):
+        message = _(
+            "kit.check got {value}. Give it the function's name alone, with no quotes and no (), "
+            "as in kit.check(neighbors).",
+            value=brief(fn),
+        )
+        return Report(name, "error", message, _hinted=False)
     try:
         found = catalog.find(name)
     except catalog.UnknownExercise as error:
-        return Report(name, "error", str(error), _hinted=False)
-    if is_stub(fn):
-        return Report(name, "unsolved", UNSOLVED)
-    if cause := returns.wrong_parameters(found, fn):
-        return Report(name, "error", cause[1], cause[0])
-    program = Program(fn)
-    try:
-        with stand_ins.kept():
-            failure = first_failure(found, fn)
-            if failure is None:
-                return Report(name, "passed", f"It is right in all {len(found.examples)} cases.")
-            diagnosis = diagnose(found, program, failure)
-    finally:
-        program.restore()
-    report = _report(found, diagnosis, _callable_name(fn, name))
-    return replace(report, _function=fn, _before=diagnosis.before)
+        mistake = "misspelled-name" if catalog.nearest(name) and not exercise else None
+        return Report(name, "error", str(error), mistake, _hinted=False)
+    report = _judge(Evidence(found, own_name if own_name.isidentifier() else name, fn, notebook))
+    if report and notebook.cells and own_name == name and (warning := kernel.warning(name)):
+        return replace(report, message=f"{report.message} {warning}")
+    return report
+
+
+def verdict(name: str, notebook: Notebook, function: Function | None = None) -> Report:
+    """The report on an exercise in a notebook, whatever became of its function."""
+    function = notebook.variables.get(name) if function is None else function
+    return _judge(Evidence(catalog.find(name), name, function, notebook))
 
 
 def example_of(exercise: str, mistake: str) -> Report | None:
     """The report on the kit's own wrong solution for one of an exercise's named mistakes."""
     found = catalog.find(exercise)
-    for known in found.mistakes:
-        if known.id == mistake and (failure := first_failure(found, known.programs[0])):
-            return _report(found, Diagnosis(failure, known.id, known.explanation), exercise)
+    for known in (known for known in found.mistakes if known.id == mistake):
+        cases = [case for case in found.examples if not known.shows or known.shows(fresh(case[0]))]
+        if failure := first_failure(found, known.programs[0], cases):
+            return _report(found, Finding(known.id, known.explanation, failure), exercise)
     return None
 
 
 def summary_of(exercise: str, mistake: str) -> str | None:
-    """The words that complete "9 of 30 ..." for a mistake's id."""
+    """A mistake's label in the class report."""
     own = {known.id: known.summary for known in catalog.find(exercise).mistakes}
     return own.get(mistake) or SUMMARIES.get(mistake)
 
 
-def _name_of(function: Function) -> str:
-    """A lambda has no name of its own, so it goes by the variable that holds it."""
-    name = str(getattr(function, "__name__", "check"))
-    variables = getattr(function, "__globals__", {}) if name == "<lambda>" else {}
-    return next((known for known, value in variables.items() if value is function and known[0] != "_"), name)
+def _name_of(function: object, variables: Mapping[str, Any]) -> str:
+    """A lambda, a partial or a decorated function goes by the variable that holds it."""
+    name, exercises = str(getattr(function, "__name__", "check")), catalog.everything()
+    if name in exercises:
+        return name
+    variables = {**getattr(function, "__globals__", {}), **variables}
+    holders = [known for known, value in variables.items() if value is function and known[0] != "_"]
+    return min(holders, key=lambda known: (known not in exercises, known != name), default=name)
 
 
-def _callable_name(function: Function, otherwise: str) -> str:
-    name = str(getattr(function, "__name__", ""))
-    return name if name.isidentifier() else otherwise
+def _judge(evidence: Evidence) -> Report:
+    if _checking.get():  # Or each case would start a check of its own, without end.
+        return Report(evidence.exercise.name, "error", _("A check can't run inside a check."), "check-inside")
+    program, token = evidence.program, _checking.set(True)
+    try:
+        with stand_ins.kept():
+            finding = diagnose(evidence)
+            crash = evidence.crash if finding.case and finding.case is evidence.failure else None
+            report = _report(evidence.exercise, finding, evidence.name, crash)
+    finally:
+        _checking.reset(token)
+        program.restore()
+    return replace(report, _function=evidence.function, _before=finding.before) if finding.case else report
 
 
-def _report(exercise: Exercise, diagnosis: Diagnosis, called: str) -> Report:
-    failure = diagnosis.failure
-    fault = failure.outcome.fault
-    if fault and fault.kind == "unsolved" and diagnosis.mistake != "earlier-exercise":
-        advice = (
-            "Your function still reaches the line raise NotImplementedError. Replace it with your answer."
+def _report(exercise: Exercise, finding: Finding, called: str, crash: Crash | None = None) -> Report:
+    case, facts = finding.case, tuple(_facts(exercise, finding, called, crash))
+    if case is None:
+        return Report(
+            exercise.name, finding.status or "error", finding.message, finding.mistake, _facts=facts
         )
-        return Report(exercise.name, "unsolved", advice)
-    if failure.outcome.borrowed:
-        return Report(exercise.name, "failed", diagnosis.message, diagnosis.mistake)
-    status: Status = "timeout" if failure.timed_out else "error" if fault else "failed"
-    draw = exercise.picture and partial(exercise.picture, failure.arguments, failure.expected, failure.actual)
+    status: Status = "timeout" if case.timed_out else "error" if case.outcome.fault else "failed"
     return Report(
         exercise.name,
         status,
-        diagnosis.message,
-        diagnosis.mistake,
-        fresh(failure.arguments),
-        fresh(failure.expected),
-        failure.returned,
-        tuple(_facts(exercise, diagnosis, called)),
-        draw,
+        finding.message,
+        finding.mistake,
+        fresh(case.arguments),
+        fresh(case.expected),
+        case.returned,
+        facts,
+        exercise.picture and partial(exercise.picture, case.arguments, case.expected, case.actual),
     )
 
 
-def _facts(exercise: Exercise, diagnosis: Diagnosis, called: str) -> Iterator[tuple[str, str]]:
-    failure = diagnosis.failure
-    if diagnosis.before is not None:
-        yield "After this call", exercise.call_text(diagnosis.before, called)
-    yield (
-        "This call" if diagnosis.before is None else "this call",
-        exercise.call_text(failure.arguments, called),
-    )
-    if fault := failure.outcome.fault:
-        if fault.kind == "exception":
-            yield "raised", fault.error_text
-        if fault.place:
-            yield "at" if fault.kind == "exception" else "was stopped at", str(fault.place)
-    else:
-        yield from _answers(exercise, failure)
-    if printed := _first_lines(failure.outcome.printed):
-        yield "It printed", printed
+def _facts(exercise: Exercise, finding: Finding, called: str, crash: Crash | None) -> Iterator[Fact]:
+    case = finding.case
+    fault = case.outcome.fault if case else None
+    if finding.place and not (fault and fault.place == finding.place):
+        yield _("Look at"), str(finding.place)
+    if finding.error:
+        yield _("Python says"), Fault("exception", error=finding.error).error_text
+    if case is None:
+        return
+    if finding.before is not None:
+        yield _("After this call"), exercise.call_text(finding.before, called)
+    yield _("This call"), exercise.call_text(case.arguments, called)
+    yield from _about_fault(fault, crash) if fault else _answers(exercise, case)
+    if printed := _first_lines(case.outcome.printed):
+        yield _("It printed"), printed
 
 
-def _answers(exercise: Exercise, failure: Attempt) -> Iterator[tuple[str, str]]:
-    if exercise.tell and failure.actual is not ... and not failure.right:
-        yield exercise.tell(failure.arguments, failure.expected, failure.actual), ""
-    elif not failure.right:
-        yield "returned", _shown(failure.returned)
+def _about_fault(fault: Fault, crash: Crash | None) -> Iterator[Fact]:
+    if fault.kind == "exception":
+        yield _("Python says"), fault.error_text
+    if fault.place:
+        yield _("Where it stopped"), str(fault.place)
+    if crash and (names := [name for name in crash.names if name in crash.variables]):
         yield (
-            "One right answer is" if exercise.accept and failure.expected else "It should be",
-            _shown(failure.expected),
+            _("The values there"),
+            "\n".join(f"{name} = {brief(crash.variables[name])}" for name in names[:4]),
         )
-    for name, before, after in zip(exercise.parameters, failure.arguments, failure.after, strict=False):
-        if before != after:
-            yield (
-                f"left {name} changed to" if failure.right else f"It also left {name} changed to",
-                _shown(after),
-            )
+
+
+def _answers(exercise: Exercise, case: Attempt) -> Iterator[Fact]:
+    if exercise.tell and case.actual is not ... and not case.right:
+        yield exercise.tell(case.arguments, case.expected, case.actual), ""
+    elif not case.right:
+        yield _("It returned"), _shown(case.returned)
+        yield (
+            _("One right answer") if exercise.accept and case.expected else _("It should be"),
+            _shown(case.expected),
+        )
+    for at in case.changes:
+        for name in exercise.parameters[at : at + 1]:
+            yield _("{name} after the call", name=name), _shown(case.after[at])
 
 
 def _shown(value: Any) -> str:

@@ -96,9 +96,9 @@ def test_answers_written_without_seeing_the_checker():
         "points-overwritten-not-added": "equals-plus",
         "copy-paste-slip-in-one-direction": "wrong-sign",
         "copy-paste-slip-in-task-number": "wrong-index",
+        "thing-skipped-when-color-repeats": "indentation",
         # An edit that happens to mend these is not their cause.
         "follows-only-one-branch": None,
         "diagonal-scores": None,
-        "thing-skipped-when-color-repeats": None,
     }
     assert {pair for pair in named if pair[0] in causes} == causes.items()

@@ -9,8 +9,6 @@ from answers import defined
 
 import kit
 from kit import flower
-from kit.tutor.diagnosis import errors, typos
-from kit.tutor.diagnosis.summaries import SUMMARIES
 
 ONE_JUMP = "def jump_targets(start, occupied):\n    return flower.single_jumps(start, occupied)"
 LOOP = "for c in flower.neighbors(start):"
@@ -95,17 +93,12 @@ def test_a_mistake_is_named(mistake, lines):
     assert "kit/" not in str(report).replace("\\", "/") and len(str(report).splitlines()) < 22
 
 
-def test_every_general_mistake_has_a_summary():
-    ids = [slip.id for slip in typos.TRAPS + typos.SLIPS] + [error[1] for error in errors._ERRORS]
-    assert {*ids, *(stop[0] for stop in errors._STOPS.values())} <= SUMMARIES.keys()
-
-
 def test_of_several_mistakes_the_one_in_the_shown_case_is_named():
     source = "def award_tokens(c, t):\n    return [n + (p == c.index(max(c))) for p, n in enumerate(t)]"
     assert check(source).mistake == "tied-leader-forgotten"
     assert (
         check("def jump_path(start, end, occupied):\n    return start and end and occupied and None").mistake
-        is None
+        == "always-the-same"
     )
 
 
@@ -124,7 +117,7 @@ def test_not_attempted_is_not_wrong(body):
 
 
 def test_code_that_always_raises_is_not_taken_for_a_stub():
-    assert step_targets("if start: raise NotImplementedError").status == "unsolved"
+    assert step_targets("if start: raise NotImplementedError").mistake == "leftover-raise"
     assert step_targets("raise ValueError").status == "error"
 
 

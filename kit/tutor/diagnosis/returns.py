@@ -1,123 +1,197 @@
-"""Mistakes with `return` and with parameters, which show in a function's source whatever the exercise."""
+"""Mistakes with `return`, which show whatever the exercise."""
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Sized
 
-from kit.learner_code.fault import shorten
-from kit.learner_code.forms import Misshapen, literal
-from kit.learner_code.program import Program
+from kit.language import _
+from kit.learner_code.forms import Misshapen, brief
+from kit.learner_code.source import own_nodes
 from kit.tutor.attempt import Attempt
-from kit.tutor.exercise import Exercise, Function
+from kit.tutor.diagnosis.evidence import Evidence, Finding
 
-Cause = tuple[str, str]  # A mistake's id and its explanation.
 IN_PLACE = ("add", "append", "discard", "extend", "insert", "remove", "reverse", "sort", "update")
+GIVES_NONE = _(
+    "On line {line}, .{method}() changes the collection and gives back None, not the collection. "
+    "Let it stand on a line of its own."
+)
 
 
-def wrong_parameters(exercise: Exercise, function: Function) -> Cause | None:
-    wanted = exercise.parameters
-    try:
-        signature = inspect.signature(function)
-    except (TypeError, ValueError):
-        return None
-    try:
-        signature.bind(*wanted)
-    except TypeError:
-        return "wrong-parameters", (
-            f"Your function takes ({', '.join(signature.parameters)}), but it will be given {len(wanted)} "
-            f"value{'s' * (len(wanted) != 1)}. Its first line should be: "
-            f"def {exercise.name}({', '.join(wanted)}):"
-        )
+def in_place_method(node: ast.AST | None) -> str | None:
+    match node:
+        case ast.Call(ast.Attribute(attr=method)) if method in IN_PLACE:
+            return method
     return None
 
 
-def parameter_order(exercise: Exercise, program: Program) -> Cause | None:
-    theirs, wanted = _parameters(program), exercise.parameters
-    if theirs != wanted and sorted(theirs) == sorted(wanted):
-        return "parameter-order", f"Your parameters are in another order. They come as ({', '.join(wanted)})."
-    return None
+def _returned(evidence: Evidence) -> list[ast.expr]:
+    return [node.value for node in evidence.nodes if isinstance(node, ast.Return) and node.value]
 
 
-def unused_parameter(exercise: Exercise, program: Program) -> Cause | None:
-    tree = program.trees.get(program.main)  # type: ignore[call-overload]
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else None
-    for name in _parameters(program)[: len(exercise.parameters)]:
-        if used is not None and name not in used and not exercise.trial:
-            return (
-                "unused-parameter",
-                f"Your function never looks at its parameter {name}, but the answer depends on it.",
-            )
-    return None
+def _needed(evidence: Evidence) -> str:
+    return _("The answer must be: {form}.", form=evidence.exercise.answer_form.words)
 
 
-def no_answer(exercise: Exercise, program: Program, failure: Attempt) -> Cause | None:
-    """For a function that gave None, or something else of the wrong kind."""
-    words, tree = exercise.answer_form.words, program.trees.get(program.main)  # type: ignore[call-overload]
-    misshapen = isinstance(failure.outcome.value, Misshapen)
-    if failure.returned is not None:
-        if not misshapen:
-            return None
-        return (
-            "wrong-type",
-            f"Your function returns {_kind_of(failure.returned)}, but the answer must be {words}.",
-        )
-    nodes = list(_own_nodes(tree)) if tree else []
-    gives = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
-    never_gives = all(ast.unparse(value).startswith("print(") for value in gives) if tree else misshapen
-    for node in nodes:
+def method_gives_none(evidence: Evidence) -> Finding | None:
+    """Its None is returned, or is stored in the answer."""
+    answer, names = evidence.failure.returned, [ast.unparse(value) for value in _returned(evidence)]
+    holds_none = type(answer) in (list, set) and None in answer
+    for node in evidence.nodes:
         match node:
-            case ast.Return(ast.Call(ast.Attribute(attr=how))) if node.lineno == failure.outcome.last_return:
+            case ast.Return(call) if answer is None and node.lineno == evidence.failure.outcome.last_return:
                 pass
-            case ast.Assign([ast.Name(name)], ast.Call(ast.Attribute(attr=how))) if name in map(
-                ast.unparse, gives
+            case ast.Assign([ast.Name(name)], call) if answer is None and name in names:
+                pass
+            case ast.Call(ast.Attribute(ast.Name(name), "add" | "append"), [call]) if (
+                holds_none and name in names
             ):
                 pass
             case _:
                 continue
-        if how in IN_PLACE:
-            return "method-gives-none", (
-                f"On line {node.lineno}, .{how}() changes the collection and gives back None, "
-                "not the collection. Let it stand on a line of its own."
-            )
-    if exercise.trial or not (misshapen or never_gives):
-        return None
-    printed = failure.outcome.printed.strip()
-    if printed and (never_gives or printed.splitlines()[-1] == str(failure.expected)):
-        return "print-for-return", (
-            "Your function prints, but it doesn't return its answer. "
-            "print shows a value to you; only return hands it to the game."
-        )
-    if never_gives:
-        return "missing-return", f"Your function returns nothing. It needs a return that gives {words}."
-    return (
-        "missing-return",
-        f"In this case your function ends without returning anything. It must always give {words}.",
-    )
-
-
-def return_in_loop(program: Program, failure: Attempt) -> Cause | None:
-    """A loop that can never reach its second lap, or one left early with only part of a collection."""
-    actual, expected = failure.actual, failure.expected
-    partial = isinstance(expected, set) and isinstance(actual, set) and actual < expected
-    for function, tree in program.trees.items():
-        for loop in ast.walk(tree):
-            if not isinstance(loop, ast.For | ast.While) or _takes_first_item(loop):
-                continue
-            inside = [node for part in loop.body for node in _own_nodes(part)]
-            lines = [node.lineno for node in inside if isinstance(node, ast.Return)]
-            left_here = function is program.main and failure.outcome.last_return in lines
-            skips = any(isinstance(node, ast.Continue) for node in inside)
-            one_lap = _always_returns(loop.body) and not skips
-            if (one_lap and (left_here or function is not program.main)) or (
-                partial and left_here and _returns_a_find(loop, failure.outcome.last_return)
-            ):
-                line = failure.outcome.last_return if left_here else lines[-1]
-                return "return-in-loop", (
-                    f"The return on line {line} is inside a loop, so it ends the function before the loop "
-                    "has "
-                    "looked at everything. Which answer can only be given after the last lap?"
-                )
+        if method := in_place_method(call):
+            message = GIVES_NONE.format(line=node.lineno, method=method)
+            return evidence.found("method-gives-none", message, evidence.place(node.lineno))
     return None
+
+
+def never_returns(evidence: Evidence) -> Finding | None:
+    failure, tree = evidence.failure, evidence.program.tree
+    if failure.returned is not None or evidence.exercise.trial:
+        return None
+    for wrapper in evidence.program.trees.values():
+        if _drops_what_it_wraps(evidence, wrapper):
+            message = _("Your {name} calls the function that it wraps, but doesn't return its answer.")
+            return evidence.found("missing-return", message.format(name=wrapper.name))
+    misshapen = isinstance(failure.outcome.value, Misshapen)
+    never = (
+        all(ast.unparse(value).startswith("print(") for value in _returned(evidence)) if tree else misshapen
+    )
+    printed = failure.outcome.printed.strip()
+    prints = not tree or any(isinstance(node, ast.Name) and node.id == "print" for node in evidence.nodes)
+    if printed and prints and (never or printed.splitlines()[-1] == str(failure.expected)):
+        message = _(
+            "Your function prints, but it doesn't return its answer. "
+            "print shows a value to you; only return hands it to the caller."
+        )
+        return evidence.found("print-for-return", message)
+    message = _("Your function returns nothing. It needs a return that gives its answer.")
+    return evidence.found("missing-return", f"{message} {_needed(evidence)}") if never else None
+
+
+def _drops_what_it_wraps(evidence: Evidence, wrapper: ast.FunctionDef) -> bool:
+    code = getattr(evidence.function, "__code__", None)
+    dropped = [n.value for n in own_nodes(wrapper) if isinstance(n, ast.Expr)]
+    wrapped = code.co_freevars if code and code.co_name == wrapper.name else ()
+    return any(isinstance(call, ast.Call) and ast.unparse(call.func) in wrapped for call in dropped)
+
+
+def return_in_loop(evidence: Evidence) -> Finding | None:
+    """A loop that can never reach its second lap, or one left early with only part of a collection."""
+    for function, loop in evidence.all_nodes():
+        if not isinstance(loop, ast.For | ast.While) or _takes_first_item(loop):
+            continue
+        inside = [node for part in loop.body for node in own_nodes(part)]
+        lines = [node.lineno for node in inside if isinstance(node, ast.Return)]
+        one_lap = _always_returns(loop.body) and not any(isinstance(node, ast.Continue) for node in inside)
+        case, line = evidence.failure, evidence.failure.outcome.last_return
+        if function is not inspect.unwrap(evidence.function):
+            line = lines[-1] if one_lap else None
+        elif one_lap:  # The first failure may be a case in which the loop never starts.
+            left = (one for one in evidence.attempts if not one.right and one.outcome.last_return in lines)
+            case = case if line in lines else next(left, case)
+            line = case.outcome.last_return
+        elif not (_is_partial(case) and _returns_a_find(loop, line)):
+            continue
+        if line is not None and line in lines:
+            message = _(
+                "The return on line {line} is inside a loop, so it ends the function before the loop has "
+                "looked at everything. Which answer can only be given after the last lap?",
+                line=line,
+            )
+            return Finding("return-in-loop", message, case, evidence.place(line, function))
+    return None
+
+
+def _is_partial(case: Attempt) -> bool:
+    return isinstance(case.expected, set) and isinstance(case.actual, set) and case.actual < case.expected
+
+
+def _empty_parameters(evidence: Evidence) -> dict[str, Sized]:
+    given = zip(evidence.parameters, evidence.failure.arguments, strict=False)
+    return {name: value for name, value in given if isinstance(value, Sized) and not len(value)}
+
+
+def empty_case(evidence: Evidence) -> Finding | None:
+    """The function ran off its end, past a loop over an argument that is empty."""
+    if not _fell_off_the_end(evidence):
+        return None
+    for name in _empty_parameters(evidence):
+        for loop in (node for node in evidence.nodes if isinstance(node, ast.For)):
+            reached = loop.lineno == evidence.failure.outcome.last_return
+            if reached and any(isinstance(n, ast.Name) and n.id == name for n in ast.walk(loop.iter)):
+                message = _(
+                    "{name} is empty here, so nothing inside the loop on line {line} runs, and your function "
+                    "ends without a return. Which answer should it give after the loop?",
+                    name=name,
+                    line=loop.lineno,
+                )
+                return evidence.found("missing-return", message, evidence.place(loop.lineno))
+    return None
+
+
+def _last_return(evidence: Evidence, case: Attempt) -> ast.Return | None:
+    returns = (node for node in evidence.nodes if isinstance(node, ast.Return))
+    line = case.outcome.last_return or 0
+    return next((node for node in returns if node.lineno <= line <= (node.end_lineno or 0)), None)
+
+
+def _fell_off_the_end(evidence: Evidence) -> bool:
+    failure = evidence.failure
+    return failure.returned is None and failure.actual is ... and not _last_return(evidence, failure)
+
+
+def no_answer(evidence: Evidence) -> Finding | None:
+    """In this case it gives None, where that is never an answer."""
+    failure = evidence.failure
+    if failure.returned is not None or failure.actual is not ... or evidence.exercise.trial:
+        return None
+    last, line = _last_return(evidence, failure), failure.outcome.last_return
+    if last and last.lineno == line and not _shares_its_line(evidence, last):
+        if last.value:
+            message = _("In this case the return on line {line} gives None.", line=line)
+        else:
+            message = _("The return on line {line} has no value after it, so it gives None.", line=line)
+        return evidence.found("missing-return", f"{message} {_needed(evidence)}", evidence.place(last.lineno))
+    if any(isinstance(node, ast.For | ast.While) and node.lineno == line for node in evidence.nodes):
+        message = _(
+            "In this case the loop on line {line} comes to its end without reaching a return, and there is "
+            "none after it. Should the loop have found something? If not, which answer is right then?",
+            line=line,
+        )
+        return evidence.found("missing-return", message)
+    message = _("In this case your function ends without returning anything.")
+    return evidence.found("missing-return", f"{message} {_needed(evidence)}")
+
+
+def _shares_its_line(evidence: Evidence, last: ast.Return) -> bool:
+    """After `if x: return y`, the line doesn't tell whether the return was reached."""
+    return any(isinstance(n, ast.If | ast.For) and n.lineno == last.lineno for n in evidence.nodes)
+
+
+def wrong_type(evidence: Evidence) -> Finding | None:
+    # A 0 that stands for False in this case may be a 2 in another, and then the type is the trouble.
+    odd = (one for one in evidence.attempts or [evidence.failure] if one.actual is ...)
+    case = next((one for one in odd if one.returned is not None), None)
+    if case is None:
+        return None
+    if callable(case.returned):
+        message = _("Your function returns a function that was never called with ().")
+    elif isinstance(case.returned, str):
+        message = _("Your function returns the text {value}.", value=brief(case.returned))
+    else:
+        message = _("Your function returns {value}.", value=brief(case.returned))
+    last = _last_return(evidence, case)
+    return Finding("wrong-type", f"{message} {_needed(evidence)}", case, last and evidence.place(last.lineno))
 
 
 def _returns_a_find(loop: ast.For | ast.While, line: int | None) -> bool:
@@ -144,24 +218,3 @@ def _always_returns(body: list[ast.stmt]) -> bool:
     if isinstance(last, ast.If):
         return _always_returns(last.body) and _always_returns(last.orelse)
     return isinstance(last, ast.Return)
-
-
-def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
-    """The node and all within it, except what is in inner functions."""
-    yield node
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.FunctionDef | ast.Lambda):
-            yield from _own_nodes(child)
-
-
-def _parameters(program: Program) -> list[str]:
-    code = getattr(program.main, "__code__", None)
-    return list(code.co_varnames[: code.co_argcount]) if code else []
-
-
-def _kind_of(value: object) -> str:
-    if isinstance(value, str):
-        return "text"
-    if callable(value):
-        return "a function that was never called with ()"
-    return shorten(literal(value), 60)

@@ -1,0 +1,1 @@
+"""Python's errors, put in a learner's terms."""

@@ -1,0 +1,218 @@
+"""Errors that their text alone explains."""
+
+import re
+
+from kit.language import _
+from kit.tutor.diagnosis.errors.cell_errors import about_import
+from kit.tutor.diagnosis.evidence import Evidence, Finding
+
+# A pattern in the error's text, the mistake's id, and the advice.
+PHRASES = [  # not text
+    (
+        r"changed size during iteration|mutated during iteration",
+        "changed-while-looping",
+        _(
+            "It adds to or removes from a collection while a loop is going through it. Build a new one "
+            "instead."
+        ),
+    ),
+    (
+        r"unhashable type: '(list|set)'",
+        "not-a-tuple",
+        _(
+            "A list or a set can't be put into a set, or looked up in one. A tuple can: it has round "
+            "brackets, as in (row, col)."
+        ),
+    ),
+    (
+        r"'dict' object has no attribute 'add'",
+        "braces-make-a-dict",
+        _("{} is an empty dict. An empty set is set()."),
+    ),
+    (
+        r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'",
+        "wrong-method",
+        _("A set grows with .add(), a list with .append(), and a tuple can't grow at all."),
+    ),
+    (
+        r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given",
+        "not-a-tuple",
+        _("That method takes one value. A pair needs brackets of its own: ((row, col))."),
+    ),
+    (
+        r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'",
+        "set-has-no-order",
+        _('A set has no first or second item. Go through it with a for loop, or ask with "in".'),
+    ),
+    (
+        r"'(tuple|Card)' object does(n't| not) support item|can't set attribute",
+        "tuple-cannot-change",
+        _("A tuple can't be changed. Make a new one."),
+    ),
+    (
+        r"unsupported operand type\(s\) for [-+|&=]+: .*'set'",
+        "set-operator",
+        _("Sets combine with | (either), & (both) and - (without), and both sides must be sets."),
+    ),
+    (
+        r"'NoneType' object|non-iterable NoneType|'NoneType' (is not|and)|and 'NoneType'",
+        "none-used",
+        _("A value there is None, which stands for nothing at all. Where could that None come from?"),
+    ),
+    (
+        r"^IndexError: .*out of range",
+        "index-out-of-range",
+        _("It asks for an item that is not there. Test that the position exists before you use it."),
+    ),
+    (
+        r"is an empty sequence|iterable argument is empty|from an? empty|from empty",
+        "nothing-to-pick",
+        _(
+            "It picks an item from an empty collection. What should the answer be when there is nothing? "
+            "Deal with that first."
+        ),
+    ),
+    (r"^KeyError", "missing-key", _("It looks up or removes something that is not in the dict or set.")),
+    (
+        r"values to unpack|cannot unpack",
+        "unpacking",
+        _("The number of names on the left must match the number of values on the right."),
+    ),
+    (
+        r"'Card' object has no attribute",
+        "unknown-name",
+        _("A card has a .color and a .thing, spelled just so."),
+    ),
+    (
+        r"for \^: '(float|int)' and '(float|int)'",
+        "caret-for-power",
+        _("Python writes a power as **, not as ^."),
+    ),
+    (
+        r"'(float|int)' object is not callable",
+        "number-called",
+        _("A number there has ( right after it. Is a * missing, or does a variable hide a function?"),
+    ),
+    (
+        r"'(bool|list|set|frozenset|tuple|str)' object is not callable",
+        "value-called",
+        _("Something there has () after it, but it is a value and not a function."),
+    ),
+    (
+        r"'(method|function|builtin_function_or_method)' (object )?(is not|has no len)",
+        "never-called",
+        _("A function there is named but not called. Calling it takes ()."),
+    ),
+    (
+        r"\w\.\w+\(\) takes \d+ positional arguments? but|missing 1 required positional argument: 'self'",
+        "missing-self",
+        _(
+            "A method is given its own object first. So its def needs self as the first parameter, and it"
+            " is called on an object, as in Board().method()."
+        ),
+    ),
+    (
+        r"takes 1 positional argument but 2 were given",
+        "too-many-arguments",
+        _(
+            "It gives two values to a function that takes one. A pair needs parentheses of its own: f((0,"
+            " 2))."
+        ),
+    ),
+    (
+        r"'tuple' object has no attribute",
+        "tuple-has-no-names",
+        _("That value is a plain tuple, whose parts have no names. Unpack it: first, second = pair."),
+    ),
+    (
+        r"^IllegalAction",
+        "illegal-action",
+        _(
+            "It applies an action that is not allowed in that position. Did the action come from another "
+            "one? Each try must start from the position whose actions() it is among."
+        ),
+    ),
+    (
+        r"missing \d+ required|expected at least \d+ arg|\(0 given\)",
+        "too-few-arguments",
+        _("It calls a function with fewer values than that function takes. Compare the call with the def."),
+    ),
+    (
+        r"positional arguments? but \d+ (was|were) given|expected at most \d+ arg"
+        r"|takes (no|exactly one) argument|unexpected keyword|multiple values for arg",
+        "too-many-arguments",
+        _("It gives a function a value that the function doesn't take. Compare the call with the def."),
+    ),
+    (
+        r"'(list|tuple|set|dict)' object cannot be interpreted as an integer",
+        "mixed-types",
+        _(
+            "It gives a whole collection where one whole number is needed. For range(), do you mean the "
+            "collection's len()?"
+        ),
+    ),
+    (
+        r"'float' object cannot be interpreted|indices must be integers.* not '?float",
+        "mixed-types",
+        _(
+            "It needs a whole number there. Dividing with / always gives a decimal number, and // gives a"
+            " whole one."
+        ),
+    ),
+    (
+        r"indices must be integers.* not '?tuple",
+        "mixed-types",
+        _("A position in a list is one whole number, and not a pair. For a grid, write grid[row][col]."),
+    ),
+    (
+        r"indices must be integers",
+        "mixed-types",
+        _("What is between the square brackets must be a position: a whole number. Is it an item instead?"),
+    ),
+    (
+        r"^ZeroDivisionError",
+        "divides-by-zero",
+        _("It divides by 0 in this case. What should the answer be then? Deal with that first."),
+    ),
+    (
+        r"not in (list|tuple)",
+        "missing-key",
+        _('It looks for an item that is not there. Ask with "in" first.'),
+    ),
+    (
+        r"'(int|float|bool)' object is not iterable",
+        "not-a-collection",
+        _("It goes through a single number as if that were a collection."),
+    ),
+    (
+        r"not supported between|unsupported operand|only concatenate"
+        r"|invalid literal for|can't multiply sequence",
+        "mixed-types",
+        _("The values there are of types that don't go together. Look at what each of them is."),
+    ),
+    (
+        r"'(generator|map|filter|zip|dict_\w+)' (object is not subscriptable|has no len)",
+        "set-has-no-order",
+        _("That value gives its items one at a time, and has no positions. Put list(...) round it."),
+    ),
+    (
+        r"^AttributeError: '\w+' object has no attribute",
+        "wrong-method",
+        _(
+            "The value before the dot is of another type than that line expects. Look at where it gets "
+            "its value."
+        ),
+    ),
+]
+
+
+def known_error(evidence: Evidence) -> Finding | None:
+    if not (crash := evidence.crash):
+        return None
+    opening = _("Your function stopped with an error.")
+    if isinstance(crash.error, ImportError):
+        return evidence.found("failed-import", f"{opening} {about_import(crash.error)}")
+    for pattern, mistake, advice in PHRASES:
+        if re.search(pattern, crash.text):
+            return evidence.found(mistake, f"{opening} {advice}")
+    return None

@@ -1,0 +1,71 @@
+"""Mistakes with a function's parameters."""
+
+import ast
+import inspect
+
+from kit.language import _, ngettext
+from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.exercise import Exercise, Function
+
+
+def fit(exercise: Exercise, function: Function) -> bool:
+    try:
+        signature = inspect.signature(function, follow_wrapped=False)
+    except (TypeError, ValueError):  # Python doesn't know the parameters of some of its own functions.
+        return True
+    try:
+        signature.bind(*exercise.parameters)
+    except TypeError:
+        return False
+    return True
+
+
+def wrong_number(evidence: Evidence) -> Finding | None:
+    if fit(evidence.exercise, evidence.function):
+        return None
+    wanted = evidence.exercise.parameters
+    message = ngettext(
+        "Your function takes ({theirs}), but it will be given {n} value.",
+        "Your function takes ({theirs}), but it will be given {n} values.",
+        len(wanted),
+        theirs=", ".join(inspect.signature(evidence.function, follow_wrapped=False).parameters),
+    )
+    if getattr(evidence.function, "__qualname__", None) == evidence.name:
+        header = f"def {evidence.name}({', '.join(wanted)}):"
+        message += " " + _("Its first line should be: {code}", code=header)
+    return Finding("wrong-parameters", message)
+
+
+def wrong_order(evidence: Evidence) -> Finding | None:
+    theirs, wanted = evidence.parameters, evidence.exercise.parameters
+    if theirs == wanted or sorted(theirs) != sorted(wanted):
+        return None
+    message = _("Your parameters are in another order. They come as ({names}).", names=", ".join(wanted))
+    return evidence.found("parameter-order", message)
+
+
+def overwritten(evidence: Evidence) -> Finding | None:
+    """The first that the function does with a parameter is to throw its value away."""
+    read: set[str] = set()
+    for statement in evidence.program.tree.body if evidence.program.tree else ():
+        read |= {n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
+        match statement:
+            case ast.Assign([ast.Name(name)]) if name in evidence.parameters and name not in read:
+                message = _(
+                    "Line {line} replaces {name} before your function has looked at it, so the value that "
+                    "it was given is lost.",
+                    line=statement.lineno,
+                    name=name,
+                )
+                return evidence.found("parameter-overwritten", message, evidence.place(statement.lineno))
+    return None
+
+
+def unused(evidence: Evidence) -> Finding | None:
+    tree = evidence.program.tree
+    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else set()
+    for name in () if evidence.exercise.trial else evidence.parameters:
+        if name not in used:
+            message = _("Your function never looks at its parameter {name}, but the answer depends on it.")
+            return evidence.found("unused-parameter", message.format(name=name))
+    return None
