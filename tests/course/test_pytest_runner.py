@@ -8,6 +8,7 @@ import pytest
 PROGRAM = """
 import os, sys, kit
 from kit.course.tools import pytest_runner
+os.environ.pop("PYTEST_CURRENT_TEST")
 before = dict(os.environ), os.getcwd(), list(sys.path)
 pytest_runner.HAS_PROCESSES, pytest_runner.SECONDS = {has_processes}, {seconds}
 for source in {sources!a}:
