@@ -27,10 +27,11 @@ def is_answer(value: Any) -> bool:
     return not (code and code.co_filename.startswith(KIT_FOLDER)) and not is_stub(value)
 
 
-def written_in(cells: Sequence[str]) -> dict[str, bool]:
+def written_in(cells: Sequence[str], lesson: str | None = None) -> dict[str, bool]:
     """The exercises that the cells define, each with whether it is written or still a stub."""
     known, defined = catalog.everything(), {}
     checked = {name for cell in cells for name in re.findall(r"\bcheck\(\s*(\w+)", cell)}
+    checked |= {name for name, exercise in known.items() if exercise.lesson == lesson}
     for cell in sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL)):
         parsed = parse(NOT_RUN.sub("", cell))
         for name in DEF.findall(parsed.source):
@@ -53,7 +54,7 @@ def _makes_function(statement: Statement, is_checked: bool) -> bool:
     """`wanted = {"red"}` and `for matches in ...` only use an exercise's name for something else."""
     for node in run_at_once(statement.node):
         match node:
-            case ast.FunctionDef() | ast.AsyncFunctionDef():
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return True
             case ast.ImportFrom(module) if (module or "").partition(".")[0] != "kit":
                 return True
@@ -69,6 +70,9 @@ def _makes_function(statement: Statement, is_checked: bool) -> bool:
 def _brings_unknown_names(statement: Statement) -> bool:
     if isinstance(node := statement.node, ast.ImportFrom):
         return "*" in statement.binds and (node.module or "").partition(".")[0] != "kit"
+    match node:
+        case ast.Expr(ast.Call(ast.Name("exec"))):
+            return True
     return magic_in(node)[:1] == ["run"]
 
 

@@ -133,19 +133,28 @@ class Isolation:
     @contextlib.contextmanager
     def _own_modules(self) -> Iterator[None]:
         """A helper that the kernel has imported may be older than its file, so it is set aside meanwhile."""
-        beside = {name.removesuffix(".py") for name in os.listdir(self.scratch.original)}
-        tops = {name for name in beside & sys.modules.keys() if _is_helper(sys.modules[name])}
-        names = [name for name in list(sys.modules) if name.partition(".")[0] in tops] if tops else []
+        inside = f"{self.scratch.original}{os.sep}"
+        names = [
+            name
+            for name, one in list(sys.modules.items())
+            if _place(one).startswith(inside) and _is_helper(one)
+        ]
         hidden = {name: sys.modules.pop(name) for name in {*names, *self._modules} if name in sys.modules}
         before = dict(sys.modules)
         sys.modules.update(self._modules)
+        self._forget_folders()
         try:
             yield
         finally:
             new = [name for name in sys.modules.keys() - before.keys() if _is_helper(sys.modules[name])]
             self._modules = {name: sys.modules.pop(name) for name in new} | {"__main__": self.main}
             sys.modules.update(before | hidden)
-            for entry in [e for e in sys.path_importer_cache if e.startswith(str(self.scratch.root))]:
+            self._forget_folders()
+
+    def _forget_folders(self) -> None:
+        """Python remembers where an entry of sys.path led, but "helpers" leads elsewhere in the copy."""
+        for entry in list(sys.path_importer_cache):
+            if not os.path.isabs(entry) or entry.startswith(str(self.scratch.root)):
                 del sys.path_importer_cache[entry]
 
 
@@ -168,14 +177,16 @@ def _announced(start_thread: Callable[..., Any], *args: Any) -> Any:
 
 def _is_helper(module: object) -> bool:
     """Is it a learner's file or folder, or something that a notebook made up?"""
-    spec = getattr(module, "__dict__", {}).get("__spec__")
-    if spec is None:
-        return not is_library(getattr(module, "__dict__", {}).get("__file__") or "") and (
-            getattr(module, "__name__", "").partition(".")[0] not in sys.stdlib_module_names
-        )
-    if spec.name.partition(".")[0] in sys.stdlib_module_names:
+    if str(getattr(module, "__dict__", {}).get("__name__")).partition(".")[0] in sys.stdlib_module_names:
         return False
-    return not is_library(spec.origin or next(iter(spec.submodule_search_locations or ()), ""))
+    return not is_library(_place(module))
+
+
+def _place(module: object) -> str:
+    """Its file, or its folder if it has none. Asking a lazy module for an attribute would load it."""
+    facts = getattr(module, "__dict__", {})
+    folders = getattr(facts.get("__path__"), "_path", ())
+    return str(facts.get("__file__") or next(iter(folders), ""))
 
 
 def _refill(container: Any, contents: Any) -> None:

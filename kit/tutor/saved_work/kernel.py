@@ -18,7 +18,7 @@ from kit.tutor.saved_work import history, scratch
 from kit.tutor.saved_work.answers import is_answer, written_in
 from kit.tutor.saved_work.history import Run
 from kit.tutor.saved_work.isolation import Isolation
-from kit.tutor.saved_work.needs import FILES, needs_of
+from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
 from kit.tutor.saved_work.notebook_file import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.replay import Replay
 from kit.tutor.saved_work.statements import parse
@@ -194,5 +194,10 @@ def _passes_afresh(name: str, runs: list[Run], saved: SavedFile) -> bool:
 def _recipe(name: str, cells: Sequence[str]) -> list[str] | None:
     """The statements that the function comes from. None if files, which may have changed, play a part."""
     needs = needs_of([name], [parse(cell) for cell in cells])
-    steps = [statement.data or ast.dump(statement.node) for cell in needs.statements for statement in cell]
-    return None if FILES in needs.names else steps
+    steps = [statement for cell in needs.statements for statement in cell]
+    if all(
+        only_defines(step) and "*" not in step.binds for step in steps
+    ):  # Then earlier tries left no trace.
+        last = {bound: step for step in steps for bound in step.binds}
+        steps = [last[bound] for bound in sorted(last)]
+    return None if FILES in needs.names else [step.data or ast.dump(step.node) for step in steps]

@@ -74,7 +74,7 @@ def load(cells: Sequence[str], names: Collection[str] | None = None, *, allow: A
 
 def definitions(cells: Sequence[str], file_name: str = "") -> dict[str, bool]:
     """The exercises that the cells answer, each with whether it is written or still a stub. Nothing runs."""
-    defined = written_in(cells)
+    defined = written_in(cells, lesson_names.lesson_in(file_name))
     answers = lesson_names.answers_among(defined, file_name)
     return {name: written for name, written in defined.items() if name in answers}
 

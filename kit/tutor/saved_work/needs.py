@@ -45,7 +45,7 @@ def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
         for cell in reversed(cells):
             holds_up_others = False  # If a statement fails, the rest of its cell is never run.
             for statement in reversed(cell.statements):
-                changes = set() if _only_defines(statement) else reach[statement] & changeable
+                changes = set() if only_defines(statement) else reach[statement] & changeable
                 matters = (statement.binds | changes) & names or _binds_unknown_names(statement)
                 if matters or (holds_up_others and not _is_sure_to_work(statement)):
                     holds_up_others = True
@@ -60,7 +60,7 @@ def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
     for statement in statements:
         outside = statement.names & REACH_FILES or _imported(statement) - SELF_CONTAINED
         direct[statement] = statement.names | ({FILES} if outside else set())
-        for name in statement.binds if _only_defines(statement) or _imported(statement) else ():
+        for name in statement.binds if only_defines(statement) or _imported(statement) else ():
             behind[name] |= direct[statement]
     if any(_binds_unknown_names(statement) and FILES in direct[statement] for statement in statements):
         for name in set().union(*direct.values()).difference(vars(builtins), *(s.binds for s in statements)):
@@ -76,7 +76,7 @@ def _changeable(statements: list[Statement]) -> set[str]:
     """The names whose values a statement may change just by mentioning them, as `rows.append(row)` does."""
     names = {FILES}
     for statement in statements:
-        if not (_only_defines(statement) or _is_constant(statement)):
+        if not (only_defines(statement) or _is_constant(statement)):
             names |= statement.binds
         for node in statement.nodes:
             if isinstance(node, ast.Global):
@@ -86,7 +86,7 @@ def _changeable(statements: list[Statement]) -> set[str]:
     return names
 
 
-def _only_defines(statement: Statement) -> bool:
+def only_defines(statement: Statement) -> bool:
     """Is it a plain def, which runs nothing and keeps nothing between calls, or as harmless an import?"""
     if isinstance(node := statement.node, ast.FunctionDef):
         defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
