@@ -8,9 +8,9 @@ from urllib.parse import quote
 from kit import games, templating
 from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.tutor import catalog
+from kit.tutor import catalog, checker
 from kit.tutor.exercise import Function
-from kit.tutor.saved_work import folder, kernel, loader, scratch
+from kit.tutor.saved_work import folder, kernel, scratch
 from kit.tutor.saved_work import notebooks as saved
 from kit.tutor.saved_work.answers import is_answer
 
@@ -128,7 +128,7 @@ def progress() -> Progress:
     chosen, here, statuses = saved.choose(notebooks), {}, Progress()
     if answers := kernel.answers_in(running):
         with kernel.harmless(running, answers):
-            here = {name: loader.verdict(name, running) for name in answers}
+            here = {name: checker.verdict(name, running) for name in answers}
     statuses.files, statuses.extras = {}, {}
     for name, exercise in catalog.everything().items():
         report = here[name] if name in here else saved.report_on(name, chosen.get(name), notebooks)

@@ -6,7 +6,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from kit.language import _
-from kit.learner_code.cells import Notebook
 from kit.tutor import catalog, checker, lesson_names
 from kit.tutor.exercise import Function
 from kit.tutor.report import Report
@@ -30,7 +29,7 @@ class Work:
 
     def report(self, name: str) -> Report:
         with self._home(name).entered():
-            report = verdict(name, self._home(name).notebook)
+            report = checker.verdict(name, self._home(name).notebook)
         if report and name in self.rescued:
             note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
             return replace(report, message=f"{report.message} {note}")
@@ -43,17 +42,6 @@ class Work:
 
     def _home(self, name: str) -> Replay:
         return self.rescued.get(name, self.fresh)
-
-
-def verdict(name: str, notebook: Notebook) -> Report:
-    if own := getattr(checker, "verdict", None):
-        return own(name, notebook)
-    if callable(function := notebook.variables.get(name)):
-        return checker.check(function, name)
-    failed = [cell.error for cell in notebook.cells if cell.error and name in DEF.findall(cell.source)]
-    if failed:
-        return Report(name, "error", str(failed[-1]), "syntax-error")
-    return Report(name, "unsolved", _("The notebook has no function of this name."))
 
 
 def load(cells: Sequence[str], names: Collection[str] | None = None, *, allow: Allow | None = None) -> Work:
