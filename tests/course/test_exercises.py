@@ -102,3 +102,7 @@ def test_answers_written_without_seeing_the_checker():
         "diagonal-scores": None,
     }
     assert {pair for pair in named if pair[0] in causes} == causes.items()
+
+
+def test_every_exercise_chooses_its_own_gaps():
+    assert [name for name, exercise in catalog.exercises().items() if not exercise.gaps] == []

@@ -126,6 +126,17 @@ def test_a_name_that_does_not_fit(source, mistake):
     assert report.mistake != mistake
 
 
+def test_the_case_shown_fits_the_words():
+    report = checked("""
+        def match_winner(results):
+            won = [winner for winner, points in results]
+            return None if won.count(0) == won.count(1) else max(won, key=won.count)
+    """)
+    assert (report.mistake, len(report.arguments[0])) == ("counts-rounds", 3)
+    report = checked(AFTER + "return held + gained - (tokens if mistakes else 0)")
+    assert (report.mistake, report.arguments[2]) == ("pays-once", 2)
+
+
 def test_a_false_claim_before_a_true_one_is_the_one_quoted():
     report = checked("""
         def test_neighbors(neighbors):
