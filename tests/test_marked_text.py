@@ -25,6 +25,8 @@ def faults(source):
             return
         if isinstance(node, ast.Assign | ast.AnnAssign | ast.Constant | ast.JoinedStr) and excused(node):
             return
+        if isinstance(node, ast.keyword) and node.arg == "gaps":  # Pieces of a solution.
+            return
         children = list(ast.iter_child_nodes(node))
         if isinstance(node, ast.Call) and (count := MARKERS.get(getattr(node.func, "id", None))):
             if not all(isinstance(text, ast.Constant) for text in node.args[:count]):
