@@ -5,6 +5,7 @@ import json
 from kit import flower
 from kit.flower.display.table import middle
 from kit.flower.display.widget import FlowerBoard
+from kit.flower.session import Session
 from kit.sessions.clock import SimulatedClock
 
 # Each column has four different flowers, except that the daisies are at (0, 0), (1, 1), (2, 2), (3, 3).
@@ -19,7 +20,7 @@ def board_at(
 ):
     position = flower.Round(layout, (butterflies, firebugs), withdraw=withdraw)
     match = flower.Match(1, using=using, position=position)
-    return FlowerBoard(match, opponent, seed=1, clock=SimulatedClock(), **options)
+    return FlowerBoard(Session(match, opponent, seed=1, clock=SimulatedClock(), **options))
 
 
 def click(board, *cells):

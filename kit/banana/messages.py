@@ -1,146 +1,232 @@
-"""The game in words: what a player at the table sees, and no more."""
+"""The game in words: what a player at the table sees, and a usual rule only while it holds."""
 
 from collections.abc import Sequence
 
 from kit.banana.actions import Grab
 from kit.banana.bots.levels import Target
-from kit.banana.display.picture import card_name
+from kit.banana.card_names import card_name, name_of
 from kit.banana.game import Game
-from kit.banana.judging import Judging, Verdict
-from kit.banana.players import Seat
-from kit.banana.rules import TRUE_COLOR, Card
-from kit.drawing.wording import count
+from kit.banana.judging import Judging
+from kit.banana.players import LEVEL_NAMES, Seat, numbered_seats
+from kit.banana.rules import TRUE_COLOR, Card, cards_after
+from kit.language import _, ngettext
+from kit.learner_code.rulebook import Rules
 
-MINUS, TIMES = "\N{MINUS SIGN}", "\N{MULTIPLICATION SIGN}"
-TRUE_COLORS = "True colors: " + ", ".join(f"{color} {thing}" for thing, color in TRUE_COLOR.items()) + "."
-WELCOME = (
-    "Think of each task's opposite: a yellow strawberry wants red cards and bananas. "
-    "Grab every card that is wanted. None left? Take the blue banana! Press Start."
+TRUE_COLORS = _(
+    "True colors: {cards}.",
+    cards=", ".join(card_name(Card(color, thing)) for thing, color in TRUE_COLOR.items()),
 )
+TOO_EARLY = {
+    "waiting": _("Press Start first."),
+    "paused": _("Press Resume first."),
+    "countdown": _("Not yet! Wait for the countdown."),
+}
+
+
+def cards_text(number: int) -> str:
+    return ngettext("{n} card", "{n} cards", number)
+
+
+def welcome(rules: Rules, people: int) -> str:
+    if not people:
+        return _("Press Start to watch the bots race.")
+    if rules.changed("matches", "wanted"):
+        return _(
+            "Grab every card that matches the tasks, by your rules. "
+            "None left? Take the blue banana! Press Start."
+        )
+    return _(
+        "Think of each task's opposite: a yellow strawberry wants red cards and bananas. "
+        "Grab every card that is wanted. None left? Take the blue banana! Press Start."
+    )
 
 
 def how_to_play(seats: Sequence[Seat]) -> str:
     people = [seat for seat in seats if seat.keys]
     if len(people) == 1:
-        return (
+        return _(
             "Click or tap a card to grab it. On the keyboard, use the arrows and Enter, or the piles' keys."
         )
     keys = (
-        f"{seat.name}: {' '.join(seat.keys.upper())} (banana: {seat.keys[4].upper()})." for seat in people
+        _(
+            "{name}: {keys} (banana: {key}).",
+            name=seat.name,
+            keys=" ".join(seat.keys.upper()),
+            key=seat.keys[4].upper(),
+        )
+        for seat in people
     )
-    return " ".join(["Each pile shows its keys.", *keys, "Enter starts a round."]) if people else ""
+    return " ".join([_("Each pile shows its keys."), *keys, _("Enter starts a round.")]) if people else ""
 
 
-def numbered_seats(game: Game) -> tuple[Seat, ...]:
-    """Players as the engine knows them."""
-    return tuple(Seat(f"Player {player}") for player in range(game.players))
+# The race
 
 
-def game_text(game: Game, seats: Sequence[Seat] = ()) -> str:
-    seats = seats or numbered_seats(game)
-    piles = [f"Pile {number}: {card_name(top)}" for number, top in enumerate(game.tops)]
-    return "\n".join([f"Blue Banana. {_phase(game, seats)}", *piles, players_text(game, seats)])
+def game_text(game: Game, seats: Sequence[Seat] = (), *, covered: bool = False) -> str:
+    seats = seats or numbered_seats(game.players)
+    piles = [place_text(game, pile) for pile in range(len(game.tops)) if not covered]
+    if covered:
+        phase = _("The cards are covered.")
+    elif game.phase == "over":
+        phase = " ".join([_("The game is over."), winners_text(game, seats)])
+    elif game.phase == "ready":
+        phase = _("Ready for round {number} of {rounds}.", number=game.round + 1, rounds=game.rounds)
+    else:
+        phase = tasks_text(game)
+    return "\n".join([f"{_('Blue Banana')}. {phase}", *piles, players_text(game, seats)])
 
 
 def players_text(game: Game, seats: Sequence[Seat]) -> str:
     lines = []
     for seat, cards, tokens, grabs in zip(seats, game.cards, game.tokens, game.grabs, strict=True):
-        level = f" ({seat.level} bot)" if seat.level else ""
-        grabbed = f", {len(grabs)} grabbed" if grabs else ""
-        lines.append(f"{seat.name}{level}: {count(cards, 'card')}, {count(tokens, 'token')}{grabbed}")
+        name = (
+            _("{name} (bot: {level})", name=seat.name, level=LEVEL_NAMES[seat.level])
+            if seat.level
+            else seat.name
+        )
+        facts = [cards_text(cards), ngettext("{n} token", "{n} tokens", tokens)]
+        facts += [ngettext("{n} grabbed", "{n} grabbed", len(grabs))] * bool(grabs)
+        lines.append(f"{name}: {', '.join(facts)}")
     return "\n".join(lines)
 
 
-def _phase(game: Game, seats: Sequence[Seat]) -> str:
-    if game.phase == "over":
-        return f"The game is over. {winners_text(game, seats)}"
-    if game.phase == "ready":
-        return f"Ready for round {game.round + 1} of {game.rounds}."
-    return tasks_text(game)
-
-
 def place_text(game: Game, place: Target) -> str:
-    """What the keyboard's cursor is on."""
     if place == "banana":
-        return "The blue banana."
-    return f"Pile {place}: {card_name(dict(enumerate(game.tops)).get(place))}."
+        return _("The blue banana")
+    return _("Pile {pile}: {card}", pile=place, card=card_name(dict(enumerate(game.tops)).get(place)))
 
 
 def tasks_text(game: Game) -> str:
-    return f"Round {game.round} of {game.rounds}. Tasks: {' and '.join(map(card_name, game.tasks))}."
+    tasks = ", ".join(map(card_name, game.tasks))
+    return _(
+        "Round {number} of {rounds}. Tasks: {tasks}.", number=game.round, rounds=game.rounds, tasks=tasks
+    )
 
 
 def grab_text(grab: Grab, after: Game, seats: Sequence[Seat]) -> str:
-    card, beneath = after.grabs[grab.player][-1], after.tops[grab.pile]
-    now = f"now shows: {card_name(beneath)}" if beneath else "is now empty"
-    return f"{seats[grab.player].does('grab')} the {card_name(card)}.\nPile {grab.pile} {now}."
+    seat, beneath = seats[grab.player], after.tops[grab.pile]
+    took = _("You grab: {card}.") if seat.is_you else _("{name} grabs: {card}.")
+    now = _("Pile {pile} now shows: {card}.") if beneath else _("Pile {pile} is now empty.")
+    return "\n".join(
+        [
+            took.format(name=seat.name, card=card_name(after.grabs[grab.player][-1])),
+            now.format(pile=grab.pile, card=card_name(beneath)),
+        ]
+    )
+
+
+def too_late(rival: Seat) -> str:
+    return _("Too late! {name} has that card already. It costs nothing.", name=rival.name)
 
 
 def winners_text(game: Game, seats: Sequence[Seat]) -> str:
-    *others, last = (seats[player] for player in game.winners)
-    cards = count(max(game.cards), "card")
-    if others:
-        return f"{', '.join(seat.name for seat in others)} and {last.name} share the win with {cards} each!"
-    return f"{last.does('win')} with {cards}!"
+    winners, n = [seats[player] for player in game.winners], max(game.cards)
+    names = ", ".join(seat.name for seat in winners)
+    if len(winners) > 1:
+        return ngettext(
+            "A shared win, with {n} card each: {names}!",
+            "A shared win, with {n} cards each: {names}!",
+            n,
+            names=names,
+        )
+    if winners[0].is_you:
+        return ngettext("You win with {n} card!", "You win with {n} cards!", n)
+    return ngettext("{name} wins with {n} card!", "{name} wins with {n} cards!", n, name=names)
+
+
+# The judging
 
 
 def wanted_words(judging: Judging) -> list[str]:
-    return [*sorted(judging.colors), *sorted(judging.things)] or ["nothing"]
+    return [name_of(word) for word in (*sorted(judging.colors), *sorted(judging.things))] or [_("nothing")]
 
 
-def reason(card: Card, is_right: bool, judging: Judging) -> tuple[str, str]:
+def reason(card: Card, is_right: bool, game: Game) -> str:
     """Why a grabbed card was judged so, in two short lines."""
-    wanted = [card.color] * (card.color in judging.colors) + [card.thing] * (card.thing in judging.things)
+    assert game.judging
+    wanted = [
+        word
+        for word, among in zip(card, (game.judging.colors, game.judging.things), strict=True)
+        if word in among
+    ]
     if bool(wanted) != is_right:  # only a learner's function disagrees with what is wanted
-        return "matches()", f"says {is_right}"
-    return (wanted[0] if wanted else "neither"), "is wanted"
+        return _("{name}()\nsays {answer}", name=game.rules.name_of("matches"), answer=is_right)
+    return _("wanted:\n{word}", word=name_of(wanted[0])) if wanted else _("not\nwanted")
 
 
 def sum_lines(judging: Judging, player: int) -> list[str]:
     """One player's sum: the gains, the penalty if there is one, and the total."""
     verdict, held = judging.verdicts[player], judging.cards_before[player]
     tokens, total = judging.tokens_before[player], judging.cards[player]
-    lines = [f"had {held} + won {verdict.gained}"]
+    lines = [_("had {held} + won {gained}", held=held, gained=verdict.gained)]
+    mistakes = ngettext("{n} mistake", "{n} mistakes", verdict.mistakes)
+    if total != cards_after(held, verdict.gained, verdict.mistakes, tokens):  # so the usual sum is untrue
+        return [
+            *lines,
+            *[mistakes] * bool(verdict.mistakes),
+            ngettext("your rule: {n} card", "your rule: {n} cards", total),
+        ]
     if verdict.mistakes:
-        lines.append(f"{MINUS} {count(verdict.mistakes, 'mistake')} {TIMES} {count(tokens, 'token')}")
-    cannot_pay = total == 0 and verdict.mistakes * tokens > held + verdict.gained
-    return [*lines, f"{'leaves' if cannot_pay else '='} {count(total, 'card')}"]
+        lines.append(
+            f"\N{MINUS SIGN} {mistakes} \N{MULTIPLICATION SIGN} {ngettext('{n} token', '{n} tokens', tokens)}"
+        )
+    cannot_pay = verdict.mistakes * tokens > held + verdict.gained
+    return [*lines, _("no card is left") if cannot_pay else f"= {cards_text(total)}"]
 
 
 def judging_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
-    lines = [_banana_text(game, judging, seats), f"Wanted: {', '.join(wanted_words(judging))}."]
-    for player, seat in enumerate(seats):
-        is_plain = not judging.verdicts[player].mistakes
-        total = [count(judging.cards[player], "card")] if is_plain else sum_lines(judging, player)
-        lines.append(_account(seat, total, judging.verdicts[player]))
+    lines = [_banana_text(game, judging, seats), _wanted_text(judging)]
+    lines += [
+        _account(judging, seats, player, in_full=bool(verdict.mistakes))
+        for player, verdict in enumerate(judging.verdicts)
+    ]
     return "\n".join(lines + ([winners_text(game, seats)] if game.winners else []))
 
 
+def card_by_card(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+    lines = []
+    for player, verdict in enumerate(judging.verdicts):
+        lines.append(_account(judging, seats, player, in_full=True))
+        for card in verdict.right + verdict.wrong:
+            line = _("{card}: right ({why})") if card in verdict.right else _("{card}: wrong ({why})")
+            why = reason(card, card in verdict.right, game).replace("\n", " ")
+            lines.append("  " + line.format(card=card_name(card), why=why))
+    return "\n".join(lines)
+
+
 def judging_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
-    """All that the judging shows, card by card."""
+    """All that the judging shows."""
     lines = [
-        f"Round {game.round} of {game.rounds} is judged. {_banana_text(game, judging, seats)}",
-        f"The tasks flip to {' and '.join(map(card_name, judging.backs))}.",
-        f"Wanted: {', '.join(wanted_words(judging))}.",
+        _("Round {number} of {rounds} is judged.", number=game.round, rounds=game.rounds),
+        _banana_text(game, judging, seats),
+        _("The tasks, flipped: {cards}.", cards=", ".join(map(card_name, judging.backs))),
+        _wanted_text(judging),
     ]
-    for player, (seat, verdict) in enumerate(zip(seats, judging.verdicts, strict=True)):
-        lines.append(_account(seat, sum_lines(judging, player), verdict))
-        for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
-            for card in cards:
-                lines.append(
-                    f"  {card_name(card)}: {mark}, {' '.join(reason(card, mark == 'right', judging))}"
-                )
-    return "\n".join([*lines, players_text(game, seats)])
+    return "\n".join([*lines, card_by_card(game, judging, seats), players_text(game, seats)])
 
 
-def _account(seat: Seat, total: list[str], verdict: Verdict) -> str:
-    return f"{seat.name}: {' '.join(total)}{', and a new token' * verdict.new_token}."
+def _wanted_text(judging: Judging) -> str:
+    return _("Wanted: {words}.", words=", ".join(wanted_words(judging)))
+
+
+def _account(judging: Judging, seats: Sequence[Seat], player: int, *, in_full: bool) -> str:
+    *terms, total = sum_lines(judging, player)
+    joint = " " if total.startswith("=") else ", "
+    account = joint.join([*terms, total]) if in_full else cards_text(judging.cards[player])
+    token = [_("A new token!")] * judging.verdicts[player].new_token
+    return " ".join([f"{seats[player].name}: {account}.", *token])
 
 
 def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     taker = next(player for player, verdict in enumerate(judging.verdicts) if verdict.banana is not None)
-    took = f"{seats[taker].does('take')} the blue banana"
     if judging.verdicts[taker].banana:
-        return f"{took} rightly, and with it both task cards."
-    left = (f"pile {pile} ({card_name(game.tops[pile])})" for pile in sorted(judging.still_matching))
-    return f"{took} too early. Still matching: {', '.join(left)}."
+        yours = _("You take the blue banana rightly, and with it both task cards.")
+        theirs = _("{name} takes the blue banana rightly, and with it both task cards.")
+    else:
+        yours = _("You take the blue banana too early. Still matching: {piles}.")
+        theirs = _("{name} takes the blue banana too early. Still matching: {piles}.")
+    left = (
+        _("pile {pile} ({card})", pile=pile, card=card_name(game.tops[pile]))
+        for pile in sorted(judging.still_matching)
+    )
+    return (yours if seats[taker].is_you else theirs).format(name=seats[taker].name, piles=", ".join(left))

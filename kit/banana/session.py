@@ -1,21 +1,21 @@
-"""The course of a game in real time: countdown, race, judging, winners."""
+"""A game in progress: countdown, race, judging and winners, and what can be undone. No widget."""
 
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Literal
+from typing import Literal
 
 from kit.banana import messages
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.bots.levels import LEVELS, Target
 from kit.banana.bots.race import Race, bots_random
-from kit.banana.display.table import Extras
 from kit.banana.game import Game
 from kit.banana.players import Seat
-from kit.errors import RuleFault
-from kit.learner_code.unwritten import unwritten
-from kit.sessions.clock import Callback
-from kit.widgets.board import MOST_PRINTED, Board
+from kit.errors import IllegalAction, RuleFault
+from kit.language import _
+from kit.sessions.clock import Clock
+from kit.sessions.session import MOST_UNDOS, BaseSession
 
 # In seconds.
 BEAT = 0.7  # of the countdown
@@ -26,166 +26,185 @@ WATCHING = 7.0  # how long bots alone leave a judging on show
 Stage = Literal["waiting", "countdown", "race", "paused", "stuck", "judging", "winners"]
 
 
-class Dealer:
-    """Runs games on a board's timers. `first` is the first game; with `redeal`, later ones are shuffled."""
+class Session(BaseSession):
+    """`game` is the first game; with `redeal`, later ones are shuffled."""
 
-    game: Game
+    state: Game
     stage: Stage
 
     def __init__(
-        self, board: Board, seats: Sequence[Seat], first: Game, seed: int | None, *, redeal: bool
+        self,
+        game: Game,
+        seats: Sequence[Seat],
+        *,
+        seed: int | None = None,
+        redeal: bool = True,
+        animate: bool = True,
+        clock: Clock | None = None,
     ) -> None:
-        self._board, self._first, self._redeal = board, first, redeal
-        self._rng = bots_random(seed)
+        super().__init__(animate=animate, clock=clock)
+        self._first, self._first_seats, self._redeal, self._rng = game, seats, redeal, bots_random(seed)
         self.seats = tuple(seats)
         self.people = sum(seat.level is None for seat in seats)
-        self.extras = Extras()
-        self._set_table(first)
-
-    def show(self, **changes: Any) -> None:
-        self.extras = replace(self.extras, **changes)
-
-    # Actions
-
-    def carry_out(self, action: Action) -> None:
-        try:
-            self.game = self.game.apply(action)
-        except RuleFault as fault:
-            return self._stop_for(fault, action)
-        match action:
-            case Reveal():
-                self._printed = ""
-                self._race()
-                self._board.animate(0.3)
-            case Grab(player, pile):
-                self._last_grabs[pile] = player, self._board.clock.now()
-                self.show(flight=(player, pile))
-                self._board.say(messages.grab_text(action, self.game, self.seats))
-                self._board.animate(0.3)
-            case TakeBanana():
-                self._judge()
-
-    def reach(self, player: int, target: Target) -> None:
-        """A person's hand lands, in the race."""
-        if target == "banana":
-            return self.carry_out(TakeBanana(player))
-        rival, when = self._last_grabs.get(target, (player, 0))
-        if rival == player or self._board.clock.now() - when > TOO_LATE:
-            return self.carry_out(Grab(player, target))
-        self._board.say(f"Too late! {self.seats[rival].name} got that card first. It costs nothing.")
-        self.show(too_late=target)
-        self._board.later(0.9, partial(self.show, too_late=None))
-
-    # From stage to stage
-
-    @property
-    def next_step(self) -> str:
-        """What `go_on` would do, as a button's label."""
-        if self.stage == "judging":
-            return "Results" if self.game.phase == "over" else "Next round"
-        labels = {"paused": "Resume", "stuck": "Use the kit's rule", "winners": "Play again"}
-        return labels.get(self.stage, "Start")
-
-    def go_on(self) -> None:
-        if self.stage == "stuck":
-            self._stand_in(self._unplayed)
-        elif self.stage == "winners":
-            self.new_game()
-        elif self.game.phase == "over":
-            self._enter("winners")
-            self._board.say(messages.winners_text(self.game, self.seats))
-            self._board.animate(1.2)
-        elif not self.is_racing:
-            self._count_down(3)
+        self.put_aside: deque[Game] = deque(maxlen=MOST_UNDOS)  # by New game
+        self._set_table(game)
 
     @property
     def is_racing(self) -> bool:
         return self.stage in ("countdown", "race")
 
+    @property
+    def is_covered(self) -> bool:
+        """While a race stands still, nobody may study the cards."""
+        return self.state.phase == "race" and self.stage in ("paused", "countdown")
+
+    @property
+    def next_step(self) -> str:
+        """What `go_on` would do, as a button's label."""
+        if self.stage == "judging":
+            return _("Results") if self.state.phase == "over" else _("Next round")
+        labels = {"paused": _("Resume"), "stuck": _("Use the kit's rule"), "winners": _("Play again")}
+        return labels.get(self.stage, _("Start"))
+
+    # A person's commands
+
+    def apply(self, action: Action) -> None:
+        """Any player's action. `Reveal()` starts the race at once, bots and all."""
+        try:
+            self.state = self.state.apply(action)
+        except RuleFault as fault:
+            self.faults[fault.function] = str(fault)
+            return self._after_fault(fault, action)
+        match action:
+            case Reveal():
+                self._printed = ""
+                self._race()
+                self.animate(0.3)
+            case Grab(player, pile):
+                self._last_grabs[pile] = player, self.clock.now()
+                self.flight = player, pile
+                self.news = messages.grab_text(action, self.state, self.seats)
+                self.animate(0.3)
+            case TakeBanana():
+                self._judge()
+
+    def reach(self, player: int, target: Target) -> None:
+        """A person's hand lands."""
+        if not self.people:
+            self.news = _("The bots are playing on their own. To join them: banana.play(people=1).")
+        elif self.stage != "race":
+            self.news = messages.TOO_EARLY.get(self.stage, self.news)
+        elif target == "banana":
+            self.apply(TakeBanana(player))
+        else:
+            rival, when = self._last_grabs.get(target, (player, 0))
+            if rival == player or self.clock.now() - when > TOO_LATE:
+                return self.apply(Grab(player, target))
+            self.news, self.too_late = messages.too_late(self.seats[rival]), target
+            self.later(0.9, partial(setattr, self, "too_late", None))
+
+    def go_on(self) -> None:
+        if self.stage == "stuck":
+            self.stand_in()
+        elif self.stage == "winners":
+            self.new_game()
+        elif self.state.phase == "over":
+            self._enter("winners", messages.winners_text(self.state, self.seats))
+            self.animate(1.2)
+        elif not self.is_racing:
+            self._count_down(3)
+
     def pause(self) -> None:
         if self.is_racing:
-            self._enter("paused", "Resume")
-            self._board.say("Paused. Nobody grabs until you press Resume.")
+            self._enter("paused", _("Paused. Nobody grabs until you press Resume."))
         elif self.is_running:
-            self._enter("judging")
+            self._enter("judging", self.news)
 
     def new_game(self) -> None:
         game = self._first
         if self._redeal:
             game = Game.deal(game.players, self._rng.getrandbits(32), game.tokens[0], using=game.rules)
+        self._swap_for(game)
+
+    def undo(self) -> None:
+        """Go back to the game that was left for a new one. A grab can't be taken back."""
+        if not self.put_aside:
+            raise IllegalAction(_("There is nothing to undo."))
+        self._swap_for(self.put_aside.pop())
+        if self.state.phase == "race":
+            self._enter("paused", _("The last game is back. Press Resume."))
+        elif self.state.judging:
+            self._judge()
+
+    def stand_in(self) -> None:
+        """Go on with the kit's own rule in place of each faulty one."""
+        self._stand_ins += [self._stand_in_news()]
+        self.state, self.faults = self.state.with_rules(self._working_rules()), {}
+        if self._unplayed:
+            self.apply(self._unplayed)
+        else:
+            self._count_down(3)
+
+    def seat(self, *, level: str | None) -> None:
+        """The bots change level from the next countdown on. None gives each the one that it came with."""
+        self.seats = tuple(
+            replace(seat, level=seat.level and (level or seat.level)) for seat in self._first_seats
+        )
+
+    # From stage to stage
+
+    def _enter(self, stage: Stage, news: str, *, count: int = 0) -> None:
+        self.cancel_timers()
+        self.stage, self.since, self.news, self.count = stage, self.clock.now(), news, count
+        self.is_running = self.is_racing  # whether anything happens by itself
+        self.flight: tuple[int, int] | None = None  # the player and pile of the grab that is in the air
+        self.too_late: int | None = None  # a pile
+        self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
+        self._unplayed: Action | None = None
+
+    def _swap_for(self, game: Game) -> None:
+        if self.state.round:
+            self.put_aside.append(self.state)
         self._set_table(game)
 
-    def _enter(self, stage: Stage, middle: str = "") -> None:
-        self._board.cancel_timers()
-        self.stage, self.since = stage, self._board.clock.now()
-        self.is_running = self.is_racing  # whether anything happens by itself
-        self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
-        self.show(middle=middle, flight=None, too_late=None)
-
     def _set_table(self, game: Game) -> None:
-        self.game = game
-        self._notices = unwritten(game.rules.functions)  # a learner's function: what there is to say about it
-        self._printed = ""
-        self._enter("waiting", "Start")
-        self._board.say(messages.WELCOME if self.people else "Press Start to watch the bots race.")
+        self.state, self.faults, self._printed = game, game.rules.unwritten(), ""
+        self._stand_ins: list[str] = []
+        self._enter("waiting", messages.welcome(game.rules, self.people))
 
     def _count_down(self, number: int) -> None:
         if number:
-            self._enter("countdown", str(number))
-            self._board.say("Get ready: 3, 2, 1 ...")
-            self._board.later(BEAT, partial(self._count_down, number - 1))
-        elif self.game.phase == "ready":
-            self.carry_out(Reveal())
+            self._enter("countdown", _("Get ready: 3, 2, 1 ..."), count=number)
+            self.later(BEAT, partial(self._count_down, number - 1))
+        elif self.state.phase == "ready":
+            self.apply(Reveal())
         else:
             self._race()
 
     def _race(self) -> None:
-        self._enter("race")
-        self._board.say(f"{messages.tasks_text(self.game)} Go!")
+        self._enter("race", " ".join([messages.tasks_text(self.state), _("Go!")]))
         levels = {player: LEVELS[seat.level] for player, seat in enumerate(self.seats) if seat.level}
-        Race(lambda: self.game, self.carry_out, self._bots_timer).enter(levels, self._rng)
+        Race(lambda: self.state, self.apply, self.later).enter(levels, self._rng)
 
     def _judge(self) -> None:
-        self._enter("judging")
-        assert self.game.judging
-        self._board.say(messages.judging_summary(self.game, self.game.judging, self.seats))
-        self._board.animate(JUDGING)
+        assert self.state.judging
+        self._enter("judging", messages.judging_summary(self.state, self.state.judging, self.seats))
+        self.animate(JUDGING)
         if not self.people:
             self.is_running = True
-            self._board.later(WATCHING, self.go_on)
+            self.later(WATCHING, self.go_on)
 
     # A learner's functions
 
     def notice(self) -> str:
-        """What is wrong with them, and what they have printed in this round."""
-        self._printed = (self._printed + self.game.rules.take_printed())[-MOST_PRINTED:]
-        printed = [f"Printed:\n{self._printed.rstrip()}"] if self._printed else []
-        return "\n".join([*self._notices.values(), *printed])
+        return "\n\n".join(filter(None, [*self._stand_ins, super().notice()]))
 
-    def _bots_timer(self, seconds: float, callback: Callback) -> None:
-        def ring() -> None:
-            try:
-                callback()
-            except RuleFault as fault:  # the bot looked at a card through the learner's `matches`
-                self._stop_for(fault, None)
-
-        self._board.later(seconds, ring)
-
-    def _stop_for(self, fault: RuleFault, action: Action | None) -> None:
-        self._enter("stuck", "!")
-        self._unplayed = action
-        self._notices[fault.function] = str(fault)
-        self._board.say(
-            f"The game has stopped at your {fault.function}. Mend it and run this cell again, "
-            "or press Use the kit's rule to finish this game."
+    def _after_fault(self, fault: RuleFault, action: Action | None = None) -> None:
+        """There is no action if a bot has looked at a card through the learner's `matches`."""
+        news = _(
+            "The game has stopped at your {name}. Mend it and run this cell again, "
+            "or press Use the kit's rule to finish this game.",
+            name=self.rules.name_of(fault.function),
         )
-
-    def _stand_in(self, action: Action | None) -> None:
-        """Go on with the kit's own rule in place of each faulty one."""
-        theirs = self.game.rules.functions
-        self.game = self.game.with_rules({name: theirs[name] for name in theirs if name not in self._notices})
-        self._notices = {name: f"The kit's {name} stands in for yours." for name in self._notices}
-        if action:
-            self.carry_out(action)
-        else:
-            self._count_down(3)
+        self._enter("stuck", news)
+        self._unplayed = action

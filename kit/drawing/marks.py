@@ -4,6 +4,7 @@ from itertools import pairwise
 from math import atan2, degrees, dist
 
 from kit.drawing.scene import INK, WHITE, Circle, Group, Line, Path, Point, Rect, Shape
+from kit.language import _
 
 STAR = "M0-9L2.6-3.4L8.6-2.8L4.2 1.4L5.3 7.4L0 4.4L-5.3 7.4L-4.2 1.4L-8.6-2.8L-2.6-3.4Z"
 
@@ -22,17 +23,18 @@ _KINDS: dict[str, tuple[str, float, Shape]] = {
     "pattern": ("#6a2fb5", 0, Path(STAR, fill=WHITE)),
 }
 KINDS = tuple(_KINDS)
+NO_SUCH_MARK = _("There is no mark called {name!r}. Choose from: {known}.")
 
 
 def badge(kind: str, x: float, y: float, *, scale: float = 1) -> Group:
     """The round sign of a mark, 26 across, as on its frame or in a legend."""
-    color, _, sign = _kind(kind)
+    color, _dash, sign = _kind(kind)
     return Group((Circle(0, 0, 12, fill=color, stroke=WHITE, pen=2), sign), x, y, scale=scale)
 
 
 def mark(kind: str, box: Rect, *, scale: float = 1) -> Group:
     """A frame round the box, with the badge on its top right corner."""
-    color, dash, _ = _kind(kind)
+    color, dash, _sign = _kind(kind)
     outline = (0, 0, box.width, box.height, box.radius)
     shapes = (
         Rect(*outline, stroke=WHITE, pen=7 * scale),
@@ -74,5 +76,5 @@ def _arrow(start: Point, end: Point, gap: float, dotted: bool) -> Group:
 
 def _kind(kind: str) -> tuple[str, float, Shape]:
     if kind not in _KINDS:
-        raise ValueError(f"There is no mark called {kind!r}. The marks are: {', '.join(KINDS)}.")
+        raise ValueError(NO_SUCH_MARK.format(name=kind, known=", ".join(KINDS)))
     return _KINDS[kind]

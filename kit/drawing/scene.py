@@ -11,7 +11,7 @@ from typing import Literal
 
 Point = tuple[float, float]
 
-FONT = "Arial, Helvetica, sans-serif"
+FONT = "Arial, Helvetica, sans-serif"  # not text
 INK = "#26302b"
 WHITE = "#ffffff"
 PAPER = "#fffdf6"

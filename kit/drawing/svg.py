@@ -8,6 +8,7 @@ from functools import cached_property
 from html import escape
 
 from kit.drawing.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Scene, Shape, Text
+from kit.templating import render
 
 Shapes = tuple[Shape, ...]
 
@@ -43,8 +44,8 @@ class Picture:
     @property
     def html(self) -> str:
         """An `<img>`, because a notebook that is not trusted yet hides SVG outputs."""
-        source = "data:image/svg+xml;base64," + b64encode(self.svg.encode()).decode()
-        return f'<img src="{source}" alt="{escape(self.scene.text)}" style="max-width:100%">'
+        svg = b64encode(self.svg.encode()).decode()
+        return render("drawing/templates/image.html", svg=svg, text=self.scene.text)
 
     def _repr_html_(self) -> str:
         return self.html

@@ -1,105 +1,211 @@
-"""What the board says. It names a flower only when that flower is on show."""
+"""What the board says. It names a flower only when that is on show, and a usual rule only while it holds.
 
-from collections.abc import Iterable, Mapping, Sequence
+A pair of texts is for the butterflies, then for the firebugs.
+"""
 
-from kit.drawing.wording import count
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
 from kit.flower.actions import Action, Move, Place, Withdraw
 from kit.flower.game import Round
+from kit.flower.highlights import Highlights
 from kit.flower.match import Match
-from kit.flower.rules import SIDES, Cell, round_points
+from kit.flower.refusals import MOVING
+from kit.flower.rules import CELLS, Cell, round_points, single_jumps, step_targets
+from kit.language import _, ngettext, pgettext
+from kit.learner_code.rulebook import Rules
 
-INSECTS = ("butterfly", "firebug")
-PATTERNS = {1: "A full column!", 2: "A full row!", 3: "Four flowers alike!"}
-HOW_TO_PLAY = (
-    "Move one step, or jump over one insect at a time, never diagonally. "
-    "Withdraw takes your insects back, and gives the other side two actions.\n"
-    "Keys: arrows and Enter, W withdraw, P pass, U undo."
-)
+SIDE_NAMES = _("Butterflies"), _("Firebugs")
+THINKING = _("The butterflies are thinking ..."), _("The firebugs are thinking ...")
+PATTERNS = {1: _("A full column!"), 2: _("A full row!"), 3: _("Four flowers alike!")}
+
+# Labels, which only ever follow a colon.
+_INSECTS = {(0,): _("a butterfly"), (1,): _("a firebug"), (0, 1): _("a butterfly and a firebug")}
+_FLOWERS = {
+    "daisy": _("a daisy"),
+    "poppy": _("a poppy"),
+    "tulip": _("a tulip"),
+    "sunflower": _("a sunflower"),
+    "bluebell": _("a bluebell"),
+}
 
 
 def cell_list(cells: Iterable[Cell]) -> str:
     return ", ".join(map(str, sorted(cells)))
 
 
+def how_to_play(rules: Rules) -> str:
+    moving = _("Move one step, or jump over one insect at a time, never diagonally.")
+    withdrawing = _("Withdraw takes your insects back, and gives the other side two actions.")
+    if rules.changed(*MOVING):
+        moving = _("Pick an insect to see where your rules let it go.")
+    if rules.changed("next_turn"):
+        withdrawing = _("Withdraw takes your insects back.")
+    return f"{moving} {withdrawing}\n" + _("Keys: arrows and Enter, W withdraw, P pass, U undo.")
+
+
 def round_status(position: Round) -> str:
     if position.winner is not None:
-        return f"The {SIDES[position.winner]} win the round: {count(position.points, 'point')}."
-    side = SIDES[position.player].title()
-    if position.actions_left > 1:
-        return f"{side} to play, with {position.actions_left} actions."
-    return f"{side} to play again, or pass." if position.may_pass else f"{side} to play."
+        n = position.points
+        return (
+            ngettext(
+                "The butterflies win the round: {n} point.", "The butterflies win the round: {n} points.", n
+            ),
+            ngettext("The firebugs win the round: {n} point.", "The firebugs win the round: {n} points.", n),
+        )[position.winner]
+    if (n := position.actions_left) > 1:
+        return (
+            ngettext("Butterflies to play, with {n} action.", "Butterflies to play, with {n} actions.", n),
+            ngettext("Firebugs to play, with {n} action.", "Firebugs to play, with {n} actions.", n),
+        )[position.player]
+    if position.may_pass:
+        return (_("Butterflies to play again, or pass."), _("Firebugs to play again, or pass."))[
+            position.player
+        ]
+    return (_("Butterflies to play."), _("Firebugs to play."))[position.player]
 
 
 def match_status(match: Match) -> str:
     if match.winner is None:
         return round_status(match.round)
-    won, lost = match.scores[match.winner], match.scores[1 - match.winner]
-    return f"The {SIDES[match.winner]} win the match, {won} to {lost}!"
+    return (
+        _("The butterflies win the match, {won} to {lost}!"),
+        _("The firebugs win the match, {won} to {lost}!"),
+    )[match.winner].format(won=match.scores[match.winner], lost=match.scores[1 - match.winner])
 
 
-def turn_caption(position: Round) -> str:
-    if position.actions_left > 1:
-        return f"{position.actions_left} actions!"
-    return "again, or pass" if position.may_pass else "your turn"
+def turn_caption(lit: Highlights) -> str:
+    if lit.pass_wins:
+        return _("pass to win!")
+    if lit.position.actions_left > 1:
+        return ngettext("{n} action!", "{n} actions!", lit.position.actions_left)
+    return _("again, or pass") if lit.position.may_pass else _("your turn")
 
 
-def banner(match: Match) -> str:
+def in_hand(position: Round, player: int) -> str:
+    return ngettext("{n} in hand", "{n} in hand", position.in_hand(player))
+
+
+def banner(match: Match, *, short: bool) -> str:
     """The line under the tiles, when there is something to celebrate."""
-    if match.winner is not None:
-        return f"{match_status(match)}  Play again >"
-    if (winner := match.round.winner) is not None:
-        return f"{count(match.round.points, 'point')} for the {SIDES[winner]}!  Next round >"
-    return ""
+    if match.round.winner is None:
+        return ""
+    n, news, step = match.round.points, match_status(match), _("Play again")
+    if match.winner is None:
+        step = _("Next round")
+        news = (
+            ngettext("{n} point for the butterflies!", "{n} points for the butterflies!", n),
+            ngettext("{n} point for the firebugs!", "{n} points for the firebugs!", n),
+        )[match.round.winner]
+    return f"{step} >" if short else f"{news}  {step} >"
 
 
-def what_happened(player: int, action: Action, stops: Sequence[Cell], shown: Mapping[Cell, str]) -> str:
+def what_happened(before: Round, action: Action, stops: Sequence[Cell], shown: Mapping[Cell, str]) -> str:
     def arrival(cell: Cell) -> str:
-        return f"{cell}: a {shown[cell]}." if cell in shown else f"{cell}."
+        return f"{cell}: {_FLOWERS.get(shown[cell], shown[cell])}" if cell in shown else str(cell)
 
+    facts: dict[str, object] = {}
     match action:
         case Place(cell):
-            return f"A {INSECTS[player]} lands on {arrival(cell)}"
+            pair = _("A butterfly lands on {end}."), _("A firebug lands on {end}.")
+            facts = {"end": arrival(cell)}
         case Move(start, end):
-            via = f" by way of {', '.join(map(str, stops[1:-1]))}" if len(stops) > 2 else ""
-            verb = "jumps" if via or max(abs(start[0] - end[0]), abs(start[1] - end[1])) > 1 else "steps"
-            return f"A {INSECTS[player]} {verb} from {start}{via} to {arrival(end)}"
+            pair = _moves(start, end, bool(stops), set(before.occupied))
+            facts = {"start": start, "stops": ", ".join(map(str, stops)), "end": arrival(end)}
         case Withdraw(cells):
-            return f"The {SIDES[player]} withdraw from {cell_list(cells)}."
-    return f"The {SIDES[player]} pass."
+            pair = _("The butterflies withdraw from {cells}."), _("The firebugs withdraw from {cells}.")
+            facts = {"cells": cell_list(cells)}
+        case _:
+            pair = _("The butterflies pass."), _("The firebugs pass.")
+    return pair[before.player].format(**facts)
 
 
-def what_to_do(match: Match) -> str:
-    position = match.round
-    if position.winner is not None:
-        ending = "Press Next round." if match.winner is None else match_status(match)
-        is_real = position.points == round_points(
-            set(position.insects[position.winner]), dict(position.flowers)
+def _moves(start: Cell, end: Cell, has_stops: bool, occupied: set[Cell]) -> tuple[str, str]:
+    if has_stops:
+        return (
+            _("A butterfly jumps from {start} by way of {stops} to {end}."),
+            _("A firebug jumps from {start} by way of {stops} to {end}."),
         )
-        pattern = PATTERNS[position.points] if is_real else "That scores, by your rules."
+    if end in step_targets(start, occupied):
+        return _("A butterfly steps from {start} to {end}."), _("A firebug steps from {start} to {end}.")
+    if end in single_jumps(start, occupied):
+        return _("A butterfly jumps from {start} to {end}."), _("A firebug jumps from {start} to {end}.")
+    return _("A butterfly moves from {start} to {end}."), _("A firebug moves from {start} to {end}.")
+
+
+def wrong_path(rules: Rules, move: Move, stops: list[Cell]) -> str:
+    if "jump_path" in rules.theirs:
+        none = _("Your {name} found no chain for the move from {start} to {end}.")
+        wrong = _("Your {name} found the stops {stops} for the move from {start} to {end}.")
+    else:
+        none = _("With your rules, {name} found no chain for the move from {start} to {end}.")
+        wrong = _("With your rules, {name} found the stops {stops} for the move from {start} to {end}.")
+    name = rules.name_of("jump_path")
+    return (wrong if stops else none).format(name=name, stops=stops, start=move.start, end=move.end)
+
+
+def what_to_do(match: Match, lit: Highlights) -> str:
+    position, player = match.round, match.round.player
+    if position.winner is not None:
+        ending = _("Press Next round.") if match.winner is None else match_status(match)
+        usual = round_points(set(position.insects[position.winner]), dict(position.flowers))
+        pattern = PATTERNS[usual] if position.points == usual else _("That scores, by your rules.")
         return f"{pattern} {round_status(position)} {ending}"
-    name, ways = INSECTS[position.player], []
-    if position.in_hand(position.player):
-        ways.append(f"a tile with a + to place a {name}")
-    if position.insects[position.player]:
-        ways.append("one of yours to move it")
-    return f"{round_status(position)} Pick {', or '.join(ways)}."
+    if lit.leaving is not None:
+        chosen = (
+            _("Chosen: {cells}.", cells=cell_list(lit.leaving)) if lit.leaving else _("To cancel, pick none.")
+        )
+        return " ".join([_("Pick the insects to take back, then press Withdraw again."), chosen])
+    if lit.picked:
+        return (
+            _("The butterfly on {cell} can go to {targets}. Pick one, or pick it again to put it down."),
+            _("The firebug on {cell} can go to {targets}. Pick one, or pick it again to put it down."),
+        )[player].format(cell=lit.picked, targets=cell_list(lit.targets))
+    if lit.pass_wins:
+        ways = _("Press Pass to win the round: it is judged when your turn ends.")
+    elif lit.free and lit.mine:
+        ways = (
+            _("Pick a tile with a + to place a butterfly, or one of yours to move it."),
+            _("Pick a tile with a + to place a firebug, or one of yours to move it."),
+        )[player]
+    elif lit.free:
+        ways = (
+            _("Pick a tile with a + to place a butterfly."),
+            _("Pick a tile with a + to place a firebug."),
+        )[player]
+    else:
+        ways = _("Pick one of yours to move it.") if lit.mine else _("No tile is open for placing.")
+    return f"{round_status(position)} {ways}"
 
 
-def what_is_on(cell: Cell, position: Round, shown: Mapping[Cell, str]) -> str:
-    insects = " and ".join(f"a {INSECTS[player]}" for player in (0, 1) if cell in position.insects[player])
-    tile = f"a {shown[cell]}" if cell in shown else "a face-down tile"
-    return f"{cell}: {insects} on {tile}" if insects else f"{cell}: {tile}"
+def what_is_on(cell: Cell, lit: Highlights) -> str:
+    flower = lit.shown.get(cell)
+    tile = _("a face-down tile") if flower is None else _FLOWERS.get(flower, flower)
+    insects = _INSECTS.get(tuple(player for player in (0, 1) if cell in lit.position.insects[player]))
+    reach = pgettext("a tile that the insect can go to", "lit") if cell in lit.targets else None
+    return f"{cell}: {', '.join(filter(None, [insects, tile, reach]))}."
 
 
-def text_form(match: Match, shown: Mapping[Cell, str], lit: Mapping[str, Iterable[Cell]]) -> str:
+def text_form(match: Match, lit: Highlights, picked: Collection[Cell], free: Collection[Cell]) -> str:
     """All that a sighted player sees, and no more."""
     position = match.round
     sides = [
-        f"{side.title()}: {count(match.scores[player], 'point')}, {position.in_hand(player)} in hand."
-        for player, side in enumerate(SIDES)
+        f"{name}: {ngettext('{n} point', '{n} points', match.scores[player])}, {in_hand(position, player)}."
+        for player, name in enumerate(SIDE_NAMES)
     ]
-    tiles = [f"{what_is_on(cell, position, shown)}." for cell in sorted({*position.occupied, *shown})]
-    rest = f"All {'other ' if tiles else ''}tiles of the 4 rows of 5 are face down."
-    marks = [f"{title}: {cell_list(cells)}." for title, cells in lit.items() if cells]
-    heading = f"Tactic Flower, round {match.round_number}. {match_status(match)}"
-    return "\n".join([heading, *sides, *tiles, rest, *marks])
+    tiles = [what_is_on(cell, lit) for cell in sorted({*position.occupied, *lit.shown})]
+    rest = _("All other tiles of the 4 rows of 5 are face down.")
+    marks = {
+        _("Picked: {cells}."): picked,
+        _("It can go to: {cells}."): lit.targets,
+        _("Winning pattern: {cells}."): lit.pattern,
+        _("Open for placing: {cells}."): () if set(free) == set(CELLS) - position.occupied else free,
+    }
+    return "\n".join(
+        [
+            " ".join([_("Tactic Flower, round {number}.", number=match.round_number), match_status(match)]),
+            *sides,
+            *tiles,
+            rest if tiles else _("All tiles of the 4 rows of 5 are face down."),
+            *(line.format(cells=cell_list(cells)) for line, cells in marks.items() if cells),
+        ]
+    )

@@ -1,171 +1,224 @@
-"""A match as it is played at the table: what is picked up, what is lit, what can be undone. No widget."""
+"""A match in progress: whose turn it is, the bot's answers, what can be undone. No widget."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import TypeVar
 
 from kit.errors import IllegalAction, RuleFault
 from kit.flower import messages
-from kit.flower.actions import Action, Move, Place, Withdraw
+from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots import levels as bots
-from kit.flower.display.picture import winning_cells
 from kit.flower.game import Round
+from kit.flower.highlights import Highlights
 from kit.flower.match import Match
-from kit.flower.rules import SIDES, Cell
-from kit.learner_code.unwritten import unwritten
+from kit.flower.players import THINKING, opponents
+from kit.flower.refusals import Refusal
+from kit.flower.rules import Cell
+from kit.language import _
+from kit.sessions.clock import Clock
+from kit.sessions.session import FRAME, MOST_UNDOS, BaseSession
 
 T = TypeVar("T")
 
-MOST_UNDOS = 200
-MOST_FAULTS = 2  # told in full
-MOST_PRINTED = 400  # characters
+HOP, TURN, CONFETTI = 0.26, 0.14, 2.0  # seconds for one hop, for a tile to turn over, and to celebrate
 MOST_STOPS = 12  # of a chain on show; a right one has at most 6
+LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back
 
 
-class Sitting:
-    """The learner's rules are asked once for each position, never for each frame."""
+@dataclass(frozen=True)
+class Flight:
+    """An action that is still in the air."""
 
-    _printed: str
+    action: Action
+    before: Round
+    stops: Sequence[Cell]  # of a move, between its start and its end
 
-    def __init__(self, match: Match) -> None:
+    @property
+    def landing(self) -> Cell | None:
+        match self.action:
+            case Place(cell) | Move(end=cell):
+                return cell
+        return None
+
+    @property
+    def hops(self) -> int:
+        return len(self.stops) + 1
+
+    @property
+    def seconds(self) -> float:
+        return self.hops * HOP + (TURN if self.landing else 0)
+
+
+class Session(BaseSession):
+    state: Match
+
+    def __init__(
+        self,
+        match: Match,
+        opponent: str | bots.Bot | None = None,
+        *,
+        side: int = 0,
+        seed: int | None = None,
+        animate: bool = True,
+        clock: Clock | None = None,
+    ) -> None:
+        super().__init__(animate=animate, clock=clock)
+        self.opponents, self.opponent = opponents(opponent, seed)
+        self.side, self._seed, self._matches, self._opening = side, seed, 0, match.round
         self._undos: deque[Match] = deque(maxlen=MOST_UNDOS)
-        self._start_afresh(match)
-        self.show(match)
+        self._show(match, "")
+        if not self.has_time:
+            self._hurry_bot()
 
     @property
-    def round(self) -> Round:
-        return self.match.round
+    def bot(self) -> bots.Bot | None:
+        return self.opponents[self.opponent]
 
     @property
-    def mine(self) -> frozenset[Cell]:
-        return self.round.insects[self.round.player]
+    def is_bots_turn(self) -> bool:
+        position, can_play = self.state.round, self.bot is not None and not self._bot_is_stuck
+        return can_play and position.winner is None and position.player != self.side
 
-    def show(self, match: Match, news: str = "") -> None:
-        self.match, self.news, position = match, news, match.round
-        self.trail: list[Cell] = []
-        self.shown = self._ask(lambda: position.visible) or {}
-        self.free: frozenset[Cell] = frozenset()
-        if position.winner is None and position.in_hand(position.player):
-            self.free = frozenset(self._ask(lambda: position.rules.place_targets(position.occupied)) or ())
-        self.pattern = winning_cells(position)
-        self.put_down()
+    @property
+    def message(self) -> str:
+        advice = messages.what_to_do(self.state, self.lit)
+        if self.is_bots_turn:
+            advice = messages.THINKING[self.state.round.player]
+        elif self._bot_is_stuck:
+            advice = " ".join([_("The bot can't play this turn, so you may."), advice])
+        return f"{self.news}\n{advice}".strip()
 
-    def put_down(self) -> None:
-        self.picked: Cell | None = None
-        self.targets: set[Cell] = set()
-        self.leaving: set[Cell] | None = None  # while a player chooses which insects to withdraw
+    # A person's commands
 
-    def play(self, action: Action, *, undoable: bool = True) -> None:
-        before, after = self.round, self.match.apply(action)
-        if undoable:
-            self._undos.append(self.match)
-            self._start_afresh(after)
-        self.show(after)
-        if isinstance(action, Move):
-            self.trail = self._stops(before, action)
-        self.news = messages.what_happened(before.player, action, self.trail, self.shown)
+    def apply(self, action: Action) -> None:
+        """A bot answers at once, so that the next line of code finds its move made."""
+        self._hurry_bot()
+        if refusal := self.attempt(lambda: self._play(action)):
+            raise refusal
+        self._hurry_bot()
 
-    def replace(self, match: Match, news: str) -> None:
-        self._undos.append(self.match)
-        self._start_afresh(match)
-        self.show(match, news)
+    def choose(self, cell: Cell) -> None:
+        if self.state.round.winner is not None:
+            raise IllegalAction(Refusal("round-over"))
+        self._take_turn(lambda: self.lit.choose(cell))
+
+    def withdraw(self) -> None:
+        self._take_turn(self.lit.choose_withdrawal)
+
+    def pass_turn(self) -> None:
+        self._take_turn(Pass)
+
+    def go_on(self) -> None:
+        if self.state.winner is None:
+            self._replace(self.state.next_round(), _("New tiles. The loser starts."))
+        else:
+            self.new_game()
+
+    def deal_again(self) -> None:
+        self._replace(self.state.redeal(), _("New tiles, and no points. Undo brings the old ones back."))
+
+    def new_game(self) -> None:
+        self._matches += 1
+        seed = None if self._seed is None else f"{self._seed}, match {self._matches}"  # not text
+        first = self._opening
+        match = Match(seed, first.player, first.withdraw, using=first.rules)
+        self._replace(match, _("A new match. Undo brings the old one back."))
 
     def undo(self) -> None:
         if not self._undos:
-            raise IllegalAction("There is nothing to undo.")
-        self._start_afresh(self.match)
-        self.show(self._undos.pop().with_rules(self.match.rules), "Undone.")
+            raise IllegalAction(_("There is nothing to undo."))
+        self._show(self._undos.pop().with_rules(self.rules), _("Undone."))
 
     def stand_in(self) -> None:
         """Go on with the kit's own rule in place of each faulty one."""
-        functions = self.match.rules.functions
-        working = {name: function for name, function in functions.items() if name not in self.faults}
-        news = f"The kit's {', '.join(name for name in functions if name not in working)} stands in."
-        self.faults.clear()
-        self.show(self.match.with_rules(working), news)
+        self._show(self.state.with_rules(self._working_rules()), self._stand_in_news())
 
-    def choose(self, cell: Cell) -> Action | None:
-        """The action that a click on this tile asks for, if the click does more than pick an insect up."""
+    def seat(self, *, opponent: str | None = None, side: int | None = None) -> None:
+        self.opponent, self.side = opponent or self.opponent, self.side if side is None else side
+        self.lit.put_down()
+        self._carry_on()
+
+    def _take_turn(self, decide: Callable[[], Action | None]) -> None:
+        if self.is_bots_turn:
+            raise IllegalAction(_("It is not your turn yet."))
         self.news = ""
-        if self.leaving is not None:
-            if cell not in self.mine:
-                raise IllegalAction("You can withdraw only your own insects (F9).")
-            self.leaving ^= {cell}
-        elif self.picked and cell in self.targets:
-            return Move(self.picked, cell)
-        elif cell == self.picked:
-            self.put_down()
-        elif cell in self.mine:
-            self.put_down()
-            if not (targets := self.round.targets(cell)):
-                raise IllegalAction(
-                    f"The {messages.INSECTS[self.round.player]} on {cell} has nowhere to go (F7)."
-                )
-            self.picked, self.targets = cell, targets
-        elif self.picked:
-            return Move(self.picked, cell)  # the engine will say why not
-        elif cell in self.round.occupied and cell not in self.free:
-            raise IllegalAction(
-                f"That is one of the {SIDES[1 - self.round.player]}: the tile is taken (F6, F7)."
-            )
-        else:
-            return Place(cell)
-        return None
+        if action := decide():
+            self._play(action)
 
-    def choose_withdrawal(self) -> Action | None:
-        """The action that the Withdraw button asks for. Where any may leave, its first press asks which."""
-        if self.round.withdraw == "all" or len(self.mine) < 2 or self.round.winner is not None:
-            return Withdraw(self.mine)
-        leaving, self.news = self.leaving, ""
-        self.put_down()
-        if leaving is None:
-            self.leaving = set()
-        return Withdraw(leaving) if leaving else None
+    # From position to position
 
-    def advice(self) -> str:
-        if self.leaving is not None:
-            chosen = messages.cell_list(self.leaving) or "none, which cancels"
-            return f"Pick the insects to take back, then press Withdraw again. Chosen: {chosen}."
-        if self.picked:
-            name = messages.INSECTS[self.round.player]
-            lit = messages.cell_list(self.targets)
-            return (
-                f"The {name} on {self.picked} can go to {lit}. Pick one, or the {name} again to put it down."
-            )
-        return messages.what_to_do(self.match)
+    def _replace(self, match: Match, news: str) -> None:
+        self._undos.append(self.state)
+        self._show(match, news)
 
-    def notice(self) -> str:
-        """What is wrong with the learner's functions, and what they have printed since the last action."""
-        self._hear(self.match.rules.take_printed())
-        faults = list(self.faults.values())
-        more = [f"Also not working: {', '.join(list(self.faults)[MOST_FAULTS:])}."] * (
-            len(faults) > MOST_FAULTS
-        )
-        printed = [f"Printed:\n{self._printed.rstrip()}"] if self._printed else []
-        return "\n\n".join([*faults[:MOST_FAULTS], *more, *printed])
+    def _show(self, match: Match, news: str) -> None:
+        self._forget_faults(match)
+        self.state, self.news, self.lit = match, news, Highlights(match.round, self._ask)
+        self._carry_on()
 
-    def consult(self, bot: bots.Bot) -> Action:
-        """The bot's action. A faulty rule stops it only if the action that it would take needs that rule."""
-        position = self.round
-        actions = self._ask(position.actions)
+    def _play(self, action: Action, *, by_bot: bool = False) -> None:
+        before, after = self.state.round, self.state.apply(action)
+        if not by_bot:
+            self._undos.append(self.state)
+            self._forget_faults(after)
+        self.state, self.lit = after, Highlights(after.round, self._ask)
+        between = []
+        if isinstance(action, Move):
+            self.lit.trail = trail = self._stops(before, action)
+            between = trail[trail[:1] == [action.start] : -1 if trail[-1:] == [action.end] else None]
+        self.news = messages.what_happened(before, action, between, self.lit.shown)
+        flight = Flight(action, before, between) if isinstance(action, Place | Move | Withdraw) else None
+        self._carry_on(flight, by_bot=by_bot)
+
+    def _carry_on(self, flight: Flight | None = None, *, by_bot: bool = False) -> None:
+        """The position has changed: show how, and wake the bot if it is next."""
+        self.cancel_timers()
+        self.flight, self._bot_is_stuck = flight, False
+        self._bot_actions: int = self._bot_actions + 1 if by_bot else 0
+        seconds = flight.seconds if flight and self.animated else 0
+        self.animate(seconds, then=self._land)
+        if self.is_bots_turn:
+            self.later(max(seconds + FRAME, THINKING), self._bot_plays)
+
+    def _land(self) -> None:
+        if self.flight and self.state.winner is not None:
+            self.animate(CONFETTI)
+        self.flight = None
+
+    # The bot
+
+    def _hurry_bot(self) -> None:
+        while self.is_bots_turn:
+            self.attempt(self._bot_plays)
+
+    def _bot_plays(self) -> None:
+        """When the bot can't play, the person may take its turn, so the game is never stuck."""
+        self._bot_is_stuck, position = True, self.state.round
+        if self._bot_actions >= LONGEST_TURN:
+            name = self.rules.name_of("next_turn")
+            raise RuleFault("next_turn", _("With your {name}, the bot's turn never ends.", name=name))
+        actions = self._ask(position.actions)  # a faulty rule stops the bot only if its action needs it
         if actions == []:
-            raise IllegalAction(f"By your rules the {SIDES[position.player]} have no action at all.")
-        return bots.ask(bot, (position if actions else position.with_rules(())).view(), hear=self._hear)
+            raise IllegalAction(_("By your rules the bot has no action at all."))
+        if self.bot:
+            view = (position if actions else position.with_rules(())).view()
+            self._play(bots.ask(self.bot, view, hear=self._hear), by_bot=True)
 
-    def _hear(self, printed: str) -> None:
-        self._printed = (self._printed + printed)[-MOST_PRINTED:]
+    # A learner's functions
 
-    def _start_afresh(self, match: Match) -> None:
-        self._printed = ""
-        self.faults = unwritten(match.rules.functions)  # a learner's function -> what is wrong with it
+    def _after_fault(self, fault: RuleFault) -> None:
+        if not self._bot_is_stuck:  # or it would seem to be about the person's last action
+            self.news = _("That could not be played.")
+
+    def _forget_faults(self, match: Match) -> None:
+        self._printed, self.faults = "", match.rules.unwritten()
 
     def _stops(self, before: Round, move: Move) -> list[Cell]:
-        stops = self._ask(lambda: before.route(move.start, move.end), [move.start, move.end])
-        if not stops or (stops[0], stops[-1]) != (move.start, move.end):
-            told = f"the stops {stops[:MOST_STOPS]}" if stops else "no chain"
-            whose = "Your jump_path" if "jump_path" in before.rules.theirs else "With your rules, jump_path"
-            self.faults["jump_path"] = f"{whose} found {told} for the move from {move.start} to {move.end}."
-        return (stops or [])[:MOST_STOPS]
+        stops = self._ask(lambda: before.route(move.start, move.end), [move.start, move.end]) or []
+        if stops[:1] + stops[-1:] != [move.start, move.end]:
+            self.faults["jump_path"] = messages.wrong_path(self.rules, move, stops[:MOST_STOPS])
+        return stops[:MOST_STOPS]
 
     def _ask(self, question: Callable[[], T | None], otherwise: T | None = None) -> T | None:
         try:

@@ -1,83 +1,113 @@
-"""What both games' widgets have in common: events and timers in, one frame and some words out."""
+"""What every game's widget does: gestures go to its session, and one frame and some words come back."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
-from math import dist
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from ipywidgets import Button, Checkbox, Dropdown
 
-from kit.drawing.scene import Point, Scene
+from kit.drawing.scene import Scene
+from kit.drawing.small_print import without_small_print
 from kit.drawing.svg import Picture
-from kit.errors import IllegalAction, RuleFault
+from kit.language import _
 from kit.learner_code import guard
-from kit.sessions.clock import Callback, Clock, LoopClock, Timer, current_clock
-from kit.widgets.canvas import DENSITY, Surface
+from kit.sessions.clock import Callback
+from kit.sessions.session import MOST_PRINTED, BaseSession
+from kit.widgets.canvas import Surface
 from kit.widgets.cells import when_cell_is_replaced
 from kit.widgets.live import Live
 from kit.widgets.panel import Panel, family, set_class
 
-FRAME = 1 / 30  # seconds
-MOST_PRINTED = 400  # characters
+S = TypeVar("S", bound=BaseSession)
+
 ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
-class Board(Live):
-    """A game's widget. A subclass draws `scene`, and answers `on_press` and `on_key`."""
+def refuse_while_checking() -> None:
+    if guard.is_active():
+        raise RuntimeError(_("A board can't be opened while a function is being checked or loaded."))
+
+
+class Board(Live, Generic[S]):
+    """A game's widget. A subclass draws `scene`, answers `on_press` and `on_key`, and adds its controls."""
 
     _closed = True  # until it is fully made
 
-    def __init__(
-        self, *, name: str, size: tuple[int, int], animate: bool = True, clock: Clock | None = None
-    ) -> None:
-        if guard.is_active():
-            raise RuntimeError("A board can't be opened while a function is being checked or loaded.")
-        self.clock = clock or current_clock()
-        self.has_time = clock is not None or isinstance(self.clock, LoopClock)  # not in a plain script
-        self.animated = animate and self.has_time
-        self._surface = Surface(*size)
-        self._panel = Panel(f"{name} board. Tab or Escape leaves it. The board follows as text.")
-        self._timers: set[Timer] = set()
-        self._animation: _Animation | None = None
-        self._fingers: list[Point] = []
+    def __init__(self, session: S, *, name: str, size: tuple[int, int]) -> None:
+        refuse_while_checking()
+        self.session, self.clock = session, session.clock
+        self.is_small = False  # on the screen, as on a phone
+        self._surface, self._panel = Surface(*size), Panel(name)
+        self._trouble: list[str] = []  # what the board's own handlers have raised or printed
+        self._pages = 0
         super().__init__(
             [self._surface.canvas, self._panel.widget], _dom_classes=["kit-board"], _view_count=0
         )
-        self._surface.canvas.on_msg(self._receive)
-        self.observe(self._count_views, "_view_count")
-        self.add_switch("Animation", self.animated, partial(setattr, self, "animated"))
-        self.add_switch("Board as text", False, self._panel.reveal_text)
+        session.run = self._handle
+        for source in (self._surface.canvas, self._panel.page):
+            source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._hear, event)))
+        self.observe(lambda change: change.new == 0 and self._soon(self.on_hidden), "_view_count")
+        self.add_switch(_("Animation"), session.animated, partial(setattr, session, "animated"))
+        self.add_switch(_("Board as text"), False, self._panel.reveal_text)
         self._untie = when_cell_is_replaced(self.close)
         self._closed = False
 
-    # What a game provides
+    # For a learner's code
 
-    def scene(self) -> Scene:
-        raise NotImplementedError
-
-    def on_press(self, x: float, y: float) -> None:
-        """A click, or a finger put down."""
-
-    def on_key(self, key: str) -> None:
-        """A key, by its name in the browser; letters come in lower case."""
-
-    def on_hidden(self) -> None:
-        """The board has left the page, as when its output is cleared."""
-
-    # Words
+    @property
+    def state(self) -> Any:
+        return self.session.state
 
     @property
     def message(self) -> str:
         """The status text, with the notice under it if there is one."""
         return "\n".join(filter(None, [self._panel.message.text, self._panel.notice.text]))
 
-    def say(self, text: str) -> None:
-        self._panel.message.text = text
+    def apply(self, action: Any) -> None:
+        """Play an action from code. An illegal one raises `kit.IllegalAction`."""
+        try:
+            self.session.apply(action)
+        finally:
+            self.refresh()
 
-    def warn(self, text: str) -> None:
-        self._panel.notice.text = text
+    def close(self) -> None:
+        """Stop the game and take the board off the page."""
+        if not self._closed:
+            self._closed = True
+            self.session.cancel_timers()
+            self._untie()
+            parts = list(family(self))
+            super().close()
+            for part in parts:
+                part.close()
+
+    # What a game provides
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def update_panel(self) -> None:
+        """Make the controls and the note fit the session."""
+
+    def on_press(self, x: float, y: float) -> None:
+        """A click or a tap. Never the second half of a double one."""
+
+    def on_waking_press(self, x: float, y: float) -> None:
+        """A click that has also brought the keys to the board."""
+        self.on_press(x, y)
+
+    def on_key(self, key: str) -> None:
+        """A key, by its name in the browser; letters come in lower case."""
+
+    def on_away(self) -> None:
+        """The keys have gone elsewhere: to a cell, to another window, or with a reload."""
+
+    def on_hidden(self) -> None:
+        """The board has left the page, as when its output is cleared."""
+
+    # The panel
 
     def note(self, text: str) -> None:
         self._panel.note.text = text
@@ -86,16 +116,10 @@ class Board(Live):
         """Words for screen readers only, such as what the cursor is on."""
         self._panel.whisper.text = text
 
-    def credit(self, functions: Iterable[str]) -> None:
-        names = ", ".join(functions)
-        self._panel.credit.text = names and f"Running on your {names}."
-
-    # Controls
-
     def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
         button = Button(description=label)
         self.quieten(button, quiet)
-        button.on_click(lambda _: self._soon(handler, refocus=True))
+        button.on_click(lambda button: self._soon(handler))
         self._panel.buttons.children += (button,)
         return button
 
@@ -119,158 +143,76 @@ class Board(Live):
         self._panel.options.children += (control,)
         return control
 
-    # Time
-
-    def later(self, seconds: float, callback: Callback) -> Timer:
-        def ring() -> None:
-            self._timers.discard(timer)
-            self._handle(callback)
-
-        timer = self.clock.call_later(seconds, ring)
-        self._timers.add(timer)
-        return timer
-
-    def cancel_timers(self) -> None:
-        """Drop every timer, and the animation with what was to follow it."""
-        while self._timers:
-            self._timers.pop().cancel()
-        self._animation = None
-
-    def animate(self, seconds: float, then: Callback | None = None) -> None:
-        """Redraw for a while as `progress` runs from 0 to 1. This replaces any earlier animation."""
-        self._animation = animation = _Animation(self.clock.now(), seconds)
-
-        def tick() -> None:
-            if self._animation is not animation:
-                return
-            if self.progress < 1:
-                self.later(FRAME, tick)
-            else:
-                self._animation = None
-                if then:
-                    then()
-
-        tick()
-
-    @property
-    def progress(self) -> float:
-        if self._animation is None or not self.animated or self._animation.seconds <= 0:
-            return 1
-        # One frame ahead, so that the first frame after a click already shows something.
-        return min(1, (self.clock.now() - self._animation.start + FRAME) / self._animation.seconds)
-
     # Events
 
     def press(self, x: float, y: float) -> None:
         """Click at a point of the scene."""
-        self._handle(partial(self.on_press, x, y))
+        self._gesture(partial(self.on_press, x, y))
 
     def type_key(self, key: str) -> None:
-        self._handle(partial(self.on_key, key.lower() if len(key) == 1 else key))
+        self._gesture(partial(self.on_key, key.lower() if len(key) == 1 else key))
 
-    def _receive(self, _canvas: object, event: dict[str, Any], _buffers: object) -> None:
-        self.clock.call_soon(partial(self._dispatch, event))
-
-    def _dispatch(self, event: dict[str, Any]) -> None:
+    def _hear(self, event: dict[str, Any]) -> None:
+        """From gestures.js, but for the first, which is the canvas's."""
         match event:
             case {"event": "client_ready"}:
-                self._handle(self._surface.forget)
-            case {"event": "mouse_down", "x": float() | int() as x, "y": float() | int() as y}:
-                self.press(x / DENSITY, y / DENSITY)
-            case {"event": "touch_start" | "touch_move" | "touch_end" | "touch_cancel", "touches": touches}:
-                canvas, before = self._surface.canvas, self._fingers
-                on_it = [t for t in touches if 0 <= t["x"] < canvas.width and 0 <= t["y"] < canvas.height]
-                self._fingers = [(touch["x"] / DENSITY, touch["y"] / DENSITY) for touch in on_it]
-                if event["event"] == "touch_start":
-                    for finger in _new_fingers(before, self._fingers):
-                        self.press(*finger)
-            case {"event": "key_down", "key": "Tab" | "Escape"}:
-                self._leave_canvas()
-            case {"event": "key_down", "key": str(key)} if not (
-                event.get("ctrl_key") or event.get("meta_key")
-            ):
+                self._pages += 1
+                self._surface.forget()
+                self._handle(self.on_away if self._pages > 1 else lambda: None)
+            case {"event": "press", "x": float() | int() as x, "y": float() | int() as y}:
+                self._gesture(partial(self.on_press if event["had_keys"] else self.on_waking_press, x, y))
+            case {"event": "key", "key": str(key)}:
                 self.type_key(key)
+            case {"event": "away"}:
+                self._handle(self.on_away)
+            case {"event": "size", "small": bool(small)}:
+                self._handle(partial(setattr, self, "is_small", small))
 
-    def _leave_canvas(self) -> None:
-        controls = self._panel.buttons.children + self._panel.options.children
-        next(
-            control for control in controls if not control.disabled and "kit-gone" not in control._dom_classes
-        ).focus()
+    def _soon(self, callback: Callback) -> None:
+        self.clock.call_soon(partial(self._gesture, callback))
 
-    def _count_views(self, change: Any) -> None:
-        if change.new == 0:
-            self._soon(self.on_hidden)
-
-    def _soon(self, callback: Callback, *, refocus: bool = False) -> None:
-        self.clock.call_soon(partial(self._handle, callback))
-        if refocus:
-            self._surface.canvas.focus()  # or the next key would edit the notebook
+    def _gesture(self, callback: Callback) -> None:
+        self._trouble.clear()
+        self._handle(callback)
 
     def _handle(self, callback: Callback) -> None:
         """Run a handler, then draw. Jupyter shows no print and no error from here, so the panel does."""
         if self._closed:
             return
-        with redirect_stdout(StringIO()) as printed, self._showing_errors():
-            callback()
+        with redirect_stdout(StringIO()) as printed:
+            self._showing_errors(partial(self.session.attempt, callback))
         if text := printed.getvalue().rstrip():
-            self.warn(f"{self._panel.notice.text}\nPrinted: {text[-MOST_PRINTED:]}".lstrip())
-        with self._showing_errors():
-            self.refresh()
+            self._trouble.append(_("Printed:\n{text}", text=text[-MOST_PRINTED:]))
+        self._showing_errors(self.refresh)
 
-    @contextmanager
-    def _showing_errors(self) -> Iterator[None]:
+    def _showing_errors(self, callback: Callback) -> None:
         try:
-            yield
-            return
-        except IllegalAction as refusal:
-            self.say(str(refusal))
-        except RuleFault as fault:
-            self.warn(str(fault))
+            callback()
         except Exception as error:
-            self.warn(f"The board ran into a problem: {type(error).__name__}: {error}")
-        self._panel.send()
+            problem = _("The board ran into a problem: {error}", error=f"{type(error).__name__}: {error}")
+            self._trouble.append(problem)
+            self._panel.notice.text = problem
+            self._panel.send()
 
     # Showing
 
     def refresh(self) -> None:
-        if not self._closed:
-            scene = self.scene()
-            self._surface.show(scene)
-            self._panel.text.text = scene.text
-            self._panel.send()  # after the frame, which the eye is waiting for
-
-    @contextmanager
-    def changing(self) -> Iterator[None]:
-        """For changes made from a cell: errors are raised as usual, and the board is redrawn."""
-        try:
-            yield
-        finally:
-            self.refresh()
-
-    def close(self) -> None:
-        """Stop the game and take the board off the page."""
-        if not self._closed:
-            self._closed = True
-            self.cancel_timers()
-            self._untie()
-            parts = list(family(self))
-            super().close()
-            for part in parts:
-                part.close()
+        if self._closed:
+            return
+        session, panel, scene = self.session, self._panel, self.scene()
+        self._surface.show(without_small_print(scene) if self.is_small else scene)  # first: the eye waits
+        self.update_panel()
+        panel.text.text, panel.message.text = scene.text, session.message
+        panel.notice.text = "\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)]))
+        names = ", ".join(map(session.rules.name_of, session.rules.theirs))
+        panel.credit.text = names and _("Running on your {functions}.", functions=names)
+        panel.send()
 
     def still(self) -> str:
         return Picture(self.scene()).html
 
+    def how_to_wake(self) -> str:
+        return _("This board is asleep, so it is only a picture. Run the cell to play.")
+
     def __repr__(self) -> str:
         return self.scene().text
-
-
-class _Animation:
-    def __init__(self, start: float, seconds: float) -> None:
-        self.start, self.seconds = start, seconds
-
-
-def _new_fingers(before: list[Point], now: list[Point]) -> list[Point]:
-    """Fingers have no names and come in any order: the new ones are those farthest from all the old."""
-    ranked = sorted(now, key=lambda finger: -min((dist(finger, old) for old in before), default=0))
-    return ranked[: max(1, len(now) - len(before))]

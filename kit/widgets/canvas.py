@@ -55,7 +55,7 @@ class Surface:
         self.canvas = Canvas(
             width=width * DENSITY,
             height=height * DENSITY,
-            layout={"width": f"{width}px", "max_width": "100%", "height": "auto"},
+            layout={"width": f"var(--kit-width, {width}px)", "max_width": "100%", "height": "auto"},
             _canvas_manager=self.manager,
         )
         self._shown: Scene | None = None

@@ -1,11 +1,23 @@
 """The words and controls beside a board's canvas."""
 
 from collections.abc import Iterator
-from functools import cache
-from html import escape
-from importlib.resources import files
 
+from anywidget import AnyWidget
 from ipywidgets import HTML, Box, VBox, Widget
+from traitlets import Unicode
+
+from kit.language import _
+from kit.templating import render
+from kit.widgets.live import page_file
+
+
+class Page(AnyWidget):
+    """The board's script and style sheet, and the two controls that work without Python."""
+
+    _esm = page_file("gestures.js")
+    _css = page_file("board.css")
+    label = Unicode().tag(sync=True)
+    html = Unicode().tag(sync=True)
 
 
 class Words:
@@ -13,15 +25,19 @@ class Words:
 
     def __init__(self, css_class: str, *, live: bool = False) -> None:
         self.widget = HTML(_dom_classes=["kit-live"] if live else [])
-        self.text = ""
+        self.text = self._sent = ""
         self._css_class = css_class
 
     def send(self) -> None:
-        self.widget.value = f'<div class="{self._css_class}">{escape(self.text)}</div>' if self.text else ""
+        if self.text != self._sent:
+            self._sent = text = self.text
+            self.widget.value = text and render(
+                "widgets/templates/words.html", css_class=self._css_class, text=text
+            )
 
 
 class Panel:
-    def __init__(self, label: str) -> None:
+    def __init__(self, name: str) -> None:
         self.message = Words("kit-message", live=True)
         self.notice = Words("kit-notice", live=True)
         self.whisper = Words("kit-unseen", live=True)
@@ -30,11 +46,12 @@ class Panel:
         self.text = Words("kit-text")
         self.buttons = Box(_dom_classes=["kit-row"])
         self.options = Box(_dom_classes=["kit-row"])
-        above = [self.message.widget, self.buttons, self.notice.widget, self.credit.widget, self.options]
-        below = [self.note.widget, self.text.widget, self.whisper.widget]
-        style, script = _page_file("page.css"), escape(_page_file("page.js"))
-        page = HTML(f'<style data-label="{escape(label)}" onload="{script}">{style}</style>')
-        self.widget = VBox([*above, *below, page], _dom_classes=["kit-panel"])
+        label = _("{game}: the board. Tab or Escape leaves it. The board follows as text.", game=name)
+        self.page = Page(label=label, html=render("widgets/templates/page.html"))
+        above = [self.message.widget, self.buttons, self.notice.widget, self.page, self.credit.widget]
+        below = [self.options, self.note.widget, self.text.widget, self.whisper.widget]
+        self.widget = VBox([*above, *below], _dom_classes=["kit-panel"])
+        self.whisper.widget.add_class("kit-last")  # which the script waits for
         self.reveal_text(False)
 
     def send(self) -> None:
@@ -58,8 +75,3 @@ def family(widget: Widget) -> Iterator[Widget]:
             if isinstance(member, Widget):
                 yield from family(member)
                 yield member
-
-
-@cache
-def _page_file(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -21,7 +21,7 @@ class Slides(Live):
         back.on_click(lambda _: self._move(-1))
         forward.on_click(lambda _: self._move(+1))
         self.slider.observe(self.refresh, "value")
-        self.controls = Box([back, forward, self.slider], layout={"flex_flow": "row wrap"})
+        self.controls = Box([back, forward, self.slider], layout={"flex_flow": "row wrap"})  # not text
         super().__init__([self.controls, self._shown])
 
     def _move(self, by: int) -> None:

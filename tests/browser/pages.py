@@ -126,6 +126,7 @@ class NotebookPage:
             const request = {{code: "", silent: true, user_expressions: {{value}}}};
             return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
         }}"""
+        self.page.evaluate("new Promise(requestAnimationFrame)")  # a gesture's message goes first
         answer = self.page.evaluate(script, f"repr(({expression}))")
         assert answer["status"] == "ok", answer
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
@@ -157,6 +158,7 @@ class BoardOnPage:
         self.text = root.locator(".kit-text")
 
     def wait_until_drawn(self):
+        expect(self.root).to_have_attribute("data-ready", "")
         drawn = "c => c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data[3] > 0"
         self.page.wait_for_function(drawn, arg=self.canvas.element_handle())
 
@@ -173,6 +175,9 @@ class BoardOnPage:
 
     def push(self, label):
         self.person.click(self.button(label))
+
+    def box(self):
+        return self.canvas.bounding_box()
 
     def button(self, label):
         return self.root.get_by_role("button", name=label)

@@ -28,7 +28,7 @@ def test_the_arena_shows_its_progress_and_a_round_can_be_replayed(open_notebook,
     expect(notebook.output(0)).not_to_contain_text("/4 rounds")
 
     replay = notebook.output(1)
-    replay.get_by_role("button", name="Next").click()
+    notebook.person.click(replay.get_by_role("button", name="Next"))
     expect(replay).to_contain_text("Zoë places an insect")
     replay.get_by_role("slider").press("End")
     expect(replay).to_contain_text("Zoë wins")

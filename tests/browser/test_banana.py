@@ -10,13 +10,14 @@ from kit.banana.display.table import SPOTS
 from kit.banana.players import DEFAULT_KEYS, PLACES
 
 QUICK = """from kit import banana
-from kit.banana import dealer, view
-dealer.BEAT = view.LAST_PRESS = view.REPEAT = 0"""
+from kit.banana import session
+from kit.banana.display import widget
+session.BEAT = widget.LAST_PRESS = widget.REPEAT = 0"""
 NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
 
 
 def best_target(text):
-    tasks = re.search(r"Tasks: (\w+) (\w+) and (\w+) (\w+)", text).groups()
+    tasks = re.search(r"Tasks: (\w+) (\w+), (\w+) (\w+)", text).groups()
     for pile, color, thing in re.findall(r"Pile (\d): (\w+) (\w+)", text):
         if banana.matches((color, thing), [tasks[:2], tasks[2:]]):
             return int(pile)
@@ -86,7 +87,7 @@ def test_two_peoples_keys_leave_the_cells_untouched(open_notebook):
     cells = [QUICK, "table = banana.play(2, [], seed=4, keys=['qweasdzxc', 'rtyfghvbm'])\ntable", "# last"]
     notebook = open_notebook(cells)
     board, keyboard = notebook.board(1), notebook.page.keyboard
-    board.button("Start").click()
+    board.push("Start")
     expect(board.message).to_contain_text("Go!")
     for key in "addxzbm":  # each of these would edit a notebook
         keyboard.press(key)
@@ -100,7 +101,7 @@ def test_two_peoples_keys_leave_the_cells_untouched(open_notebook):
     assert notebook.value("len(table.state.piles[0])") == 11
     assert notebook.sources() == cells
 
-    notebook.cell(2).locator(".jp-InputPrompt").click()  # the table has lost the focus
+    notebook.person.click(notebook.cell(2).locator(".jp-InputPrompt"))  # the table has lost the focus
     for key in "".join(DEFAULT_KEYS):
         keyboard.press(key)
         keyboard.press(key)
@@ -112,14 +113,15 @@ def test_a_race_survives_a_reload_and_stops_when_its_cell_runs_again(open_notebo
     setup = f"{QUICK}\ntables = []"
     notebook = open_notebook([setup, "tables.append(banana.play(2, [], seed=5, animate=False))\ntables[-1]"])
     board = notebook.board(1)
-    board.button("Start").click()
+    board.push("Start")
     expect(board.message).to_contain_text("Go!")
     board.click(*SPOTS[0])
     expect(board.message).to_contain_text("Player 1 grabs")
-    middle = board.pixel(*SPOTS["banana"])
     notebook.reload()
     board = notebook.board(1)
-    assert board.pixel(*SPOTS["banana"]) == middle
+    expect(board.text).to_contain_text("The cards are covered")
+    board.push("Resume")
+    expect(board.message).to_contain_text("Go!")
     board.click(*SPOTS[1])
     expect(board.text).to_contain_text("2 grabbed")
 
@@ -127,13 +129,13 @@ def test_a_race_survives_a_reload_and_stops_when_its_cell_runs_again(open_notebo
     notebook.run_cell(1)
     board = notebook.board(1)
     expect(board.message).to_contain_text("watch the bots")
-    board.button("Start").click()
+    board.push("Start")
     expect(board.text).to_contain_text("grabbed")
     notebook.run_cell(1)
     stopped = notebook.value("repr(tables[1].state)")
     board = notebook.board(1)
     expect(board.message).to_contain_text("watch the bots")
-    board.button("Start").click()
+    board.push("Start")
     expect(board.text).to_contain_text(re.compile(r"[2-9] grabbed|judged"))  # the old bots had as long
     assert notebook.value("repr(tables[1].state)") == stopped
 
@@ -143,18 +145,18 @@ def test_actions_are_announced_and_axe_finds_nothing(open_notebook):
     notebook = open_notebook([QUICK, table])
     board = notebook.board(1)
     live = board.root.locator("[aria-live]").first
-    board.button("Start").click()
+    board.push("Start")
     expect(live).to_contain_text("Tasks:")
     board.click(*SPOTS[0])
     expect(board.text).to_contain_text("grabbed")
-    expect(live).to_contain_text(re.compile("grabs? the"))
+    expect(live).to_contain_text(re.compile("grabs?: "))
     board.click(*SPOTS["banana"])
     expect(board.notice).to_contain_text("Your cards_after returned nothing")
-    board.root.get_by_label("Board as text").check()
+    notebook.person.click(board.root.get_by_label("Board as text"))
     for theme in ("JupyterLab Dark", "JupyterLab Light"):  # light last, since tests share the server
         notebook.command("apputils:change-theme", theme=theme)
         expect(notebook.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
         expect(notebook.page.locator("#jupyterlab-splash")).to_have_count(0)
         assert board.accessibility_faults() == []
-    board.button("Use the kit's rule").click()
+    board.push("Use the kit's rule")
     expect(live).to_contain_text("You take the blue banana")

@@ -72,6 +72,6 @@ def test_the_games_page_plays_both_games_with_no_cell_to_run(open_notebook):
     flower.click(*middle((1, 2)))
     expect(flower.message).to_contain_text("(1, 2)")
     waiting = banana.image()
-    banana.button("Start").click()
+    banana.push("Start")
     expect(banana.button("Pause")).to_be_enabled()
     wait_for(lambda: banana.image() != waiting)

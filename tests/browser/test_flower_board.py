@@ -27,16 +27,16 @@ def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
     board = notebook.board(0)
     room = notebook.page.locator(".jp-NotebookPanel .jp-WindowedPanel-outer").bounding_box()
     assert board.root.bounding_box()["height"] <= room["height"]
-    play_match(board, lambda cell: board.click(*middle(cell)), board.button("Next round").click)
+    play_match(board, lambda cell: board.click(*middle(cell)), lambda: board.push("Next round"))
     assert notebook.value("board.state.results") == ((0, 1), (1, 1), (0, 1))
 
-    board.root.get_by_label("Board as text").check()
+    notebook.person.click(board.root.get_by_label("Board as text"))
     board.root.get_by_label("Against").select_option("hard bot")
-    board.button("New match").click()
+    board.push("New match")
     expect(board.text).to_contain_text("round 1")
     board.click(*middle((1, 1)))
     expect(board.message).to_contain_text("A firebug lands")
-    notebook.value("board.warn('A notice'), board.credit(['neighbors']), board.refresh()")
+    notebook.value("board.session.faults.update(neighbors='A notice'), board.refresh()")
     expect(board.notice).to_be_visible()
     assert board.accessibility_faults() == []
     notebook.command("apputils:change-theme", theme="JupyterLab Dark")
@@ -59,9 +59,9 @@ def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     assert box["width"] * 96 / 640 >= 40  # a tile is big enough for a finger
     assert board.root.evaluate("board => board.scrollWidth <= board.clientWidth")
     play_match(board, lambda cell: board.tap(*middle(cell)), lambda: board.tap(BANNER.x + 200, BANNER.y + 16))
-    board.button("Undo").tap()
+    notebook.person.tap(board.button("Undo"))
     expect(board.message).to_contain_text("Undone")
-    assert notebook.value("board.animated") is False
+    assert notebook.value("board.session.animated") is False
 
 
 def test_a_match_by_keyboard_in_notebook_7(open_notebook):

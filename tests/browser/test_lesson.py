@@ -53,7 +53,7 @@ def test_a_learner_solves_jump_targets_and_jumps_twice_on_it(open_notebook):
     expect(pick_up_the_butterfly().notice).to_contain_text("jump_targets")
 
     search = lesson.output(cell_with("ring = "))
-    search.get_by_role("button", name="Next").click()
+    lesson.person.click(search.get_by_role("button", name="Next"))
     expect(search).to_contain_text("to_visit = [(0, 2), (2, 0)]")
 
     expect(answer("single_jumps", SINGLE_JUMPS)).to_contain_text("passed")

@@ -41,7 +41,7 @@ def click(board, *cells):
 
 def settled(notebook, name):
     """The kernel answers after all that it sent before, so by then the last frame is on the page."""
-    while notebook.value(f"{name}._animation is not None"):
+    while notebook.value(f"{name}.session._animation is not None"):
         pass
 
 
@@ -69,11 +69,11 @@ def test_a_cell_run_three_times_leaves_one_board_and_no_timer(notebook):
     fresh(notebook, LEFT)
     before = notebook.value("len(widgets)")
     for _ in range(3):
-        notebook.value("left.later(1000, print) and None")
+        notebook.value("left.session.later(1000, print) and None")
         board = fresh(notebook, LEFT)
-    assert notebook.value("[(b.comm is None, len(b._timers)) for b in boards[-4:]]") == [(1, 0)] * 3 + [
-        (0, 0)
-    ]
+    assert notebook.value("[(b.comm is None, len(b.session._timers)) for b in boards[-4:]]") == [
+        (1, 0)
+    ] * 3 + [(0, 0)]
     assert notebook.value("len(widgets)") == before
     expect(notebook.cell(LEFT).locator("canvas")).to_have_count(1)
     click(board, (3, 4))
@@ -107,7 +107,7 @@ def test_an_endless_loop_behind_a_click_is_stopped_and_told(notebook):
 
 @pytest.mark.parametrize("control", [".kit-message", "button:text('Undo')", "input[type=checkbox]"])
 def test_keys_after_a_click_on_the_panel_do_not_edit_the_notebook(notebook, control):
-    fresh(notebook, LEFT).root.locator(control).first.click()
+    notebook.person.click(fresh(notebook, LEFT).root.locator(control).first)
     notebook.page.keyboard.type("addxb")
     notebook.value("last")
     assert notebook.sources() == CELLS
@@ -137,8 +137,9 @@ def test_the_wheel_scrolls_the_notebook_and_ctrl_s_saves_it(notebook):
 
 def test_a_board_whose_cell_was_deleted_is_closed_when_any_cell_runs(notebook):
     fresh(notebook, RIGHT)
+    notebook.cell(RIGHT)
     notebook.command("notebook:delete-cell")
-    notebook.run_cell(RIGHT)  # now the cell that came after it
+    notebook.run_cell(LEFT)
     notebook.command("notebook:undo-cell-action")
     assert notebook.value("right.comm is None")
 

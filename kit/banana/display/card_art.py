@@ -1,4 +1,4 @@
-"""The eight things, each drawn in a square of 100 by 100.
+"""How a card looks: its face, and the eight things, each drawn in a square of 100 by 100.
 
 Color is the whole game, so a thing wears one hue only: its leaves, beak and spout are shades of it.
 """
@@ -6,10 +6,17 @@ Color is the whole game, so a thing wears one hue only: its leaves, beak and spo
 from functools import cache
 from typing import NamedTuple
 
-from kit.drawing.scene import WHITE, Circle, Group, Path, Shape
+from kit.banana.card_names import name_of
+from kit.banana.rules import Card
+from kit.drawing.scene import WHITE, Circle, Group, Path, Rect, Shape, Text
 
 OUTLINE = "#1b1d22"
 SHINE = "#ffffffa0"
+CARD = Rect(-52, -56, 104, 112, 11)  # round the origin, so that a card can turn over
+EDGE, FAINT = "#8d8a7c", "#5f5d53"
+
+_BLANK = Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=WHITE, stroke=EDGE, pen=1.5)
+_BAND = "M-52 34H52V45a11 11 0 0 1-11 11H-41a11 11 0 0 1-11-11z"
 
 
 class Paint(NamedTuple):
@@ -30,6 +37,24 @@ PAINTS = {
     "orange": Paint("#ff8614", "#c85c00", "#ffd7a8"),
     "black": Paint("#2f3138", "#5d616b", "#b4b7c0", detail="#d9dbe0", label=WHITE),
 }
+
+
+@cache
+def card_art(card: Card) -> tuple[Shape, ...]:
+    """A card's face. Its color is also written on it, for those who can't tell colors apart."""
+    paint = PAINTS[card.color]
+    return (
+        _BLANK,
+        Path(_BAND, fill=paint.body),
+        Text(0, 44, name_of(card.color), size=20, bold=True, color=paint.label),
+        Group(thing_art(*card), 0, -11, scale=0.84),
+    )
+
+
+def card_box(x: float, y: float, scale: float = 1) -> Rect:
+    """The outline of a card whose middle is at x, y."""
+    width, height = CARD.width * scale, CARD.height * scale
+    return Rect(x - width / 2, y - height / 2, width, height, CARD.radius * scale)
 
 
 @cache

@@ -1,53 +1,36 @@
-"""Cards as shapes, and rows of them as a picture for lessons and reports."""
+"""Rows of cards as a picture for lessons and reports."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import cache
 from textwrap import wrap
 from typing import Any
 
+from kit.banana.card_names import card_name, name_of
 from kit.banana.deck import as_card
-from kit.banana.display.card_art import PAINTS, thing_art
+from kit.banana.display.card_art import CARD, EDGE, FAINT, card_art, card_box
 from kit.banana.rules import Card
 from kit.drawing.marks import mark
-from kit.drawing.scene import PAPER, WHITE, Group, Path, Rect, Scene, Shape, Text
+from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
+from kit.language import _, pgettext
 
-CARD = Rect(-52, -56, 104, 112, 11)  # round the origin, so that a card can turn over
-EDGE, FAINT = "#8d8a7c", "#5f5d53"
-
-_BLANK = Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=WHITE, stroke=EDGE, pen=1.5)
-_BAND = "M-52 34H52V45a11 11 0 0 1-11 11H-41a11 11 0 0 1-11-11z"
 _NO_CARD = (
     Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, stroke=EDGE, pen=2, dash=6),
-    Text(0, 0, "empty", size=19, color=FAINT),
+    Text(0, 0, card_name(None), size=19, color=FAINT),
 )
+
+_MARKS = {
+    "target": pgettext("card", "target"),
+    "missing": pgettext("card", "missing"),
+    "extra": pgettext("card", "extra"),
+    "right": pgettext("card", "right"),
+    "wrong": pgettext("card", "wrong"),
+    "pattern": pgettext("card", "pattern"),
+}
 
 _SCALE = 0.72  # of the cards in a figure
 _STEP, _MARGIN, _PER_LINE = 88, 14, 8
 
 Row = Iterable[Sequence[str] | None]
-
-
-@cache
-def card_art(card: Card) -> tuple[Shape, ...]:
-    """A card's face. Its color is also written on it, for those who can't tell colors apart."""
-    paint = PAINTS[card.color]
-    return (
-        _BLANK,
-        Path(_BAND, fill=paint.body),
-        Text(0, 44, card.color, size=19, bold=True, color=paint.label),
-        Group(thing_art(*card), 0, -11, scale=0.84),
-    )
-
-
-def card_box(x: float, y: float, scale: float = 1) -> Rect:
-    """The outline of a card whose middle is at x, y."""
-    width, height = CARD.width * scale, CARD.height * scale
-    return Rect(x - width / 2, y - height / 2, width, height, CARD.radius * scale)
-
-
-def card_name(card: Card | None) -> str:
-    return " ".join(card) if card else "empty"
 
 
 def draw(
@@ -68,7 +51,9 @@ def draw(
     marks, numbered = marks or {}, [numbered] if isinstance(numbered, str) else numbered
     for title, index in marks:
         if index not in range(len(titled.get(title, ()))):
-            raise ValueError(f"There is no card {index!r} in a row called {title!r} to mark.")
+            raise ValueError(
+                _("There is no card {index!r} in a row called {title!r} to mark.", index=index, title=title)
+            )
 
     across = min(_PER_LINE, max([1, *map(len, titled.values())]))
     longest_title = max((len(str(title)) for title in titled), default=0)
@@ -80,7 +65,7 @@ def draw(
             shapes.append(Text(_MARGIN + 6, y + 6, str(title), size=15, bold=True, anchor="start"))
             y += 22
         if not row:
-            shapes.append(Text(_MARGIN + 6, y + 6, "no cards", size=14, anchor="start"))
+            shapes.append(Text(_MARGIN + 6, y + 6, _("no cards"), size=14, anchor="start"))
             y += 26
         names = []
         for index, card in enumerate(row):
@@ -88,11 +73,13 @@ def draw(
             x = _MARGIN + _STEP * (index % _PER_LINE + 0.5)
             shapes += _figure(card, x, y, kind, number)
             names.append(
-                ("" if number is None else f"{number} ") + card_name(card) + f" ({kind})" * bool(kind)
+                ("" if number is None else f"{number} ")
+                + card_name(card)
+                + (f" ({_MARKS.get(kind)})" if kind else "")
             )
             if index + 1 == len(row) or (index + 1) % _PER_LINE == 0:
                 y += 114 if number is None else 132
-        lines.append(f"{title}: " * bool(title) + (", ".join(names) or "no cards"))
+        lines.append(f"{title}: " * bool(title) + (", ".join(names) or _("no cards")))
     for line in wrap(caption, int((width - 2 * _MARGIN) / 7)):
         shapes.append(Text(_MARGIN + 6, y + 6, line, size=14, anchor="start"))
         y += 19
@@ -112,7 +99,8 @@ def _figure(card: Card | None, x: float, top: float, kind: str | None, number: i
     y = top + 43
     shapes: list[Shape] = [Group(card_art(card) if card else _NO_CARD, x, y, scale=_SCALE)]
     if card:
-        shapes.append(Text(x, y + 53, card.thing, size=13.5))
+        in_code = card.thing if name_of(card.color) == card.color else " ".join(card)  # what a learner types
+        shapes.append(Text(x, y + 53, in_code, size=min(13.5, 170 / len(in_code))))
     if kind:
         shapes.append(mark(kind, card_box(x, y, _SCALE + 0.03), scale=0.85))
     if number is not None:

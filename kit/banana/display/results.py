@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from kit.banana import messages
 from kit.banana.display import table_art
-from kit.banana.display.card_art import PAINTS
-from kit.banana.display.picture import CARD, card_art
+from kit.banana.display.card_art import CARD, PAINTS, card_art
 from kit.banana.display.table import TASK_SPOTS, task_column, turning
 from kit.banana.display.table_art import CREAM, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
@@ -16,7 +15,8 @@ from kit.banana.judging import Judging
 from kit.banana.players import Seat
 from kit.drawing.marks import badge
 from kit.drawing.scene import INK, Group, Path, Rect, Scene, Shape, Text
-from kit.drawing.wording import count
+from kit.drawing.small_print import LARGE, LEAST
+from kit.language import _
 
 BUTTON = Rect(444, 417, 188, 41)
 
@@ -32,54 +32,62 @@ RED = "#a50f1b"
 class _Item(NamedTuple):
     art: tuple[Shape, ...]
     mark: str
-    reason: tuple[str, str]
+    reason: str  # two short lines
 
 
-def judging_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
+def judging_scene(
+    game: Game, seats: Sequence[Seat], progress: float, next_step: str, *, large: bool
+) -> Scene:
     judging = game.judging
     assert judging
-    shapes = [table_art.BACKGROUND, task_column(game, "Flipped", HEIGHT - 16), *_wanted(judging, progress)]
+    shapes = [
+        table_art.BACKGROUND,
+        task_column(game, game.round, _("Flipped"), HEIGHT - 16, large),
+        *_wanted(judging, progress, large),
+    ]
     items = [list(_items(game, judging, player)) for player in range(game.players)]
     scale, heights = _fit([len(row) for row in items])
     top, size = _SHEET.y, min(1.08, min(heights) / 80)
     for player, height in enumerate(heights):
         height -= _GAP
-        total = Group(tuple(_sum(judging, seats[player], player, progress)), 10, height / 2, scale=size)
+        words = (_total if large else _sum)(judging, seats[player], player, progress)
+        total = Group(tuple(words), 10, height / 2, scale=1 if large else size)
         shapes.append(Group((Rect(0, 0, _SHEET.width, height, 13, fill=CREAM), total), _SHEET.x, top))
         shapes += _cards(items[player], scale, top, height, progress)
         top += height + _GAP
     if game.phase == "over" and progress >= _AWARDED:
-        news = messages.winners_text(game, seats) if len(game.winners) == 1 else "The win is shared!"
-        shapes.append(Text(286, 439, news, size=19, color=SUN, bold=True))
+        news = messages.winners_text(game, seats) if len(game.winners) == 1 else _("The win is shared!")
+        shapes.append(Text(286, 439, news, size=LEAST, color=SUN, bold=True))
     shapes.append(table_art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), messages.judging_text(game, judging, seats))
 
 
-def _wanted(judging: Judging, progress: float) -> Iterator[Shape]:
+def _wanted(judging: Judging, progress: float, large: bool) -> Iterator[Shape]:
     for task, back, spot in zip(judging.tasks, judging.backs, TASK_SPOTS, strict=True):
         yield turning(card_art(task), card_art(back), spot, min(1, progress / _FLIPPED))
     if progress >= _FLIPPED:
         wanted = messages.wanted_words(judging)
         step = min(24, 110 / len(wanted))
         lines = (
-            Text(68, 354 + step * n, word, size=0.72 * step, color=CREAM) for n, word in enumerate(wanted)
+            Text(68, 354 + step * n, word, size=(0.85 if large else 0.72) * step, color=CREAM)
+            for n, word in enumerate(wanted)
         )
-        yield Group((Text(68, 327, "Wanted", size=19, color=SUN, bold=True), *lines))
+        yield Group((Text(68, 327, _("Wanted"), size=LARGE if large else 19, color=SUN, bold=True), *lines))
 
 
 def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
     verdict = judging.verdicts[player]
     for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
         for card in cards:
-            yield _Item(card_art(card), mark, messages.reason(card, mark == "right", judging))
+            yield _Item(card_art(card), mark, messages.reason(card, mark == "right", game))
     banana = (table_art.blue_banana(0, 0, 1.05),)
     if verdict.banana:
-        yield _Item(banana, "right", ("none left:", "2 cards"))
+        yield _Item(banana, "right", _("none left:\n2 cards"))
     elif verdict.banana is False:
-        yield _Item(banana, "wrong", ("taken", "too early"))
+        yield _Item(banana, "wrong", _("taken\ntoo early"))
         pile = min(judging.still_matching)
         if top := game.tops[pile]:  # a learner's rule may say that an empty pile matches
-            yield _Item(card_art(top), "missing", ("was still", f"on pile {pile}"))
+            yield _Item(card_art(top), "missing", _("was still\non pile {pile}", pile=pile))
 
 
 def _across(scale: float) -> int:
@@ -107,7 +115,9 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
         if progress >= _FLIPPED + (_MARKED - _FLIPPED) * (index + 1) / len(items):
             color = RED if mark == "wrong" else INK
             shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
-            shapes += [Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason)]
+            shapes += [
+                Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason.splitlines())
+            ]
         line, column = divmod(index, across)
         x = _SHEET.x + _NAME_WIDTH + _ITEM_WIDTH * scale * (column + 0.5) - 4
         yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
@@ -128,7 +138,19 @@ def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator
         yield Group(_NEW_TOKEN, 128, -top)
 
 
-_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, "+ token", size=13, bold=True))
+def _total(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator[Shape]:
+    """In place of `_sum` on a small screen, where the panel has the sum."""
+    yield Text(0, -22, seat.name, size=LARGE, bold=True, anchor="start")
+    yield Group(
+        table_art.token_row((judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]),
+        10,
+        25,
+    )
+    if progress >= _SUMMED:
+        yield Text(0, 2, messages.cards_text(judging.cards[player]), size=LARGE, anchor="start")
+
+
+_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, _("+ token"), size=13, bold=True))
 _CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8a6400", pen=2),)
 
 
@@ -141,8 +163,8 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
         won = player in game.winners
         column: list[Shape] = [
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
-            Text(0, 24 - height, seat.name, size=19, bold=True),
-            Text(0, 52 - height, count(cards, "card"), size=20),
+            Text(0, 24 - height, seat.name, size=LEAST, bold=True),
+            Text(0, 52 - height, messages.cards_text(cards), size=LEAST),
             table_art.face(seat, 0, -height - 29, 2.2),
         ]
         if won and progress == 1:

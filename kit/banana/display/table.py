@@ -7,17 +7,18 @@ from math import cos, pi, sin, tau
 
 from kit.banana import messages
 from kit.banana.bots.levels import Target
+from kit.banana.card_names import name_of
 from kit.banana.display import table_art
-from kit.banana.display.card_art import thing_art
-from kit.banana.display.picture import CARD, EDGE, FAINT, card_art, card_box
+from kit.banana.display.card_art import CARD, EDGE, FAINT, card_art, card_box, thing_art
 from kit.banana.display.table_art import CREAM, DARK, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
-from kit.banana.players import PLACES, Seat
+from kit.banana.players import LEVEL_NAMES, PLACES, Seat, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.drawing import marks
 from kit.drawing.scene import INK, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
+from kit.drawing.small_print import LARGE, LEAST
 from kit.drawing.svg import Picture
-from kit.drawing.wording import count
+from kit.language import _
 
 SPOTS: dict[Target, Point] = {
     place: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, place in enumerate(PLACES)
@@ -31,6 +32,8 @@ class Extras:
     """What the table shows besides the game itself."""
 
     middle: str = ""  # a word or a number in place of the blue banana
+    covered: bool = False
+    large: bool = False  # text for a small screen
     legend: bool = False
     keys: bool = False
     cursor: Target | None = None
@@ -40,17 +43,17 @@ class Extras:
 
 
 def game_picture(game: Game) -> Picture:
-    return Picture(table_scene(game, messages.numbered_seats(game), Extras(legend=True)), width=520)
+    return Picture(table_scene(game, numbered_seats(game.players), Extras(legend=True)), width=520)
 
 
 def table_scene(game: Game, seats: Sequence[Seat], extras: Extras) -> Scene:
     shapes = [
         table_art.BACKGROUND,
-        *_tasks(game, 1 if extras.flight else extras.progress),
+        *_tasks(game, extras),
         _middle(extras.middle),
     ]
-    shapes += [_pile(number, pile[0] if pile else None, len(pile)) for number, pile in enumerate(game.piles)]
-    shapes += [_plate(game, seats, player, extras.keys) for player in range(game.players)]
+    shapes += [_pile(number, pile, extras) for number, pile in enumerate(game.piles)]
+    shapes += [_plate(game, seats, player, extras) for player in range(game.players)]
     if extras.legend:
         shapes.append(_LEGEND)
     if extras.keys:
@@ -61,7 +64,9 @@ def table_scene(game: Game, seats: Sequence[Seat], extras: Extras) -> Scene:
         shapes.append(Group(_TOO_LATE, *SPOTS[extras.too_late], rotate=-8))
     if extras.flight and extras.progress < 1:
         shapes.append(_flying_card(game, *extras.flight, extras.progress))
-    text = messages.game_text(game, seats) + f"\n{messages.TRUE_COLORS}" * extras.legend
+    text = (
+        messages.game_text(game, seats, covered=extras.covered) + f"\n{messages.TRUE_COLORS}" * extras.legend
+    )
     return Scene(WIDTH, HEIGHT, tuple(shapes), text)
 
 
@@ -70,12 +75,14 @@ def target_at(x: float, y: float) -> Target | None:
     return next((place for place, spot in SPOTS.items() if card_box(*spot, 1.1).contains(x, y)), None)
 
 
-def task_column(game: Game, title: str, height: float) -> Group:
-    shown = game.round + (game.phase == "ready" and title == "Tasks")
+def task_column(game: Game, number: int, title: str, height: float, large: bool) -> Group:
+    words = _("Round {number} of {rounds}", number=number, rounds=game.rounds)
     shapes = (
         Rect(8, 8, 120, height, 13, fill=DARK),
-        Text(68, 26, f"Round {shown} of {game.rounds}", size=15, color=CREAM),
-        Text(68, 50, title, size=19, color=SUN, bold=True),
+        Text(
+            68, 25, f"{number} / {game.rounds}" if large else words, size=LEAST if large else 15, color=CREAM
+        ),
+        Text(68, 50, title, size=LARGE if large else 19, color=SUN, bold=True),
     )
     return Group(shapes)
 
@@ -85,13 +92,18 @@ def turning(front: tuple[Shape, ...], back: tuple[Shape, ...], spot: Point, prog
     return Group(front if progress < 0.5 else back, *spot, stretch=max(0.03, abs(cos(pi * progress))))
 
 
-def _tasks(game: Game, progress: float) -> Iterator[Shape]:
-    yield task_column(game, "Tasks", 376)
-    faces = [card_art(task) for task in game.tasks] or [table_art.HIDDEN_TASK] * 2
-    for face, spot in zip(faces, TASK_SPOTS, strict=True):
-        yield turning(table_art.HIDDEN_TASK, face, spot, progress if game.tasks else 1)
-    hint = ("Think of their", "opposites,", "then grab!")
-    yield Group(tuple(Text(68, 323 + 19 * row, line, size=15, color=CREAM) for row, line in enumerate(hint)))
+def _tasks(game: Game, extras: Extras) -> Iterator[Shape]:
+    yield task_column(game, game.round + (game.phase == "ready"), _("Tasks"), 376, extras.large)
+    faces = [card_art(task) for task in game.tasks if not extras.covered]
+    progress = extras.progress if faces and not extras.flight else 1
+    for face, spot in zip(faces or [table_art.FACE_DOWN] * 2, TASK_SPOTS, strict=True):
+        yield turning(table_art.FACE_DOWN, face, spot, progress)
+    hint = _("Think of their\nopposites,\nthen grab!")
+    if game.rules.changed("matches", "wanted"):
+        hint = _("Your rules\nsay what\nmatches.")
+    yield Group(
+        tuple(Text(68, 323 + 19 * n, line, size=15, color=CREAM) for n, line in enumerate(hint.splitlines()))
+    )
 
 
 @cache
@@ -112,16 +124,17 @@ _UNDER = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill="#e9e4
 _EMPTY = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=DARK, stroke="#6fb3a8", dash=6),)
 _TOO_LATE = (
     Rect(-54, -17, 108, 34, 17, fill=INK, stroke=WHITE, pen=2.5),
-    Text(0, 0, "Too late!", size=19, color=WHITE, bold=True),
+    Text(0, 0, _("Too late!"), size=20, color=WHITE, bold=True),
 )
 
 
-def _pile(number: int, top: Card | None, height: int) -> Group:
-    if top is None:
+def _pile(number: int, cards: Sequence[Card], extras: Extras) -> Group:
+    if not cards:
         return Group(_EMPTY, *SPOTS[number])
-    under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (height + 2) // 4), 0, -1)]
-    label = Text(43, -45, str(number), size=12, color=FAINT)
-    return Group((*under, Group(card_art(top)), label), *SPOTS[number])
+    under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (len(cards) + 2) // 4), 0, -1)]
+    label = Text(42, -44, str(number), size=LEAST if extras.large else 12, color=FAINT)
+    top = (Group(table_art.FACE_DOWN),) if extras.covered else (Group(card_art(cards[0])), label)
+    return Group((*under, *top), *SPOTS[number])
 
 
 def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
@@ -136,7 +149,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
 def _legend_row(row: int, thing: str, color: str) -> Group:
     shapes = (
         Group(thing_art(color, thing), scale=0.37),
-        Text(21, 0, color, size=14, bold=True, anchor="start"),
+        Text(21, 0, name_of(color), size=14, bold=True, anchor="start"),
     )
     return Group(shapes, 553, 59 + 43 * row)
 
@@ -144,7 +157,7 @@ def _legend_row(row: int, thing: str, color: str) -> Group:
 _LEGEND = Group(
     (
         Rect(530, 8, 102, 376, 13, fill=CREAM),
-        Text(581, 25, "True colors", size=15, bold=True),
+        Text(581, 25, _("True colors"), size=15, bold=True),
         *(_legend_row(row, *pair) for row, pair in enumerate(TRUE_COLOR.items())),
     )
 )
@@ -155,23 +168,24 @@ def _plate_box(players: int, player: int) -> Rect:
     return Rect((WIDTH - step * players) / 2 + step * player + 3, _PLATES_TOP, step - 6, 68)
 
 
-def _plate(game: Game, seats: Sequence[Seat], player: int, with_keys: bool) -> Group:
+def _plate(game: Game, seats: Sequence[Seat], player: int, extras: Extras) -> Group:
     seat, grabs, box = seats[player], game.grabs[player], _plate_box(game.players, player)
-    has_cap = with_keys and seat.keys and seat.name != "You"
+    size = LEAST if extras.large else 15
+    has_cap = extras.keys and seat.keys and not seat.is_you
     shapes: list[Shape] = [
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
         table_art.key_cap(player, str(player + 1), 19, 21) if has_cap else table_art.face(seat, 19, 22),
-        Text(38, 14, seat.name, size=15, bold=True, anchor="start"),
-        Text(38, 32, count(game.cards[player], "card"), size=15, anchor="start"),
+        Text(36, 13, seat.name, size=size, bold=True, anchor="start"),
+        Text(36, 33, messages.cards_text(game.cards[player]), size=size, anchor="start"),
         Group(table_art.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:
-        shapes.append(Text(92, 14, seat.level, size=13, color=FAINT, anchor="start"))
+        shapes.append(Text(92, 13, LEVEL_NAMES[seat.level], size=13, color=FAINT, anchor="start"))
     if grabs:
         if box.width > 150:
             shapes.append(Group(card_art(grabs[-1]), box.width - 24, 40, scale=0.34, rotate=6))
-        bubble = Circle(0, 0, 14, fill=INK, stroke=WHITE, pen=2)
-        number = Text(0, 0, f"+{len(grabs)}", size=14, color=WHITE, bold=True)
+        bubble = Circle(0, 0, size - 1, fill=INK, stroke=WHITE, pen=2)
+        number = Text(0, 0, f"+{len(grabs)}", size=size, color=WHITE, bold=True)
         shapes.append(Group((bubble, number), box.width - 11, 6))
     return Group(tuple(shapes), box.x, box.y)
 

@@ -2,8 +2,7 @@
 
 from functools import cache
 
-from kit.banana.display.card_art import OUTLINE, thing_art
-from kit.banana.display.picture import CARD
+from kit.banana.display.card_art import CARD, OUTLINE, thing_art
 from kit.banana.players import Seat
 from kit.banana.rules import MAX_TOKENS
 from kit.drawing.scene import INK, WHITE, Circle, Group, Path, Rect, Shape, Text
@@ -23,7 +22,7 @@ BACKGROUND = Group(
     )
 )
 
-HIDDEN_TASK = (
+FACE_DOWN = (
     Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=CLOTH, stroke=CREAM, pen=3),
     Text(0, 0, "?", size=60, color=CREAM, bold=True),
 )
@@ -68,7 +67,7 @@ def token_row(tokens: int) -> tuple[Shape, ...]:
 def key_cap(person: int, key: str, x: float, y: float) -> Group:
     radius, fill, ink = _CAPS[person]
     cap = Rect(-13, -13, 26, 26, radius, fill=fill, stroke=ink, pen=1.5)
-    return Group((cap, Text(0, 0, key.upper(), size=18, color=ink, bold=True)), x, y)
+    return Group((cap, Text(0, 0, key.upper(), size=20, color=ink, bold=True)), x, y)
 
 
 def button(box: Rect, label: str) -> Group:

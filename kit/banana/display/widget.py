@@ -1,21 +1,19 @@
-"""The Blue Banana widget: clicks and keys go to the dealer, and what the dealer does is drawn."""
+"""The Blue Banana widget: clicks and keys go to the session, and the session is drawn."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 
 from kit.banana import messages
-from kit.banana.actions import Action
-from kit.banana.bots.levels import LEVELS, Target
+from kit.banana.bots.levels import Target
 from kit.banana.display import results
-from kit.banana.display.table import table_scene, target_at
+from kit.banana.display.table import Extras, table_scene, target_at
 from kit.banana.display.table_art import HEIGHT, WIDTH
 from kit.banana.game import Game
-from kit.banana.players import PLACES, Seat, aim_of, seat_players
-from kit.banana.session import Dealer
+from kit.banana.players import LEVEL_NAMES, PLACES, aim_of, seat_players
+from kit.banana.session import Session
 from kit.drawing.scene import Scene
+from kit.language import _, pgettext
 from kit.learner_code.rulebook import Using
-from kit.sessions.clock import Clock
 from kit.widgets.board import ARROWS, Board
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
@@ -47,70 +45,59 @@ def play(
     if position is None:
         game = Game.deal(len(seats), seed, start_tokens, using=using)
     elif not isinstance(position, Game):
-        raise ValueError(f"`position` is a banana.Game, not {position!r}.")
+        raise ValueError(_("`position` is a banana.Game, not {value!r}.", value=position))
     elif position.players != len(seats):
         raise ValueError(
-            f"The position has {position.players} players, but people and bots make {len(seats)}."
+            _(
+                "The position has {players} players, but people and bots make {seats}.",
+                players=position.players,
+                seats=len(seats),
+            )
         )
     else:
         game = position.with_rules(using) if using else position
-    return BananaTable(game, seats, seed=seed, redeal=position is None, legend=legend, animate=animate)
+    return BananaTable(
+        Session(game, seats, seed=seed, redeal=position is None, animate=animate), legend=legend
+    )
 
 
-class BananaTable(Board):
-    def __init__(
-        self,
-        game: Game,
-        seats: Sequence[Seat],
-        *,
-        seed: int | None = None,
-        redeal: bool = True,
-        legend: bool = True,
-        animate: bool = True,
-        clock: Clock | None = None,
-    ) -> None:
-        super().__init__(name="Blue Banana", size=(WIDTH, HEIGHT), animate=animate, clock=clock)
-        self._dealer = dealer = Dealer(self, seats, game, seed, redeal=redeal)
-        dealer.show(legend=bool(legend), keys=dealer.people > 1)
-        self._notice = ""
+class BananaTable(Board[Session]):
+    def __init__(self, session: Session, *, legend: bool = True) -> None:
+        super().__init__(session, name=_("Blue Banana"), size=(WIDTH, HEIGHT))
+        self._legend, self._uses_keys = bool(legend), session.people > 1
+        self._cursor: Target | None = None
         self._last_key = "", 0.0  # and when it came
-        self._go_button = self.add_button("Start", dealer.go_on)
-        self._pause_button = self.add_button("Pause", dealer.pause)
-        self.add_button("New game", dealer.new_game, quiet=True)
-        self.add_switch("True colors", bool(legend), lambda shown: dealer.show(legend=shown))
-        if levels := {seat.level for seat in seats if seat.level}:
-            mixed = ["mixed"] * (len(levels) > 1)
-            self.add_choice("Bots", [*mixed, *LEVELS], (mixed or [*levels])[0], partial(self._level, seats))
-        self.note(messages.how_to_play(seats))
+        self._go_button = self.add_button(session.next_step, session.go_on)
+        self._pause_button = self.add_button(_("Pause"), session.pause)
+        self.add_button(_("New game"), session.new_game, quiet=True)
+        self._undo_button = self.add_button(_("Back to the last game"), session.undo, quiet=True)
+        self.add_switch(_("True colors"), self._legend, partial(setattr, self, "_legend"))
+        if levels := {seat.level for seat in session.seats if seat.level}:
+            offered = [(pgettext("level", "mixed"), "")] * (len(levels) > 1)
+            offered += [(name, level) for level, name in LEVEL_NAMES.items()]
+            chosen = "" if len(levels) > 1 else min(levels)
+            self.add_choice(_("Bots"), offered, chosen, lambda level: session.seat(level=level))
+        if self._uses_keys:
+            self.add_class("kit-needs-keys")
         self.refresh()
-
-    @property
-    def state(self) -> Game:
-        return self._dealer.game
-
-    def apply(self, action: Action) -> None:
-        """Play any player's action from code. `Reveal()` starts the race at once, bots and all."""
-        with self.changing():
-            self._dealer.carry_out(action)
-
-    def _level(self, first_seats: Sequence[Seat], level: str) -> None:
-        """The bots change level from the next countdown on."""
-        self._dealer.seats = tuple(
-            replace(seat, level=level) if seat.level and level in LEVELS else seat for seat in first_seats
-        )
 
     # Pointer and keys
 
     def on_press(self, x: float, y: float) -> None:
-        dealer, target = self._dealer, target_at(x, y)
-        dealer.show(cursor=None)
-        if dealer.stage in ("judging", "winners"):
+        session, target, self._cursor = self.session, target_at(x, y), None
+        if session.stage in ("judging", "winners"):
             if results.BUTTON.contains(x, y):
-                dealer.go_on()
-        elif dealer.stage in ("waiting", "paused") and target == "banana":
-            dealer.go_on()
+                session.go_on()
+        elif session.stage in ("waiting", "paused") and target == "banana":
+            session.go_on()
         elif target is not None:
-            self._reach(0, target)
+            session.reach(0, target)
+
+    def on_waking_press(self, x: float, y: float) -> None:
+        if self.session.stage == "race" and self._uses_keys:
+            self.session.news = _("The table has the keys now. That click grabbed nothing.")
+        else:
+            self.on_press(x, y)
 
     def on_key(self, key: str) -> None:
         (last, when), self._last_key = self._last_key, (key, self.clock.now())
@@ -120,63 +107,72 @@ class BananaTable(Board):
             return
         elif key in ("Enter", " "):
             self._confirm()
-        elif aim := aim_of(key, self._dealer.seats):
-            self._dealer.show(keys=True)
-            self._reach(*aim)
+        elif aim := aim_of(key, self.session.seats):
+            self._uses_keys = True
+            self.session.reach(*aim)
+
+    def on_away(self) -> None:
+        if self.session.people:
+            self.session.pause()
 
     def on_hidden(self) -> None:
-        self._dealer.pause()
+        self.session.pause()
 
     def _confirm(self) -> None:
-        dealer, cursor = self._dealer, self._dealer.extras.cursor
-        if dealer.stage == "stuck" or (
-            dealer.stage == "judging" and self.clock.now() < dealer.since + LAST_PRESS
-        ):
+        session = self.session
+        is_late = session.stage == "judging" and self.clock.now() < session.since + LAST_PRESS
+        if session.stage == "stuck" or is_late:
             return
-        if dealer.is_racing and cursor is not None:
-            return self._reach(0, cursor)
-        dealer.go_on()
-        if dealer.people == 1:
-            dealer.show(cursor=0, keys=True)
+        if session.is_racing and self._cursor is not None:
+            return session.reach(0, self._cursor)
+        session.go_on()
+        if session.people == 1:
+            self._cursor, self._uses_keys = 0, True
 
     def _move_cursor(self, down: int, right: int) -> None:
-        dealer, cursor = self._dealer, self._dealer.extras.cursor
-        if dealer.stage in ("judging", "winners"):
+        if self.session.stage in ("judging", "winners"):
             return
-        row, col = divmod(PLACES.index(cursor or 0), 3)
-        if cursor is not None:
+        row, col = divmod(PLACES.index(self._cursor or 0), 3)
+        if self._cursor is not None:
             row, col = min(max(row + down, 0), 2), min(max(col + right, 0), 2)
-        dealer.show(cursor=PLACES[3 * row + col], keys=True)
-        self.announce(messages.place_text(self.state, PLACES[3 * row + col]))
-
-    def _reach(self, player: int, target: Target) -> None:
-        dealer = self._dealer
-        if not dealer.people:
-            self.say("The bots are playing on their own. To join them: banana.play(people=1).")
-        elif dealer.stage == "race":
-            dealer.reach(player, target)
-        elif dealer.stage == "countdown":
-            self.say("Not yet! Wait for the countdown.")
-        elif dealer.stage in ("waiting", "paused"):
-            self.say(f"Press {dealer.next_step} first.")
+        self._cursor, self._uses_keys = PLACES[3 * row + col], True
+        self.announce(messages.place_text(self.state, self._cursor))
 
     # Showing
 
-    def refresh(self) -> None:
-        dealer = self._dealer
-        self._go_button.description = dealer.next_step
-        self.quieten(self._go_button, dealer.is_racing)
-        self.quieten(self._pause_button, not dealer.is_running)
-        self.credit(self.state.rules.theirs)
-        if (notice := dealer.notice()) != self._notice:  # or it would wipe what the board itself reports
-            self._notice = notice
-            self.warn(notice)
-        super().refresh()
+    def update_panel(self) -> None:
+        session, game = self.session, self.session.state
+        self._go_button.description = session.next_step
+        self.quieten(self._go_button, session.is_racing)
+        self.quieten(self._pause_button, not session.is_running)
+        self.offer(self._undo_button, bool(session.put_aside))
+        if session.is_covered:
+            self.announce("")
+        notes = [messages.TRUE_COLORS] * (self.is_small and self._legend) + [
+            messages.how_to_play(session.seats)
+        ]
+        if self.is_small and session.stage == "judging" and game.judging:  # what the picture leaves out
+            notes = [messages.card_by_card(game, game.judging, session.seats)]
+        self.note("\n".join(notes))
 
     def scene(self) -> Scene:
-        dealer = self._dealer
-        if dealer.stage == "judging":
-            return results.judging_scene(self.state, dealer.seats, self.progress, dealer.next_step)
-        if dealer.stage == "winners":
-            return results.winners_scene(self.state, dealer.seats, self.progress, dealer.next_step)
-        return table_scene(self.state, dealer.seats, replace(dealer.extras, progress=self.progress))
+        session, game, seats = self.session, self.session.state, self.session.seats
+        if session.stage == "judging":
+            return results.judging_scene(
+                game, seats, session.progress, session.next_step, large=self.is_small
+            )
+        if session.stage == "winners":
+            return results.winners_scene(game, seats, session.progress, session.next_step)
+        middles = {"race": "", "countdown": str(session.count), "stuck": "!"}
+        extras = Extras(
+            middle=middles.get(session.stage, session.next_step),
+            covered=session.is_covered,
+            large=self.is_small,
+            legend=self._legend,
+            keys=self._uses_keys,
+            cursor=self._cursor,
+            too_late=session.too_late,
+            flight=session.flight,
+            progress=session.progress,
+        )
+        return table_scene(game, seats, extras)

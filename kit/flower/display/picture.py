@@ -5,25 +5,28 @@ from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 
-from kit.drawing.marks import arrows, badge, mark
+from kit.drawing.marks import NO_SUCH_MARK, arrows, badge, mark
 from kit.drawing.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
 from kit.errors import RuleFault
 from kit.flower.display import art
 from kit.flower.game import Round
-from kit.flower.messages import cell_list, round_status
+from kit.flower.highlights import winning_cells
+from kit.flower.messages import SIDE_NAMES, cell_list, round_status
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
+from kit.language import _
 
 PITCH = 96  # from one tile to the next
 MARGIN = 2  # how many cells off the board can still be drawn
 
 # kind: its sign in the text form, and what it means
 _MARKS = {
-    "target": ("*", "marked"),
-    "missing": ("+", "missing"),
-    "extra": ("x", "should not be there"),
-    "pattern": ("#", "pattern"),
+    "target": ("*", _("marked")),
+    "missing": ("+", _("missing")),
+    "extra": ("x", _("should not be there")),
+    "pattern": ("#", _("pattern")),
 }
+_NO_FLOWER = _("There is no flower called {name!r}. Choose from: {known}.")
 
 
 def draw(
@@ -51,7 +54,7 @@ def draw(
     size      the board's width on the screen, in pixels
     """
     if not isinstance(size, int | float) or not 0 < size < 10_000:
-        raise ValueError(f"size is a width in pixels, such as 300, not {size!r}.")
+        raise ValueError(_("size is a width in pixels, such as 300, not {size!r}.", size=size))
     butterflies, firebugs = _sides(insects)
     start = None if start is None else _cell(start)
     others = _cells(occupied)
@@ -59,9 +62,9 @@ def draw(
         butterflies.add(start)
     figure = _Figure(
         sides=(butterflies, firebugs | (others - butterflies)),
-        flowers={_cell(at): _one_of(art.FLOWERS, name, "flower") for at, name in (flowers or {}).items()},
+        flowers={_cell(at): _one_of(art.FLOWERS, name, _NO_FLOWER) for at, name in (flowers or {}).items()},
         start=start,
-        marks={_cell(at): _one_of(_MARKS, kind, "mark") for at, kind in (marks or {}).items()},
+        marks={_cell(at): _one_of(_MARKS, kind, NO_SUCH_MARK) for at, kind in (marks or {}).items()},
         path=[_cell(stop) for stop in path or ()],
         labels={_cell(at): str(label) for at, label in (labels or {}).items()},
         coordinates=coordinates,
@@ -80,18 +83,6 @@ def round_picture(position: Round) -> Picture:
     marks = dict.fromkeys(winning_cells(position), "pattern")
     sides = (set(position.insects[0]), set(position.insects[1]))
     return Picture(_Figure(sides, visible, None, marks, [], {}, True, caption, plain=False).scene(), 340)
-
-
-def winning_cells(position: Round) -> set[Cell]:
-    """The pattern that won, or all the winner's insects if wrong rules saw one that isn't there."""
-    if position.winner is None:
-        return set()
-    own = set(position.insects[position.winner])
-    columns = [{(row, col) for row in range(ROWS)} for col in range(COLS)]
-    rows = [{(row, col) for col in range(COLS)} for row in range(ROWS)]
-    alike = [{cell for cell in own if position.flowers[cell] == kind} for kind in art.FLOWERS]
-    patterns = {1: columns, 2: rows, 3: alike}.get(position.points, [])
-    return next((cells for cells in patterns if len(cells) >= 4 and cells <= own), own)
 
 
 @dataclass(frozen=True)
@@ -167,9 +158,9 @@ class _Figure:
         width = max(2, *map(len, signs.values()))
         grid = [["", *map(str, cols)]] + [[str(r), *(signs.get((r, c), "") for c in cols)] for r in rows]
         lines = [f"{head:>2}  " + " ".join(sign.ljust(width) for sign in rest) for head, *rest in grid]
-        key = [f"{side[0].upper()} {side}" for side, own in zip(SIDES, self.sides, strict=True) if own]
+        key = [f"{SIDES[p][0].upper()} {SIDE_NAMES[p].lower()}" for p in (0, 1) if self.sides[p]]
         if self.start:
-            key.append(f"[ ] the start {self.start}")
+            key.append(_("[ ] the start {cell}", cell=self.start))
         lines.append(", ".join(key))
         for kind, (sign, meaning) in _MARKS.items():
             if marked := [cell for cell in self.marks if self.marks[cell] == kind]:
@@ -215,7 +206,10 @@ def _is_cell(value: object) -> bool:
 def _cell(value: Any) -> Cell:
     if not _is_cell(value):
         raise ValueError(
-            f"{value!r} is not a cell. A cell is (row, col), and several go in a set: {{(0, 1)}}."
+            _(
+                "{value!r} is not a cell. A cell is (row, col), and several go in a set: {{(0, 1)}}.",
+                value=value,
+            )
         )
     return value[0], value[1]
 
@@ -224,7 +218,7 @@ def _cells(values: Iterable[Any]) -> set[Cell]:
     return set(map(_cell, values))
 
 
-def _one_of(known: Collection[str], name: str, what: str) -> str:
+def _one_of(known: Collection[str], name: str, complaint: str) -> str:
     if name not in known:
-        raise ValueError(f"There is no {what} called {name!r}. Choose from: {', '.join(known)}.")
+        raise ValueError(complaint.format(name=name, known=", ".join(known)))
     return name

@@ -1,18 +1,20 @@
 """A recorded round to step through with a slider."""
 
 import os
-from html import escape
 
 from ipywidgets import Checkbox
 
 from kit.flower.actions import Move, Pass, Place, Withdraw
 from kit.flower.bots.records import Record, load_round
-from kit.flower.display.picture import draw, winning_cells
+from kit.flower.display.picture import draw
 from kit.flower.game import Round
-from kit.flower.messages import cell_list, round_status
-from kit.flower.rules import SIDES, Cell
+from kit.flower.highlights import winning_cells
+from kit.flower.messages import SIDE_NAMES, cell_list, in_hand, round_status
+from kit.flower.rules import Cell
+from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
+from kit.templating import render
 from kit.widgets.slides import Slides
 
 WIDTH = 400
@@ -21,11 +23,11 @@ WIDTH = 400
 def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
     """Step through one of an arena's `rounds`, or a saved round's file, with any rules that it needs."""
     if guard.is_active():
-        raise RuntimeError("A replay can't be opened while a function is being checked or loaded.")
+        raise RuntimeError(_("A replay can't be opened while a function is being checked or loaded."))
     if isinstance(record, str | os.PathLike):
         record = load_round(record, using=using)
     if not isinstance(record, Record):
-        raise TypeError("replay takes one round, as in flower.replay(result.rounds[0]), or a file's name.")
+        raise TypeError(_("replay takes one round, as in flower.replay(result.rounds[0]), or a file's name."))
     return Replay(record)
 
 
@@ -34,10 +36,12 @@ class Replay(Slides):
 
     def __init__(self, record: Record) -> None:
         self.record, self._positions = record, record.positions()
-        self.all_flowers = Checkbox(description="Show hidden flowers", indent=False, layout={"width": "auto"})
+        self.all_flowers = Checkbox(
+            description=_("Show hidden flowers"), indent=False, layout={"width": "auto"}
+        )
         self.all_flowers.observe(self.refresh, "value")
         text = f"{record}\n{self._positions[-1]}"
-        super().__init__(self._html, len(record.actions), label="Action", text=text)
+        super().__init__(self._html, len(record.actions), label=_("Action"), text=text)
         self.controls.children += (self.all_flowers,)
 
     @property
@@ -55,33 +59,28 @@ class Replay(Slides):
             path=path,
             size=WIDTH,
         )
-        over = played == len(record.actions)
-        lines = [
-            f"<b>{escape(story)}</b>",
-            f"<b>{escape(record.ending)}</b>" if over else round_status(position),
-            "<br>".join(
-                f"{side.capitalize()}: {escape(record.names[player])}, {position.in_hand(player)} in hand"
-                for player, side in enumerate(SIDES)
-            ),
-        ]
-        words = "".join(f'<p style="margin:0 0 8px">{line}</p>' for line in lines)
-        return (
-            '<div style="display:flex;flex-wrap:wrap;gap:4px 16px;align-items:flex-start;line-height:1.5">'
-            f'{picture.html}<div style="flex:1 1 240px;font-size:15px" aria-live="polite">{words}</div></div>'
+        return render(
+            "flower/display/templates/replay.html",
+            picture=picture,
+            story=story,
+            ending=played == len(record.actions) and record.ending,
+            status=round_status(position),
+            sides=[f"{SIDE_NAMES[p]}: {record.names[p]}, {in_hand(position, p)}" for p in (0, 1)],
         )
 
     def _story(self, played: int) -> tuple[str, list[Cell], Cell | None]:
         """The last action in words, the way that its insect took, and where that is now."""
         if played == 0:
-            return "The tiles are dealt.", [], None
+            return _("The tiles are dealt."), [], None
         before = self._positions[played - 1]
         name = self.record.names[before.player]
         match action := self.record.actions[played - 1]:
             case Place(cell):
-                return f"{name} places an insect on {cell}.", [], cell
+                return _("{name} places an insect on {cell}.", name=name, cell=cell), [], cell
             case Move(start, end):
-                return f"{name} moves from {start} to {end}.", before.route(start, end) or [start, end], end
+                story = _("{name} moves from {start} to {end}.", name=name, start=start, end=end)
+                return story, before.route(start, end) or [start, end], end
             case Withdraw():
-                return f"{name} withdraws from {cell_list(action.cells)}.", [], None
+                return _("{name} withdraws from {cells}.", name=name, cells=cell_list(action.cells)), [], None
             case Pass():
-                return f"{name} passes.", [], None
+                return _("{name} passes.", name=name), [], None

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from html import escape
 
 from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.game import Round
 from kit.flower.rules import Cell, single_jumps
+from kit.language import _
 from kit.learner_code import guard
+from kit.templating import render
 from kit.widgets.slides import Slides
 
 _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
-_KEY = "A number says how many jumps the search took to a tile. A blue frame means: still on to_visit."
 
 
 def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slides:
@@ -21,16 +21,18 @@ def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slide
     `take` says which cell comes off the list: the "oldest" (breadth first) or the "newest".
     """
     if guard.is_active():
-        raise RuntimeError("A search can't be shown while a function is being checked or loaded.")
+        raise RuntimeError(_("A search can't be shown while a function is being checked or loaded."))
     if take not in _TAKE:
-        raise ValueError(f'take must be "oldest" or "newest", not {take!r}.')
+        raise ValueError(_('take must be "oldest" or "newest", not {take!r}.', take=take))
     if not isinstance(position, Round):
-        raise ValueError(f"The position must be a flower.Round, not {position!r}.")
+        raise ValueError(_("The position must be a flower.Round, not {value!r}.", value=position))
     if start not in (insects := sorted(position.occupied)):
-        raise ValueError(f"There is no insect on {start!r}. The insects are on {insects}.")
+        raise ValueError(
+            _("There is no insect on {cell!r}. The insects are on {cells}.", cell=start, cells=insects)
+        )
     steps = list(_steps(position, start, _TAKE[take]))
     text = "\n\n".join([*(f"{step.story}\n{step.notes()}" for step in steps), repr(steps[-1].picture)])
-    return Slides(lambda number: steps[number].html(), len(steps) - 1, label="Step", text=text)
+    return Slides(lambda number: steps[number].html(), len(steps) - 1, label=_("Step"), text=text)
 
 
 @dataclass(frozen=True)
@@ -44,12 +46,11 @@ class _Step:
         return f"to_visit = {self.to_visit}\nvisited = {{{', '.join(map(str, self.visited))}}}"
 
     def html(self) -> str:
-        return (
-            '<div style="display:flex;flex-wrap:wrap;gap:4px 16px;align-items:flex-start;line-height:1.5">'
-            f'{self.picture.html}<div style="flex:1 1 260px;max-width:480px">'
-            f'<p style="min-height:4.5em;margin:0;font-size:15px"><b>{escape(self.story)}</b></p>'
-            f'<pre style="white-space:pre-wrap;margin:8px 0;line-height:1.5">{self.notes()}</pre>'
-            f'<p style="margin:0">{_KEY}</p></div></div>'
+        return render(
+            "flower/display/templates/search_step.html",
+            picture=self.picture,
+            story=self.story,
+            notes=self.notes(),
         )
 
 
@@ -68,16 +69,18 @@ def _steps(position: Round, start: Cell, index: int) -> Iterator[_Step]:
         )
         return _Step(picture, story, list(to_visit), list(paths))
 
-    yield step(start, f"At first, both notes hold only the start, {start}.")
+    yield step(start, _("At first, both notes hold only the start, {cell}.", cell=start))
     while to_visit:
         here = to_visit.pop(index)
-        finds = []
+        story = [_("Take {cell} off to_visit.", cell=here)]
         for landing in sorted(single_jumps(here, others)):
-            finds.append(f"{landing}, which is {'not new' if landing in paths else 'new'}")
-            if landing not in paths:
+            if landing in paths:
+                story.append(_("One jump leads to {cell}, which is not new.", cell=landing))
+            else:
+                story.append(_("One jump leads to {cell}, which is new.", cell=landing))
                 paths[landing] = [*paths[here], landing]
                 to_visit.append(landing)
-        yield step(
-            here, f"Take {here} off to_visit. One jump leads to {', and to '.join(finds) or 'no tile'}."
-        )
-    yield step(start, "Nothing is left on to_visit, so the search is over. It has found every tile in reach.")
+        yield step(here, " ".join(story if story[1:] else [*story, _("One jump leads to no tile.")]))
+    yield step(
+        start, _("Nothing is left on to_visit, so the search is over. It has found every tile in reach.")
+    )

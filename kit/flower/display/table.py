@@ -2,20 +2,23 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from math import pi, sin
 from random import Random
 
 from kit.drawing.marks import STAR, arrows, cursor, mark
 from kit.drawing.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
-from kit.flower.actions import Action, Move, Place, Withdraw
+from kit.drawing.small_print import LARGE
+from kit.flower.actions import Move, Place, Withdraw
 from kit.flower.display import art
 from kit.flower.display.picture import PITCH, chosen, frame
-from kit.flower.game import Round
-from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, SIDES, Cell
+from kit.flower.messages import SIDE_NAMES
+from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell
+from kit.flower.session import HOP, TURN, Flight
+from kit.language import _
 
 SIZE = WIDTH, HEIGHT = 640, 504
 BANNER = Rect(86, 467, 474, 32, 16)
-HOP, TURN = 0.26, 0.14  # seconds for one hop, and for a tile to turn over
 
 _GOLD = "#ffd21f"
 _FOREST = "#25683a"
@@ -40,39 +43,18 @@ def perch(cell: Cell) -> Point:
     return x + art.PERCH[0], y + art.PERCH[1]
 
 
-@dataclass(frozen=True)
-class Flight:
-    """A player's insects on their way, each along its route. They land on a tile, or else in the hand."""
-
-    player: int
-    routes: Sequence[Sequence[Point]]
-    landing: Cell | None = None
-    is_move: bool = False
-
-    @property
-    def hops(self) -> int:
-        return max(len(route) for route in self.routes) - 1
-
-    @property
-    def seconds(self) -> float:
-        return self.hops * HOP + (TURN if self.landing else 0)
-
-
-def flight_of(action: Action, before: Round, stops: Sequence[Cell]) -> Flight | None:
-    player, held = before.player, before.in_hand(before.player)
-    match action:
+def _routes(flight: Flight) -> list[list[Point]]:
+    """The way of each insect in the air. It lands on a tile, or else in the hand."""
+    player = flight.before.player
+    held = flight.before.in_hand(player)
+    match flight.action:
         case Place(cell):
-            return Flight(player, [(hand_slot(player, held - 1), perch(cell))], cell)
+            return [[hand_slot(player, held - 1), perch(cell)]]
         case Move(start, end):
-            between = [
-                stop for n, stop in enumerate(stops) if (n, stop) not in ((0, start), (len(stops) - 1, end))
-            ]
-            return Flight(player, [[perch(stop) for stop in (start, *between, end)]], end, is_move=True)
+            return [[perch(stop) for stop in (start, *flight.stops, end)]]
         case Withdraw(cells):
-            return Flight(
-                player, [(perch(at), hand_slot(player, held + n)) for n, at in enumerate(sorted(cells))]
-            )
-    return None
+            return [[perch(at), hand_slot(player, held + n)] for n, at in enumerate(sorted(cells))]
+    return []
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -95,10 +77,14 @@ class Table:
     champion: int | None = None
     flight: Flight | None = None
     progress: float = 1  # of the flight, or else of the confetti
+    rounds: int | None = 3  # at least; None if a learner's rule decides
+    own_scoring: str = ""  # words in place of the usual points
+    large: bool = False  # text for a small screen
 
     def scene(self, text: str) -> Scene:
         shapes = (
             _GARDEN,
+            _coordinates(LARGE if self.large else 15),
             self._round(),
             *(self._card(player) for player in (0, 1)),
             *self._hand(0),
@@ -106,7 +92,7 @@ class Table:
             *(self._tile(cell) for cell in CELLS),
             *self._marks(),
             *self._in_the_air(),
-            _banner(self.banner) if self.banner and not self.flight else _SCORING,
+            self._footer(),
             *self._celebration(),
         )
         return Scene(WIDTH, HEIGHT, shapes, text)
@@ -116,16 +102,23 @@ class Table:
         return self.progress * self.flight.seconds / HOP if self.flight else 0
 
     def _round(self) -> Group:
-        words = f"Round {self.round_number}" + (" of 3" if self.round_number <= 3 else "")
-        return Group((Text(0, 0, words, size=18, bold=True),), 320, 31)
+        is_counted = self.rounds and self.round_number <= self.rounds and not self.large
+        words = _("Round {number} of {rounds}") if is_counted else _("Round {number}")
+        words = words.format(number=self.round_number, rounds=self.rounds)
+        return Group((Text(0, 0, words, size=LARGE if self.large else 18, bold=True),), 320, 31)
+
+    def _footer(self) -> Shape:
+        if self.banner and not self.flight:
+            return _banner(self.banner, LARGE if self.large else 17)
+        return Text(WIDTH / 2, 483, self.own_scoring) if self.own_scoring else _scoring(self.large)
 
     def _card(self, player: int) -> Group:
         lit, color = player == self.active, art.PLAYER_COLORS[player]
-        ink = WHITE if lit else color
+        ink, (y, size) = WHITE if lit else color, (27, LARGE - 1) if self.large else (17, 18)
         shapes = (
             Rect(0, 0, 238, 54, 27, fill=color if lit else PAPER, stroke=_GOLD if lit else "#b5cc9a", pen=3),
             Group(art.INSECTS[player], 34, 28, scale=0.74),
-            Text(66, 17, SIDES[player].title(), size=18, color=ink, bold=True, anchor="start"),
+            Text(66, y, SIDE_NAMES[player], size=size, color=ink, bold=True, anchor="start"),
             Text(66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start"),
             Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
             Text(211, 27, str(self.scores[player]), size=24, color=color, bold=True),
@@ -134,8 +127,8 @@ class Table:
 
     def _hand(self, player: int) -> Iterator[Shape]:
         held = INSECTS_EACH - len(self.insects[player])
-        if self.flight and self.flight.player == player and not self.flight.landing:
-            held -= len(self.flight.routes)
+        if self.flight and self.flight.before.player == player and not self.flight.landing:
+            held -= len(_routes(self.flight))
         for number in range(INSECTS_EACH):
             slot = hand_slot(player, number)
             yield (
@@ -153,7 +146,9 @@ class Table:
         return Group(art.tile(self.shown.get(cell), players), *middle(cell))
 
     def _marks(self) -> Iterator[Shape]:
-        if not (self.flight and self.flight.is_move):  # they went when the insect was picked up
+        if not (
+            self.flight and isinstance(self.flight.action, Move)
+        ):  # they went when the insect was picked up
             yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
         if not self.flight and not self.picked:
             yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
@@ -179,18 +174,20 @@ class Table:
     def _in_the_air(self) -> Iterator[Group]:
         if not self.flight:
             return
-        for route in self.flight.routes:
+        for route in _routes(self.flight):
             hop = min(int(self._hops_done), len(route) - 2)
             part = min(self._hops_done - hop, 1)
             (x0, y0), (x1, y1), lift = route[hop], route[hop + 1], sin(pi * part)
             x, y = x0 + (x1 - x0) * part, y0 + (y1 - y0) * part - 34 * lift
-            yield art.insect(self.flight.player, round(x, 1), round(y, 1), scale=round(1 + 0.35 * lift, 2))
+            yield art.insect(
+                self.flight.before.player, round(x, 1), round(y, 1), scale=round(1 + 0.35 * lift, 2)
+            )
 
 
-def _banner(text: str) -> Group:
+def _banner(text: str, size: int) -> Group:
     box = BANNER
     pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=_FOREST, stroke=_GOLD, pen=2)
-    return Group((pill, Text(323, box.y + 16, text, size=17, color=WHITE, bold=True)))
+    return Group((pill, Text(323, box.y + 16, text, size=size, color=WHITE, bold=True)))
 
 
 def _rosette(player: int) -> Group:
@@ -223,20 +220,32 @@ _GARDEN = Group(
             fill=WHITE,
         ),
         *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
-        *(Text(76, middle((row, 0))[1], str(row), size=15, bold=True) for row in range(ROWS)),
-        *(Text(middle((0, col))[0], 74, str(col), size=15, bold=True) for col in range(COLS)),
     )
 )
 
-_SCORING = Group(
-    (
-        Path("M30-11h.1M30-4h.1M30 3h.1M30 10h.1", stroke=_FOREST, pen=6),
-        Text(42, 0, "a column: 1 point", size=16, anchor="start"),
-        Path("M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1", stroke=_FOREST, pen=6),
-        Text(252, 0, "a row: 2 points", size=16, anchor="start"),
+
+@cache
+def _coordinates(size: int) -> Group:
+    rows = (Text(76, middle((row, 0))[1], str(row), size=size, bold=True) for row in range(ROWS))
+    cols = (Text(middle((0, col))[0], 74, str(col), size=size, bold=True) for col in range(COLS))
+    return Group((*rows, *cols))
+
+
+@cache
+def _scoring(large: bool) -> Group:
+    words = _("a column: 1 point"), _("a row: 2 points"), _("four alike: 3 points")
+    if large:
+        words = _("1 point"), _("2 points"), _("3 points")
+    shapes = (
+        Path(
+            "M30-11h.1M30-4h.1M30 3h.1M30 10h.1M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1",
+            stroke=_FOREST,
+            pen=6,
+        ),
         *(Group(art.FLOWERS["poppy"], 404 + 19 * n, 0, scale=0.28) for n in range(4)),
-        Text(477, 0, "four alike: 3 points", size=16, anchor="start"),
-    ),
-    0,
-    483,
-)
+        *(
+            Text(x, 0, text, size=LARGE if large else 16, anchor="start")
+            for x, text in zip((42, 252, 477), words, strict=True)
+        ),
+    )
+    return Group(shapes, 0, 483)

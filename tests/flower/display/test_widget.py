@@ -43,7 +43,7 @@ def test_a_chain_is_flown_hop_by_hop_with_its_stops_face_down():
     board = board_at({(0, 0)}, {(0, 1), (1, 2)})
     click(board, (0, 0), (2, 2))
     places = []
-    while board.progress < 1:
+    while board.session.progress < 1:
         assert face_of(board, (0, 0)) is face_of(board, (0, 2)) is None
         flying = [s for s in board.scene().shapes if getattr(s, "shapes", 0) == art.INSECTS[0] and s.rotate]
         places += [(s.x, s.y) for s in flying]
@@ -67,7 +67,7 @@ def test_with_animation_off_a_move_is_one_frame():
 @pytest.mark.parametrize(
     ("clicks", "reason"),
     [
-        ([(0, 1)], "one of the firebugs"),
+        ([(0, 1)], "is not yours"),
         ([(0, 0), (1, 1)], "never move diagonally"),
         ([(0, 0), (0, 1)], "is taken"),
         ([(0, 0), (3, 4)], "No single step and no chain"),
@@ -164,7 +164,7 @@ def test_apply_plays_from_code_and_raises_a_refusal():
     board.apply(flower.Place((0, 0)))
     with pytest.raises(kit.IllegalAction, match="F6"):
         board.apply(flower.Place((0, 0)))
-    assert "F6" in board.message
+    assert "is taken" in board.message and "F6" not in board.message
     assert board.state == flower.Match(3, 1).apply(flower.Place((0, 0)))
 
 

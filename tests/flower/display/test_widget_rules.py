@@ -75,7 +75,7 @@ def test_a_wrong_rule_changes_what_the_board_shows(rule):
     assert sign in f"{theirs!r} {theirs.message}"
     assert sign not in f"{ours!r} {ours.message}"
     assert theirs.scene().shapes != ours.scene().shapes
-    assert theirs._panel.credit.text == f"Running on your {rule}."
+    assert theirs._panel.credit.text == f"Running on your {function.__name__.replace('<lambda>', rule)}."
 
 
 @pytest.mark.parametrize("rule", WRONG)
@@ -122,7 +122,7 @@ def test_a_move_is_made_whatever_jump_path_says(stops):
     board = board_at(*JUMPS, using={"jump_path": lambda *_: stops})
     click(board, (0, 0), (2, 2))
     board.clock.advance(5)
-    assert board.progress == 1
+    assert board.session.progress == 1
     assert board.state.round.insects[0] == {(2, 2)}
     assert "Your jump_path found" in board.message
 
