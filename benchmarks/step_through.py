@@ -1,4 +1,4 @@
-"""How long kit.step_through and the ladder of help take to be ready for the page, beside the check alone."""
+"""How long kit.step_through and the ladder of help take to be ready for the page, after a failed check."""
 
 import statistics
 import sys
@@ -40,7 +40,7 @@ def main():
         row
         for name in FILES
         for answer in read_answers(name)
-        if answer.expect != "pass" and (row := measure(answer))
+        if answer.expect != "right" and (row := measure(answer))
     ]
     print(f"The first in a process, with its imports: {rows[0]['step_through']:.3f} s of processor time")
     for label, endless in (("wrong answers", False), ("answers that never finish", True)):

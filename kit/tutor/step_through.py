@@ -79,7 +79,8 @@ def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> 
     if found and inspect.unwrap(fn) is found.solution:
         return StepThrough("", _example(fn, found))
     why, earlier = _("This is the call on which the check failed:"), latest.get(name)
-    if earlier and earlier._function is fn and (again := earlier._walk()) and not again.ending.is_right:
+    again = earlier._walk() if earlier is not None and earlier._function is fn else None
+    if again and not again.ending.is_right:
         return StepThrough(why, again)
     report = check(fn, exercise)
     if not (found := catalog.everything().get(report.exercise)):

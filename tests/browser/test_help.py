@@ -91,6 +91,5 @@ def test_a_notebook_that_is_not_trusted_still_offers_every_rung(open_notebook, t
     for rung in ("Solution", "Step through it"):
         reopened.person.click(output.locator("summary", has_text=rung), at=(0.03, 0.5))
     expect(output.get_by_text("def step_targets").last).to_be_visible()
-    expect(output.get_by_text("Run this cell again")).to_be_visible()
-    assert "{" + "\n" not in output.inner_text() and ".kit-" not in output.inner_text()
-    reopened.page.screenshot(path="/tmp/help/8.png")
+    expect(output.get_by_text("To go through the steps")).to_be_visible()
+    assert "querySelector" not in output.inner_text() and ".kit-" not in output.inner_text()

@@ -62,6 +62,12 @@ def test_it_takes_the_case_that_the_check_shows_and_ends_with_both_answers():
     assert {cell for name, cell in tags(watched, -1) if name == "wanted"} == report.expected
 
 
+def test_a_check_that_has_just_failed_is_not_run_again(monkeypatch):
+    report = kit.check(function := defined("def in_bounds(cell):\n    return True"))
+    monkeypatch.setattr(sys.modules[kit.step_through.__module__], "check", None)
+    assert kit.step_through(function).steps[0].variables == {"cell": report.arguments[0]}
+
+
 def test_a_case_that_has_been_mended_since_the_check_is_not_called_failed():
     function = defined("def step_targets(start, occupied):\n    return near(start, occupied)", near=max)
     assert not kit.check(function)

@@ -3,6 +3,7 @@
   if (!root || root.dataset.lmSuppressShortcuts) return;
   // In the notebook an arrow leaves the cell and "d d" deletes it. It still gets Ctrl+S, Shift+Enter and Escape.
   root.dataset.lmSuppressShortcuts = "true";
+  root.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true")); // For Notebook 7.
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.key === "Escape" || (event.key === "Enter" && event.shiftKey)) {
