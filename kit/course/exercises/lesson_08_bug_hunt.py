@@ -60,7 +60,7 @@ def _draw_cards(case: Arguments, expected: Hearing, actual: Any) -> Any:
     return banana.draw({_("The card"): [card], _("Its true back"): [back]})
 
 
-def _hunt(solution: Function, **details: Any) -> Exercise:
+def hunt(solution: Function, **details: Any) -> Exercise:
     rule = solution.__name__.removeprefix("test_")
     return Exercise(
         solution,
@@ -76,7 +76,7 @@ def _hunt(solution: Function, **details: Any) -> Exercise:
 
 
 EXERCISES = [
-    _hunt(
+    hunt(
         test_neighbors,
         picture=_draw_cells,
         hints=[
@@ -90,7 +90,7 @@ EXERCISES = [
         gaps=["{(0, 1), (1, 0)}", "neighbors([[(3, 4)]])", "{(2, 4), (3, 3)}"],
         mistakes=mistakes.TEST_NEIGHBORS,
     ),
-    _hunt(
+    hunt(
         test_cards_after,
         hints=[
             _(
@@ -113,7 +113,7 @@ EXERCISES = [
         ],
         mistakes=mistakes.TEST_CARDS_AFTER,
     ),
-    _hunt(
+    hunt(
         test_flip,
         picture=_draw_cards,
         hints=[

@@ -15,7 +15,7 @@ def _asking(rule: str, *questions: Arguments) -> Function:
     return test
 
 
-def _any_hunt(rule: str, example: Arguments, *own: Mistake) -> list[Mistake]:
+def any_hunt(rule: str, example: Arguments, *own: Mistake) -> list[Mistake]:
     def false_claim(suspect: Function) -> None:
         assert suspect(*example) is None
 
@@ -60,7 +60,7 @@ def _changes_and_comes_back(flip: Function) -> None:
     assert all(flip(card) != card == flip(flip(card)) for card in FACES)
 
 
-TEST_NEIGHBORS = _any_hunt(
+TEST_NEIGHBORS = any_hunt(
     "neighbors",
     ((0, 2),),
     Mistake("no-edges", _("Catching no bug at the edge of the board"),
@@ -72,7 +72,7 @@ TEST_NEIGHBORS = _any_hunt(
         [_asking("neighbors", (corner,)) for corner in [(0, 0), (0, 4), (3, 0), (3, 4)]]),
 )  # fmt: skip
 
-TEST_CARDS_AFTER = _any_hunt(
+TEST_CARDS_AFTER = any_hunt(
     "cards_after",
     (10, 3, 1, 3),
     Mistake("no-limits", _("Catching no bug at the limits"),
@@ -85,7 +85,7 @@ TEST_CARDS_AFTER = _any_hunt(
         _asking("cards_after", (10, 3, 2, 3), (0, 4, 1, 3), (1, 1, 2, 5))),
 )  # fmt: skip
 
-TEST_FLIP = _any_hunt(
+TEST_FLIP = any_hunt(
     "flip",
     (Card("pink", "whale"),),
     Mistake("examples-only", _("Missing the bugs that show on a single card"),
