@@ -6,8 +6,7 @@ from pathlib import Path
 
 import click
 
-from kit.authoring import build as copies
-from kit.authoring import lessons
+from kit.authoring.errors import LessonError
 from kit.grading.command import grade
 from kit.language import _
 
@@ -21,7 +20,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except (lessons.LessonError, OSError) as error:
+        except (LessonError, OSError) as error:
             raise click.ClickException(str(error)) from None
 
 
@@ -84,6 +83,9 @@ def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
 @click.option("--execute", is_flag=True, help=_("First run each solution and save its outputs."))
 @click.option("--nbgrader", "course", metavar="DIR", type=FOLDER, help=_("Write an nbgrader course instead."))
 def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | None) -> None:
+    from kit.authoring import build as copies
+    from kit.authoring import lessons
+
     if check + execute + bool(course) > 1:
         raise click.UsageError(_("Give only one of --check, --execute and --nbgrader."))
     checkout = lessons.checkout_folder()

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from kit.authoring import lessons
-from kit.authoring.lessons import Cell, LessonError
+from kit.authoring.errors import LessonError
+from kit.authoring.lessons import Cell
 from kit.language import _
 
 FORMAT = 1

@@ -12,7 +12,7 @@ from nbformat.v4.nbjson import reads
 
 from kit.authoring import lessons
 from kit.authoring.build import cleared
-from kit.authoring.lessons import LessonError
+from kit.authoring.errors import LessonError
 from kit.language import _
 
 Output = dict[str, Any]

@@ -1,11 +1,14 @@
 """Where the lessons are, and how a lesson file is read and written."""
 
-import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from kit.authoring.errors import LessonError
 from kit.language import _
+from kit.tutor.lesson_names import meant_by
+from kit.tutor.saved_work.folder import shipped_lessons
+from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_document
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -13,16 +16,9 @@ Cell = dict[str, Any]
 PATTERN = "[0-9][0-9]_*.ipynb"
 
 
-class LessonError(ValueError):
-    """A lesson that cannot be found, read or built."""
-
-
 def shipped_folder() -> Path:
-    """The lessons that came with the kit: inside an installed package, beside it in a checkout."""
-    package = Path(__file__).resolve().parent.parent
-    for folder in (package / "notebooks", package.parent / "notebooks"):
-        if (folder / "solutions").is_dir():
-            return folder
+    if folder := shipped_lessons():
+        return folder
     raise LessonError(_("This copy of the kit has no lessons. Install it again."))
 
 
@@ -40,8 +36,6 @@ def lessons_in(folder: Path, names: Sequence[str] = ()) -> list[Path]:
 
 def choose(lessons: list[Path], names: Sequence[str]) -> list[Path]:
     """Those named by number, name or path, as in ["3", "4,scoring"]. With no names, all."""
-    from kit.tutor.lesson_names import meant_by
-
     known, chosen = [path.stem for path in lessons], set()
     for name in (word for words in names for word in words.split(",")):
         if not (found := meant_by(name, known)):
@@ -56,13 +50,13 @@ def choose(lessons: list[Path], names: Sequence[str]) -> list[Path]:
 def read(path: Path) -> Notebook:
     """A notebook in which each cell has an id, and its source as one string."""
     try:
-        notebook: Notebook = json.loads(path.read_text(encoding="utf-8-sig"))
-        for number, cell in enumerate(notebook["cells"], 1):
-            cell["source"] = "".join(cell["source"])
-            cell.setdefault("id", f"cell-{number}")
-            cell.setdefault("metadata", {})
-    except (ValueError, KeyError, TypeError) as error:
-        raise LessonError(_("{file} is not a notebook: {error}", file=path, error=error)) from None
+        notebook = read_document(path)
+    except UnreadableNotebook as error:
+        raise LessonError(str(error)) from None
+    for number, cell in enumerate(notebook["cells"], 1):
+        cell.setdefault("id", f"cell-{number}")
+        cell.setdefault("cell_type", "code")
+        cell.setdefault("metadata", {})
     return notebook
 
 
@@ -93,17 +87,3 @@ def write(path: Path, text: str) -> None:
     draft = path.with_name(f".{path.name}.draft")
     draft.write_text(text, encoding="utf-8", newline="\n")
     draft.replace(path)
-
-
-def create(path: Path, content: bytes) -> bool:
-    """Write a new file. If the name is taken, by anything at all, leave it and return False."""
-    if path.is_symlink() or path.exists():
-        return False
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # Half a file would pass for the learner's own next time.
-        raise
-    return True

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kit.authoring import build, lessons
-from kit.authoring.lessons import Cell, LessonError
+from kit.authoring.errors import LessonError
+from kit.authoring.lessons import Cell
 from kit.language import _
 from kit.tutor import catalog
+from kit.tutor.saved_work.folder import create
 
 CONFIG = f"""\
 c = get_config()  # noqa: F821
@@ -30,7 +32,7 @@ def export(solutions: Sequence[Path], course: Path) -> None:
     files[course / "nbgrader_config.py"] = CONFIG.encode()
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        lessons.create(path, content)
+        create(path, content)
 
 
 def assignment(solution: Path) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kit.authoring import build, lessons
+from kit.tutor.saved_work.folder import create
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
 LAB_SETTINGS = Path(__file__).with_name("lab_settings")
@@ -15,7 +16,7 @@ def copy_lessons(folder: Path) -> list[Path]:
     """Copy each lesson that the folder lacks, and return the new files."""
     folder.mkdir(parents=True, exist_ok=True)
     copies = {folder / path.name: path for path in lessons.lessons_in(lessons.shipped_folder() / "solutions")}
-    return [copy for copy, path in copies.items() if lessons.create(copy, build.learner_copy(path).encode())]
+    return [copy for copy, path in copies.items() if create(copy, build.learner_copy(path).encode())]
 
 
 def lab_arguments(given: Sequence[str]) -> list[str]:

@@ -117,7 +117,7 @@ def test_bad_input_gets_one_clear_line(notebooks, lesson):
     solution = lesson(EXERCISE)
     assert build("7").output == "Error: There is no lesson '7'. The lessons are: 01_sample.\n"
     solution.write_bytes(solution.read_bytes()[:50])
-    assert "01_sample.ipynb is not a notebook" in build().output
+    assert "01_sample.ipynb is cut short" in build().output
     shutil.rmtree(notebooks)
     assert "no notebooks/solutions/ here" in build().output
 

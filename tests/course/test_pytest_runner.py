@@ -13,6 +13,7 @@ before = dict(os.environ), os.getcwd(), list(sys.path)
 pytest_runner.HAS_PROCESSES, pytest_runner.SECONDS = {has_processes}, {seconds}
 for source in {sources!a}:
     kit.run_pytest(source)
+os.environ.pop("PYTEST_CURRENT_TEST", None)
 assert before == (dict(os.environ), os.getcwd(), sys.path)
 """
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kit.authoring import build, lessons
-from kit.authoring.site.downloads import SiteError
+from kit.authoring.errors import SiteError
 from kit.language import _
 from kit.tutor import catalog
 

@@ -15,16 +15,12 @@ from urllib.request import Request, urlopen
 
 from platformdirs import user_cache_path
 
-from kit.authoring.lessons import LessonError
+from kit.authoring.errors import SiteError
 from kit.language import _
 
 WHEELS = Path(__file__).with_name("wheels.txt")
 FOR_THE_BROWSER = ["--only-binary=:all:", "--python-version=3.14", "--platform=manylinux2014_x86_64"]
 NPM_DEFAULT = "https://registry.npmjs.org/"
-
-
-class SiteError(LessonError):
-    """Something that keeps the site from being written, and that the teacher can mend."""
 
 
 class NpmPackage(NamedTuple):

@@ -13,9 +13,9 @@ from tempfile import TemporaryDirectory
 from jupyter_core.paths import jupyter_path
 
 from kit import banana, flower, language, templating
+from kit.authoring.errors import SiteError
 from kit.authoring.site import content, downloads, runtime
 from kit.authoring.site.content import Page
-from kit.authoring.site.downloads import SiteError
 from kit.authoring.start import LAB_SETTINGS
 from kit.language import _
 

@@ -35,12 +35,19 @@ export function unpack(bytes, file) {
     const files = Object.entries(saved).map(([path, seconds]) => {
       const content = entries[manifest.slice(0, -MANIFEST.length) + path];
       if (!content || /(^|\/)(\.|\/|$)|\\/.test(path)) throw new RangeError(path);
+      if (!isIntact(content, bytes)) throw new RangeError(path);
       return model(path, ...contentOf(path, content), new Date(seconds * 1000));
     });
     return { name: typeof name === "string" ? name : "", files };
   } catch (error) {
     throw error instanceof Problem ? error : new Problem("notAPack", { file });
   }
+}
+
+// fflate checks no checksum as it reads. So have it write one, which the zip must hold too.
+function isIntact(content, zip) {
+  const checksum = zipSync({ content }, { level: 0 }).slice(14, 18);
+  return zip.some((byte, at) => byte === checksum[0] && checksum.every((one, n) => zip[at + n] === one));
 }
 
 function contentOf(path, bytes) {
