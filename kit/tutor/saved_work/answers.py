@@ -5,6 +5,7 @@ import builtins
 import difflib
 import inspect
 import re
+import sys
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -56,7 +57,7 @@ def _makes_function(statement: Statement, is_checked: bool) -> bool:
         match node:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
                 return True
-            case ast.ImportFrom(module) if (module or "").partition(".")[0] != "kit":
+            case ast.ImportFrom() if _is_from_a_helper(node):
                 return True
             case ast.Assign(_, value) | ast.AnnAssign(_, _, value):
                 if is_checked or isinstance(value, ast.Lambda | ast.Name | ast.Attribute):
@@ -69,11 +70,15 @@ def _makes_function(statement: Statement, is_checked: bool) -> bool:
 
 def _brings_unknown_names(statement: Statement) -> bool:
     if isinstance(node := statement.node, ast.ImportFrom):
-        return "*" in statement.binds and (node.module or "").partition(".")[0] != "kit"
+        return "*" in statement.binds and _is_from_a_helper(node)
     match node:
         case ast.Expr(ast.Call(ast.Name("exec"))):
             return True
     return magic_in(node)[:1] == ["run"]
+
+
+def _is_from_a_helper(node: ast.ImportFrom) -> bool:
+    return (node.module or "").partition(".")[0] not in {"kit", *sys.stdlib_module_names}
 
 
 def meant_by(name: str) -> str | None:

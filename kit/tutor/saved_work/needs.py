@@ -47,7 +47,8 @@ def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
             for statement in reversed(cell.statements):
                 changes = set() if only_defines(statement) else reach[statement] & changeable
                 matters = (statement.binds | changes) & names or _binds_unknown_names(statement)
-                if matters or (holds_up_others and not _is_sure_to_work(statement)):
+                is_broken = not statement.data and isinstance(statement.code, SyntaxError)
+                if matters or is_broken or (holds_up_others and not _is_sure_to_work(statement)):
                     holds_up_others = True
                     chosen.add(statement)
                     names |= reach[statement]

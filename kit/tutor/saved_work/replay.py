@@ -62,12 +62,8 @@ class Replay:
         linecache.cache[cell.filename] = (len(cell.source), None, cell.source.splitlines(True), cell.filename)
         if cell.error:
             return Cell(cell.source, cell.error, cell.error.lineno, number)
-        for statement in cell.statements:
-            if statement in needed:
-                error = self._statement(statement)
-            else:
-                error = None if statement.data or isinstance(statement.code, CodeType) else statement.code
-            if error and not self._forgiving:
+        for statement in needed:
+            if (error := self._statement(statement)) and not self._forgiving:
                 return Cell(cell.source, error, statement.node.lineno, number)
         return Cell(cell.source, number=number)
 

@@ -55,11 +55,14 @@ def test_what_stands_above_a_right_answer_costs_nothing(above, folder, capsys):
     [
         ("passed", [WRONG, RIGHT]),
         ("failed", [RIGHT, WRONG]),
-        ("unsolved", [RIGHT, STUB]),
+        ("error", [RIGHT, STUB]),
+        ("error", [RIGHT, RIGHT.replace("):", ")")]),
+        ("error", [RIGHT, "in_bounds = in_bounds((0, 0))"]),
+        ("unsolved", [STUB]),
         ("unsolved", ["from kit.flower import in_bounds"]),
         ("failed", [RIGHT, "from kit.flower import in_bounds"]),
         ("error", [f"if True\n{RIGHT}"]),
-        ("failed", [WRONG, f"1 / 0\n{RIGHT}"]),
+        ("error", [WRONG, f"1 / 0\n{RIGHT}"]),
         ("passed", [WRONG, f"import time; time.sleep(999)\n{RIGHT}"]),
         ("passed", [WRONG, f"name = input()\n{RIGHT}"]),
         ("failed", ["from kit import flower", "in_bounds = flower.in_bounds"]),
@@ -188,6 +191,11 @@ def test_my_rules_gathers_what_is_written_right_or_wrong(folder, save):
     assert list(rules) == ["in_bounds", "flip"] and rules["in_bounds"]((0, 5))
     assert "1 of 15" in str(rules) and "1 of 7" in rules._repr_html_()
     assert flower.Match(using=rules).rules.theirs == ("in_bounds",)
+
+
+def test_my_rules_says_when_it_takes_an_older_version(folder, save):
+    save(folder / "01_board.ipynb", RIGHT, RIGHT.replace("):", ")"))
+    assert "Your newest in_bounds in 01_board.ipynb has a syntax error." in str(kit.my_rules())
 
 
 def test_each_notebook_has_a_namespace_of_its_own(folder, save):
