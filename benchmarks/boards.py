@@ -40,6 +40,7 @@ BANANA = "from kit import banana\ntable = banana.play(2, (), seed=1)\ntable"
 # Presses the mouse, and reads the pixels round the pointer each time the canvas on the page is redrawn.
 CLICK = """(canvas, [x, y]) => new Promise((done) => {
     canvas.scrollIntoView({block: "center"});
+    canvas.focus({preventScroll: true});
     const context = canvas.getContext("2d");
     const look = () => context.getImageData(2 * x - 80, 2 * y - 80, 160, 160).data;
     setTimeout(() => {
@@ -52,6 +53,7 @@ CLICK = """(canvas, [x, y]) => new Promise((done) => {
             setTimeout(() => done(took), 450);  // until the animation is over
         };
         const where = {clientX: box.left + x, clientY: box.top + y, bubbles: true};
+        canvas.dispatchEvent(new PointerEvent("pointerdown", {...where, pointerType: "mouse"}));
         canvas.dispatchEvent(new MouseEvent("mousedown", where));
     }, 100);
 })"""
@@ -78,7 +80,11 @@ def click_to_pixel(clicks):
                 "Blue Banana": SPOTS[n % 8],
             }
             for cell, (name, spot) in enumerate(spots.items()):
-                times[name].append(notebook.cell(cell).locator("canvas").evaluate(CLICK, list(spot)))
+                canvas = notebook.cell(cell).locator("canvas")
+                if name == "Blue Banana":  # whose race stopped when the keys went to the other boards
+                    canvas.focus()
+                    notebook.value("table.session._race(), table.refresh()")
+                times[name].append(canvas.evaluate(CLICK, list(spot)))
     print(f"Click to changed pixel, {clicks} clicks each, in turns")
     for name, taken in times.items():
         ratio = median(taken) / median(times["empty handler"])

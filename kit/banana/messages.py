@@ -210,9 +210,8 @@ def _wanted_text(judging: Judging) -> str:
 
 
 def _account(judging: Judging, seats: Sequence[Seat], player: int, *, in_full: bool) -> str:
-    *terms, total = sum_lines(judging, player)
-    joint = " " if total.startswith("=") else ", "
-    account = joint.join([*terms, total]) if in_full else cards_text(judging.cards[player])
+    first, *rest = sum_lines(judging, player) if in_full else [cards_text(judging.cards[player])]
+    account = first + "".join(f", {term}" if term[0].isalnum() else f" {term}" for term in rest)
     token = [_("A new token!")] * judging.verdicts[player].new_token
     return " ".join([f"{seats[player].name}: {account}.", *token])
 

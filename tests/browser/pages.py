@@ -74,9 +74,12 @@ class NotebookPage:
 
     def run_cell(self, index):
         """Select the cell and press Shift+Enter, which leaves the page wherever Jupyter scrolls it."""
+        self.select(index)
+        self.shift_enter()
+
+    def select(self, index):
         self.cell(index)
         self.page.evaluate(f"() => {{ {PANEL}.content.activeCell.node.focus({{preventScroll: true}}) }}")
-        self.shift_enter()
 
     def shift_enter(self):
         """Run the cell that is selected, and wait until it has finished."""

@@ -24,7 +24,16 @@ APPS = {
     "lab": ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"],
     "notebook": ["notebook", "--expose-app-in-browser"],
     "voila": ["voila"],
+    "start": ["kit", "start", "my lessons", "--", "--expose-app-in-browser"],
 }
+
+
+def wait_for(find):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+    return found
 
 
 def find_chromium():

@@ -2,9 +2,9 @@
 
 import re
 
+from browser.playing import play_race
 from playwright.sync_api import expect
 
-from kit import banana
 from kit.banana.display.results import BUTTON
 from kit.banana.display.table import SPOTS
 from kit.banana.players import DEFAULT_KEYS, PLACES
@@ -16,24 +16,6 @@ session.BEAT = widget.LAST_PRESS = widget.REPEAT = 0"""
 NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
 
 
-def best_target(text):
-    tasks = re.search(r"Tasks: (\w+) (\w+), (\w+) (\w+)", text).groups()
-    for pile, color, thing in re.findall(r"Pile (\d): (\w+) (\w+)", text):
-        if banana.matches((color, thing), [tasks[:2], tasks[2:]]):
-            return int(pile)
-    return "banana"
-
-
-def play_to_the_end(board, reach, go_on, rounds=8):
-    for number in range(1, rounds + 1):
-        expect(board.text).to_contain_text(re.compile(f"Round {number} of {rounds}"))
-        while "is judged" not in (text := board.text.text_content()):
-            reach(best_target(text))
-            expect(board.text).not_to_have_text(text)
-        go_on()
-    expect(board.message).to_have_text(re.compile(r"^You win with \d+ cards!$"))
-
-
 def test_a_whole_game_by_clicks_on_a_learners_rule(open_notebook):
     rule = "def award_tokens(all_cards, all_tokens):\n    return [3, 0, 0]"
     table = "table = banana.play(bots=['easy', 'easy'], using=[award_tokens], seed=1)\ntable"
@@ -43,7 +25,7 @@ def test_a_whole_game_by_clicks_on_a_learners_rule(open_notebook):
     assert board.root.bounding_box()["height"] < 520
     assert board.canvas.evaluate("canvas => canvas.width / canvas.clientWidth") >= 2
     board.click(*SPOTS["banana"])
-    play_to_the_end(board, lambda target: board.click(*SPOTS[target]), lambda: board.click(*NEXT))
+    play_race(board, lambda target: board.click(*SPOTS[target]), lambda: board.click(*NEXT))
     assert notebook.value("(table.state.phase, table.state.tokens)") == ("over", (3, 0, 0))
 
 
@@ -54,7 +36,7 @@ def test_a_whole_game_by_touch_on_a_phone_in_notebook_7(open_notebook):
     assert box["width"] > 290
     assert box["x"] + box["width"] <= 400
     board.tap(*SPOTS["banana"])
-    play_to_the_end(board, lambda target: board.tap(*SPOTS[target]), lambda: board.tap(*NEXT))
+    play_race(board, lambda target: board.tap(*SPOTS[target]), lambda: board.tap(*NEXT))
 
 
 def test_a_whole_game_by_arrows_and_enter_with_no_trap(open_notebook):
@@ -78,7 +60,7 @@ def test_a_whole_game_by_arrows_and_enter_with_no_trap(open_notebook):
 
     board.canvas.focus()
     go_on()
-    play_to_the_end(board, reach, go_on)
+    play_race(board, reach, go_on)
     press("Tab")
     expect(board.button("Play again")).to_be_focused()
 

@@ -2,13 +2,13 @@
 
 import json
 import re
-import time
 import zipfile
 from pathlib import Path
 
 import pytest
 from browser import servers
 from browser.pages import NotebookPage
+from browser.servers import wait_for
 from playwright.sync_api import expect
 
 from kit.flower.display.table import middle
@@ -17,20 +17,9 @@ GAMES = Path(__file__).parents[2] / "binder" / "games.ipynb"
 
 
 @pytest.fixture
-def started(tmp_path, monkeypatch):
-    monkeypatch.setitem(
-        servers.APPS, "start", ["kit", "start", "my lessons", "--", "--expose-app-in-browser"]
-    )
+def started(tmp_path):
     with servers.Server(tmp_path, "start") as server:
         yield server
-
-
-def wait_for(find):
-    deadline = time.monotonic() + servers.PATIENCE
-    while not (found := find()):
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
-    return found
 
 
 def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_home(chromium, started):

@@ -2,24 +2,12 @@
 
 import re
 
-from flower_table import COLUMN_WIN
+from browser.playing import play_match
 from playwright.sync_api import expect
 
 from kit.flower.display.table import BANNER, middle
 
 GAME = "from kit import flower\nboard = flower.play(seed=1)\nboard"
-
-
-def play_match(board, choose, next_round):
-    """The starter wins each round with a column, and the loser starts the next."""
-    for number in (1, 2, 3):
-        expect(board.text).to_contain_text(f"round {number}")
-        for cell in COLUMN_WIN:
-            choose(cell)
-        expect(board.text).to_contain_text("Winning pattern: (0, 0), (1, 0), (2, 0), (3, 0)")
-        if number < 3:
-            next_round()
-    expect(board.message).to_contain_text("The butterflies win the match, 2 to 1!")
 
 
 def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
@@ -93,7 +81,7 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
     live = board.root.get_by_role("status").first.element_handle()
     play_match(board, choose, lambda: keys.press("Enter"))
     assert live.evaluate("region => region.isConnected && region.ariaLive") == "polite"
-    assert re.search("lands on .* win the match", live.text_content(), re.DOTALL)
+    assert re.search("jumps from .* win the match", live.text_content(), re.DOTALL)
 
     keys.press("Tab")
     expect(board.button("Undo")).to_be_focused()

@@ -95,7 +95,7 @@ def test_only_the_main_button_plays(notebook, button):
 
 def test_a_table_says_where_the_keys_are_and_gets_them_back_for_nothing(notebook):
     table, keys = fresh(notebook, BANANA), notebook.page.keyboard
-    reminder = table.root.get_by_text("click here first")
+    reminder = table.root.get_by_text("Click here to use")
     expect(reminder).to_be_visible()
     notebook.person.click(reminder)
     expect(reminder).to_be_hidden()
@@ -154,7 +154,8 @@ def test_a_phone_shows_whole_boards_and_a_swipe_only_scrolls(open_notebook, app)
 
     for screen in (PHONE, PHONE_SIDEWAYS):
         notebook.page.set_viewport_size(window := screen["viewport"])
-        fits = f"c => c.offsetHeight <= {PANEL}.content.outerNode.clientHeight && c.getBoundingClientRect().right <= innerWidth"
+        room = f"{PANEL}.content.outerNode.clientHeight"
+        fits = f"c => c.offsetHeight <= {room} && c.getBoundingClientRect().right <= innerWidth"
         notebook.page.wait_for_function(fits, arg=table.canvas.element_handle())
         person.tap(switch := table.root.locator(".kit-full-screen"))
         expect(table.canvas).to_be_in_viewport(ratio=0.99)

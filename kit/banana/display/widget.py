@@ -147,7 +147,7 @@ class BananaTable(Board[Session]):
         self.quieten(self._pause_button, not session.is_running)
         self.offer(self._undo_button, bool(session.put_aside))
         if session.is_covered:
-            self.announce("")
+            self.announce(_("The cards are covered."))
         notes = [messages.TRUE_COLORS] * (self.is_small and self._legend) + [
             messages.how_to_play(session.seats)
         ]

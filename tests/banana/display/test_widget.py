@@ -369,3 +369,19 @@ def test_games_leave_no_widgets_behind(sit):
     before = len(open_widgets)
     one_game()
     assert len(open_widgets) == before
+
+
+def test_a_paused_table_shows_and_tells_no_card(sit):
+    table = start(sit(game=Game([[RIGHT], [WRONG]], TASKS)))
+    control(table, "True colors").value = False
+    table.on_away()
+    table.type_key("ArrowRight")
+    everything = f"{drawn(table)} {table!r} {table.message} {table._panel.whisper.text}"
+    assert not {"red", "pink", "yellow", "green"} & set(everything.split())
+
+
+def test_on_a_small_screen_the_panel_tells_the_judging(sit):
+    table = sit(2, [], game=SHORT)
+    table._hear({"event": "size", "small": True})
+    assert "pink hat: wrong (not wanted)" in judged(table)._panel.note.text
+    assert "Player 1 | 3 cards" in drawn(table)

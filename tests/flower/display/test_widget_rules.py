@@ -153,3 +153,11 @@ def test_no_mix_of_wrong_rules_breaks_the_board(seed):
         assert "ran into a problem" not in board.message
     push(board, "New match")
     assert not board.state.round.occupied
+
+
+@pytest.mark.parametrize(
+    ("rule", "usual"), [("full_row", "a row: 2 points"), ("match_winner", "Round 1 of 3")]
+)
+def test_the_picture_states_a_usual_rule_only_while_it_holds(rule, usual):
+    assert usual in str(board_at().scene().shapes)
+    assert usual not in str(board_at(using={rule: WRONG[rule][0]}).scene().shapes)
