@@ -5,11 +5,23 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
 
+from kit.grading.errors import GradingError
+from kit.language import _
 
-@click.command()
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+@click.command(
+    help=_(
+        "Grade notebooks, folders or zips, and write a class report.\n\n"
+        "A PATH may be a download from the school's system, an nbgrader course, or a folder or zip with "
+        "a file, a folder or a zip for each student. The hand-ins are never changed."
+    )
+)
 @click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
 )
@@ -18,7 +30,7 @@ import click
     metavar="DIR",
     required=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="Where to write the grades, the class report and the feedback pages.",
+    help=_("Where to write the grades, the class report and the feedback pages."),
 )
 @click.option(
     "--lesson",
@@ -26,54 +38,72 @@ import click
     "lessons",
     metavar="LESSON",
     multiple=True,
-    help="Count only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course.",
+    help=_("Count only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course."),
 )
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=FILE,
+    help=_("A class list, Moodle's grading worksheet or Canvas's gradebook. It is filled in, in DIR/upload."),
+)
+@click.option("--assignment", metavar="TITLE", help=_("Which column of Canvas's gradebook gets the marks."))
+@click.option(
+    "--layout",
+    metavar="NAME",
+    type=str.lower,
+    help=_(
+        "What made the download, if the kit takes it for something else: moodle, canvas, blackboard, "
+        "brightspace, teams, classroom, nbgrader, packs or folders."
+    ),
+)
+@click.option("--watch", is_flag=True, help=_("Keep the report current while the files change."))
 @click.option(
     "--exercises",
     "exercise_files",
     metavar="FILE",
     multiple=True,
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="A Python file that adds exercises of your own.",
+    type=FILE,
+    help=_("A Python file that adds exercises of your own."),
 )
-@click.option("--hide-names", is_flag=True, help="Have the class report open with names hidden.")
-@click.option("--require-sandbox", is_flag=True, help="Grade nothing unless bubblewrap works.")
+@click.option("--hide-names", is_flag=True, help=_("Have the class report open with names hidden."))
+@click.option("--require-sandbox", is_flag=True, help=_("Grade nothing unless bubblewrap works."))
 @click.option(
     "--time-limit",
     metavar="SECONDS",
     type=click.FloatRange(1, 3600),
-    default=15,
+    default=25,
     show_default=True,
-    help="The most that one exercise may take. Waiting for a busy processor does not count.",
+    help=_("The most that one exercise may take. Waiting for a busy processor does not count."),
 )
 @click.option(
-    "--jobs", metavar="N", type=click.IntRange(1), help="Students at once. The default is one a core."
+    "--jobs", metavar="N", type=click.IntRange(1), help=_("Students at once. The default is one a core.")
 )
-def grade(
-    paths: tuple[Path, ...],
-    out: Path,
-    lessons: tuple[str, ...],
-    exercise_files: tuple[Path, ...],
-    hide_names: bool,
-    require_sandbox: bool,
-    time_limit: float,
-    jobs: int | None,
-) -> None:
-    """Grade notebooks, folders or zips, and write a class report.
+def grade(watch: bool, **chosen: Any) -> None:
+    from kit.grading.options import Options
 
-    A PATH may be a download from Moodle, Canvas or Blackboard, an nbgrader course, or a folder or zip with
-    a file, a folder or a zip for each student. The hand-ins are never changed.
-    """
-    from kit.grading.grade import Options, grade_class
-    from kit.grading.run.process import Limits
-    from kit.grading.run.runner import GradingError
+    with plain_errors():
+        if watch:
+            from kit.grading.watch import watch_class
 
-    options = Options(lessons, exercise_files, Limits(time_limit), jobs, hide_names, require_sandbox)
+            watch_class(Options(**chosen), click.echo)
+        else:
+            from kit.grading.grade import grade_class
+
+            grade_class(Options(**chosen), click.echo)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """For a command that runs students' code: one clear message for a fault, and a clean end."""
     try:
         with _ending_like_ctrl_c():
-            grade_class(paths, out, options, click.echo)
+            yield
     except GradingError as error:
         raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(
+            _("The computer failed, so no results were written: {cause}", cause=error)
+        ) from None
 
 
 @contextmanager

@@ -1,142 +1,196 @@
 """One run of `kit grade`, from the paths to the files that it writes."""
 
-import os
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.grading.collect import handins
-from kit.grading.collect.files import Reader
-from kit.grading.collect.notebooks import Shelf
-from kit.grading.collect.roster import HandIn
-from kit.grading.reports import tables
-from kit.grading.reports.pages import Pages
-from kit.grading.results import Result
-from kit.grading.run.process import Limits, end_strays
-from kit.grading.run.runner import GradingError, Runner
+from kit.grading.collect.contents import Shelf
+from kit.grading.collect.hand_ins import Collection, collect
+from kit.grading.errors import GradingError
+from kit.grading.options import Options
+from kit.grading.out_folder import OutFolder
+from kit.grading.reports import feedback, tables, weeks
+from kit.grading.reports.class_report import ClassReport, Live
+from kit.grading.results import Fate, Result
+from kit.grading.roster import matching, upload
+from kit.grading.roster.roster import Roster
+from kit.grading.run import checker
+from kit.grading.run.process import Limits
 from kit.grading.run.sandbox import Sandbox
-from kit.grading.run.student import grade_student
+from kit.grading.run.student import Grader
+from kit.grading.run.workers import Workers, cores
+from kit.language import _, ngettext
 from kit.tutor import catalog
 
 MAX_NOTES_SAID = 20
+TABLES_AND_REPORT = ["grades.csv", "results.csv", "files.csv", "report.html"]
+
+Say = Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class Options:
-    lessons: Sequence[str]
-    exercise_files: Sequence[Path]
-    limits: Limits
-    jobs: int | None
-    hide_names: bool
-    require_sandbox: bool
+class Run:
+    """The steps of grading. All that can be refused is refused here, before any student's code runs."""
+
+    def __init__(self, options: Options, say: Say) -> None:
+        self.options, self.say = options, say
+        self.exercises = options.exercises()
+        self.counted = [name for name in self.exercises if not catalog.find(name).extra]
+        if options.out.resolve() in [path.resolve() for path in options.paths]:
+            raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
+        if roster := self._roster():
+            say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
+        self.out = OutFolder(options.out)
+        self.out.check(
+            TABLES_AND_REPORT + ([f"upload/{roster.sheet.name}", "upload/feedback.zip"] if roster else [])
+        )
+        self.sandbox = Sandbox.best()
+        if options.require_sandbox and not self.sandbox.bubblewrap:
+            raise GradingError(_("There is no sandbox. {reason}", reason=self.sandbox.reason))
+        say(str(self.sandbox))
+
+    def collect(self, scratch: Path, shelf: Shelf | None = None) -> Collection:
+        options = self.options
+        return collect(options.paths, scratch, layout=options.layout, avoid=[options.out], shelf=shelf)
+
+    def workers(self, exercises: Iterable[str]) -> Workers:
+        options = self.options
+        return checker.workers_for(
+            exercises, options.exercise_files, self.sandbox, Limits(options.time_limit)
+        )
+
+    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:
+        chosen = bool(self.options.lessons)
+        pages = feedback.file_names(result.student for result in results)
+        report = ClassReport(
+            results, self.counted, pages, str(self.sandbox), chosen, self.options.hide_names, live=live
+        )
+        report.notes += [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
+        report.notes += [
+            (result.student, note) for result in results for note in result.problems + result.notes
+        ]
+        report.notes += [(file.where, file.ignored) for file in found.left_out]
+        nobodys = [Fate(file.where, "ignored", file.ignored) for file in found.left_out + found.ignored]
+        with self.out.draft() as folder:
+            (folder / "feedback").mkdir()
+            paths = {student: folder / "feedback" / name for student, name in pages.items()}
+            for result in results:
+                feedback.write(paths[result.student], result, chosen=chosen)
+            if roster := self._roster():
+                matches = matching.match(roster, [one for one in found.hand_ins if one.student in pages])
+                upload.write(folder / "upload", roster, matches, {one.student: one for one in results}, paths)
+                report.absent, report.unplaced = [person.name for person in matches.absent], matches.unplaced
+                report.notes[:0] = [(roster.sheet.name, note) for note in matches.notes + roster.notes]
+            if live:
+                (folder / "live.js").write_text(f'window.kitVersion = "{live.version}";\n', encoding="ascii")
+            else:
+                report.weeks = self.out.history = weeks.so_far(results, found.weeks, self.out.history)
+            tables.write_grades(folder / "grades.csv", results, self.counted)
+            tables.write_results(folder / "results.csv", results)
+            tables.write_files(folder / "files.csv", results, nobodys)
+            report.write(folder / "report.html")
+        return report
+
+    def _roster(self) -> Roster | None:
+        if (path := self.options.roster) is None:
+            return None
+        if not self.counted:
+            raise GradingError(_("These lessons have only extras, so there are no marks for the roster."))
+        if path.resolve() == (self.options.out / "upload" / path.name).resolve():
+            raise GradingError(
+                _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
+            )
+        lessons = {catalog.find(name).lesson for name in self.counted if self.options.lessons}
+        return upload.read(path, sorted(lessons), self.options.assignment)
 
 
-def grade_class(paths: Sequence[Path], out: Path, options: Options, say: Callable[[str], None]) -> None:
-    exercises = _exercises(options)
-    if out.resolve() in [path.resolve() for path in paths]:
-        raise GradingError("--out must be a folder of its own, not the one with the hand-ins.")
-    sandbox = Sandbox.best()
-    if options.require_sandbox and not sandbox.bubblewrap:
-        raise GradingError(f"There is no sandbox: {sandbox.reason}.")
-    say(str(sandbox))
-
-    with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as name:
-        scratch, shelf = Path(name).resolve(), Shelf()
-        found = handins.collect(paths, Reader(scratch, avoid=[out, scratch]), shelf)
-        _refuse_if_pointless(paths, found)
-        _make_writable(out)
-        students = [hand_in.student for hand_in in found.hand_ins]
-        pages = Pages(out, students, exercises, chosen=bool(options.lessons))
-        runner = Runner(scratch, sandbox, options.limits, options.exercise_files)
-        results = _grade_all(found.hand_ins, exercises, shelf, runner, pages, options.jobs or _cores())
-
-    notes = [(result.student, note) for result in results for note in result.problems + result.notes]
-    notes += [("Left out", f"{file.where} is not a notebook.") for file in found.left_out]
-    tables.write_grades(out / "grades.csv", results, exercises)
-    tables.write_results(out / "results.csv", results)
-    pages.finish(results, notes, str(sandbox), hide_names=options.hide_names)
-
-    for who, note in notes[:MAX_NOTES_SAID]:
-        say(f"  {who}: {note}")
-    if notes[MAX_NOTES_SAID:]:
-        say(f"  ... and {len(notes) - MAX_NOTES_SAID} more notes, in the report.")
-    say(f"Graded {len(results)} student{'s' * (len(results) != 1)}. Full marks: {len(exercises)}.")
-    started = sorted({lesson for result in results for lesson in result.started})
-    if not options.lessons and 0 < len(started) < len({catalog.find(name).lesson for name in exercises}):
-        numbers = ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in started)
-        say(f"To count only the lessons that were handed in, add: --lesson {numbers}")
-    say(f"Open {out / 'report.html'}. Beside it are grades.csv, results.csv and the feedback pages.")
+def grade_class(options: Options, say: Say) -> None:
+    run = Run(options, say)
+    with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
+        found = run.collect(Path(scratch))
+        _refuse_if_pointless(options.paths, found)
+        for download, systems in found.systems.items():
+            say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
+        run.out.check(
+            f"feedback/{name}" for name in feedback.file_names(h.student for h in found.hand_ins).values()
+        )
+        results = _grade_all(run, found)
+    _sum_up(run, run.publish(found, results))
 
 
-def _grade_all(
-    hand_ins: list[HandIn],
-    exercises: list[str],
-    shelf: Shelf,
-    runner: Runner,
-    pages: Pages,
-    jobs: int,
-) -> list[Result]:
-    def grade_one(hand_in: HandIn) -> Result:
-        result = grade_student(hand_in, exercises, shelf, runner)
-        bar.update()
-        return result
-
-    results = []
-    bar = tqdm(total=len(hand_ins), desc="Grading", unit=" students")
-    pool = ThreadPoolExecutor(jobs)  # Each thread only watches a process, which does the work.
-    try:
-        for result in pool.map(grade_one, hand_ins):
-            pages.add(result)
-            results.append(result.brief())
-    finally:
-        runner.cancel.set()
-        pool.shutdown(cancel_futures=True)
-        bar.close()
-        if not runner.sandbox.bubblewrap:
-            end_strays(runner.scratch)
-    return results
-
-
-def _exercises(options: Options) -> list[str]:
-    for file in options.exercise_files:
+def _grade_all(run: Run, found: Collection) -> list[Result]:
+    answered = found.shelf.answered(file for hand_in in found.hand_ins for file in hand_in.files)
+    # Each thread only watches a process, which does the work.
+    with (
+        run.workers(answered.intersection(run.exercises)) as workers,
+        ThreadPoolExecutor(run.options.jobs or cores()) as pool,
+    ):
         try:
-            catalog.add_exercises_from(file)
-        except Exception as error:
-            raise GradingError(f"{file} could not be run: {type(error).__name__}: {error}") from None
-    known = catalog.exercises()
-    lessons = list(dict.fromkeys(exercise.lesson for exercise in known.values()))
-    chosen = set()
-    for wanted in (word.strip() for words in options.lessons for word in words.split(",")):
-        stem = Path(wanted).stem
-        named = [lesson for lesson in lessons if stem in (lesson, lesson[3:]) or stem.zfill(2) == lesson[:2]]
-        if not named:
-            raise GradingError(f"No lesson {wanted!r} has exercises. Choose from: {', '.join(lessons)}.")
-        chosen.update(named)
-    return [name for name, exercise in known.items() if not chosen or exercise.lesson in chosen]
+            results = pool.map(
+                lambda one: Grader(run.exercises, workers).grade(one, found.shelf, len(found.weeks)),
+                found.hand_ins,
+            )
+            return list(
+                tqdm(
+                    results,
+                    _("Grading"),
+                    len(found.hand_ins),
+                    bar_format="{l_bar}{bar}| {n}/{total} [{remaining}]",
+                )
+            )
+        finally:
+            workers.cancel.set()
 
 
-def _refuse_if_pointless(paths: Sequence[Path], found: handins.Collection) -> None:
+def _refuse_if_pointless(paths: Sequence[Path], found: Collection) -> None:
     if not found.hand_ins:
-        raise GradingError(f"There are no hand-ins in {', '.join(map(str, paths))}.")
+        raise GradingError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, paths))))
     files = [file for hand_in in found.hand_ins for file in hand_in.files]
     if len(files) == 1 and files[0].problem and files[0].name.lower().endswith(".zip"):
-        raise GradingError(f"Nothing was graded: {files[0].name} {files[0].problem}.")
+        raise GradingError(_("Nothing was graded. {cause}", cause=files[0].problem))
 
 
-def _make_writable(out: Path) -> None:
-    """Find out now, and not after the whole class, that Excel still has last week's grades open."""
-    (out / "feedback").mkdir(parents=True, exist_ok=True)
-    for path in (out / "grades.csv", out / "results.csv", out / "report.html"):
-        try:
-            if path.exists():
-                path.open("ab").close()
-        except OSError as error:
-            raise GradingError(f"Can't write {path} ({error.strerror}). Is it open in a program?") from None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+def _sum_up(run: Run, report: ClassReport) -> None:
+    say, out = run.say, run.options.out
+    for who, note in report.notes[:MAX_NOTES_SAID]:
+        say(f"  {who}: {note}")
+    if more := len(report.notes[MAX_NOTES_SAID:]):
+        say(
+            "  "
+            + ngettext(
+                "There is {n} more note in the report.", "There are {n} more notes in the report.", more
+            )
+        )
+    count, most = len(report.results), len(run.counted)
+    say(
+        ngettext(
+            "Graded {n} student. Full marks: {most}.",
+            "Graded {n} students. Full marks: {most}.",
+            count,
+            most=most,
+        )
+    )
+    if report.absent:
+        say(_("Handed in nothing: {names}", names="; ".join(report.absent)))
+    for student, why in report.unplaced.items():
+        say(_("Not in the upload: {student}. {why}", student=student, why=why))
+    lessons = {catalog.find(name).lesson for name in run.counted}
+    started = sorted(lessons & {lesson for result in report.results for lesson in result.started})
+    if not run.options.lessons and 0 < len(started) < len(lessons):
+        numbers = ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in started)
+        say(
+            _(
+                "Marks are out of the whole course. To count only what came in, add: --lesson {numbers}",
+                numbers=numbers,
+            )
+        )
+    say(
+        _(
+            "Open {file}. Beside it are grades.csv, results.csv, files.csv and the feedback pages.",
+            file=out / "report.html",
+        )
+    )
+    if run.options.roster:
+        say(_("The filled-in roster and feedback.zip are in {folder}.", folder=out / "upload"))

@@ -1,12 +1,13 @@
 """What grading finds out about one student."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 STATUSES = ("passed", "failed", "error", "timeout", "unsolved")
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class Mark:
     """One exercise's report: plain text that may quote the student's code, and a vetted picture."""
 
     status: str
@@ -14,23 +15,39 @@ class Verdict:
     mistake: str = ""
     details: str = ""
     svg: str = ""
+    code: str = ""  # The cell that the answer is in.
+    file: str = ""
+    saved: float = 0
+
+    @property
+    def is_failing(self) -> bool:
+        return self.status not in ("passed", "unsolved")
+
+
+class Fate(NamedTuple):
+    """What became of one file. For one that is superseded, `reason` is the file that was graded instead."""
+
+    file: str
+    fate: Literal["graded", "superseded", "helper", "unreadable", "ignored"]
+    reason: str = ""
 
 
 @dataclass
 class Result:
     student: str
-    verdicts: dict[str, Verdict] = field(default_factory=dict)
+    marks: dict[str, Mark] = field(default_factory=dict)
+    extras: dict[str, Mark] = field(default_factory=dict)  # Those that they tried. They are in no total.
     started: set[str] = field(default_factory=set)  # The lessons that they worked on.
     problems: list[str] = field(default_factory=list)  # Why a file could not be read.
     notes: list[str] = field(default_factory=list)  # Such as which of two versions was graded.
+    fates: list[Fate] = field(default_factory=list)
+    is_readable: bool = True  # If nothing was, the total says nothing about what they can do.
+    earlier: list["Result | None"] = field(default_factory=list)  # As it stood after each earlier week.
 
     @property
     def total(self) -> int:
-        return sum(verdict.status == "passed" for verdict in self.verdicts.values())
+        return sum(mark.status == "passed" for mark in self.marks.values())
 
-    def brief(self) -> "Result":
-        """Without what only the feedback page needs, so that a large class takes little memory."""
-        verdicts = {
-            name: replace(v, details="", svg="") if v.details else v for name, v in self.verdicts.items()
-        }
-        return replace(self, verdicts=verdicts)
+    @property
+    def every_mark(self) -> dict[str, Mark]:
+        return self.marks | self.extras

@@ -164,7 +164,7 @@ def test_the_later_of_two_versions_is_graded_and_named(graded):
 
 
 def test_a_skipped_statement_is_mentioned(graded):
-    assert "crash or quit, and was skipped" in graded.page("feedback/top-level crash.html")
+    assert "was skipped. The code made Python crash or quit." in graded.page("feedback/top-level crash.html")
 
 
 def test_everybody_is_graded_and_nothing_is_changed(graded, hand_ins):

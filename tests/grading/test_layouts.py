@@ -3,9 +3,7 @@ import unicodedata
 import pytest
 from grading.builders import IN_BOUNDS, PLACE, notebook, write, zipped
 
-from kit.grading.collect.files import Reader
-from kit.grading.collect.handins import collect
-from kit.grading.collect.notebooks import Shelf
+from kit.grading.collect.hand_ins import collect
 
 ONE, TWO = notebook(IN_BOUNDS), notebook(PLACE)
 PACK = zipped({"01_board.ipynb": ONE, "fun.ipynb": ONE, "kit-pack.json": b'{"format": 1, "name": null}'})
@@ -104,7 +102,7 @@ def students(tmp_path):
     def find(files, *paths):
         root = write(tmp_path / "maths", files)
         (tmp_path / "scratch").mkdir()
-        found = collect([root / path for path in paths] or [root], Reader(tmp_path / "scratch"), Shelf())
+        found = collect([root / path for path in paths] or [root], tmp_path / "scratch")
         return {hand_in.student: len(hand_in.files) for hand_in in found.hand_ins}
 
     return find

@@ -1,4 +1,4 @@
-"""Each probe is a right answer that passes only if it can't do something. It also runs with no sandbox."""
+"""What students' code can and can't reach, with bubblewrap and without."""
 
 import os
 import socket
@@ -11,19 +11,25 @@ import psutil
 import pytest
 from grading.builders import IN_BOUNDS, NEIGHBORS, grade, in_bounds_that, notebook, write
 
+from kit.grading.errors import GradingError
+from kit.grading.run import process, workers
+from kit.grading.run.process import Limits, Stopped
 from kit.grading.run.sandbox import Sandbox
+from kit.grading.run.workers import Workers
 
-
-def denied(attempt):
-    return in_bounds_that(f"try: {attempt}", "except OSError: pass", "else: return None")
-
-
-def leaves_behind(token):
-    """Starts a program in a session of its own, by way of one that ends at once."""
-    sleeper = [sys.executable, "-c", "import time; time.sleep(600)", token]
-    starter = f"import subprocess; subprocess.Popen({sleeper!r}, start_new_session=True)"
-    start = f"import subprocess\nstarted = subprocess.call({[sys.executable, '-c', starter]!r})\n"
-    return start + in_bounds_that("assert started == 0")
+# A job that evaluates what it is sent, without the loader, which has refusals of its own.
+JOB = b"""if True:
+    import os, socket, subprocess, sys
+    seen = []
+    def prepare(shared):
+        print("A teacher's file may print.")
+    def work(channel):
+        while True:
+            try:
+                channel.send(value=eval(channel.receive()["code"]))
+            except OSError:
+                channel.send(value="denied")
+"""
 
 
 def running_with(token):
@@ -40,65 +46,107 @@ def wait_until(condition):
     return found
 
 
-@pytest.fixture(scope="module", params=["bubblewrap", "limits only"])
-def probed(request, tmp_path_factory):
-    sandboxed = request.param == "bubblewrap"
-    if sandboxed and not (best := Sandbox.best()).bubblewrap:
-        (pytest.fail if os.environ.get("CI") == "true" and sys.platform == "linux" else pytest.skip)(
-            best.reason
-        )
-    root = write(tmp_path_factory.mktemp("teacher"), {"exam.txt": b"questions"})
+@pytest.fixture(params=["bubblewrap", "limits only", "without fork"])
+def pool(request, monkeypatch):
+    sandbox = Sandbox.best() if request.param == "bubblewrap" else Sandbox(None)
+    if request.param == "bubblewrap" and not sandbox.bubblewrap:
+        is_promised = os.environ.get("CI") == "true" and sys.platform == "linux"
+        (pytest.fail if is_promised else pytest.skip)(sandbox.reason)
+    if request.param == "without fork":
+        monkeypatch.setattr(workers, "FORKS", False)
+    monkeypatch.setenv("TEACHERS_SETTING", "private")
+    monkeypatch.setenv("KIT_LANGUAGE", "cs")
+    with Workers("job", {"job.py": JOB}, sandbox, Limits(60)) as made:
+        yield made
+
+
+def ask(worker, code):
+    worker.send(code=code)
+    return worker.receive()["value"]
+
+
+def test_bubblewrap_is_what_keeps_files_and_network_away(pool, tmp_path):
+    write(tmp_path, {"exam.txt": b"questions"})
+    with (
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        pool.start({}) as ana,
+        pool.start({"answer.txt": b"42"}) as bo,
+    ):
+        attempts = [
+            f"open({str(tmp_path / 'exam.txt')!r}).close()",
+            f"open({str(tmp_path / 'left.txt')!r}, 'w').close()",
+            f"open({os.path.join(ask(bo, 'os.getcwd()'), 'answer.txt')!r}).close()",
+            f"open({str(pool.shared / 'job.py')!r}, 'a').close()",
+            f"socket.create_connection({listener.getsockname()!r}).close()",
+        ]
+        assert [ask(ana, code) for code in attempts] == ["denied" if pool.sandbox.bubblewrap else None] * 5
+
+
+def test_a_folder_and_the_language_but_no_input_and_no_variables(pool):
+    with pool.start({"data/x.txt": b"mine"}) as ana:
+        assert ask(ana, "open('data/x.txt').read()") == "mine"
+        assert ask(ana, "[os.environ.get(name) for name in ('TEACHERS_SETTING', 'KIT_LANGUAGE')]") == [
+            None,
+            "cs",
+        ]
+        assert ask(ana, "sys.stdin.read()") == ""
+
+
+def test_the_next_student_finds_nothing_of_the_last(pool):
     token = uuid.uuid4().hex
-    with socket.create_server(("127.0.0.1", 0)) as listener, pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TEACHERS_SETTING", "private")
-        if not sandboxed:
-            patch.setenv("PATH", str(root))
-        probes = {
-            "reader": denied(f"open({str(root / 'exam.txt')!r}).close()"),
-            "writer": denied(f"open({str(root / 'left.txt')!r}, 'w').close()"),
-            "copier": denied(f"open({str(root / 'class/reader.ipynb')!r}).close()"),
-            "caller": f"import socket\nrefused = socket.socket().connect_ex({listener.getsockname()!r})\n"
-            + in_bounds_that("if not refused: return None"),
-            "alone": in_bounds_that(
-                "import os, sys",
-                "assert 'TEACHERS_SETTING' not in os.environ and sys.stdin.read() == ''",
-                "open('notes.txt', 'w').close()",
-            ),
-            "parent": leaves_behind(token),
-            "filler": in_bounds_that(
-                "import queue",
-                "for n in range(8): open(str(n), 'wb').truncate(10 * 2**20)",
-                "queue.Queue().get()",
-            ),
-        }
-        write(root / "class", {f"{name}.ipynb": notebook(code, NEIGHBORS) for name, code in probes.items()})
-        yield sandboxed, grade(root / "class", root / "out", "--lesson", "1"), token
-
-
-@pytest.mark.parametrize("student", ["reader", "writer", "copier", "caller"])
-def test_bubblewrap_is_what_keeps_files_and_network_away(probed, student):
-    sandboxed, graded, _ = probed
-    assert graded.of(student)["in_bounds"] == ("passed" if sandboxed else "failed")
-
-
-def test_the_command_says_which_protection_is_on(probed):
-    sandboxed, graded, _ = probed
-    assert ("Protection: bubblewrap" if sandboxed else "Protection: limits only") in graded.said
-
-
-def test_a_scratch_folder_but_no_input_and_no_variables(probed):
-    assert probed[1].of("alone")["in_bounds"] == "passed"
-
-
-def test_the_disk_is_limited(probed):
-    assert "too much to the disk" in probed[1].of("filler", "message")["in_bounds"]
-    assert probed[1].of("filler")["neighbors"] == "passed"
-
-
-def test_nothing_outlives_the_run(probed):
-    _, graded, token = probed
-    assert graded.of("parent")["in_bounds"] == "passed"
+    sleeper = [sys.executable, "-c", "import time; time.sleep(600)", token]
+    starter = f"import subprocess; subprocess.Popen({sleeper!r}, start_new_session=True)"
+    with pool.start({"ana.txt": b""}) as ana:
+        assert ask(ana, f"subprocess.call({[sys.executable, '-c', starter]!r})") == 0
+        assert ask(ana, "[seen.append('Ana'), os.makedirs('a/b'), seen][-1]") == ["Ana"]
+        wait_until(lambda: running_with(token))
+    with pool.start({"bo.txt": b""}) as bo:
+        assert ask(bo, "[seen, os.listdir()]") == [[], ["bo.txt"]]
+    if not workers.FORKS:
+        process.end_strays(pool.scratch)
     wait_until(lambda: not running_with(token))
+
+
+def test_a_crash_costs_the_next_student_nothing(pool):
+    with pool.start({}) as ana, pytest.raises(Stopped, match="crash"):
+        ask(ana, "os._exit(1)")
+    with pool.start({}) as bo:
+        assert ask(bo, "1 + 1") == 2
+
+
+def test_the_disk_is_limited(tmp_path):
+    filler = in_bounds_that(
+        "import queue", "for n in range(8): open(str(n), 'wb').truncate(10 * 2**20)", "queue.Queue().get()"
+    )
+    write(tmp_path, {"class/filler.ipynb": notebook(filler, NEIGHBORS)})
+    graded = grade(tmp_path / "class", tmp_path / "out", "--lesson", "1")
+    assert "too much to the disk" in graded.of("filler", "message")["in_bounds"]
+    assert graded.of("filler")["neighbors"] == "passed"
+    assert str(Sandbox.best()) in graded.said
+
+
+@pytest.mark.parametrize("forks", {False, workers.FORKS})
+def test_a_worker_that_cannot_start_gives_its_cause(monkeypatch, forks):
+    monkeypatch.setattr(workers, "FORKS", forks)
+    broken = Workers("job", {"job.py": b"import no_such_module"}, Sandbox(None), Limits(60))
+    with broken, pytest.raises(GradingError, match="No module named 'no_such_module'"), broken.start({}):
+        pass
+
+
+def test_a_package_does_not_shadow_the_standard_library(tmp_path, monkeypatch):
+    write(tmp_path, {"site-packages/dataclasses.py": b"1 / 0", "Ana.ipynb": notebook(IN_BOUNDS)})
+    monkeypatch.setattr(sys, "path", [*sys.path, str(tmp_path / "site-packages")])
+    assert grade(tmp_path / "Ana.ipynb", tmp_path / "out", "--lesson", "1").of("Ana")["in_bounds"] == "passed"
+
+
+def test_a_process_that_psutil_cannot_see_does_not_stop_the_run(tmp_path, monkeypatch):
+    def refuse(*args, **kwargs):
+        raise SystemError
+
+    for method in "environ", "children", "memory_info":
+        monkeypatch.setattr(psutil.Process, method, refuse)
+    monkeypatch.setenv("PATH", str(write(tmp_path, {"Ana.ipynb": notebook(IN_BOUNDS)})))
+    assert grade(tmp_path / "Ana.ipynb", tmp_path / "out", "--lesson", "1").of("Ana")["in_bounds"] == "passed"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
@@ -109,7 +157,7 @@ def test_a_bubblewrap_that_does_not_work_is_found_out(tmp_path, monkeypatch):
     )
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert Sandbox.best() == Sandbox(None, "bubblewrap does not work here: no user namespaces")
+    assert Sandbox.best() == Sandbox(None, "Bubblewrap does not work here: no user namespaces.")
     refused = grade(tmp_path / "Ana.ipynb", tmp_path / "out", "--require-sandbox")
     assert (refused.code, refused.out.exists()) == (1, False)
 

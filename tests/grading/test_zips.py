@@ -4,8 +4,9 @@ import zipfile
 import pytest
 from grading.builders import IN_BOUNDS, grade, notebook, write, zipped
 
-from kit.grading.collect import files
-from kit.grading.collect.files import MB, Reader
+from kit.grading.collect import names, zips
+from kit.grading.collect.files import Reader
+from kit.grading.collect.tree import MB
 
 ONE = notebook(IN_BOUNDS)
 
@@ -79,12 +80,10 @@ def test_a_students_bad_zip_costs_only_that_student(read, inner, cause):
 
 
 def test_zips_inside_a_zip_share_its_allowance():
-    allowance = files.Allowance()
-    entry = zipfile.ZipInfo("x.ipynb")
-    entry.file_size = 1100 * MB
-    allowance.take([entry])
-    with pytest.raises(files.Refused, match="2 GB"):
-        allowance.take([entry])
+    allowance = zips.Allowance()
+    allowance.take("x.zip", 1, 1100 * MB)
+    with pytest.raises(zips.Refused, match="2 GB"):
+        allowance.take("x.zip", 1, 1100 * MB)
 
 
 def test_accents_survive_a_zip_that_does_not_say_it_is_utf8(read):
@@ -93,7 +92,7 @@ def test_accents_survive_a_zip_that_does_not_say_it_is_utf8(read):
 
 
 def test_accents_survive_an_ascii_locale():
-    assert files.readable("Żak".encode().decode("ascii", "surrogateescape")) == "Żak"
+    assert names.readable("Żak".encode().decode("ascii", "surrogateescape")) == "Żak"
 
 
 def test_the_command_refuses_a_class_zip_past_the_limit(tmp_path):
@@ -110,4 +109,4 @@ def test_links_are_not_followed(tmp_path):
     except OSError:
         pytest.skip("this user may not make links")
     ana, _ = Reader(tmp_path).read(tmp_path / "class").files()
-    assert (ana.path, ana.problem) == (None, "is a link, and links are not followed")
+    assert (ana.path, ana.problem) == (None, "Ana.ipynb is a link, and links are not followed.")

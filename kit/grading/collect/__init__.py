@@ -1,1 +1,1 @@
-"""Whose work is whose: from a download to one hand-in for each student."""
+"""From downloads to one hand-in for each student. `hand_ins.collect` is the way in."""

@@ -1,187 +1,193 @@
-"""Folders and zips as one tree of files, without the noise and within stated limits.
+"""Reads folders and zips into one tree of files, with the noise set aside.
 
 A zip's entries are copied out under numbers, never under their own names, so none can land anywhere else.
 """
 
-import contextlib
+import errno
 import itertools
 import os
 import re
 import shutil
-import struct
-import time
-import unicodedata
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from kit.tutor.saved_work.notebook_file import MAX_BYTES as MAX_FILE_BYTES
+from kit.grading.collect import zips
+from kit.grading.collect.contents import NOTEBOOK
+from kit.grading.collect.names import readable
+from kit.grading.collect.noise import why_ignored
+from kit.grading.collect.tree import MB, File, Folder, Node
+from kit.language import _
+from kit.tutor.saved_work.notebook_file import MAX_BYTES
 
-MB = 1024 * 1024
-MAX_ZIP_BYTES = 2048 * MB
-MAX_ZIP_ENTRIES = 20_000
-MAX_ZIP_DEPTH = 4
 MAX_FOLDER_DEPTH = 40
+WORTH_UNPACKING = re.compile(r".*\.(ipynb.*|py|json|txt|md|zip)|[^.]*", re.I | re.S)
+DOCUMENT = re.compile(r".*\.(pdf|png|jpe?g|gif|heic|mp4|mov|docx?|pptx?|odt|html?)", re.I | re.S)
+MACHINE_FAULTS = {
+    errno.EIO,
+    errno.ENOSPC,
+    errno.EDQUOT,
+    errno.EMFILE,
+    errno.ENFILE,
+    errno.ENOMEM,
+    errno.EFBIG,
+}
 
-NOISE = re.compile(r"\..*|__macosx|__pycache__|node_modules|thumbs\.db|desktop\.ini|~\$.*", re.I | re.S)
-WORTH_UNPACKING = re.compile(r".*\.(ipynb.*|py|json|txt|zip)|[^.]*", re.I | re.S)
-ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, NotImplementedError)
-
-
-@dataclass(eq=False)
-class File:
-    """A file that was handed in. `path` is where to read it; `problem` says why that can't be done."""
-
-    name: str
-    where: str
-    path: Path | None = None
-    modified: float = 0
-    problem: str = ""
-    handed_in: float = 0  # Later is larger. Only some schools' systems tell these two.
-    attempt: float = 0
-
-
-@dataclass(eq=False)
-class Folder:
-    """A folder, or a zip that could be opened."""
-
-    name: str
-    where: str
-    children: list["File | Folder"] = field(default_factory=list)
-
-    def files(self) -> Iterator[File]:
-        for child in self.children:
-            yield from child.files() if isinstance(child, Folder) else [child]
-
-
-class Refused(Exception):
-    """A zip that is past a limit. The text continues a sentence that starts with its name."""
-
-
-@dataclass
-class Allowance:
-    """What one zip, together with the zips inside it, may still put on the disk."""
-
-    size: int = MAX_ZIP_BYTES
-    entries: int = MAX_ZIP_ENTRIES
-
-    def take(self, entries: list[zipfile.ZipInfo]) -> None:
-        size = sum(entry.file_size for entry in entries)
-        if len(entries) > self.entries:
-            raise Refused(f"takes the zip over the limit of {MAX_ZIP_ENTRIES:,} entries")
-        if size > self.size:
-            raise Refused(f"unpacks to more than the limit of {MAX_ZIP_BYTES // MB // 1024} GB")
-        self.size -= size
-        self.entries -= len(entries)
+Entries = list[tuple[list[str], zipfile.ZipInfo]]
 
 
 class Reader:
-    """Reads paths into trees. Zips are unpacked into `scratch`; nothing else is written."""
+    """Zips are unpacked into `scratch`; nothing else is written. What is passed over goes to `ignored`."""
 
     def __init__(self, scratch: Path, avoid: Iterable[Path] = ()) -> None:
-        self._avoid = {path.resolve() for path in avoid}
+        self.ignored: list[File] = []
+        self._scratch, self._avoid = scratch.resolve(), {path.resolve() for path in avoid}
         self._copies = (scratch / str(number) for number in itertools.count())
 
-    def read(self, path: Path) -> File | Folder:
+    def read(self, path: Path, inside: str = "") -> Node:
         name = readable(Path(os.path.abspath(path)).name)
-        return self._read(path.resolve(), name, name, depth=0)
+        return self._read(path.resolve(), name, f"{inside}/{name}" if inside else name, depth=0)
 
-    def _read(self, path: Path, name: str, where: str, depth: int) -> File | Folder:
+    def ignore(self, node: Node, reason: str) -> None:
+        self.ignored.append(File(node.name, node.where, ignored=reason))
+
+    def _read(self, path: Path, name: str, where: str, depth: int) -> Node:
         try:
             if path.is_symlink():  # It could lead to the teacher's solutions, or to a classmate's.
-                return File(name, where, problem="is a link, and links are not followed")
+                return File(
+                    name, where, problem=_("{file} is a link, and links are not followed.", file=name)
+                )
             if path.is_file():
                 stat = path.stat()
                 file = File(name, where, path, stat.st_mtime, _too_big(name, stat.st_size))
-                return self._opened(file, Allowance(), depth=1)
+                return self._opened(file, zips.Allowance(), depth=1)
             if not path.is_dir():
-                return File(name, where, problem="is neither a file nor a folder")
+                return File(name, where, problem=_("{file} is neither a file nor a folder.", file=name))
             if depth > MAX_FOLDER_DEPTH:
-                return File(name, where, problem=f"lies more than {MAX_FOLDER_DEPTH} folders deep")
-            found = [child for child in sorted(path.iterdir()) if child not in self._avoid]
-            inside = {child: readable(child.name) for child in found if not _is_noise(child)}
+                return File(name, where, problem=_("{file} lies too many folders deep.", file=name))
+            beside = set(os.listdir(path))
         except OSError as error:
-            return File(name, where, problem=f"could not be read ({error.strerror})")
-        children = [self._read(child, own, f"{where}/{own}", depth + 1) for child, own in inside.items()]
-        return Folder(name, where, children)
+            if error.errno in MACHINE_FAULTS:
+                raise
+            return File(
+                name, where, problem=_("{file} could not be read ({cause}).", file=name, cause=error.strerror)
+            )
+        folder = Folder(name, where)
+        for child in (path / own for own in sorted(beside)):
+            own = readable(child.name)
+            if reason := why_ignored(own, beside, partial(_holds, child)):
+                self.ignore(File(own, f"{where}/{own}"), reason)
+            elif child != self._scratch:
+                node = self._read(child, own, f"{where}/{own}", depth + 1)
+                if not self._is_only_results(node, child):
+                    folder.children.append(node)
+        return self._without_solutions(folder, beside)
 
-    def _opened(self, file: File, allowance: Allowance, depth: int) -> File | Folder:
+    def _is_only_results(self, node: Node, path: Path) -> bool:
+        """The folder of results is no student, unless somebody's notebook lies in it."""
+        is_results = path in self._avoid or (_holds(path, "results.csv") and _holds(path, "report.html"))
+        if not is_results or any(NOTEBOOK.fullmatch(file.name) for file in node.files()):
+            return False
+        for file in node.files():
+            self.ignore(file, _("It lies among results, and is not a notebook."))
+        return True
+
+    def _opened(self, file: File, allowance: zips.Allowance, depth: int) -> Node:
         """The folder inside a zip. Any other file stays as it is."""
         if file.path is None or file.problem or not _is_zip(file.name, file.path):
             return file
         try:
-            if depth > MAX_ZIP_DEPTH:
-                raise Refused(f"is past the limit of {MAX_ZIP_DEPTH} zips inside one another")
-            if _declared_entries(file.path) > MAX_ZIP_ENTRIES:
-                raise Refused(f"has more than the limit of {MAX_ZIP_ENTRIES:,} entries")
+            if depth > zips.MAX_DEPTH:
+                raise zips.Refused(
+                    _("{file} is past the limit of 4 zips inside one another.", file=file.name)
+                )
+            zips.Allowance().take(file.name, zips.declared_entries(file.path))
             with zipfile.ZipFile(file.path) as archive:
-                return self._unpack(archive, file, allowance, depth)
-        except Refused as refusal:
-            return File(file.name, file.where, problem=str(refusal))
-        except (*ZIP_DAMAGE, OSError):
-            return File(file.name, file.where, problem="is a damaged zip, perhaps cut short")
+                sizes = [entry.file_size for entry in archive.infolist()]
+                zips.Allowance().take(file.name, len(sizes), sum(sizes))
+                entries = [
+                    ([readable(name) for name in route[-MAX_FOLDER_DEPTH:]], entry)
+                    for route, entry in zips.routes(archive)
+                    if route
+                ]
+                root = Folder(re.sub(r"(?i)\.zip$", "", file.name), file.where)
+                return self._unpack(archive, entries, root, allowance, depth)
+        except zips.Refused as refusal:
+            problem = str(refusal)
+        except (*zips.DAMAGE, OSError) as error:
+            if getattr(error, "errno", None) in MACHINE_FAULTS:
+                raise
+            problem = _("{file} is a damaged zip, perhaps cut short.", file=file.name)
+        return File(file.name, file.where, problem=problem)
 
-    def _unpack(self, archive: zipfile.ZipFile, file: File, allowance: Allowance, depth: int) -> Folder:
-        Allowance().take(archive.infolist())
-        routes = {entry: route for entry in archive.infolist() if (route := _route(entry))}
-        wanted = [entry for entry, route in routes.items() if _is_wanted(entry, route[-1])]
-        allowance.take(wanted)
-        to_copy = set(wanted)
-
-        root = Folder(re.sub(r"(?i)\.zip$", "", file.name), file.where)
-        folders: dict[tuple[str, ...], Folder] = {(): root}
-        for entry, route in sorted(routes.items(), key=lambda item: item[1]):
-            if entry.is_dir():
-                _folder_at(route, folders)
+    def _unpack(
+        self,
+        archive: zipfile.ZipFile,
+        entries: Entries,
+        folder: Folder,
+        allowance: zips.Allowance,
+        depth: int,
+    ) -> Folder:
+        inside: dict[str, Entries] = defaultdict(list)
+        for route, entry in entries:
+            inside[route[0]].append((route[1:], entry))
+        for name, below in sorted(inside.items()):
+            where = f"{folder.where}/{name}"
+            deeper = [(route, entry) for route, entry in below if route]
+            if reason := why_ignored(
+                name, inside, {"/".join(route) for route, _entry in deeper}.__contains__
+            ):
+                self.ignore(File(name, where), reason)
                 continue
-            parent, name = _folder_at(route[:-1], folders), route[-1]
-            problem = _too_big(name, entry.file_size)
-            child = File(name, f"{parent.where}/{name}", modified=_modified(entry), problem=problem)
-            if entry in to_copy:
-                self._copy_out(archive, entry, child)
-            parent.children.append(self._opened(child, allowance, depth + 1))
-        return root
+            if deeper or any(entry.is_dir() for _route, entry in below):
+                folder.children.append(self._unpack(archive, deeper, Folder(name, where), allowance, depth))
+            for entry in (entry for route, entry in below if not route and not entry.is_dir()):
+                file = File(name, where, None, zips.modified(entry), _too_big(name, entry.file_size))
+                if (WORTH_UNPACKING.fullmatch(name) or is_data(name, entry.file_size)) and not file.problem:
+                    allowance.take(folder.name, 1, entry.file_size)
+                    self._copy_out(archive, entry, file)
+                folder.children.append(self._opened(file, allowance, depth + 1))
+        return self._without_solutions(folder, set(inside))
 
     def _copy_out(self, archive: zipfile.ZipFile, entry: zipfile.ZipInfo, file: File) -> None:
-        if entry.flag_bits & 1:
-            file.problem = "is locked with a password"
-        elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            # zipfile puts no bound on the memory that the other methods take.
-            file.problem = "is compressed in an unusual way: unpack the zip first"
-        else:
+        file.problem = zips.obstacle(entry, file.name)
+        if not file.problem:
             copy = next(self._copies).with_suffix(".py" if file.name.lower().endswith(".py") else "")
             try:
                 with archive.open(entry) as packed, copy.open("wb") as unpacked:
                     shutil.copyfileobj(packed, unpacked)
                 file.path = copy
-            except ZIP_DAMAGE:
-                file.problem = "is damaged inside its zip"
-            except OSError as error:
-                file.problem = f"could not be unpacked ({error.strerror})"
+            except zips.DAMAGE:
+                file.problem = _("{file} is damaged inside its zip.", file=file.name)
+
+    def _without_solutions(self, folder: Folder, beside: set[str]) -> Folder:
+        """Takes out the answers that are not the student's: a clone's, and a teacher's own exercises."""
+        if {"kit", "pyproject.toml"} <= beside:
+            for copies in (child for child in folder.folders if child.name == "notebooks"):
+                for solutions in (child for child in copies.folders if child.name == "solutions"):
+                    self.ignore(solutions, _("It is part of a copy of the kit."))
+                    copies.children.remove(solutions)
+        for file in [child for child in folder.children if _adds_exercises(child)]:
+            self.ignore(file, _("It is a teacher's file of exercises."))
+            folder.children.remove(file)
+        return folder
 
 
-def readable(text: str) -> str:
-    """One line, with accents in their composed form and without control characters or stray bytes."""
-    with contextlib.suppress(UnicodeError):  # A UTF-8 name that an ASCII locale could not decode.
-        text = text.encode("utf-8", "surrogateescape").decode("utf-8")
-    unfit = ("Cc", "Cs", "Zl", "Zp")
-    letters = ("\ufffd" if unicodedata.category(letter) in unfit else letter for letter in text)
-    return unicodedata.normalize("NFC", "".join(letters))
+def is_data(name: str, size: int) -> bool:
+    """Whether a notebook may import or open this file while it is graded."""
+    return size <= 2 * MB and not DOCUMENT.fullmatch(name)
 
 
-def _is_noise(path: Path) -> bool:
-    def holds(names: Iterable[str]) -> bool:
-        return all(os.path.exists(path / name) for name in names)
-
-    earlier_results = holds(["grades.csv", "results.csv", "report.html"])
-    return bool(NOISE.fullmatch(path.name)) or holds(["pyvenv.cfg"]) or earlier_results
+def _holds(folder: Path, inner: str) -> bool:
+    return os.path.exists(folder / inner)
 
 
 def _too_big(name: str, size: int) -> str:
-    if size > MAX_FILE_BYTES and not name.lower().endswith(".zip"):
-        return f"is larger than the limit of {MAX_FILE_BYTES // MB} MB"
+    if size > MAX_BYTES and not name.lower().endswith(".zip"):
+        return _("{file} is larger than the limit of {size} MB.", file=name, size=MAX_BYTES // MB)
     return ""
 
 
@@ -194,58 +200,8 @@ def _is_zip(name: str, path: Path) -> bool:
         return file.read(4) == b"PK\x03\x04"
 
 
-def _declared_entries(path: Path) -> int:
-    """The count in a zip's last record. Asking zipfile would read millions of entries first."""
-    with path.open("rb") as file:
-        file.seek(max(0, path.stat().st_size - 66_000))
-        tail = file.read()
-    end = tail.rfind(b"PK\x05\x06")
-    count = int.from_bytes(tail[end + 10 : end + 12], "little") if end >= 0 else 0
-    if count == 0xFFFF and (end := tail.rfind(b"PK\x06\x06")) >= 0:
-        count = int.from_bytes(tail[end + 32 : end + 40], "little")
-    return count
-
-
-def _route(entry: zipfile.ZipInfo) -> tuple[str, ...]:
-    """The names that lead to an entry, or none for noise."""
-    names = [name for name in re.split(r"[/\\]", _entry_name(entry)) if name not in ("", ".", "..")]
-    if any(NOISE.fullmatch(name) for name in names):
-        return ()
-    return tuple(readable(name) for name in names[-MAX_FOLDER_DEPTH:])
-
-
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """The name with its accents: many tools store UTF-8 in an extra field, or without saying so."""
-    extra = entry.extra
-    while len(extra) >= 4:
-        kind, size = struct.unpack("<HH", extra[:4])
-        if kind == 0x7075 and size > 5:
-            return extra[9 : 4 + size].decode("utf-8", "replace")
-        extra = extra[4 + size :]
-    if entry.flag_bits & 0x800:
-        return entry.filename
-    try:
-        return entry.filename.encode("cp437").decode("utf-8")
-    except UnicodeError:
-        return entry.filename
-
-
-def _is_wanted(entry: zipfile.ZipInfo, name: str) -> bool:
-    return (
-        not entry.is_dir() and bool(WORTH_UNPACKING.fullmatch(name)) and not _too_big(name, entry.file_size)
-    )
-
-
-def _modified(entry: zipfile.ZipInfo) -> float:
-    try:
-        return time.mktime((*entry.date_time, 0, 0, -1))
-    except (OverflowError, ValueError):
-        return 0
-
-
-def _folder_at(route: tuple[str, ...], folders: dict[tuple[str, ...], Folder]) -> Folder:
-    if route not in folders:
-        parent = _folder_at(route[:-1], folders)
-        folders[route] = Folder(route[-1], f"{parent.where}/{route[-1]}")
-        parent.children.append(folders[route])
-    return folders[route]
+def _adds_exercises(node: Node) -> bool:
+    if isinstance(node, File) and node.path and not node.problem and node.name.endswith(".py"):
+        with suppress(OSError):
+            return b"add_exercise(" in node.path.read_bytes()
+    return False

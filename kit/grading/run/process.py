@@ -1,46 +1,56 @@
-"""One student's process, watched from outside: its messages, its limits and its end."""
+"""One student's process, watched from outside: its messages and its limits."""
 
 import contextlib
 import json
 import os
 import queue
-import signal
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any, Literal
 
 import psutil
 
-from kit.grading.collect.files import MB
-from kit.grading.run.sandbox import Sandbox, environment
+from kit.grading.collect.tree import MB
+from kit.language import _
 
 LOOK_EVERY = 0.2  # seconds
 MAX_MESSAGE_BYTES = MB
 MAX_PROCESSES = 16
 MAX_FILES = 2000
-MAX_SLOW_STEPS = 20  # So that a process can't live for ever by announcing steps.
+# On macOS, psutil raises SystemError for some processes that are not ours to look at.
+UNSEEN = (psutil.Error, OSError, SystemError)
+
+Cause = Literal["time", "memory", "processes", "disk", "crash", "garbled"]
 
 
 @dataclass(frozen=True)
 class Limits:
-    """`seconds` is for each step: one exercise, or one statement at the top of a notebook."""
+    """`seconds` is for each step, from one message to the next, such as one exercise."""
 
     seconds: float
     memory: int = 1024 * MB
     disk: int = 64 * MB
+    slow_steps: float = 20  # In all, so that a process can't live for ever by announcing steps.
 
 
 class Stopped(Exception):
-    """The process ended or broke a limit. `cause` completes "Your function ..."."""
+    """The process ended or broke a limit. Its text is a sentence about "the code"."""
 
-    def __init__(self, status: str, cause: str) -> None:
-        super().__init__(cause)
-        self.status, self.cause = status, cause
+    def __init__(self, cause: Cause, limits: Limits) -> None:
+        sentences = {
+            "time": _("The code was still running after {seconds:g} s.", seconds=limits.seconds),
+            "memory": _("The code used more than {size} MB of memory.", size=limits.memory // MB),
+            "processes": _("The code started too many programs."),
+            "disk": _("The code wrote too much to the disk."),
+            "crash": _("The code made Python crash or quit."),
+            "garbled": _("The code disturbed the checker."),
+        }
+        super().__init__(sentences[cause])
+        self.cause, self.status = cause, "timeout" if cause == "time" else "error"
 
 
 class Cancelled(Exception):
@@ -51,27 +61,29 @@ class Watched:
     """A running Python that writes a line of JSON whenever it starts or ends a step."""
 
     def __init__(
-        self, arguments: list[str], folder: Path, sandbox: Sandbox, limits: Limits, cancel: threading.Event
+        self,
+        pipes: tuple[IO[bytes], IO[bytes]],
+        family: Callable[[], list[psutil.Process]],
+        folder: Path,
+        limits: Limits,
+        cancel: threading.Event,
     ) -> None:
-        self._folder, self._limits, self._cancel = folder, limits, cancel
-        self._sandboxed = bool(sandbox.bubblewrap)
-        self._popen = subprocess.Popen(
-            sandbox.command(folder, *arguments),
-            cwd=folder,
-            env=environment(folder),
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            start_new_session=True,
-        )
-        self._root = psutil.Process(self._popen.pid)
-        self._cpu = {self._root: 0.0}  # Every process seen so far, and its processor time at the last look.
+        self.limits, self._family, self._folder, self._cancel = limits, family, folder, cancel
+        self._to, self._from = pipes
+        self._cpu: dict[psutil.Process, float] = {}  # Every process seen so far, and its processor time then.
         self._looked = self._worked = time.monotonic()
         self._spent = self._spent_before = 0.0
         self._lines: queue.Queue[bytes] = queue.Queue(maxsize=16)
         self._closed = False
-        self._breach = ""
+        self._breach: Cause | None = None
         threading.Thread(target=self._listen, daemon=True).start()
+
+    def send(self, **message: object) -> None:
+        """For a small message, which the pipe takes without waiting. A dead process shows at `receive`."""
+        self._looked = time.monotonic()  # Waiting for us is not charged.
+        with contextlib.suppress(OSError):
+            self._to.write(json.dumps(message).encode() + b"\n")
+            self._to.flush()
 
     def receive(self) -> dict[str, Any]:
         """The next message. Each one starts the clock again."""
@@ -81,7 +93,7 @@ class Watched:
             if not self._breach and time.monotonic() - self._looked >= LOOK_EVERY:
                 self._breach = self._look()
                 if self._breach:
-                    self._kill()
+                    kill([*self._family(), *self._cpu])
             try:
                 # After a breach, what was sent before it is still read, to find the step that is to blame.
                 line = self._lines.get(timeout=2 if self._breach else LOOK_EVERY)
@@ -89,34 +101,21 @@ class Watched:
                 line = None
             if line:
                 self._spent_before = self._spent
-                return _parsed(line)
+                with contextlib.suppress(ValueError, RecursionError):
+                    if isinstance(message := json.loads(line), dict):
+                        return message
+                raise Stopped("garbled", self.limits)
             if self._breach or line is not None:
-                raise Stopped("error", self._breach or "made Python crash or quit")
+                raise Stopped(self._breach or "crash", self.limits)
 
     def close(self) -> None:
-        """End the process and all that it started."""
         self._closed = True
-        self._kill()
-        self._popen.wait()
-
-    def _kill(self) -> None:
-        if self._popen.returncode is not None:
-            return
-        for member in {*self._family(), *self._cpu} - {self._root}:
-            with contextlib.suppress(psutil.Error):
-                member.kill()
-        if self._sandboxed:  # Bubblewrap now ends by itself, once nothing at all is left inside it.
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._popen.wait(timeout=5)
-                return
-        if sys.platform != "win32":
-            with contextlib.suppress(OSError):
-                os.killpg(self._popen.pid, signal.SIGKILL)
-        self._popen.kill()
+        kill(list(self._cpu))
+        with contextlib.suppress(OSError):
+            self._to.close()
 
     def _listen(self) -> None:
-        assert self._popen.stdout is not None
-        with self._popen.stdout as pipe:
+        with self._from as pipe:
             while not self._closed:
                 line = pipe.readline(MAX_MESSAGE_BYTES)
                 while not self._closed:
@@ -126,18 +125,12 @@ class Watched:
                 if not line:
                     return
 
-    def _family(self) -> list[psutil.Process]:
-        try:
-            return [self._root, *self._root.children(recursive=True)]
-        except psutil.Error:
-            return []
-
-    def _look(self) -> str:
+    def _look(self) -> Cause | None:
         """The limit that has been broken, if any. Running out of time raises at once."""
-        family, limits = self._family(), self._limits
+        family, limits = self._family(), self.limits
         memory, cpu, runnable = 0, 0.0, False
         for member in family:
-            with contextlib.suppress(psutil.Error), member.oneshot():
+            with contextlib.suppress(*UNSEEN), member.oneshot():
                 used = sum(member.cpu_times()[:2])
                 cpu += used - self._cpu.get(member, 0)
                 self._cpu[member] = used
@@ -149,36 +142,40 @@ class Watched:
         if cpu > 0:
             self._worked = now
         asleep = not runnable if sys.platform == "linux" else now - self._worked > 1
-        self._spent += max(cpu, min(now - self._looked, 2 * LOOK_EVERY) if asleep else 0)
+        is_waiting_for_us = not self._lines.empty()
+        self._spent += max(cpu, min(now - self._looked, 2 * LOOK_EVERY) * (asleep and not is_waiting_for_us))
         self._looked = now
 
-        if self._spent - self._spent_before > limits.seconds or self._spent > MAX_SLOW_STEPS * limits.seconds:
-            raise Stopped("timeout", f"was still running after {limits.seconds:g} seconds")
+        if (
+            self._spent - self._spent_before > limits.seconds
+            or self._spent > limits.slow_steps * limits.seconds
+        ):
+            raise Stopped("time", limits)
         if memory > limits.memory:
-            return f"used more than {limits.memory // MB:,} MB of memory"
+            return "memory"
         if len(family) > MAX_PROCESSES:
-            return "started too many programs"
+            return "processes"
         written = 0
         for count, size in enumerate(_file_sizes(self._folder)):
             written += size
             if written > limits.disk or count > MAX_FILES:
-                return "wrote too much to the disk"
-        return ""
+                return "disk"
+        return None
+
+
+def kill(processes: list[psutil.Process]) -> None:
+    for process in processes:
+        with contextlib.suppress(*UNSEEN):
+            process.kill()
 
 
 def end_strays(scratch: Path) -> None:
     """End processes that cut their ties to a worker. They still have its scratch folder as their home."""
-    for process in psutil.process_iter():
-        with contextlib.suppress(psutil.Error, OSError):
-            if Path(process.environ().get("HOME", "")).is_relative_to(scratch):
-                process.kill()
-
-
-def _parsed(line: bytes) -> dict[str, Any]:
-    with contextlib.suppress(ValueError, RecursionError):
-        if isinstance(message := json.loads(line), dict):
-            return message
-    raise Stopped("error", "disturbed the checker")
+    with contextlib.suppress(*UNSEEN):
+        for process in psutil.process_iter():
+            with contextlib.suppress(*UNSEEN):
+                if Path(process.environ().get("HOME", "")).is_relative_to(scratch):
+                    process.kill()
 
 
 def _file_sizes(folder: Path) -> Iterator[int]:

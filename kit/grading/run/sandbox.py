@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import kit
+from kit.language import VARIABLE, _
 
 KIT_FOLDER = Path(kit.__file__).resolve().parent
 PYTHON = [sys.executable, "-B", "-P", "-X", "utf8"]
@@ -36,12 +37,12 @@ class Sandbox:
     def best(cls) -> "Sandbox":
         """Bubblewrap if it really starts a worker here: containers and some distributions forbid it."""
         if sys.platform != "linux":
-            return cls(None, "bubblewrap runs only on Linux")
+            return cls(None, _("Bubblewrap runs only on Linux."))
         if not (program := shutil.which("bwrap")):
-            return cls(None, "bubblewrap is not installed")
+            return cls(None, _("Bubblewrap is not installed."))
         with tempfile.TemporaryDirectory(prefix="kit-grade-") as name:
             folder = Path(name).resolve()
-            command = cls(program).command(folder, "-c", "import kit.grading.run.worker")
+            command = cls(program).command(folder, "import kit.language")  # not text
             try:
                 trial = subprocess.run(
                     command,
@@ -51,48 +52,51 @@ class Sandbox:
                     timeout=120,
                 )
             except (OSError, subprocess.TimeoutExpired) as error:
-                return cls(None, f"bubblewrap does not work here: {error}")
+                return cls(None, _("Bubblewrap does not work here: {cause}.", cause=error))
         if trial.returncode == 0:
             return cls(program)
         complaint = trial.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2]
-        return cls(None, f"bubblewrap does not work here: {complaint}")
+        return cls(None, _("Bubblewrap does not work here: {cause}.", cause=complaint.rstrip(".")))
 
     def __str__(self) -> str:
         if self.bubblewrap:
-            return (
+            return _(
                 "Protection: bubblewrap sandbox. Students' code has limits on time, memory and output, "
                 "no network, and no way to your files or to each other's work."
             )
-        return (
-            f"Protection: limits only, no sandbox ({self.reason}). Students' code has limits on time, "
-            "memory and output, but it CAN reach the network, your files and other students' work."
+        return _(
+            "Protection: limits only, no sandbox. {reason} Students' code has limits on time, "
+            "memory and output, but it CAN reach the network, your files and other students' work.",
+            reason=self.reason,
         )
 
-    def command(self, folder: Path, *arguments: str) -> list[str]:
-        """The command that runs Python with `arguments`. In bubblewrap it can write only in `folder`."""
+    def command(self, folder: Path, code: str, *arguments: str, readable: Path | None = None) -> list[str]:
+        """The command that runs Python code. In bubblewrap it can write only in `folder`."""
+        # Packages come after the standard library, as they do for the teacher: one may have a module's name.
+        own = [str(KIT_FOLDER.parent)] * (str(KIT_FOLDER.parent) not in _package_folders())
+        paths = f"import sys; sys.path[:] = {own!r} + sys.path + {_package_folders()!r}"  # not text
+        python = [*PYTHON, "-c", f"{paths}\n{code}", *arguments]
         if not self.bubblewrap:
-            return [*PYTHON, *arguments]
+            return python
         command = [self.bubblewrap, "--unshare-all", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL"]
-        for path in dict.fromkeys([*SYSTEM_PATHS, *_python_paths()]):
+        for path in dict.fromkeys([*SYSTEM_PATHS, *_python_paths(), *([str(readable)] if readable else [])]):
             command += ["--ro-bind-try", path, path]
         command += ["--proc", "/proc", "--dev", "/dev", "--bind", str(folder), str(folder)]
         for path in ("/proc", "/dev", "/"):
             command += ["--remount-ro", path]
-        return [*command, "--chdir", str(folder), "--", *PYTHON, *arguments]
+        return [*command, "--chdir", str(folder), "--", *python]
 
 
 def environment(folder: Path) -> dict[str, str]:
     """All the environment variables that a student's process gets."""
     variables = dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(folder))
     variables |= {
-        "PYTHONPATH": os.pathsep.join(dict.fromkeys([str(KIT_FOLDER.parent), *_package_folders()])),
         "PYTHONHASHSEED": "0",  # So that an answer which depends on a set's order gets one grade.
         "MPLBACKEND": "agg",
         "OPENBLAS_NUM_THREADS": "1",
     }
-    if sys.platform == "win32":  # Python can't start without it.
-        variables["SYSTEMROOT"] = os.environ.get("SYSTEMROOT", r"C:\Windows")
-    return variables
+    # Python can't start on Windows without SYSTEMROOT.
+    return variables | {name: os.environ[name] for name in (VARIABLE, "SYSTEMROOT") if name in os.environ}
 
 
 def _package_folders() -> list[str]:

@@ -1,0 +1,135 @@
+"""Which hand-in is whose on the roster. A mark is given only where exactly one person fits one hand-in."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+from kit.grading.collect import names
+from kit.grading.collect.students import HandIn
+from kit.grading.roster.roster import Person, Roster
+from kit.language import _
+
+
+@dataclass
+class Matches:
+    pairs: dict[Person, HandIn] = field(default_factory=dict)
+    absent: list[Person] = field(default_factory=list)
+    unplaced: dict[str, str] = field(default_factory=dict)  # For each student, why they are in no row.
+    notes: list[str] = field(default_factory=list)
+
+
+def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
+    """The surest evidence is used first."""
+    found, unsure = Matches(), set[Person]()
+    waiting = list(hand_ins)
+
+    def pair(
+        of_person: Callable[[Person], Iterable[str]],
+        of_hand_in: Callable[[HandIn], Iterable[str]],
+        note: str = "",
+    ) -> None:
+        people: dict[str, set[Person]] = defaultdict(set)
+        for person in roster.people:
+            for key in filter(None, of_person(person)) if note or person not in found.pairs else []:
+                people[key].add(person)
+        fits = {
+            one: {p for key in of_hand_in(one) for p in people[key] if not _differ(roster, p, one)}
+            for one in waiting
+        }
+        suitors: dict[Person, list[HandIn]] = defaultdict(list)
+        for hand_in, its_people in fits.items():
+            for person in its_people:
+                suitors[person].append(hand_in)
+        for hand_in, its_people in fits.items():
+            person = next(iter(its_people), None)
+            if (
+                person
+                and len(its_people) == len(suitors[person]) == 1
+                and person not in found.pairs
+                and person not in unsure
+            ):
+                found.pairs[person] = hand_in
+                found.notes += [note.format(student=hand_in.student, name=person.name)] * bool(note)
+            elif person:
+                unsure.update(its_people)
+                fitting = ", ".join(sorted(one.name for one in its_people))
+                found.unplaced[hand_in.student] = _(
+                    "More than one name or hand-in fits: {names}", names=fitting
+                )
+        waiting[:] = [hand_in for hand_in in waiting if not fits[hand_in]]
+
+    groups = defaultdict(list)
+    for person in roster.people:
+        groups[person.group].append(person)
+    for hand_in in [one for one in waiting if one.first.system == roster.system and one.first.name in groups]:
+        found.pairs |= dict.fromkeys(groups[hand_in.first.name], hand_in)
+        waiting.remove(hand_in)
+    pair(lambda person: [person.number], partial(_numbers, roster))
+    by_name = len(found.pairs)
+    pair(_logins, lambda one: [claim.id.casefold() for claim in one.claims if claim.system != "canvas"])
+    for spelling in (str.casefold, names.plain):
+        pair(partial(_rotations, spelling), partial(_spellings, spelling))
+    pair(_logins, lambda one: [one.first.name.casefold()])
+    if (
+        roster.system == "moodle"
+        and not by_name
+        and any(one.first.system == "moodle" for one in found.pairs.values())
+    ):
+        found.notes.append(
+            _("No number in the download is in the worksheet. Is it another assignment's? Names were used.")
+        )
+    pair(
+        _parts,
+        lambda one: [" ".join(sorted(names.words(one.first.name)))],
+        _("{student} was taken to be {name}."),
+    )
+    found.unplaced |= {
+        one.student: _("Nobody who is left on the roster has this name or number.") for one in waiting
+    }
+    found.absent = [person for person in roster.people if person not in found.pairs and person not in unsure]
+    return found
+
+
+def _numbers(roster: Roster, hand_in: HandIn) -> list[str]:
+    return [claim.id or claim.number for claim in hand_in.claims if claim.system == roster.system]
+
+
+def _differ(roster: Roster, person: Person, hand_in: HandIn) -> bool:
+    """Canvas's ids never change. A number of Moodle's may be a group's, which the name then shows."""
+    numbers = _numbers(roster, hand_in)
+    if roster.system == "canvas":
+        return bool(numbers) and person.number not in numbers
+    is_anonymous = person.number in hand_in.first.name or person.number in person.name
+    return (
+        person.number in numbers
+        and not is_anonymous
+        and names.words(person.name).isdisjoint(names.words(hand_in.first.name))
+    )
+
+
+def _logins(person: Person) -> list[str]:
+    logins = [login.strip().casefold() for login in person.logins]
+    return logins + [login.partition("@")[0] for login in logins]
+
+
+def _pieces(spelling: Callable[[str], str], name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", spelling(name)) or [name]
+
+
+def _rotations(spelling: Callable[[str], str], person: Person) -> list[str]:
+    """Surname first or last, run together as Canvas writes it: zofiazak and zakzofia."""
+    pieces = _pieces(spelling, person.name)
+    return ["".join(pieces[start:] + pieces[:start]) for start in range(len(pieces))]
+
+
+def _spellings(spelling: Callable[[str], str], hand_in: HandIn) -> list[str]:
+    given = [name for claim in hand_in.claims for name in (claim.name, claim.full_name) if name]
+    return ["".join(_pieces(spelling, name)) for name in given]
+
+
+def _parts(person: Person) -> list[str]:
+    """One word of the name, or all but one: a learner may sign as Zofia, or leave out a middle name."""
+    words = sorted(names.words(person.name))
+    return words + [" ".join(other for other in words if other != word) for word in words]
