@@ -2,7 +2,8 @@
 
     python benchmarks/real_answers.py FILE [--half tuning|held-out] [--show N]
 
-FILE is JSON: {"tasks": {NAME: {"solution": SOURCE, "calls": [CALL, ...], "answers": [[LABEL, SOURCE], ...]}}},
+FILE is JSON:
+{"tasks": {NAME: {"solution": SOURCE, "calls": [CALL, ...], "answers": [[LABEL, SOURCE], ...]}}},
 where a label is "correct" or "wrong". The figures in the docs come from a sample of the Refactory data set
 (Hu, Ahmed, Mechtaev, Leong and Roychoudhury, ASE 2019; github.com/githubhuyang/refactory; LGPL-3.0), whose
 answers are by first-year students at the National University of Singapore. None of it is in this project.

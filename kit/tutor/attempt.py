@@ -83,7 +83,10 @@ def attempt(
     def read(answer: Any) -> Any:
         nonlocal untidied
         untidied = answer if type(answer) in (bool, float) else None
-        return exercise.answer_form.read(answer)
+        tidied = exercise.answer_form.read(answer)
+        # A learner's own __eq__ may never end, so it gets its first run here, under the guard.
+        _holds(lambda: (tidied == expected, copies == arguments), otherwise=False)
+        return tidied
 
     outcome = guard.call(
         partial(exercise.trial, function) if exercise.trial else function,
@@ -93,7 +96,8 @@ def attempt(
         forbidden=exercise.solution.__code__,
         traced=traced,
     )
-    after = arguments if exercise.may_change_arguments else copies
+    was_stopped = outcome.fault is not None and outcome.fault.kind in TIMEOUTS
+    after = arguments if exercise.may_change_arguments or was_stopped else copies
     tried = Attempt(arguments, expected, outcome, after, right=False, untidied=untidied)
     tried.right = tried.actual is not ... and _is_right(exercise, tried)
     return tried
@@ -101,8 +105,6 @@ def attempt(
 
 def _is_right(exercise: Exercise, tried: Attempt) -> bool:
     judge = partial(exercise.is_right, tried.arguments, tried.expected, tried.actual)
-    if type(tried.actual).__module__ == "__main__":  # Its __eq__ is the learner's code too.
-        return bool(guard.call(judge).value)
     return _holds(judge, otherwise=False)
 
 

@@ -35,9 +35,7 @@ def check(fn: Function, exercise: str | None = None) -> Report:
         notebook = Notebook(variables=sys._getframe(1).f_globals)
     own_name = _name_of(fn, notebook.variables)
     name = str(getattr(exercise, "__name__", exercise) or own_name)
-    if (
-        notebook.variables.get(own_name) is not fn
-    ):  # It comes from elsewhere, so these cells say nothing of it.
+    if notebook.variables.get(own_name) is not fn:  # It is from elsewhere, so the cells say nothing of it.
         notebook = Notebook(variables=getattr(fn, "__globals__", {}))
     if not callable(fn) and not (notebook.cells and own_name in catalog.everything()):
         message = _(
@@ -146,7 +144,7 @@ def _about_fault(fault: Fault, crash: Crash | None) -> Iterator[Fact]:
         yield _("Python says"), fault.error_text
     if fault.place:
         yield _("Where it stopped"), str(fault.place)
-    if crash and (names := [name for name in crash.names if name in crash.variables]):
+    if crash and (names := [name for name in crash.names if not callable(crash.variables.get(name, len))]):
         yield (
             _("The values there"),
             "\n".join(f"{name} = {brief(crash.variables[name])}" for name in names[:4]),

@@ -131,7 +131,10 @@ def misspelled_name(evidence: Evidence) -> Finding | None:
 
 
 def defined_inside_another(evidence: Evidence) -> Finding | None:
+    never_returns = evidence.program.tree and not any(isinstance(n, ast.Return) for n in evidence.nodes)
     cells = evidence.notebook.cells if _is_missing(evidence) else ()
+    if never_returns and not cells:  # The def may have been typed again, inside the stub.
+        cells = [Cell(text_of(evidence.function))]
     for cell in (cell for cell in reversed(cells) if evidence.name in cell.source):
         for outer in parsed(cell.source).body:
             for inner in outer.body if isinstance(outer, ast.FunctionDef | ast.ClassDef) else ():

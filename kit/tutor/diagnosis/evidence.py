@@ -90,7 +90,8 @@ class Evidence:
             for case in self.exercise.examples[first::stride]:
                 if tried[-1].timed_out or self.is_late:
                     return []
-                tried.append(attempt(self.exercise, self.function, *case))
+                if case[0] is not self.failure.arguments:
+                    tried.append(attempt(self.exercise, self.function, *case))
             if sum(not one.right for one in tried) >= MANY:
                 break
         return [] if tried[-1].timed_out else tried

@@ -1,8 +1,10 @@
 """What came of running the cases, where that says it all or is all that is known."""
 
 import ast
+from collections import Counter
 
 from kit.language import _, ngettext
+from kit.learner_code.forms import brief
 from kit.learner_code.program import is_written_by_learner
 from kit.learner_code.source import own_nodes
 from kit.learner_code.unwritten import is_placeholder
@@ -135,6 +137,8 @@ def wrong_answer(evidence: Evidence) -> Finding:
         return evidence.found(
             None, _("Your function is not right for this case yet. Follow it through your code.")
         )
+    if not evidence.exercise.picture and not evidence.exercise.accept and (words := _items_amiss(evidence)):
+        return evidence.found(None, words)
     line = evidence.failure.outcome.last_return
     returns = [node.lineno for node in evidence.nodes if isinstance(node, ast.Return)]
     if len(returns) > 1 and line is not None and line in returns and not evidence.exercise.trial:
@@ -148,3 +152,19 @@ def wrong_answer(evidence: Evidence) -> Finding:
         "Your function gives a wrong answer for this case. Follow it through your code, line by line."
     )
     return evidence.found(None, message)
+
+
+def _items_amiss(evidence: Evidence) -> str | None:
+    actual, expected = evidence.failure.actual, evidence.failure.expected
+    if not isinstance(actual, list | set) or not isinstance(expected, list | set):
+        return None
+    given, wanted = Counter(map(brief, actual)), Counter(map(brief, expected))
+    if missing := wanted - given:
+        return _(
+            "Your answer is short of the item {item}. Follow that item through your code.", item=min(missing)
+        )
+    if not (extra := given - wanted):
+        return None
+    if wanted[min(extra)]:
+        return _("Your answer has the item {item} too often. Follow it through your code.", item=min(extra))
+    return _("The item {item} doesn't belong in your answer. Which line puts it there?", item=min(extra))

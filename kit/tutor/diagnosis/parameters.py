@@ -48,17 +48,23 @@ def overwritten(evidence: Evidence) -> Finding | None:
     """The first that the function does with a parameter is to throw its value away."""
     read: set[str] = set()
     for statement in evidence.program.tree.body if evidence.program.tree else ():
-        read |= {n.id for n in ast.walk(statement) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Load)}
         match statement:
-            case ast.Assign([ast.Name(name)]) if name in evidence.parameters and name not in read:
-                message = _(
-                    "Line {line} replaces {name} before your function has looked at it, so the value that "
-                    "it was given is lost.",
-                    line=statement.lineno,
-                    name=name,
-                )
-                return evidence.found("parameter-overwritten", message, evidence.place(statement.lineno))
+            case ast.Assign([target], first) | ast.For(target, first):
+                lost = (_names(target, ast.Store) & set(evidence.parameters)) - read - _names(first, ast.Load)
+                if lost:
+                    message = _(
+                        "Line {line} gives {name} a new value before your function has looked at it, so the "
+                        "value that it was given is lost.",
+                        line=statement.lineno,
+                        name=min(lost),
+                    )
+                    return evidence.found("parameter-overwritten", message, evidence.place(statement.lineno))
+        read |= _names(statement, ast.Load)
     return None
+
+
+def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 def unused(evidence: Evidence) -> Finding | None:

@@ -7,6 +7,7 @@ from collections.abc import Sized
 from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.source import own_nodes
+from kit.learner_code.unwritten import is_placeholder
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 
@@ -92,7 +93,7 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
             continue
         inside = [node for part in loop.body for node in own_nodes(part)]
         lines = [node.lineno for node in inside if isinstance(node, ast.Return)]
-        one_lap = _always_returns(loop.body) and not any(isinstance(node, ast.Continue) for node in inside)
+        one_lap = always_returns(loop.body) and not any(isinstance(node, ast.Continue) for node in inside)
         case, line = evidence.failure, evidence.failure.outcome.last_return
         if function is not inspect.unwrap(evidence.function):
             line = lines[-1] if one_lap else None
@@ -123,31 +124,42 @@ def _empty_parameters(evidence: Evidence) -> dict[str, Sized]:
 
 def empty_case(evidence: Evidence) -> Finding | None:
     """The function ran off its end, past a loop over an argument that is empty."""
-    if not _fell_off_the_end(evidence):
-        return None
+    loop = _loop_at_the_end(evidence)
     for name in _empty_parameters(evidence):
-        for loop in (node for node in evidence.nodes if isinstance(node, ast.For)):
-            reached = loop.lineno == evidence.failure.outcome.last_return
-            if reached and any(isinstance(n, ast.Name) and n.id == name for n in ast.walk(loop.iter)):
-                message = _(
-                    "{name} is empty here, so nothing inside the loop on line {line} runs, and your function "
-                    "ends without a return. Which answer should it give after the loop?",
-                    name=name,
-                    line=loop.lineno,
-                )
-                return evidence.found("missing-return", message, evidence.place(loop.lineno))
+        if loop and isinstance(loop, ast.For) and ast.unparse(loop.iter) in _ways_through(name):
+            message = _(
+                "{name} is empty here, so nothing inside the loop on line {line} runs, and your function "
+                "ends without a return. Which answer should it give after the loop?",
+                name=name,
+                line=loop.lineno,
+            )
+            return evidence.found("missing-return", message, evidence.place(loop.lineno))
     return None
+
+
+def _ways_through(name: str) -> list[str]:
+    return [way.format(name) for way in ("{}", "enumerate({})", "range(len({}))", "range(0, len({}))")]
+
+
+def _loop_at_the_end(evidence: Evidence) -> ast.For | ast.While | None:
+    """The loop after which the function ran off its end, if it did."""
+    failure, tree = evidence.failure, evidence.program.tree
+    if (
+        not tree
+        or failure.returned is not None
+        or failure.actual is not ...
+        or _last_return(evidence, failure)
+    ):
+        return None
+    last = [statement for statement in tree.body if not is_placeholder(statement)][-1:]
+    loops = (node for node in evidence.nodes if isinstance(node, ast.For | ast.While))
+    return next((loop for loop in loops if loop in last or loop.lineno == failure.outcome.last_return), None)
 
 
 def _last_return(evidence: Evidence, case: Attempt) -> ast.Return | None:
     returns = (node for node in evidence.nodes if isinstance(node, ast.Return))
     line = case.outcome.last_return or 0
     return next((node for node in returns if node.lineno <= line <= (node.end_lineno or 0)), None)
-
-
-def _fell_off_the_end(evidence: Evidence) -> bool:
-    failure = evidence.failure
-    return failure.returned is None and failure.actual is ... and not _last_return(evidence, failure)
 
 
 def no_answer(evidence: Evidence) -> Finding | None:
@@ -162,11 +174,11 @@ def no_answer(evidence: Evidence) -> Finding | None:
         else:
             message = _("The return on line {line} has no value after it, so it gives None.", line=line)
         return evidence.found("missing-return", f"{message} {_needed(evidence)}", evidence.place(last.lineno))
-    if any(isinstance(node, ast.For | ast.While) and node.lineno == line for node in evidence.nodes):
+    if loop := _loop_at_the_end(evidence):
         message = _(
             "In this case the loop on line {line} comes to its end without reaching a return, and there is "
             "none after it. Should the loop have found something? If not, which answer is right then?",
-            line=line,
+            line=loop.lineno,
         )
         return evidence.found("missing-return", message)
     message = _("In this case your function ends without returning anything.")
@@ -213,8 +225,8 @@ def _takes_first_item(loop: ast.For | ast.While) -> bool:
     return isinstance(only, ast.Return) and isinstance(only.value, ast.Name)
 
 
-def _always_returns(body: list[ast.stmt]) -> bool:
+def always_returns(body: list[ast.stmt]) -> bool:
     last = body[-1] if body else None
     if isinstance(last, ast.If):
-        return _always_returns(last.body) and _always_returns(last.orelse)
+        return always_returns(last.body) and always_returns(last.orelse)
     return isinstance(last, ast.Return)

@@ -35,6 +35,7 @@ SUMMARIES = {
     "indentation": _("Indenting a line wrongly"),
     "index-out-of-range": _("Indexing past the end of a list"),
     "is-for-equals": _("Comparing with is instead of =="),
+    "item-as-position": _("Using an item as its position"),
     "keeps-state": _("Keeping state between calls"),
     "leftover-raise": _("Leaving raise NotImplementedError in code"),
     "list-for-tuple": _("Comparing a list with a tuple"),

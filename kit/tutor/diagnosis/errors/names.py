@@ -17,6 +17,8 @@ from kit.tutor.diagnosis.errors.cell_errors import closest, did_you_mean
 from kit.tutor.diagnosis.errors.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 
+# Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
+_PARTS_OF_PAIRS = ("row", "col", "column", "r", "c", "x", "y", "color", "thing")
 _FROM_OTHER_LANGUAGES = {"null": "None", "nil": "None", "length": "len", "push": "append", "colour": "color"}
 
 
@@ -25,8 +27,8 @@ def unknown_name(evidence: Evidence) -> Finding | None:
     if not crash or type(crash.error) is not NameError or not (name := crash.error.name):
         return None
     unknown = _("Python doesn't know the name {name}.", name=name)
-    for cell in reversed(evidence.notebook.cells):
-        imports_all = isinstance(cell.error, ImportError) and "*" in cell.source
+    for cell in () if name in _PARTS_OF_PAIRS else reversed(evidence.notebook.cells):
+        imports_all = isinstance(cell.error, ImportError) and "import *" in cell.source
         if cell.error and (cell_errors.line_binding(cell, name) or imports_all):
             stopped = _("The cell that should make it stopped with an error.")
             return cell_errors.finding(f"{unknown} {stopped}", cell)
@@ -57,7 +59,9 @@ def _advice(evidence: Evidence, crash: Crash, name: str) -> Iterator[str]:
     if f'"{name}"' in "".join(literal(case) for case in evidence.exercise.examples[:60]):
         yield _('If you mean the word, it needs quotes: "{name}".', name=name)
     # In `row < rows`, the one can't be a slip for the other.
-    beside = {n.id for c in crash.on_line if isinstance(c, ast.Compare) for n in _names(c, having=name)}
+    compared = [[c.left, *c.comparators] for c in crash.on_line if isinstance(c, ast.Compare)]
+    sides = [{ast.unparse(side) for side in comparison} for comparison in compared]
+    beside = set().union(*(names for names in sides if name in names))
     if close := closest(name, [n for n in own if n not in beside], 0.7) or closest(
         name, [n for n in known if n not in beside]
     ):
@@ -72,7 +76,7 @@ def _advice(evidence: Evidence, crash: Crash, name: str) -> Iterator[str]:
         advice = _(
             "No line has given it a value. The names that have one here are: {names}.", names=", ".join(have)
         )
-        if pairs and name in ("row", "col", "column", "r", "c", "x", "y", "color", "thing"):
+        if pairs and name in _PARTS_OF_PAIRS:
             advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
         yield advice
     yield _("Check its spelling, and that the line which gives it a value has been run.")
@@ -90,9 +94,8 @@ def _is_dotted(node: ast.AST, name: str) -> bool:
     return isinstance(node, ast.Attribute) and ast.unparse(node.value) == name
 
 
-def _names(tree: ast.AST, having: str | None = None) -> list[ast.Name]:
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    return names if having is None or any(node.id == having for node in names) else []
+def _names(tree: ast.AST) -> list[ast.Name]:
+    return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
 
 
 def hidden_builtin(evidence: Evidence) -> Finding | None:
@@ -175,8 +178,8 @@ def no_value_yet(evidence: Evidence) -> Finding | None:
         message = _("Line {line} uses {name}, which has no value yet.") + " " + did_you_mean(close)
     else:
         message = _(
-            "Line {line} uses {name} before it has a value. Give it a first value further up, "
-            "inside the function."
+            "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
+            "needs a value before that line, inside the function."
         )
     return evidence.found(mistake, message.format(**values))
 

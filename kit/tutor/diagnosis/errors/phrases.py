@@ -74,6 +74,14 @@ PHRASES = [  # not text
     ),
     (r"^KeyError", "missing-key", _("It looks up or removes something that is not in the dict or set.")),
     (
+        r"cannot unpack non-iterable (int|float|bool)",
+        "unpacking",
+        _(
+            "It splits a single value among several names. "
+            "For a position and an item at once, loop over enumerate(...)."
+        ),
+    ),
+    (
         r"values to unpack|cannot unpack",
         "unpacking",
         _("The number of names on the left must match the number of values on the right."),

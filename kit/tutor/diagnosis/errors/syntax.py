@@ -123,7 +123,10 @@ CAUSES = [  # not text
     (
         "",
         r"\b(and|or)\s*[<>=!]",
-        _("On line {line}, each side of and or or needs a whole comparison, with something on its left."),
+        _(
+            'On line {line}, a comparison has nothing on its left. Each side of "and" and "or" needs a '
+            "whole one."
+        ),
     ),
     (
         "",
@@ -184,7 +187,11 @@ def explain(cell: Cell) -> tuple[str, str, Place]:
     causes = [text for said, written, text in CAUSES if re.search(said, words) and re.search(written, code)]
     if word := _misspelled_keyword(code):
         causes.append(
-            _("On line {line}, did you mean {word}? Python needs it just so.", line=number, word=word)
+            _(
+                'On line {line}, did you mean "{word}"? Python needs it spelled just so.',
+                line=number,
+                word=word,
+            )
         )
     return "syntax-error", (causes or [_UNKNOWN])[0].replace("{line}", str(number)), place
 

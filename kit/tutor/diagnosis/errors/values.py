@@ -10,7 +10,7 @@ from kit.learner_code.forms import brief
 from kit.learner_code.source import own_nodes
 from kit.tutor.diagnosis.errors.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
-from kit.tutor.diagnosis.returns import GIVES_NONE, in_place_method
+from kit.tutor.diagnosis.returns import GIVES_NONE, always_returns, in_place_method
 
 _NOT_A_COLLECTION = "'(int|float|bool)' (object )?(is not (iter|a cont|subscr)|has no len)"  # not text
 _MIXED = "not supported between|unsupported operand|only concatenate"  # not text
@@ -34,12 +34,20 @@ def none_used(evidence: Evidence) -> Finding | None:
             isinstance(n, ast.Yield) or (isinstance(n, ast.Return) and n.value) for n in own_nodes(tree)
         )
     ]
-    for call in (n for n in [*origins, *crash.on_line] if isinstance(n, ast.Call) and n not in unused):
+    calls = [node for node in crash.on_line if isinstance(node, ast.Call) and node not in unused]
+    calls.sort(
+        key=lambda call: call.end_col_offset or 0
+    )  # In a chain, the first None is the one that counts.
+    for call in (node for node in [*origins, *calls] if isinstance(node, ast.Call)):
         if method := in_place_method(call):
             return evidence.found("method-gives-none", GIVES_NONE.format(line=call.lineno, method=method))
         if (name := _code(call.func)) in silent:
             message = _("Your {name} has no return that gives a value, so line {line} gets None from it.")
             return evidence.found("missing-return", message.format(name=name, line=call.lineno))
+    helpers = {tree.name for tree in evidence.program.trees.values() if not always_returns(tree.body)}
+    if not empty and len(calls) == 1 and (name := _code(calls[0].func)) in helpers:
+        message = _("Line {line} gets None from {name}. Does every way through {name} end with a return?")
+        return evidence.found("missing-return", message.format(name=name, line=crash.line))
     if len(empty) != 1:
         return None
     message = _(
@@ -141,7 +149,7 @@ def _needs_a_collection(node: ast.AST) -> tuple[ast.expr | None, str]:
 
 def wrong_brackets(evidence: Evidence) -> Finding | None:
     crash = evidence.crash
-    if not crash or not isinstance(crash.error, TypeError):
+    if not crash or not isinstance(crash.error, TypeError | AttributeError):
         return None
     match crash.node:
         case ast.Subscript(part) if callable(crash.value(part)) and "subscriptable" in crash.text:
@@ -186,9 +194,11 @@ def wrong_operands(evidence: Evidence) -> Finding | None:
         if not any(isinstance(other, Number) for other in values):
             break
         if isinstance(value, list | tuple) and "concatenate" in crash.text and not _is_pair(value):
+            item = _code(parts[-1])
+            words["wrapped"] = f"[{item}]" if isinstance(value, list) else f"({item},)"
             message = _(
-                "On line {line}, + can join {code} only to another list or tuple, and not to a single item. "
-                "Put the item in brackets first, or use .append() on a list."
+                "On line {line}, + can join {code} only to another collection of its type, and not to a "
+                "single item. A collection of just that item is written {wrapped}"
             )
         elif _is_pair(value):
             message = _(

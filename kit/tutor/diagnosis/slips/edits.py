@@ -102,6 +102,9 @@ def keep_the_result(node: ast.AST) -> Iterator[ast.AST]:
                 yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
         case ast.Expr(ast.Compare(ast.Name(name), [ast.Eq()], [value])):
             yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
+        case ast.Expr(ast.Call(ast.Name("sorted" | "list" | "set"), [ast.Name(name), *_]) as value):
+            yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
+            yield ast.Return(value)
         case ast.Expr(ast.Call(ast.Name(name)) as value) if name != "print":
             yield ast.Return(value)
 
@@ -195,7 +198,7 @@ def move_a_limit(node: ast.AST) -> Iterator[ast.AST]:
                 yield _changed(node, **{end: _parsed(f"{{}} {sign} 1", getattr(node, end))})
     if isinstance(node, ast.Call) and ast.unparse(node.func) == "range":
         for at, limit in enumerate(node.args[:2]):
-            for sign in "" if isinstance(limit, ast.Starred) else "+-":
+            for sign in "+-":
                 yield _changed(
                     node, args=[*node.args[:at], _parsed(f"{{}} {sign} 1", limit), *node.args[at + 1 :]]
                 )

@@ -36,12 +36,14 @@ class Experiment(NamedTuple):
     edit: Edit
 
 
-def misplaced_line_before_a_fault(evidence: Evidence) -> Finding | None:
-    """It may leave a variable without a value, or a loop without an end."""
-    fault = evidence.fault
-    if not fault or not (fault.kind == "endless" or isinstance(fault.error, UnboundLocalError)):
-        return None
-    return _first_that_mends(evidence, _undoing(evidence.program, [LEFT_THE_LOOP, TOO_DEEP]))
+def slip_behind_a_fault(evidence: Evidence) -> Finding | None:
+    """A misplaced line or a test that misses the empty case does its harm further on."""
+    fault, slips = evidence.fault, []
+    if fault and (fault.kind == "endless" or isinstance(fault.error, UnboundLocalError)):
+        slips += [LEFT_THE_LOOP, TOO_DEEP]
+    if fault and isinstance(fault.error, UnboundLocalError | IndexError | ValueError | ZeroDivisionError):
+        slips += [slip for slip in TRAPS if slip.id in ("half-a-comparison", "empty-of-another-type")]
+    return _first_that_mends(evidence, _undoing(evidence.program, slips))
 
 
 def python_trap(evidence: Evidence) -> Finding | None:
@@ -56,10 +58,17 @@ def parts_in_the_answer(evidence: Evidence) -> Finding | None:
 
 
 def small_slip(evidence: Evidence) -> Finding | None:
-    return _first_that_mends(evidence, chain(_undoing(evidence.program, SLIPS), _renaming(evidence.program)))
+    # A few cases that give no answer at all may have a cause of their own, such as an empty list.
+    spared = [one.arguments for one in evidence.attempts if one.actual is ...] if evidence.answers else []
+    spared = spared if len(spared) <= len(evidence.answers) / 4 else []
+    cases = [case for case in evidence.exercise.examples if case[0] not in spared] if spared else None
+    experiments = chain(_undoing(evidence.program, SLIPS), _renaming(evidence.program))
+    return _first_that_mends(evidence, experiments, cases)
 
 
-def _first_that_mends(evidence: Evidence, experiments: Iterable[Experiment]) -> Finding | None:
+def _first_that_mends(
+    evidence: Evidence, experiments: Iterable[Experiment], cases: list[Any] | None = None
+) -> Finding | None:
     exercise, program, failure = evidence.exercise, evidence.program, evidence.failure
     hangs = 0
 
@@ -72,7 +81,7 @@ def _first_that_mends(evidence: Evidence, experiments: Iterable[Experiment]) -> 
         program.restore()
         with program.replacing(function, mended) as main:
             shown = attempt(exercise, main, failure.arguments, failure.expected, hurried(exercise))
-            still = first_failure(exercise, main, budget=hurried(exercise)) if shown.passed else shown
+            still = first_failure(exercise, main, cases, hurried(exercise)) if shown.passed else shown
         hangs += still is not None and still.timed_out
         return still is None
 
@@ -93,7 +102,7 @@ def _undoing(program: Program, slips: list[Slip]) -> Iterator[Experiment]:
     sites = {function: list(ast.walk(tree)) for function, tree in program.trees.items()}
     for slip in slips:
         for function, nodes in sites.items():
-            mends = [(node, replacement) for node in nodes for replacement in slip.mend(node)]
+            mends = [(node, replacement) for node in nodes for replacement in _mends(slip.mend, node)]
             for site, new in mends:
                 yield Experiment(
                     slip.id, slip.explanation, function, getattr(new, "moved", site), _at(site, new)
@@ -116,6 +125,13 @@ def _renaming(program: Program) -> Iterator[Experiment]:
                     yield Experiment("wrong-variable", WRONG_VARIABLE, function, site, edit)
 
 
+def _mends(mend: Mend, node: ast.AST) -> list[Any]:
+    try:
+        return list(mend(node))
+    except SyntaxError:  # A part such as *items can't stand everywhere.
+        return []
+
+
 def _switching_off(tree: ast.FunctionDef, site: ast.AST) -> Iterator[Edit]:
     for node in ast.walk(tree):
         if isinstance(node, ast.If | ast.IfExp) and site in ast.walk(node.test):
@@ -129,7 +145,7 @@ def _at(site: ast.AST, replacement: Any) -> Edit:
 
 
 def _everywhere(mend: Mend) -> Edit:
-    return lambda node, original: next(mend(node), node)
+    return lambda node, original: next(iter(_mends(mend, node)), node)
 
 
 def _edited(tree: ast.FunctionDef, edit: Edit) -> ast.FunctionDef:

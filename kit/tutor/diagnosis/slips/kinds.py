@@ -106,6 +106,14 @@ TRAPS = [
         edits.compare_values,
     ),
     Slip(
+        "empty-of-another-type",
+        _(
+            "The test on line {line} is true for only one type of empty collection: [] and () are not "
+            "equal, for one. To ask whether any collection is empty, compare its len() with 0."
+        ),
+        edits.ask_if_empty,
+    ),
+    Slip(
         "list-for-tuple",
         _(
             "Line {line} compares a list with tuples. [0, 1] and (0, 1) are never equal: "
@@ -135,14 +143,6 @@ TRAPS = [
             " a second time."
         ),
         edits.add_only_the_new,
-    ),
-    Slip(
-        "empty-of-another-type",
-        _(
-            "The test on line {line} is true for only one type of empty collection: [] and () are not "
-            "equal, for one. To ask whether any collection is empty, compare its len() with 0."
-        ),
-        edits.ask_if_empty,
     ),
     Slip(
         "never-called",
