@@ -15,6 +15,7 @@ from kit.tutor.diagnosis import (
     parameters,
     returns,
     side_effects,
+    unfinished,
 )
 from kit.tutor.diagnosis.errors import names, phrases, values
 from kit.tutor.diagnosis.evidence import Analyzer, Evidence, Finding
@@ -29,12 +30,13 @@ ANALYZERS: list[Analyzer] = [
     definition.cell_stopped_early,
     definition.name_reused,
     definition.misspelled_name,
-    definition.defined_inside_another,
-    definition.code_outside,
-    definition.code_in_docstring,
-    definition.not_written,
-    definition.gap_left,
-    definition.check_inside,
+    unfinished.defined_inside_another,
+    unfinished.code_outside,
+    unfinished.split_over_cells,
+    unfinished.code_in_docstring,
+    unfinished.not_written,
+    unfinished.gap_left,
+    unfinished.check_inside,
     parameters.wrong_number,
     # The cases are run. Past these three, there is a failing one.
     outcomes.passed,

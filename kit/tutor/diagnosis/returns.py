@@ -103,7 +103,7 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
             line = case.outcome.last_return
         elif not (_is_partial(case) and _returns_a_find(loop, line)):
             continue
-        if line is not None and line in lines:
+        if line is not None and line in lines and not _only_out_of_order(case):
             message = _(
                 "The return on line {line} is inside a loop, so it ends the function before the loop has "
                 "looked at everything. Which answer can only be given after the last lap?",
@@ -111,6 +111,12 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
             )
             return Finding("return-in-loop", message, case, evidence.place(line, function))
     return None
+
+
+def _only_out_of_order(case: Attempt) -> bool:
+    """Then nothing was overlooked in this case."""
+    lists = [answer for answer in (case.actual, case.expected) if isinstance(answer, list)]
+    return len(lists) == 2 and sorted(map(brief, lists[0])) == sorted(map(brief, lists[1]))
 
 
 def _is_partial(case: Attempt) -> bool:

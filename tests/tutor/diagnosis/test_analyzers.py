@@ -122,6 +122,10 @@ def test_in_a_chain_the_first_none_is_blamed():
     assert ".reverse()" in check("return items[:].reverse().remove(1).sort()").message
 
 
+def test_a_return_in_a_loop_is_not_blamed_for_the_order():
+    assert check(f"for n in items:; >return sorted({RIGHT}); return []").mistake == "wrong-order"
+
+
 def test_a_return_in_a_loop_is_shown_on_a_case_that_reaches_it():
     assert check(LOOP + "out.append(n); >return out").arguments == ([1, 2], 1)
 

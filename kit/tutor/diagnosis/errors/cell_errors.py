@@ -21,7 +21,11 @@ def finding(opening: str, cell: Cell) -> Finding:
     elif isinstance(cell.error, ImportError):
         mistake, cause = "failed-import", about_import(cell.error)
     elif isinstance(cell.error, NameError) and cell.error.name:
-        mistake, cause = "unknown-name", _("Python doesn't know the name {name}.", name=cell.error.name)
+        mistake, name = "unknown-name", cell.error.name
+        if (line_binding(cell, name) or 0) > (cell.line or 0):
+            cause = _("It uses {name} above the line that makes it. Move that use further down.", name=name)
+        else:
+            cause = _("Python doesn't know the name {name}.", name=name)
     else:
         mistake, cause = "cell-stopped", _("Mend that line, or delete it, and run the cell again.")
     return Finding(mistake, f"{opening} {cause}", place=place, error=cell.error)
