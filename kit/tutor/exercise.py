@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
+from kit.language import _
 from kit.learner_code.forms import Form, form_like, literal
 from kit.learner_code.guard import RULE_BUDGET, Budget
 
@@ -32,7 +33,7 @@ class Mistake:
     summary: str
     explanation: str
     wrong: Function | Sequence[Function]
-    _: KW_ONLY
+    _keywords: KW_ONLY
     sign: Judge | None = None
     shows: Callable[[Arguments], bool] | None = None
 
@@ -66,7 +67,7 @@ class Exercise:
     """
 
     solution: Function
-    _: KW_ONLY
+    _keywords: KW_ONLY
     cases: Iterable[Arguments] | Callable[[], Iterable[Arguments]]
     hints: Sequence[str]
     gaps: Sequence[str] = ()
@@ -85,11 +86,12 @@ class Exercise:
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.solution) or not self.name.isidentifier():
-            raise TypeError("An exercise's solution must be a function made with def.")
+            raise TypeError(_("An exercise's solution must be a function made with def."))
         if isinstance(self.hints, str) or not self.hints:
-            raise ValueError(f"{self.name}: hints must be a list of one or more sentences.")
+            raise ValueError(_("{name}: hints must be a list of one or more sentences.", name=self.name))
         if strange := [m.id for m in self.mistakes if not re.fullmatch(r"[a-z0-9_-]+", m.id)]:
-            raise ValueError(f'{self.name}: a mistake\'s id looks like "one-jump", not {strange[0]!r}.')
+            message = _('{name}: the id of a mistake looks like "one-jump", not {id}.')
+            raise ValueError(message.format(name=self.name, id=repr(strange[0])))
 
     @property
     def name(self) -> str:
@@ -108,12 +110,13 @@ class Exercise:
         """Each case with the solution's answer."""
         cases = list(self.cases() if callable(self.cases) else self.cases)
         if not cases or not all(type(case) is tuple for case in cases):
-            raise ValueError(f"{self.name}: cases must be tuples of arguments. Write (x,) for one argument.")
+            message = _("{name}: cases must be tuples of arguments. Write (x,) for one argument.")
+            raise ValueError(message.format(name=self.name))
         return [(case, self.answer(self.solution, case)) for case in cases]
 
     @cached_property
     def answer_form(self) -> Form:
-        return self.form or form_like([expected for _, expected in self.examples])
+        return self.form or form_like([expected for _case, expected in self.examples])
 
     def answer(self, trusted: Function, arguments: Arguments) -> Any:
         """The tidied answer of the solution or of a known wrong solution. They need no guard."""
