@@ -63,8 +63,8 @@ def _from_history(running: Any) -> list[Run]:
 
 def _rebuilt(failure: dict[str, Any] | None) -> tuple[BaseException | None, int | None]:
     """IPython 9 remembers an error only as text."""
-    kind = getattr(builtins, failure["ename"], Exception) if failure else None
-    if not failure or not isinstance(kind, type) or issubclass(kind, SyntaxError | UnicodeError):
+    kind: Any = getattr(builtins, failure["ename"], Exception) if failure else None
+    if not failure or issubclass(kind, SyntaxError | UnicodeError):
         return None, None
     error = Exception(failure["evalue"]) if issubclass(kind, BaseExceptionGroup) else kind(failure["evalue"])
     if isinstance(error, ImportError | NameError) and (name := re.search(r"'([\w.]+)'", str(error))):

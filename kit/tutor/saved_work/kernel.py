@@ -120,9 +120,9 @@ def own_file() -> SavedFile | None:
         files = [file for path in notebooks_in(Path.cwd()) if (file := _read(path))]
         shared = [ran.intersection(cell.strip() for cell in file.cells) for file in files]
         counts = [len(cells) for cells in shared]
-        if counts and max(counts) and counts.count(max(counts)) == 1:
-            best = counts.index(max(counts))
-            return files[best]
+        most = max(counts, default=0)
+        if most and counts.count(most) == 1:
+            return files[counts.index(most)]
     return None
 
 

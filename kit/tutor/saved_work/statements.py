@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from types import CodeType
+from typing import cast
 
 from kit.learner_code.rulebook import names_in
 
@@ -32,7 +33,8 @@ class Statement:
         try:
             with warnings.catch_warnings(action="ignore"):
                 source = self.data or ast.Module([self.node], [])
-                return compile(source, self.filename, "exec", flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, True)
+                flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+                return cast(CodeType, compile(source, self.filename, "exec", flags, dont_inherit=True))
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             return _as_syntax_error(error)
 
@@ -125,7 +127,7 @@ def _transformed(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager  # Plain Python should not wait for it.
 
     try:
-        return str(TransformerManager().transform_cell(source))  # type: ignore[no-untyped-call]
+        return str(TransformerManager().transform_cell(source))
     except Exception:  # Its tokenizer gave up. Python's own complaint is the clearer one.
         return source
 
