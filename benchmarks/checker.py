@@ -9,8 +9,7 @@ import time
 from pathlib import Path
 
 import kit
-from kit.tutor import catalog
-from kit.tutor.saved_work import loader
+from kit.tutor import catalog, loader
 from kit.tutor.saved_work.notebook_file import read_cells
 
 ROOT = Path(__file__).parent.parent

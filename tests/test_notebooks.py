@@ -11,7 +11,7 @@ import pytest
 
 from kit.authoring import build, lessons
 from kit.tutor import catalog
-from kit.tutor.saved_work import notebooks as saved
+from kit.tutor import notebooks as saved
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "notebooks"

@@ -9,9 +9,9 @@ from kit import games, templating
 from kit.language import _, ngettext
 from kit.learner_code import guard
 from kit.tutor import catalog, checker
+from kit.tutor import notebooks as saved
 from kit.tutor.exercise import Function
 from kit.tutor.saved_work import folder, kernel, scratch
-from kit.tutor.saved_work import notebooks as saved
 from kit.tutor.saved_work.answers import is_answer
 
 

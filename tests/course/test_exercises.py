@@ -7,8 +7,7 @@ from answers import defined, read_answers
 
 import kit
 from kit import banana, flower, games
-from kit.tutor import catalog, checker
-from kit.tutor.saved_work import loader
+from kit.tutor import catalog, checker, loader
 
 NAMES = [*games.rule_names(), "insects_in_hand"]
 KIT = {name: getattr(game, name) for game in (flower, banana) for name in game.__all__ if name[0].isupper()}

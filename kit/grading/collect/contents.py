@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from kit.grading.collect.tree import MB, File
 from kit.language import _
-from kit.tutor.saved_work import loader
+from kit.tutor import loader
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
 
 MAX_CODE_BYTES = 2 * MB

@@ -8,7 +8,7 @@ from kit.grading.collect.contents import Shelf
 from kit.grading.collect.files import is_data
 from kit.grading.collect.students import HandIn
 from kit.grading.collect.tree import MB, File
-from kit.tutor.saved_work.notebooks import Saved
+from kit.tutor.notebooks import Saved
 from kit.tutor.saved_work.pack_file import MANIFEST
 
 MAX_BESIDE, MAX_BYTES_BESIDE = 200, 16 * MB

@@ -9,8 +9,7 @@ from pathlib import Path
 
 from kit import games
 from kit.grading.run.server import Channel
-from kit.tutor import catalog
-from kit.tutor.saved_work import loader
+from kit.tutor import catalog, loader
 
 JOB = "kit-job.json"
 

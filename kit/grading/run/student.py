@@ -16,9 +16,9 @@ from kit.grading.run.checker import Checked, check
 from kit.grading.run.workers import Workers
 from kit.language import _
 from kit.tutor import catalog, lesson_names
-from kit.tutor.saved_work import notebooks as saved
+from kit.tutor import notebooks as saved
+from kit.tutor.notebooks import Saved
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook
-from kit.tutor.saved_work.notebooks import Saved
 
 NOT_HANDED_IN = Mark("unsolved", _("No function of this name was handed in."))
 MAX_CODE_SHOWN = 6000

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kit.tutor import checker
-from kit.tutor.saved_work import loader
+from kit.tutor import checker, loader
 
 TEXT = (Path(__file__).parents[2] / "data" / "causes.txt").read_text(encoding="utf-8")
 CASES = re.findall(

@@ -10,8 +10,7 @@ import pytest
 
 import kit
 from kit import flower
-from kit.tutor import catalog
-from kit.tutor.saved_work import loader
+from kit.tutor import catalog, loader
 from kit.tutor.saved_work.folder import shipped_lessons
 from kit.tutor.saved_work.needs import FILES, needs_of
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells

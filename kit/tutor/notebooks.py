@@ -7,9 +7,8 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kit.language import _
-from kit.tutor import catalog, lesson_names
+from kit.tutor import catalog, lesson_names, loader
 from kit.tutor.report import Report
-from kit.tutor.saved_work import loader
 from kit.tutor.saved_work.notebook_file import UnreadableNotebook, notebooks_in, read_cells
 
 
