@@ -55,7 +55,7 @@ def title(lesson: str) -> str:
 
 def everything() -> dict[str, Exercise]:
     """Every exercise by name, extras too: the course's, then those that a teacher added."""
-    return _built_in() | _added
+    return {name: found for name, found in _built_in().items() if name not in _added} | _added
 
 
 def exercises() -> dict[str, Exercise]:
@@ -84,7 +84,8 @@ def add_exercise(exercise: Exercise) -> None:
     """Make an exercise of your own known to check, hint, solution and progress."""
     if not isinstance(exercise, Exercise):
         raise TypeError(_("add_exercise takes a kit.Exercise, not {type}.", type=type(exercise).__name__))
-    if exercise.name in _built_in():
+    # An extra gives way, so that a new one in the course never breaks a teacher's own exercise.
+    if (ours := _built_in().get(exercise.name)) and not ours.extra:
         raise ValueError(
             _("The course already has an exercise called {name}. Choose another name.", name=exercise.name)
         )

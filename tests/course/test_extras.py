@@ -40,3 +40,13 @@ def test_the_call_in_a_report_can_be_pasted(name):
     names = {"flower": flower, "Card": banana.Card, "kit": kit, name: exercise.solution}
     for arguments, expected in exercise.examples[:20]:
         assert exercise.answer_form.tidy(eval(exercise.call_text(arguments, name), names)) == expected
+
+
+def test_a_teachers_exercise_may_have_the_name_of_an_extra(monkeypatch):
+    def total_points(first, second):
+        return first + second
+
+    monkeypatch.setattr(catalog, "_added", {})
+    kit.add_exercise(kit.Exercise(total_points, cases=[(1, 2)], hints=["Add them."]))
+    assert list(catalog.exercises())[-1] == "total_points"
+    assert kit.check(lambda first, second: second + first, "total_points")

@@ -18,6 +18,7 @@ from kit.flower.rules import CELLS, FLOWERS, Cell
 from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
+from kit.learner_code.helpers import helpers_of
 
 Bot = Callable[[View], Action]
 
@@ -199,7 +200,8 @@ def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) ->
     if fault := outcome.fault:
         if isinstance(fault.error, RuleFault):
             raise fault.error
-        raise BotFault(name, fault.describe(name))
+        stub = fault.place.function if fault.kind == "unsolved" and fault.place else name
+        raise BotFault(name, fault.describe(stub if stub in helpers_of(bot) else name))
     if complaint := _why_not(name, outcome.value, view):
         raise BotFault(name, complaint)
     return cast(Action, outcome.value)
