@@ -31,6 +31,8 @@ class Session(BaseSession):
 
     state: Game
     stage: Stage
+    flight: tuple[int, int] | None  # the player and pile of the grab that is in the air
+    too_late: int | None  # a pile
 
     def __init__(
         self,
@@ -157,8 +159,7 @@ class Session(BaseSession):
         self.cancel_timers()
         self.stage, self.since, self.news, self.count = stage, self.clock.now(), news, count
         self.is_running = self.is_racing  # whether anything happens by itself
-        self.flight: tuple[int, int] | None = None  # the player and pile of the grab that is in the air
-        self.too_late: int | None = None  # a pile
+        self.flight = self.too_late = None
         self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
         self._unplayed: Action | None = None
 

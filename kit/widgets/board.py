@@ -48,7 +48,7 @@ class Board(Live, Generic[S]):
         session.run = self._handle
         for source in (self._surface.canvas, self._panel.page):
             source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._hear, event)))
-        self.observe(lambda change: change.new == 0 and self._soon(self.on_hidden), "_view_count")
+        self.observe(lambda change: None if change.new else self._soon(self.on_hidden), "_view_count")
         self.add_switch(_("Animation"), session.animated, partial(setattr, session, "animated"))
         self.add_switch(_("Board as text"), False, self._panel.reveal_text)
         self._untie = when_cell_is_replaced(self.close)

@@ -236,7 +236,7 @@ def _scoring(large: bool) -> Group:
     words = _("a column: 1 point"), _("a row: 2 points"), _("four alike: 3 points")
     if large:
         words = _("1 point"), _("2 points"), _("3 points")
-    shapes = (
+    shapes: tuple[Shape, ...] = (
         Path(
             "M30-11h.1M30-4h.1M30 3h.1M30 10h.1M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1",
             stroke=_FOREST,
