@@ -16,7 +16,7 @@ def tree_of(function: object) -> ast.FunctionDef | None:
 @lru_cache(maxsize=256)
 def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
     nodes = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.FunctionDef))
-    return {(node.name, [*node.decorator_list, node][0].lineno): node for node in nodes}
+    return {(n.name, min([n.lineno, *(above.lineno for above in n.decorator_list)])): n for n in nodes}
 
 
 def text_of(function: object) -> str:

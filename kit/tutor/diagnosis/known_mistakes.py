@@ -20,7 +20,7 @@ ENOUGH_CASES = 10
 def _beside(mistake: Mistake, cases: Iterable[Attempt]) -> Finding | None:
     fitting = (case for case in cases if not mistake.shows or mistake.shows(fresh(case.arguments)))
     case = next(fitting, None)
-    return case and Finding(mistake.id, mistake.explanation, case)
+    return Finding(mistake.id, mistake.explanation, case) if case else None
 
 
 def same_answers(evidence: Evidence) -> Finding | None:
@@ -61,7 +61,7 @@ def one_of_several(evidence: Evidence) -> Finding | None:
     ]
     for case in wrong:
         fitting = {mistake.id: mistake for mistake, program in parts if _agree(exercise, program, case)}
-        if len(fitting) == 1 and (finding := _beside(*fitting.values(), [case])):
+        if len(fitting) == 1 and (finding := _beside(fitting.popitem()[1], [case])):
             return finding
     return None
 

@@ -209,7 +209,9 @@ def wrong_type(evidence: Evidence) -> Finding | None:
     else:
         message = _("Your function returns {value}.", value=brief(case.returned))
     last = _last_return(evidence, case)
-    return Finding("wrong-type", f"{message} {_needed(evidence)}", case, last and evidence.place(last.lineno))
+    return Finding(
+        "wrong-type", f"{message} {_needed(evidence)}", case, evidence.place(last.lineno) if last else None
+    )
 
 
 def _returns_a_find(loop: ast.For | ast.While, line: int | None) -> bool:

@@ -200,5 +200,5 @@ def _misspelled_keyword(code: str) -> str | None:
     words = re.findall(r"^[A-Za-z]+(?=:|\s+[\w(\[{])|(?<=[\w)\]] )[A-Za-z]+(?= [\w(])", code)
     for word in (word for word in words if not keyword.iskeyword(word)):
         if close := difflib.get_close_matches(word.lower(), keyword.kwlist, 1, 0.66 if len(word) > 2 else 1):
-            return close[0]
+            return str(close[0])
     return None

@@ -243,7 +243,7 @@ def turn_round(node: ast.AST) -> Iterator[ast.AST]:
     pairs_too = [(ast.Eq, ast.NotEq), (ast.In, ast.NotIn)]
     if isinstance(node, ast.Compare) and len(node.ops) == 1:
         for pair in (pair for pair in [*pairs, *pairs_too] if type(node.ops[0]) in pair):
-            yield _changed(node, ops=[pair[1 - pair.index(type(node.ops[0]))]()])  # type: ignore[arg-type]
+            yield _changed(node, ops=[pair[1 - pair.index(type(node.ops[0]))]()])
 
 
 def other_number(node: ast.AST) -> Iterator[ast.AST]:
