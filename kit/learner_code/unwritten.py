@@ -25,7 +25,7 @@ def is_placeholder(statement: ast.AST) -> bool:
     match statement:
         case ast.Pass() | ast.Expr(ast.Constant()):
             return True
-        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name))):
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name), [] | [ast.Constant()])):
             return name == "NotImplementedError"
     return False
 
@@ -36,6 +36,7 @@ def code_in_quotes(tree: ast.FunctionDef) -> int | None:
         match statement:
             case ast.Expr(ast.Constant(str(text))):
                 for number, line in enumerate(map(str.strip, text.splitlines()), statement.lineno):
+                    line = re.sub(r"^.*?[.?!] +(?=return .*[<>=])", "", line)  # Typed right after the prose.
                     if _STATEMENT.match(line) and parsed(line + " pass" * line.endswith(":")).body:
                         return number
     return None

@@ -70,6 +70,8 @@ ANALYZERS: list[Analyzer] = [
     returns.return_in_loop,
     experiments.python_trap,
     parameters.overwritten,
+    parameters.all_unused,
+    answers.function_as_test,
     returns.empty_case,
     returns.no_answer,
     experiments.parts_in_the_answer,

@@ -2,6 +2,7 @@
 
 import ast
 import copy
+import inspect
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -18,6 +19,25 @@ _REORDERS = {
     "reverse": _("Line {line} turns the list round."),
     "remove": _("Mind that .remove(), on line {line}, takes out the first equal item, wherever that is."),
 }
+
+
+def function_as_test(evidence: Evidence) -> Finding | None:
+    for owner, node in evidence.all_nodes():
+        tests: list[Any] = (
+            [*node.ifs] if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
+        )
+        tests += [value for test in tests if isinstance(test, ast.BoolOp) for value in test.values]
+        for test in (test for test in tests if isinstance(test, ast.Name)):
+            is_outer = test.id not in owner.__code__.co_varnames + owner.__code__.co_cellvars
+            if is_outer and inspect.isfunction(owner.__globals__.get(test.id)):
+                message = _(
+                    "Line {line} names {name} but doesn't call it, and a function always counts as true. "
+                    "Call it with (), and its values between them.",
+                    line=test.lineno,
+                    name=test.id,
+                )
+                return evidence.found("never-called", message, evidence.place(test.lineno, owner))
+    return None
 
 
 def _does_nothing(evidence: Evidence) -> bool:

@@ -118,7 +118,7 @@ def misspelled_name(evidence: Evidence) -> Finding | None:
     written = {tree.name.lower(): tree.name for tree in functions if not is_stub_node(tree)}
     for close in difflib.get_close_matches(name.lower(), written, cutoff=0.8):
         # Lessons have helpers such as `matches_once`, which are no misspelling.
-        is_helper = f"{name}_" in close or f"_{name}" in close
+        is_helper = f"{name}_" in close or f"_{name}" in re.sub("^(is|my|get)_", "", close)
         if not is_helper and difflib.get_close_matches(close, [*exercises, name], 1) == [name]:
             message = _(
                 "You wrote a function called {written}, but the exercise is spelled {name}. "

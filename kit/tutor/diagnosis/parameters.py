@@ -67,6 +67,25 @@ def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
+def all_unused(evidence: Evidence) -> Finding | None:
+    """It works on variables that an earlier cell left behind, so its answers only resemble other mistakes."""
+    tree, outside = evidence.program.tree, getattr(evidence.function, "__globals__", {})
+    used = _names(tree, ast.Load) if tree else set()
+    read = used - _names(tree, ast.Store) if tree else used
+    left = sorted(
+        n for n in read if n.islower() and isinstance(outside.get(n), int | str | tuple | list | set | dict)
+    )
+    if not left or not evidence.parameters or used & set(evidence.parameters) or evidence.exercise.trial:
+        return None
+    message = _(
+        "Your function never looks at its parameter {name}. It uses {other}, which is left over from "
+        "elsewhere in the notebook, and is the same in every case.",
+        name=evidence.parameters[0],
+        other=left[0],
+    )
+    return evidence.found("unused-parameter", message)
+
+
 def unused(evidence: Evidence) -> Finding | None:
     tree = evidence.program.tree
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else set()

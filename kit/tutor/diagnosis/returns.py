@@ -202,7 +202,7 @@ def wrong_type(evidence: Evidence) -> Finding | None:
     case = next((one for one in odd if one.returned is not None), None)
     if case is None:
         return None
-    if callable(case.returned):
+    if inspect.isroutine(case.returned):
         message = _("Your function returns a function that was never called with ().")
     elif isinstance(case.returned, str):
         message = _("Your function returns the text {value}.", value=brief(case.returned))

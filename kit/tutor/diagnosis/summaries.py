@@ -37,6 +37,7 @@ SUMMARIES = {
     "is-for-equals": _("Comparing with is instead of =="),
     "item-as-position": _("Using an item as its position"),
     "keeps-state": _("Keeping state between calls"),
+    "keys-only": _("Looping over a dict without .items()"),
     "leftover-raise": _("Leaving raise NotImplementedError in code"),
     "list-for-tuple": _("Comparing a list with a tuple"),
     "method-gives-none": _("Using the None that a method such as .add() gives"),

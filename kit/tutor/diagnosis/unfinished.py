@@ -56,7 +56,9 @@ def code_outside(evidence: Evidence) -> Finding | None:
 def split_over_cells(evidence: Evidence) -> Finding | None:
     """The function has no return, and the next cell has one that belongs to no function."""
     cells, own = list(evidence.notebook.cells), newest_cell(evidence.notebook, evidence.name)
-    if not own or any(isinstance(node, ast.Return | ast.Yield) for node in evidence.nodes):
+    if not own or not evidence.program.tree or evidence.exercise.trial:
+        return None
+    if any(isinstance(node, ast.Return | ast.Yield) for node in evidence.nodes):
         return None
     at = max(at for at, cell in enumerate(cells) if cell is own)
     for cell in cells[at + 1 : at + 2]:

@@ -11,6 +11,7 @@ from types import ModuleType
 from kit import games
 from kit.language import _
 from kit.learner_code.forms import brief, literal
+from kit.learner_code.program import is_written_by_learner
 from kit.learner_code.source import parsed
 from kit.tutor.diagnosis.errors import cell_errors
 from kit.tutor.diagnosis.errors.cell_errors import closest, did_you_mean
@@ -108,6 +109,12 @@ def hidden_builtin(evidence: Evidence) -> Finding | None:
     was_function = callable(vars(builtins).get(name)) or any(
         isinstance(node, ast.FunctionDef) and node.name == name for node in defined
     )
+    if is_written_by_learner(value) and name in vars(builtins) and isinstance(crash.error, TypeError):
+        message = _(
+            "Line {line} calls your own {name}, which hides Python's {name}(). If you mean Python's, give "
+            "yours another name, then restart the kernel and run your cells again."
+        )
+        return evidence.found("shadowed-name", message.format(name=name, line=crash.line))
     if callable(value) or value is ...:
         return None
     if name in crash.variables and (was_function or callable(crash.outside.get(name))):

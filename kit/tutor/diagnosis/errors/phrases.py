@@ -9,6 +9,16 @@ from kit.tutor.diagnosis.evidence import Evidence, Finding
 # A pattern in the error's text, the mistake's id, and the advice.
 PHRASES = [  # not text
     (
+        r"must derive from BaseException",
+        "missing-return",
+        _("raise is for errors. To give an answer, write return."),
+    ),
+    (
+        r"descriptor '\w+' (for|requires)|unbound method",
+        "never-called",
+        _("A type such as set or list was named but not called. An empty one is set() or list()."),
+    ),
+    (
         r"changed size during iteration|mutated during iteration",
         "changed-while-looping",
         _(
@@ -170,7 +180,10 @@ PHRASES = [  # not text
     (
         r"indices must be integers.* not '?tuple",
         "mixed-types",
-        _("A position in a list is one whole number, and not a pair. For a grid, write grid[row][col]."),
+        _(
+            "A position in a list is one whole number, and not a pair. For a grid, write grid[row][col]. To "
+            "look values up by a pair, use a dict."
+        ),
     ),
     (
         r"indices must be integers",

@@ -8,6 +8,7 @@ import warnings
 from kit.language import _
 from kit.learner_code.cells import Cell
 from kit.learner_code.fault import Place
+from kit.learner_code.source import parsed
 
 GAP = "___"
 GAP_LEFT = _("Line {line} still has a gap, ___. Replace it with your own code.")
@@ -25,7 +26,7 @@ CAUSES = [  # not text
         "",
         _(
             "Line {line} has a character that only looks like Python's, or that can't be seen. "
-            "That comes from pasting. Type the line again."
+            "That often comes from pasting. Type the line again."
         ),
     ),
     (
@@ -96,6 +97,23 @@ CAUSES = [  # not text
     ),
     ("", r"\w(\+\+|--)\s*;?$", _("Python has no ++ or --. On line {line}, write += 1 or -= 1.")),
     ("", r"^(//|/\*)", _("A comment starts with # in Python. Look at line {line}.")),
+    ("", r"^return\s*=[^=]", _("On line {line}, return needs no =. The answer comes right after it.")),
+    ("", r"\b(then|do)\s*:?$", _("Python needs no word at the end of line {line}, but only a colon (:).")),
+    (
+        "",
+        r"\b(if|and|or) +(not +)?in\b",
+        _('On line {line}, "in" needs a value on its left: the one to look for.'),
+    ),
+    (
+        "",
+        rf"(\b(?!({_KEYWORD})\b)\w+|[])]) +not +(?!in\b)\w",
+        _('To say "is not equal to" on line {line}, write !=.'),
+    ),
+    (
+        "expected 'else' after",
+        "",
+        _("An if in the middle of line {line} needs an else, with the other value."),
+    ),
     ("", r"^print\s+[^(\s]", _("The print on line {line} needs parentheses round what it prints.")),
     ("", r"^def\s+\w+\s*(:|$)", _("The def on line {line} needs parentheses, with the parameters in them.")),
     ("", r"^def\s+\w+[ -]+\w", _("A name can't have a space or a - in it. Look at line {line}.")),
@@ -159,6 +177,16 @@ CAUSES = [  # not text
             "digit."
         ),
     ),
+    (
+        "",
+        rf"^(?!({_KEYWORD})\b)\w+ +\w+ *=[^=]",
+        _("On line {line}, a name can't have a space in it. Two names need a comma between them."),
+    ),
+    (
+        "",
+        rf"^(?!({_KEYWORD})\b)[A-Za-z]+( +[A-Za-z',]+){{2,}}[.?]?$",
+        _("Line {line} looks like a remark. Start it with #, so that Python skips it."),
+    ),
     ("forgot a comma", "", _("On line {line}, a comma or an operator is missing between two values.")),
     ("cannot assign to", "", _("On line {line}, the name that gets a value must be on the left of the =.")),
 ]
@@ -185,20 +213,25 @@ def explain(cell: Cell) -> tuple[str, str, Place]:
         return "gap-left", GAP_LEFT.format(line=number), place
     words = str(getattr(cell.error, "msg", ""))
     causes = [text for said, written, text in CAUSES if re.search(said, words) and re.search(written, code)]
-    if word := _misspelled_keyword(code):
-        causes.append(
+    is_vague = words.startswith(("invalid syntax", "expected ':'"))  # not text
+    if is_vague and (word := _misspelled_keyword(code)):
+        causes.insert(
+            0,
             _(
                 'On line {line}, did you mean "{word}"? Python needs it spelled just so.',
                 line=number,
                 word=word,
-            )
+            ),
         )
     return "syntax-error", (causes or [_UNKNOWN])[0].replace("{line}", str(number)), place
 
 
 def _misspelled_keyword(code: str) -> str | None:
-    words = re.findall(r"^[A-Za-z]+(?=:|\s+[\w(\[{])|(?<=[\w)\]] )[A-Za-z]+(?= [\w(])", code)
-    for word in (word for word in words if not keyword.iskeyword(word)):
-        if close := difflib.get_close_matches(word.lower(), keyword.kwlist, 1, 0.66 if len(word) > 2 else 1):
-            return str(close[0])
+    """A word of Python's that, in the place of a like word, makes the line readable."""
+    for word in (word for word in re.findall("[A-Za-z]+", code) if not keyword.iskeyword(word)):
+        for close in difflib.get_close_matches(word.lower(), keyword.kwlist, 2, 0.66):
+            mended = re.sub(rf"\b{word}\b", close, code) + " pass" * code.endswith(":")
+            after_an_if = f"if 1: pass\n{mended}"  # not text
+            if parsed(after_an_if).body:
+                return str(close)
     return None

@@ -155,11 +155,16 @@ def wrong_brackets(evidence: Evidence) -> Finding | None:
         case ast.Subscript(part) if callable(crash.value(part)) and "subscriptable" in crash.text:
             mistake = "square-for-round"
             message = _("On line {line}, {code} is a function. Call it with round brackets, not square ones.")
-        case ast.Call(part, [_one]) if isinstance(crash.value(part), list | tuple | dict | str):
+        case ast.Call(ast.Name() | ast.Attribute() as part, [_one]) if isinstance(
+            crash.value(part), list | tuple | dict | str
+        ):
             mistake = "round-for-square" if isinstance(crash.value(part), dict) else "value-called"
             message = _(
                 "On line {line}, {code} is not a function. To pick an item from it, use square brackets."
             )
+        case ast.Call(ast.Tuple() as part):
+            mistake = "value-called"
+            message = _("On line {line}, a comma is missing after {code}.")
         case _:
             return _never_called(evidence, crash)
     return evidence.found(mistake, message.format(line=crash.line, code=_code(part)))

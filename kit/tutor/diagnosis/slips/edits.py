@@ -249,3 +249,11 @@ def turn_round(node: ast.AST) -> Iterator[ast.AST]:
 def other_number(node: ast.AST) -> Iterator[ast.AST]:
     if isinstance(node, ast.Constant) and type(node.value) is int:
         yield from (ast.Constant(node.value + step) for step in (-1, 1))
+
+
+def with_the_values(node: ast.AST) -> Iterator[ast.AST]:
+    match node:
+        case ast.For(ast.Tuple([_, _]), ast.Name() as items) | ast.comprehension(
+            ast.Tuple([_, _]), ast.Name() as items
+        ):
+            yield _changed(node, iter=_parsed("{}.items()", items))

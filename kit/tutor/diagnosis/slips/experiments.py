@@ -91,7 +91,7 @@ def _first_that_mends(
         # An edit may work only by switching off code that shouldn't be there. That proves no slip.
         controls = _switching_off(program.trees[function], site)
         if passes(function, edit) and not any(passes(function, control) for control in controls):
-            line = getattr(site, "lineno", 0)
+            line = next(node.lineno for node in ast.walk(site) if hasattr(node, "lineno"))
             message = explanation.format(line=line, name=getattr(site, "id", ""))
             return evidence.found(mistake, message, evidence.place(line, function))
     return None

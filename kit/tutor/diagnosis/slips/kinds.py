@@ -149,6 +149,11 @@ TRAPS = [
         _("Line {line} names a method but doesn't call it. Calling it takes ()."),
         edits.call_it,
     ),
+    Slip(
+        "keys-only",
+        _("A loop over a dict gives only its keys. For each key with its value, line {line} needs .items()."),
+        edits.with_the_values,
+    ),
     LEFT_THE_LOOP,
 ]
 ADDS_THE_PARTS = Slip(
