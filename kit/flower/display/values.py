@@ -49,12 +49,12 @@ def scenes(moments: Sequence[Variables], given: Variables) -> list[Scene]:
     board = TaggedBoard(cells, [name for each in drawn for name in each])
     made: dict[object, Scene] = {}
     pictures = []
-    for moment, found in zip(moments, drawn, strict=True):
+    for moment, held in zip(moments, drawn, strict=True):
         scenery = _scenery({**given, **moment}, given.get("start"))
-        single = {name for name in found if _is_cell(moment[name])}
-        key = scenery, tuple((name, name in single, *items) for name, items in found.items())
+        single = {name for name in held if _is_cell(moment[name])}
+        key = scenery, tuple((name, name in single, *items) for name, items in held.items())
         if key not in made:
-            made[key] = board.scene(scenery, found, single)
+            made[key] = board.scene(scenery, held, single)
         pictures.append(made[key])
     return pictures
 

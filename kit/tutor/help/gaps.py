@@ -23,7 +23,8 @@ def split(exercise: Exercise) -> list[str]:
     function = ast.parse(source).body[-1]
     assert isinstance(function, ast.FunctionDef)
     body = ast.Module(function.body, [])
-    hidden = [node for gap in exercise.gaps for node in _named(body, gap, exercise.name)] or _chosen(body)
+    named = [exercise.gaps] if isinstance(exercise.gaps, str) else exercise.gaps
+    hidden = [node for gap in named for node in _named(body, gap, exercise.name)] or _chosen(body)
     raw, pieces, done = source.encode(), [], 0  # Python counts columns in bytes.
     starts = [0, *(found.end() for found in re.finditer(b"\n", raw))]
     spans = {

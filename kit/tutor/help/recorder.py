@@ -130,7 +130,9 @@ class _Recorder:
         if outer and frame.f_code.co_name in ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"):
             self._calls[frame] = _Call(outer.caller, outer.last, around=outer)
         else:
-            self._calls.setdefault(frame, _Call(outer and outer.last))  # A generator comes back many times.
+            self._calls.setdefault(
+                frame, _Call(outer.last if outer else None)
+            )  # A generator comes back many times.
         self._outermost = self._outermost if outer else frame
 
         def on_event(frame: FrameType, event: str, arg: Any) -> Tracer | None:

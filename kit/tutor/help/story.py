@@ -34,7 +34,7 @@ class Story:
 
     def variables(self, step: Step) -> list[tuple[str, str, bool]]:
         """Each name with its value's text, and whether the last line changed it."""
-        before = step.previous and step.previous.outside | step.previous.variables
+        before = step.previous.outside | step.previous.variables if step.previous else None
         rows = []
         for name, value in (step.outside | step.variables).items():
             changed = before is not None and (name not in before or self._differ(before[name], value))
@@ -151,9 +151,10 @@ class Story:
 
 def callers(step: Step) -> list[Step]:
     """Where each waiting call stands, outermost first."""
-    found = []
-    while step.caller:
-        found.append(step := step.caller)
+    found, waiting = [], step.caller
+    while waiting:
+        found.append(waiting)
+        waiting = waiting.caller
     return found[::-1]
 
 

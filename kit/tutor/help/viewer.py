@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from contextlib import suppress
+from itertools import zip_longest
 from typing import Any, Generic, TypeVar
 
 from kit import games
@@ -43,7 +44,7 @@ def html(walk: Walk) -> str:
             shared((scene.text, *map(shapes, scene.shapes))) if scene else None,
             int(bool(loop and loop.filename == step.filename)),
         ]
-        for step, scene in zip(steps, pictures or [None] * len(steps), strict=True)
+        for step, scene in zip_longest(steps, pictures)
     ]
     data = {
         "pages": pages,

@@ -29,7 +29,7 @@ def test_the_gaps_can_be_filled_to_pass(name):
 @pytest.mark.parametrize(
     ("body", "named", "shown"),
     [
-        ("return len(xs) + len(xs)", ["len( xs )"], "return ___ + ___"),
+        ("return len(xs) + len(xs)", "len( xs )", "return ___ + ___"),
         ("return len(xs) + max(xs)", ["max([[xs]])"], "return len(xs) + max(___)"),
         ("i = 0; return xs[i]", ["xs[[[i]]]"], "i = 0; return xs[___]"),
         ("return 'żółw' * len(xs)", ["len(xs)", "xs"], "return 'żółw' * ___"),
