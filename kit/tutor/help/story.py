@@ -4,6 +4,7 @@ import ast
 import linecache
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from kit.language import _, ngettext
@@ -29,10 +30,11 @@ class Story:
     def __init__(self, recording: Recording) -> None:
         self.recording, self.steps = recording, recording.steps
         self._texts: dict[int, str] = {}  # By id: the steps keep their values alive, and share them.
+        self.variables = cache(self._variables)
         self._nodes: dict[tuple[str, int], list[ast.stmt]] = {}
         self._listings: dict[ast.stmt, Listing] = {}
 
-    def variables(self, step: Step) -> list[tuple[str, str, bool]]:
+    def _variables(self, step: Step) -> list[tuple[str, str, bool]]:
         """Each name with its value's text, and whether the last line changed it."""
         before = step.previous.outside | step.previous.variables if step.previous else None
         rows = []

@@ -14,7 +14,7 @@ from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 from kit.tutor.help.recorder import Recording, record
 from kit.tutor.help.snapshots import Copier, text_of
 
-BRIEF = Budget(steps=30_000, seconds=0.5)  # Far more than anybody steps through, and soon over.
+BRIEF = Budget(steps=20_000, seconds=0.5)  # Far more than anybody steps through, and soon over.
 
 
 @dataclass(frozen=True)
