@@ -1,11 +1,14 @@
 """The `kit` command. Each subcommand imports its own machinery, so that `kit --help` is quick."""
 
+import functools
 import io
 import sys
 from pathlib import Path
+from typing import Any
 
 import click
 
+from kit import language, settings
 from kit.authoring.errors import LessonError
 from kit.grading.command import grade
 from kit.language import _
@@ -62,8 +65,14 @@ def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
     from kit.authoring.start import copy_lessons, open_lab
 
     folder = folder.expanduser()
+    had_others = any(folder.glob("*.ipynb")) and language.spoken() != (settings.read(folder).language or "en")
     for path in copy_lessons(folder):
         click.echo(_("New lesson: {file}", file=path.name))
+    settings.remember_language(folder)
+    if had_others:
+        click.echo(
+            _("The lessons that were already there keep their language. For new ones, name a new folder.")
+        )
     click.echo(_("Your lessons are in {folder}", folder=click.format_filename(folder.resolve())))
     if not copy_only:
         click.echo(
@@ -82,18 +91,32 @@ def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
 @click.option("--check", is_flag=True, help=_("Write nothing; fail if a learners' copy is out of date."))
 @click.option("--execute", is_flag=True, help=_("First run each solution and save its outputs."))
 @click.option("--nbgrader", "course", metavar="DIR", type=FOLDER, help=_("Write an nbgrader course instead."))
-def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | None) -> None:
+@click.option(
+    "--catalogs",
+    is_flag=True,
+    help=_("Update and compile the translations instead. Name a language's code to add it."),
+)
+def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | None, catalogs: bool) -> None:
+    if check + execute + bool(course) + catalogs > 1:
+        raise click.UsageError(_("Give only one of --check, --execute, --nbgrader and --catalogs."))
+    if not course and language.spoken() != "en":
+        raise click.UsageError(
+            _("The repository's notebooks are in English. Another language is for --nbgrader.")
+        )
     from kit.authoring import build as copies
     from kit.authoring import lessons
 
-    if check + execute + bool(course) > 1:
-        raise click.UsageError(_("Give only one of --check, --execute and --nbgrader."))
     checkout = lessons.checkout_folder()
     if not (checkout or check or course):
         raise click.ClickException(
             _("There is no notebooks/solutions/ here. Run this in the kit's repository.")
         )
     folder = checkout or lessons.shipped_folder()
+    if catalogs:
+        from kit.authoring.catalogs import update
+
+        update(folder.parent, list(names) or language.known()[1:], click.echo)
+        return
     solutions = lessons.lessons_in(folder / "solutions", names)
     if course:
         from kit.authoring.nbgrader_course import export
@@ -167,3 +190,34 @@ def site(
 
 
 main.add_command(grade)
+
+
+def _add_language_option(command: click.Command, folder_option: str) -> None:
+    """The command speaks the language that it is told, or else the one that its folder remembers."""
+    run = command.callback
+    assert run
+
+    @functools.wraps(run)
+    def speaking(code: str | None, **options: Any) -> None:
+        folder = options[folder_option] and options[folder_option].expanduser()
+        try:
+            if code is not None:
+                settings.check_language(code)
+            remembered = settings.read(folder).language if folder else None
+        except ValueError as error:
+            raise click.ClickException(str(error)) from None
+        with language.speaking(code or remembered or language.spoken()):
+            run(**options)
+            if folder and folder.is_dir():
+                settings.remember_language(folder)
+
+    text = _(
+        "The language of all that is written: {codes}. The folder remembers it.",
+        codes=", ".join(language.known()),
+    )
+    command.params.append(click.Option(["--language", "code"], metavar="CODE", help=text))
+    command.callback = speaking
+
+
+for _name, _folder in {"start": "folder", "build": "course", "site": "out", "grade": "out"}.items():
+    _add_language_option(main.commands[_name], _folder)

@@ -1,15 +1,18 @@
 """The language that the kit speaks. Every text for users goes through `_`, `ngettext` or `pgettext`.
 
-A process speaks one language, named by KIT_LANGUAGE before the kit is imported, so a table of texts may
+A process speaks one language: that of KIT_LANGUAGE, or else of the nearest kit.toml. So a table of texts may
 be translated as its module loads. Each text is a whole sentence or label, with named {placeholders}.
 """
 
 import gettext
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 VARIABLE = "KIT_LANGUAGE"
-CATALOGS = os.path.join(os.path.dirname(__file__), "locale")
+CATALOGS = Path(__file__).with_name("locale")
 
 
 class Pseudo(gettext.NullTranslations):
@@ -25,10 +28,51 @@ class Pseudo(gettext.NullTranslations):
         return self.gettext(message)
 
 
+def known() -> list[str]:
+    return ["en", *sorted(path.parents[1].name for path in CATALOGS.glob("*/LC_MESSAGES/kit.mo"))]
+
+
 @cache
-def translations() -> gettext.NullTranslations:
-    code = os.environ.get(VARIABLE) or "en"
-    return Pseudo() if code == "pseudo" else gettext.translation("kit", CATALOGS, [code], fallback=True)
+def spoken() -> str:
+    code = os.environ.get(VARIABLE) or _of_this_folder()
+    return code if code in ("en", "pseudo") or code in known() else "en"
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """For a command: it speaks this language, and so does every process that it starts."""
+    before = os.environ.get(VARIABLE, "")
+    _choose(code)
+    try:
+        yield
+    finally:
+        _choose(before)
+
+
+def _choose(code: str) -> None:
+    os.environ[VARIABLE] = code
+    spoken.cache_clear()
+    translations.cache_clear()
+
+
+def _of_this_folder() -> str:
+    """A slip in the file is reported by kit.settings, which needs a language to say so."""
+    try:
+        for folder in (Path.cwd(), *Path.cwd().parents):
+            if (file := folder / "kit.toml").is_file():
+                import tomllib
+
+                return str(tomllib.loads(file.read_text(encoding="utf-8-sig")).get("language", "en"))
+    except (OSError, ValueError):
+        pass
+    return "en"
+
+
+@cache
+def translations(domain: str = "kit") -> gettext.NullTranslations:
+    """The catalog of the kit's own texts, or that of the "lessons"."""
+    code = spoken()
+    return Pseudo() if code == "pseudo" else gettext.translation(domain, CATALOGS, [code], fallback=True)
 
 
 def _(message: str, /, **values: object) -> str:

@@ -1,16 +1,21 @@
 """What a teacher has chosen for a folder of lessons, in its `kit.toml`."""
 
 import os
+import re
 import tomllib
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from kit import language
 from kit.language import _
+
+EXAMPLE = '\nsolutions = false\nlanguage = "pl"'
 
 
 @dataclass(frozen=True)
 class Settings:
     solutions: bool = True
+    language: str | None = None
 
 
 def read(folder: Path = Path()) -> Settings:
@@ -20,11 +25,17 @@ def read(folder: Path = Path()) -> Settings:
     except FileNotFoundError:
         return Settings()
     except (OSError, ValueError) as error:
-        text = _("kit.toml can't be read ({error}). It should say: solutions = false", error=error)
+        text = _(
+            "kit.toml can't be read ({error}). Its lines look like these: {lines}", error=error, lines=EXAMPLE
+        )
         raise ValueError(text) from None
     for name, value in chosen.items():
         if name not in (field.name for field in fields(Settings)):
-            text = _("kit.toml has no setting called {name}. It should say: solutions = false", name=name)
+            text = _(
+                "kit.toml has no setting called {name}. Its lines look like these: {lines}",
+                name=name,
+                lines=EXAMPLE,
+            )
             raise ValueError(text)
         if name == "solutions" and not isinstance(value, bool):
             text = _(
@@ -32,7 +43,27 @@ def read(folder: Path = Path()) -> Settings:
                 value=repr(value),
             )
             raise ValueError(text)
+        if name == "language":
+            check_language(value)
     return Settings(**chosen)
+
+
+def check_language(code: object) -> None:
+    if code not in language.known():
+        known = ", ".join(language.known())
+        raise ValueError(
+            _("The kit has no language called {code}. It has: {known}.", code=repr(code), known=known)
+        )
+
+
+def remember_language(folder: Path) -> None:
+    """Note the language that is being spoken in the folder's kit.toml, and keep the rest of that file."""
+    file, code = folder / "kit.toml", language.spoken()
+    if code == "pseudo" or code == (read(folder).language or "en"):
+        return
+    text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
+    others = re.sub(r"""(?m)^\s*["']?language["']?\s*=.*\n?""", "", text)
+    file.write_text(f'language = "{code}"\n{others}', encoding="utf-8")
 
 
 def solutions_allowed() -> bool:

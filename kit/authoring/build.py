@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+from kit import prose
 from kit.authoring import lessons
 from kit.authoring.errors import LessonError
 from kit.authoring.lessons import Cell
-from kit.language import _
+from kit.language import _, translations
 
 FORMAT = 1
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
@@ -14,8 +15,10 @@ KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
 
 
 def handout(solution: Path) -> list[Cell]:
-    """The lesson's cells, unrun. Every lesson passes through here on its way to a class."""
-    return [cleared(cell) for cell in lessons.read(solution)["cells"]]
+    """The lesson's cells, unrun and translated. Every lesson passes through here on its way to a class."""
+    say = translations("lessons").gettext
+    cells = map(cleared, lessons.read(solution)["cells"])
+    return [{**cell, "source": prose.in_cell(cell["cell_type"], cell["source"], say)} for cell in cells]
 
 
 def learner_copy(solution: Path) -> str:

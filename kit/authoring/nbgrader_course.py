@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from kit import settings
 from kit.authoring import build, lessons
 from kit.authoring.errors import LessonError
 from kit.authoring.lessons import Cell
@@ -33,6 +34,7 @@ def export(solutions: Sequence[Path], course: Path) -> None:
     for path, content in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         create(path, content)
+        settings.remember_language(path.parent)  # It travels with each assignment.
 
 
 def assignment(solution: Path) -> str:

@@ -7,8 +7,8 @@ import re
 import textwrap
 from importlib import import_module
 
-from kit import games
-from kit.language import _
+from kit import games, prose
+from kit.language import _, translations
 from kit.learner_code.rulebook import names_in
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
@@ -33,7 +33,7 @@ def shuffled(exercise: Exercise) -> str:
 def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
     """The solution's source as a learner would write it: without type annotations."""
     try:
-        source = textwrap.dedent(inspect.getsource(exercise.solution))
+        source = prose.in_code(textwrap.dedent(inspect.getsource(exercise.solution)), translations().gettext)
     except OSError:
         return ["# " + _("The source of {name} is not available.", name=exercise.name)]
     tree = ast.parse(source).body[0]
