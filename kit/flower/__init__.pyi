@@ -5,6 +5,7 @@ from .actions import Withdraw as Withdraw
 from .bots.arena import arena as arena
 from .bots.levels import bot as bot
 from .bots.records import load_round as load_round
+from .bots.tryout import try_bot as try_bot
 from .display.picture import draw as draw
 from .display.replay import replay as replay
 from .display.search_steps import watch_search as watch_search

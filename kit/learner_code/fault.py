@@ -50,6 +50,14 @@ def is_learners(frame: FrameType) -> bool:
     return not is_library(filename)
 
 
+def too_many_steps(name: str, steps: int) -> str:
+    return _(
+        "Your {name} thinks for too long, or never finishes. The limit of steps for one action is {steps}.",
+        name=name,
+        steps=steps,
+    )
+
+
 def shorten(text: str, limit: int = 200) -> str:
     """The text, cut to the limit and without memory addresses, which differ from run to run."""
     text = re.sub(r" at 0x[0-9a-fA-F]+", "", text[: limit * 2])  # not text

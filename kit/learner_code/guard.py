@@ -31,6 +31,7 @@ class Outcome:
     printed: str = ""
     borrowed: bool = False
     last_return: int | None = None  # The line from which a learner's function last returned.
+    steps: int = 0
 
 
 def is_active() -> bool:
@@ -56,6 +57,7 @@ def call(
     watch = Watch(budget, forbidden, traced)
     outcome = _run_watched(watch, function, args, then)
     outcome.printed, outcome.borrowed, outcome.last_return = watch.printed, watch.borrowed, watch.last_return
+    outcome.steps = watch.steps
     return outcome
 
 

@@ -19,6 +19,7 @@ class Budget:
     steps: int
     seconds: float
     megabytes: int = 40  # of growth: one more line can multiply it before the next look
+    counts_calls: bool = False  # whether each call within the kit or a library is a step too
 
 
 RULE_BUDGET = Budget(steps=400_000, seconds=1.2)

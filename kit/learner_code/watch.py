@@ -8,6 +8,7 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, NoReturn
@@ -48,7 +49,8 @@ class Watch:
         self.slept = 0.0
         self.last_return: int | None = None
         self.files: set[str] = set()  # Watched even if they are installed like a library.
-        self._steps = self._depth = 0
+        self.steps = self._depth = 0
+        self._steps_a_call = int(budget.counts_calls)
         self._next_look = perf_counter() + LOOK_EVERY
         self._baseline: tuple[float, int] | None = None
         self._last_run: dict[tuple[int, int], int] = {}
@@ -62,10 +64,11 @@ class Watch:
             if _SPIN and _SPIN in code.co_code:
                 frame.f_trace_opcodes = True
             return self._count
+        self.steps += self._steps_a_call
         if code is self.forbidden:
             self.notice_borrowing(frame)
         elif code.co_name == "_find_and_load":
-            return self._forgive_import
+            return partial(self._forgive_import, self.steps)
         return None
 
     def look_in(self, frame: FrameType | None) -> None:
@@ -112,10 +115,10 @@ class Watch:
             self._depth -= 1
             self.last_return = frame.f_lineno
         elif event != "exception":
-            self._steps += 1
+            self.steps += 1
             if self._baseline:
-                self._last_run[id(frame), frame.f_lineno] = self._steps
-            if self._steps > self.budget.steps or perf_counter() > self._next_look:
+                self._last_run[id(frame), frame.f_lineno] = self.steps
+            if self.steps > self.budget.steps or perf_counter() > self._next_look:
                 self._look(frame)
             if self.fault:
                 frame.f_trace = _Rearm(self, frame)  # type: ignore[assignment]
@@ -129,14 +132,14 @@ class Watch:
         if not self.fault:
             if memory - memory_before > self.budget.megabytes * 2**20:
                 # A long loop that also grows may hit either limit first, yet its report must repeat.
-                self.fault = Fault("memory" if self._steps < 2000 else "endless", self._looping_line(frame))
-            elif self._steps > self.budget.steps or seconds_used() - began > self.budget.seconds:
+                self.fault = Fault("memory" if self.steps < 2000 else "endless", self._looping_line(frame))
+            elif self.steps > self.budget.steps or seconds_used() - began > self.budget.seconds:
                 self.fault = Fault("endless", self._looping_line(frame))
         self._next_look = perf_counter() + LOOK_EVERY
 
     def _looping_line(self, innermost: FrameType) -> Place:
         """The head of the loop that is going round, whichever of its lines happens to be running."""
-        recent = [key for key, step in self._last_run.items() if step > self._steps // 2]
+        recent = [key for key, step in self._last_run.items() if step > self.steps // 2]
         for frame in reversed(list(self.learner_frames(innermost))):
             if lines := [line for owner, line in recent if owner == id(frame) and line]:
                 return Place.of(frame, min(lines))
@@ -159,11 +162,11 @@ class Watch:
             caller = caller.f_back
         return True
 
-    def _forgive_import(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
+    def _forgive_import(self, steps: int, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         """A first import of a big library takes time and memory that say nothing about the learner's code."""
         if event == "return":
-            self._baseline = None
-        return self._forgive_import
+            self._baseline, self.steps = None, steps
+        return partial(self._forgive_import, steps)
 
 
 def _is_importing(frame: FrameType | None) -> bool:

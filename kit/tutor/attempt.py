@@ -125,7 +125,8 @@ def first_failure(
     cases = exercise.examples + exercise.examples[:5] if examples is None else examples
     budget = budget or exercise.budget
     quick, deadline = replace(budget, seconds=budget.seconds / QUICK_SHARE), seconds_used() + CHECK_SECONDS
-    with sampling(exercise.solution) as sampled:
+    with sampling(exercise.solution) as can_sample:
+        sampled = can_sample and not budget.counts_calls  # Such a budget is a rule of the task: count it all.
         for number, case in enumerate(cases):
             tried = attempt(exercise, function, *case, quick if sampled else budget, traced=not sampled)
             if sampled and not tried.passed:

@@ -56,7 +56,7 @@ def arena(
     with bar_of(schedule, wanted=progress) as bar:
         for names, deal in bar:
             start = Round.deal(deal, withdraw=withdraw, using=rules)
-            with _seeded(deal):
+            with seeded(deal):
                 seats = {name: _fresh(players[name], deal + seat) for seat, name in enumerate(names)}
                 records.append(play_round(seats, start, max_actions, printed.add))
             if records[-1].forfeit:
@@ -102,7 +102,7 @@ def _fresh(player: Bot, seed: int) -> Bot:
 
 
 @contextmanager
-def _seeded(seed: int) -> Iterator[None]:
+def seeded(seed: int) -> Iterator[None]:
     """Make bots that use the `random` module repeatable too, and leave it as it was found."""
     before = random.getstate()
     random.seed(f"bots {seed}")  # Not the deal's own seed, from which a shuffle would give the hidden tiles.

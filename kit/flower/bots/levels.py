@@ -19,6 +19,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
 from kit.learner_code.helpers import helpers_of
+from kit.learner_code.watch import this_thread
 
 Bot = Callable[[View], Action]
 
@@ -37,6 +38,7 @@ LEVELS = {
     "hard": Level(memory=None, turns=20, whim=1, reluctance=3),
 }
 DEFAULT_SECONDS = 0.5
+BORROWED_NODES = 500
 
 # On the scale of the search's judgment, where three in an open column are worth 14.
 CURIOSITY = 3  # for turning up a tile that it doesn't know
@@ -106,14 +108,16 @@ class Computer:
         if level.turns == 0:
             return self.rng.choice(actions)
         self.rng.shuffle(actions)
-        mind = _Mind(view, level)
+        mind = Mind(view, level)
         options = {mind.option(action, self.rng.randint(0, level.whim)): action for action in actions}
+        # Where a learner's steps are counted, no clock may decide how many this bot adds to them.
+        is_counted = (watch := this_thread.watch) and watch.budget.counts_calls
         best = mind.search.choose(
             list(options),
             mind.theirs,
             turns=level.turns,
-            seconds=self.seconds,
-            nodes=self.nodes,
+            seconds=math.inf if is_counted else self.seconds,
+            nodes=min(self.nodes, BORROWED_NODES) if is_counted else self.nodes,
             clock=self.clock,
         )
         return options[best]
@@ -131,7 +135,7 @@ def remembered(view: View, memory: int | None = None) -> dict[Cell, str]:
     return dict.fromkeys(CELLS, still_hidden[0]) | known if len(still_hidden) == 1 else known
 
 
-class _Mind:
+class Mind:
     """What a player knows in one position, and what it makes of each action before looking ahead."""
 
     def __init__(self, view: View, level: Level) -> None:
@@ -202,12 +206,12 @@ def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) ->
             raise fault.error
         stub = fault.place.function if fault.kind == "unsolved" and fault.place else name
         raise BotFault(name, fault.describe(stub if stub in helpers_of(bot) else name))
-    if complaint := _why_not(name, outcome.value, view):
+    if complaint := why_not(name, outcome.value, view):
         raise BotFault(name, complaint)
     return cast(Action, outcome.value)
 
 
-def _why_not(name: str, answer: Any, view: View) -> str | None:
+def why_not(name: str, answer: Any, view: View) -> str | None:
     if answer is None:
         return _(
             "Your {name} returned nothing, but the game needs an action. Is a return missing?", name=name

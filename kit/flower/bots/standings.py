@@ -124,7 +124,7 @@ class Standings:
         return notes
 
     def __repr__(self) -> str:
-        return "\n\n".join([*map(_text_table, self._tables()), "\n".join(self._notes())])
+        return "\n\n".join([*map(text_table, self._tables()), "\n".join(self._notes())])
 
     def _repr_html_(self) -> str:
         tables = [(headings, rows) for headings, *rows in self._tables()]
@@ -136,6 +136,6 @@ class Standings:
         )
 
 
-def _text_table(rows: list[list[str]]) -> str:
+def text_table(rows: list[list[str]]) -> str:
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     return "\n".join("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows)

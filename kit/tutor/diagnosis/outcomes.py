@@ -4,6 +4,7 @@ import ast
 from collections import Counter
 
 from kit.language import _, ngettext
+from kit.learner_code.fault import too_many_steps
 from kit.learner_code.forms import brief
 from kit.learner_code.program import is_written_by_learner
 from kit.learner_code.source import own_nodes
@@ -115,6 +116,12 @@ def leftover_raise(evidence: Evidence) -> Finding | None:
 
 
 def stopped(evidence: Evidence) -> Finding | None:
+    if (
+        (budget := evidence.exercise.budget).counts_calls
+        and evidence.fault
+        and evidence.fault.kind == "endless"
+    ):
+        return evidence.found(STOPS["endless"][0], too_many_steps(evidence.name, budget.steps))
     return (
         evidence.found(*STOPS[evidence.fault.kind])
         if evidence.fault and evidence.fault.kind in STOPS

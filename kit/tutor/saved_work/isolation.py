@@ -22,7 +22,7 @@ from kit.tutor.saved_work.scratch import Scratch
 
 # These are for a person to look at, or change the course or the folder. While cells are replayed, they idle.
 SHOWS = ("play", "draw", "replay", "watch_search", "arena", "hint", "solution", "progress", "run_pytest")
-ACTS = ("pack", "restore", "add_exercise", "step_through", "gaps", "ladder")
+ACTS = ("pack", "restore", "add_exercise", "step_through", "gaps", "ladder", "try_bot")
 
 
 class Unseen:
