@@ -49,7 +49,7 @@ def test_a_learner_solves_jump_targets_and_jumps_twice_on_it(open_notebook):
         return board
 
     # Run All got to the last cell, though nothing is solved yet.
-    expect(lesson.output(cell_with("kit.pack()"))).to_contain_text("Download")
+    expect(lesson.output(len(sources) - 2)).to_contain_text("Download")
     expect(pick_up_the_butterfly().notice).to_contain_text("jump_targets")
 
     search = lesson.output(cell_with("ring = "))
