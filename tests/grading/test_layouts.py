@@ -211,3 +211,87 @@ def test_a_packed_zip_goes_by_the_name_inside(students, data):
     assert list(students({"download.zip": (data / "pack_v1.zip").read_bytes()}, "download.zip")) == [
         "Zofia Żak"
     ]
+
+
+AT = "_attempt_2026-03-02-10-15-00_x"
+KIT = {"flower/rules.py": IN_BOUNDS.encode(), "notebooks/solutions/01_board.ipynb": ONE}
+MIX_UPS = {
+    "Blackboard, one surname": (files_named(f"J_ana_li{AT}", f"J_wei_li{AT}"), {"ana_li": 1, "wei_li": 1}),
+    "Blackboard, one first name": (files_named(f"J_ana_li{AT}", f"J_ana_wu{AT}"), {"ana_li": 1, "ana_wu": 1}),
+    "Blackboard, two titles": (files_named(f"W_1_bo{AT}", f"W_2_bo{AT}", f"W_1_cy{AT}"), {"bo": 2, "cy": 1}),
+    "Canvas, one name and two ids": (
+        {"a/liana_11_901_x.ipynb": ONE, "b/liana_12_902_y.ipynb": TWO},
+        {"liana (11)": 1, "liana (12)": 1},
+    ),
+    "Canvas, one id and two names": (files_named("a/liana_11_901_x", "b/wuana_11_902_x"), {"liana": 2}),
+    "Canvas, anonymous": (
+        files_named("anon_aB3x9_901_x", "LATE_anon_12345_902_x"),
+        {"anon_aB3x9": 1, "anon_12345": 1},
+    ),
+    "not Canvas": (files_named("Ola/skoki_1_2026_nowe", "Jan/x"), {"Ola": 1, "Jan": 1}),
+    "Moodle, groups": (
+        files_named("Default group_assignsubmission_file/x", "Uczestnik_7_assignsubmission_file/x"),
+        {"Default group": 1, "Uczestnik 7": 1},
+    ),
+    "Classroom, no names": (files_named("x", "x(1)", "x(2)"), {"x": 1, "x(1)": 1, "x(2)": 1}),
+    "Classroom, other words": (
+        files_named("J/skoki", "J/skoki(1)", "J/skoki(2)"),
+        {"skoki (skoki.ipynb)": 1, "skoki (skoki(1).ipynb)": 1, "skoki (skoki(2).ipynb)": 1},
+    ),
+    "one learner's copy": (files_named("jiri/01_board", "jiri/01_board(1)"), {"jiri": 2}),
+    "versions": (files_named("Ola/zadanie", "Ola/poprawione", "Jan/zadanie"), {"Ola": 2, "Jan": 1}),
+    "versions in unknown words": (
+        files_named("Ola/feladat", "Ola/javitott", "Jan/feladat"),
+        {"Ola": 2, "Jan": 1},
+    ),
+    "a helper": ({"aufgabe.ipynb": notebook("import hilfe"), "hilfe.py": IN_BOUNDS.encode()}, {"maths": 2}),
+    "the class's helper": (files_named("Ana", "Bo") | {"helper.py": b"X = 1"}, {"Ana": 1, "Bo": 1}),
+    "weeks through Moodle": (
+        {
+            f"{week}/{name}_{week}{n}_assignsubmission_file/p.zip": packed(name)
+            for week in (11, 12, 13)
+            for n, name in enumerate(["Ana", "Bo", "Cy"])
+        },
+        {"Ana": 6, "Bo": 6, "Cy": 6},
+    ),
+    "two classes": ({"7b/Ana/x.ipynb": ONE, "7c/Ana/x.ipynb": TWO}, {"Ana (7b)": 1, "Ana (7c)": 1}),
+    "two teachers' classes": (
+        files_named("Kos/Ana", "Kos/Bo", "Kos/Cy") | files_named("Wu/Ana", "Wu/Di", "Wu/Ed", content=TWO),
+        {"Ana (Kos)": 1, "Ana (Wu)": 1, "Bo": 1, "Cy": 1, "Di": 1, "Ed": 1},
+    ),
+    "two classes, two weeks": (
+        files_named(*(f"{group}/week {week}/Ana" for group in ("7b", "7c") for week in (1, 2))),
+        {"Ana (7b)": 2, "Ana (7c)": 2},
+    ),
+    "old results": (
+        files_named("Ana/x", "Bo/x")
+        | dict.fromkeys(["Ana/grades.csv", "Ana/results.csv", "Ana/report.html"], b""),
+        {"Ana": 1, "Bo": 1},
+    ),
+    "the kit, installed": (
+        files_named("Ana/x", "Bo/x")
+        | {f"Ana/env/lib/site-packages/kit/{name}": content for name, content in KIT.items()}
+        | {f"Bo/libs/kit/{name}": content for name, content in KIT.items()},
+        {"Ana": 1, "Bo": 1},
+    ),
+}
+
+
+@pytest.mark.parametrize("zip_it", [False, True])
+@pytest.mark.parametrize("case", MIX_UPS)
+def test_mix_ups(students, case, zip_it):
+    files, expected = MIX_UPS[case]
+    assert (students({"maths.zip": zipped(files)}, "maths.zip") if zip_it else students(files)) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "order"),
+    [
+        ("en", ["Chad", "Émile", "Emma", "Łukasz", "s2", "s10", "Żak", "Zofia"]),
+        ("pl", ["Lucyna", "Łada", "Marek", "Zofia", "Żak"]),
+        ("cs", ["Cyril", "Čapek", "Hana", "Chalupa", "Ivan"]),
+    ],
+)
+def test_names_sort_as_the_language_does(students, monkeypatch, language, order):
+    monkeypatch.setenv("KIT_LANGUAGE", language)
+    assert list(students(files_named(*order))) == order

@@ -43,6 +43,8 @@ def test_grades_count_the_whole_course_by_default(graded):
     assert list(grades["Zofia Żak"].items()) == list(expected.items())
     assert graded.of("Zofia Żak")["jump_path"] == "unsolved"
     assert "--lesson 01,02" in graded.said
+    assert f"2 of {len(zofia)}" in graded.page("feedback/Zofia Żak.html")
+    assert f"0 of {len(zofia)}" in graded.page()
 
 
 def test_excel_keeps_the_accents_and_finds_no_formula(graded):
@@ -124,6 +126,7 @@ def test_a_teachers_own_exercise_is_graded_from_folders_that_hold_its_file(tmp_p
         kit.add_exercise(kit.Exercise(double, cases=[(1,), (3,)], hints=["Twice."], lesson="sums"))
     """
     answers = {"Ana": "from ours import TWO\ndef double(n): return TWO * n", "Sumsy": "def double(n): pass"}
+    answers["Cy"] = "import ours\ndef double(n): return ours.double(n)"
     for student, answer in answers.items():
         write(tmp_path / "class" / student, {"ours.py": ours, "sums.ipynb": notebook(answer)})
     write(tmp_path, {"ours.py": ours})
@@ -131,6 +134,7 @@ def test_a_teachers_own_exercise_is_graded_from_folders_that_hold_its_file(tmp_p
     graded = grade(tmp_path / "class", tmp_path / "out", *options)
     assert [(row["student"], row["status"]) for row in graded.rows()] == [
         ("Ana", "passed"),
+        ("Cy", "failed"),
         ("Sumsy", "unsolved"),
     ]
 

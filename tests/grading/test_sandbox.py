@@ -4,12 +4,11 @@ import os
 import socket
 import subprocess
 import sys
-import time
 import uuid
 
 import psutil
 import pytest
-from grading.builders import IN_BOUNDS, NEIGHBORS, grade, in_bounds_that, notebook, write
+from grading.builders import IN_BOUNDS, NEIGHBORS, grade, in_bounds_that, notebook, wait_until, write
 
 from kit.grading.errors import GradingError
 from kit.grading.run import process, workers
@@ -36,14 +35,6 @@ def running_with(token):
     return [
         process for process in psutil.process_iter(["cmdline"]) if token in (process.info["cmdline"] or [])
     ]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 60
-    while not (found := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-    return found
 
 
 @pytest.fixture(params=["bubblewrap", "limits only", "without fork"])

@@ -110,3 +110,15 @@ def test_links_are_not_followed(tmp_path):
         pytest.skip("this user may not make links")
     ana, _ = Reader(tmp_path).read(tmp_path / "class").files()
     assert (ana.path, ana.problem) == (None, "Ana.ipynb is a link, and links are not followed.")
+
+
+@pytest.mark.parametrize(
+    ("name", "code_page"),
+    [("Jiří Dvořák", "cp852"), ("Michał Żak", "cp852"), ("Šťastný", "cp852"), ("Zoë Muñoz", "cp437")],
+)
+def test_a_zip_from_windows_keeps_its_letters(read, name, code_page):
+    stand_in = "Q" * len(name)
+    (file,) = read(
+        zipped({f"{stand_in}.ipynb": ONE}).replace(stand_in.encode(), name.encode(code_page))
+    ).files()
+    assert file.name == f"{name}.ipynb"
