@@ -83,6 +83,7 @@ def hand_in(course, folder, students):
             cell["source"] = solutions[name] if chance.random() < 2 / 3 else chance.choice(others[name])
             if number % 30 == 7 and name == "jump_targets":
                 cell["source"] = ENDLESS
+            cell["source"] += f"\n# Student {number}"  # So that no cache can help.
         path = course / folder / f"student{number:03}" / LESSON / f"{LESSON}.ipynb"
         path.parent.mkdir(parents=True)
         path.write_text(json.dumps(notebook), encoding="utf-8")
@@ -103,11 +104,31 @@ def nbgrader_totals(course):
         return dict(gradebook.execute(query))
 
 
+def collecting():
+    """Finding the students in a Blackboard download, which is the hardest to read."""
+    from kit.grading.collect.hand_ins import collect
+
+    costs = []
+    for count in (2000, 8000):
+        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
+            for number in range(count):
+                Path(folder, f"Jumps_s_{number}x_attempt_2026-03-02-10-15-00_x.ipynb").write_bytes(b"{}")
+            began = time.process_time()
+            found = collect([Path(folder)], Path(scratch))
+            costs.append(time.process_time() - began)
+            print(f"Collecting {len(found.hand_ins)} students: {costs[-1]:.2f} s of processor time")
+    print(f"Four times the files take {costs[1] / costs[0]:.1f} times as long.")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=["nbgrader", "scale"], help="run one of the two comparisons")
+    parser.add_argument("--only", choices=["nbgrader", "scale", "collect"], help="run one of the comparisons")
     parser.add_argument("--students", type=int, default=300, help="the size of the large class")
     options = parser.parse_args()
+    if options.only in (None, "collect"):
+        collecting()
+    if options.only == "collect":
+        return
     # nbgrader looks for its own tools on PATH. An installed kit is compiled, and a checkout may not be.
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     compileall.compile_dir(ROOT / "kit", quiet=1)

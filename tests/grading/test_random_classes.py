@@ -9,7 +9,7 @@ from grading.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, wri
 
 from kit.grading.collect.hand_ins import collect
 from kit.grading.collect.work import Work
-from kit.tutor.saved_work.notebooks import choose
+from kit.tutor.notebooks import choose
 
 SEEDS = range(int(os.environ.get("KIT_CLASS_SEEDS", "6")))
 FIRST = ["Ana", "Wei", "Jiří", "Łukasz", "Zofia", "Anna Maria", "Jan", "Max"]

@@ -122,13 +122,11 @@ class _Search:
         is_wrapper = len(inside) == 1 and not any(claim.place == folder.where for claim in self.claims[-1:])
         classes = set()
         for child in folder.folders:
-            if self._holds_download(child):
+            if self._holds_download(child) or (is_wrapper and not self._is_one(child)):
                 self._class(child)
-            elif self.layout == "folders":
-                continue  # The teacher has said that each folder is a student.
-            elif is_wrapper and not self._is_one(child):
-                self._class(child)
-            elif folders.is_a_class(child, self.shelf, among_students=among_students):
+            elif self.layout != "folders" and folders.is_a_class(
+                child, self.shelf, among_students=among_students
+            ):
                 self._class_or_student(child, is_path=False)
             else:
                 continue

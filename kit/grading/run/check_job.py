@@ -12,11 +12,13 @@ from kit.grading.run.server import Channel
 from kit.tutor import catalog, loader
 
 JOB = "kit-job.json"
+# A teacher's files lie where libraries do, so that their solutions are refused like the kit's.
+OWN = "site-packages"
 
 
 def prepare(shared: Path) -> None:
     """All that is the same for every student."""
-    for file in sorted(shared.glob("exercises-*/*")):
+    for file in sorted(shared.glob(f"{OWN}/*/*")):
         catalog.add_exercises_from(file)
     for built in shared.glob("*.cases"):
         vars(catalog.find(built.stem))["examples"] = pickle.loads(built.read_bytes())  # A cached property.

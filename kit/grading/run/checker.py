@@ -36,7 +36,7 @@ def workers_for(
 ) -> Workers:
     """The rules' cases are built once for the class: they would take a third of each student's time."""
     shared = {
-        f"exercises-{number:03}/{path.name}": path.read_bytes() for number, path in enumerate(own_files)
+        f"{check_job.OWN}/{number:03}/{path.name}": path.read_bytes() for number, path in enumerate(own_files)
     }
     for name in set(exercises).intersection(games.rule_names()):
         shared[f"{name}.cases"] = pickle.dumps(catalog.find(name).examples)
