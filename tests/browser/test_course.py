@@ -39,7 +39,7 @@ def take(lesson, solution):
             typed += 1
         elif index == 0:
             lesson.select(0)
-        assert lesson.page.evaluate(f"{PANEL}.content.activeCellIndex") == index
+        lesson.page.wait_for_function(f"{PANEL}.content.activeCellIndex === {index}")
         lesson.shift_enter()
         if cell.cell_type != "code":
             continue
