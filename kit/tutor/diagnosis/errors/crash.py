@@ -2,6 +2,9 @@
 
 import ast
 import linecache
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
@@ -10,6 +13,7 @@ from typing import Any
 
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault, is_learners
+from kit.learner_code.sampling import MONITORING_TOOL
 from kit.learner_code.source import parsed
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
@@ -52,9 +56,37 @@ def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: 
         except Exception as error:
             if type(error) is type(fault.error):
                 _fill_in(crash, error.__traceback__)
+                crash.variables |= at_the_raise.get(id(error), {})
 
-    guard.call(watched, budget=exercise.budget)
+    with _variables_at_the_raise() as at_the_raise:
+        guard.call(watched, budget=exercise.budget)
     return crash
+
+
+@contextmanager
+def _variables_at_the_raise() -> Iterator[dict[int, dict[str, Any]]]:
+    """By the error's id. Since Python 3.12, a comprehension's variables go when an error leaves it."""
+    seen: dict[int, dict[str, Any]] = {}
+    last: list[BaseException] = []
+
+    def on_raise(code: object, offset: int, error: BaseException) -> None:
+        if is_learners(frame := sys._getframe(1)) and not (last and last[0] is error):
+            last[:] = [error]
+            seen.clear()
+            seen[id(error)] = dict(frame.f_locals)
+
+    monitoring = getattr(sys, "monitoring", None)
+    if not monitoring or monitoring.get_tool(MONITORING_TOOL):
+        yield seen
+        return
+    monitoring.use_tool_id(MONITORING_TOOL, "kit")
+    try:
+        monitoring.register_callback(MONITORING_TOOL, monitoring.events.RAISE, on_raise)
+        monitoring.set_events(MONITORING_TOOL, monitoring.events.RAISE)
+        yield seen
+    finally:
+        monitoring.set_events(MONITORING_TOOL, 0)
+        monitoring.free_tool_id(MONITORING_TOOL)
 
 
 def _fill_in(crash: Crash, step: TracebackType | None) -> None:
