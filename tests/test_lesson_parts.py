@@ -67,7 +67,7 @@ def test_a_part_fits_a_period_and_ends_with_a_game_and_a_stop(part):
     )
     assert any(".play(" in source for source in code(PARTS[part][last_check:]))
     end = "the warm-up" if part[1] == "Warm-up" else part[1].lower()
-    assert any(f"🛑 End of {end}" in cell["source"] for cell in cells_of(part[0]))
+    assert any(f"Stop here · End of {end}" in cell["source"] for cell in cells_of(part[0]))
 
 
 @each_part

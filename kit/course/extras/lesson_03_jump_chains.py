@@ -148,6 +148,9 @@ EXERCISES = [
         ],
         gaps=["single_jumps(here, occupied)", "landing not in counts", "counts[here] + 1"],
         mistakes=[
+            Mistake("one-jump", _("Stopping after one jump"),
+                _("Your function stops after one jump. From where it lands, the insect may jump again."),
+                lambda *case: {cell: count for cell, count in jump_counts(*case).items() if count < 2}),
             Mistake("start-left-out", _("Leaving the start out of the counts"),
                 _("Your dict leaves out start. It belongs there, with 0 jumps."),
                 lambda *case: {cell: count for cell, count in jump_counts(*case).items() if count}),
