@@ -15,7 +15,7 @@ from kit.learner_code.forms import brief, literal
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
-from kit.tutor.diagnosis.errors.crash import Crash
+from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.summaries import SUMMARIES
 from kit.tutor.exercise import Exercise, Function, fresh

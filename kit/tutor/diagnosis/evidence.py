@@ -14,7 +14,7 @@ from kit.learner_code.limits import seconds_used
 from kit.learner_code.program import Program
 from kit.learner_code.source import own_nodes, text_of
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
-from kit.tutor.diagnosis.errors.crash import Crash, replay
+from kit.tutor.diagnosis.crash import Crash, replay
 from kit.tutor.exercise import Arguments, Exercise
 from kit.tutor.report import Status
 

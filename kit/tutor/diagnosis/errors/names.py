@@ -13,9 +13,9 @@ from kit.language import _
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.program import is_written_by_learner
 from kit.learner_code.source import parsed
+from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.errors import cell_errors
 from kit.tutor.diagnosis.errors.cell_errors import closest, did_you_mean
-from kit.tutor.diagnosis.errors.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.

@@ -8,7 +8,7 @@ from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import brief
 from kit.learner_code.source import own_nodes
-from kit.tutor.diagnosis.errors.crash import Crash
+from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.returns import GIVES_NONE, always_returns, in_place_method
 
@@ -216,7 +216,10 @@ def wrong_operands(evidence: Evidence) -> Finding | None:
                 "Do you mean one of its items, or its len()?"
             )
         elif isinstance(value, str):
-            message = _("On line {line}, {code} is text, but it is used as a number. A number has no quotes.")
+            message = _(
+                "On line {line}, {code} is text, but it is used as a number. A number has no quotes, and "
+                "int(...) makes one from text."
+            )
         else:
             continue
         return evidence.found("mixed-types", message.format(**words))

@@ -154,6 +154,14 @@ TRAPS = [
         _("A loop over a dict gives only its keys. For each key with its value, line {line} needs .items()."),
         edits.with_the_values,
     ),
+    Slip(
+        "keeps-state",
+        _(
+            "Your function fills a list or set that is made only once, outside it or as a parameter's "
+            "default value, so it still holds things from earlier calls. Make it inside the function."
+        ),
+        moves.made_on_each_call,
+    ),
     LEFT_THE_LOOP,
 ]
 ADDS_THE_PARTS = Slip(

@@ -37,3 +37,16 @@ def out_of_the_block(node: ast.AST) -> Iterator[ast.AST]:
     for at, block in enumerate(body):
         if len(inner := _body(block)) > 1 and not getattr(block, "orelse", True):
             yield _with(node, [*body[:at], _with(block, inner[:-1]), inner[-1], *body[at + 1 :]], inner[-1])
+
+
+def made_on_each_call(node: ast.AST) -> Iterator[ast.AST]:
+    """A collection that the function fills, but that comes from outside or from a default, starts empty."""
+    if not isinstance(node, ast.FunctionDef):
+        return
+    own = {one.arg for one in node.args.args[: len(node.args.args) - len(node.args.defaults)]}
+    own |= {n.id for n in ast.walk(node) if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
+    for part in ast.walk(node):
+        match part:
+            case ast.Attribute(ast.Name(name), "append" | "add" as method) if name not in own:
+                empty = ast.parse(f"{name} = {'set()' if method == 'add' else '[]'}").body
+                yield _with(node, [*empty, *node.body])
