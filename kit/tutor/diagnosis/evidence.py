@@ -19,7 +19,7 @@ from kit.tutor.exercise import Arguments, Exercise
 from kit.tutor.report import Status
 
 SPREAD, MANY = 450, 40
-PATIENCE = 3.0  # Seconds of processor time for all experiments. Only slow code gets that far.
+PATIENCE = 10.0  # Seconds of processor time for all experiments. Only slow code gets that far.
 
 
 @dataclass(frozen=True)
