@@ -85,8 +85,7 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
 
     keys.press("Tab")
     expect(board.button("Undo")).to_be_focused()
-    keys.type("addx")  # commands, had the notebook heard them
-    keys.press("Shift+Tab")
+    keys.type("addx")  # commands, had the notebook heard them; letters are the game's, from any control
     expect(board.canvas).to_be_focused()
     keys.press("Escape")
     expect(board.button("Undo")).to_be_focused()
