@@ -1,6 +1,9 @@
 """The static site on a plain web host, and a learner's tab on it, for tests and benchmarks."""
 
+import json
 import threading
+import time
+import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +14,7 @@ from playwright.sync_api import expect
 
 from kit.authoring import lessons
 from kit.authoring.site import serve
+from kit.tutor import catalog
 
 SOLUTIONS = lessons.shipped_folder() / "solutions"
 
@@ -57,8 +61,12 @@ class Tab(NotebookPage):
         super().__init__(context.new_page(), None)
         self.page.goto(url)
 
+    def wait_for(self, condition):
+        """Not at every frame, which would take the processor from the Python that is starting."""
+        self.page.wait_for_function(condition, polling=100)
+
     def wait_for_notebook(self):
-        self.page.wait_for_function(
+        self.wait_for(
             f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden"
         )
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
@@ -66,7 +74,7 @@ class Tab(NotebookPage):
 
     def wait_until_ready(self):
         self.wait_for_notebook()
-        self.page.wait_for_function(f"{KERNEL}?.status === 'idle'")
+        self.wait_for(f"{KERNEL}?.status === 'idle'")
         expect(self.page.locator("#kit-loading")).to_be_hidden()
         return self
 
@@ -102,3 +110,53 @@ class Tab(NotebookPage):
         with self.page.expect_file_chooser() as chooser:
             self.push("Bring work back")
         chooser.value.set_files(path)
+
+    def run_every_cell(self):
+        """Run the code cells in order, past any error, and return each with its seconds."""
+        runs = []
+        for index, kind in enumerate(self.page.evaluate(f"{PANEL}.content.widgets.map(c => c.model.type)")):
+            if kind == "code":
+                runs.append(self.run_one(index))
+        return runs
+
+    def run_one(self, index):
+        script = f"""(index) => {{
+            const start = performance.now(), notebook = {PANEL}.content;
+            notebook.deselectAll();
+            notebook.activeCellIndex = index;
+            window.ran = null;
+            jupyterapp.commands.execute("notebook:run-cell").then(() => {{
+                ran = {{...notebook.widgets[index].model.toJSON(), seconds: (performance.now() - start) / 1000}};
+            }});
+        }}"""
+        self.page.evaluate(script, index)
+        self.wait_for("ran")
+        return self.page.evaluate("ran")
+
+
+def pack_of(paths, target, name=None):
+    """A learner's zip, as `kit.pack()` would write it."""
+    with zipfile.ZipFile(target, "w") as archive:
+        saved = {path.name: time.time() for path in paths}
+        archive.writestr("kit-pack.json", json.dumps({"format": 2, "name": name, "saved": saved}))
+        for path in paths:
+            archive.write(path, path.name)
+    return target
+
+
+def faults_in(tab, lesson):
+    """Run a solved lesson in this tab: its unplanned errors, and the exercises that it leaves unpassed."""
+    runs = tab.run_every_cell()
+    faults = [
+        f"{run['source'][:60]!r}: {output.get('evalue') or output.get('text')}"
+        for run in runs
+        for output in run["outputs"]
+        if output["output_type"] == "error" or output.get("name") == "stderr"
+        if "raises-exception" not in run["metadata"].get("tags", ())
+    ]
+    code = "".join(run["source"] for run in runs)
+    for name, exercise in catalog.everything().items():
+        is_due = exercise.lesson == lesson and (not exercise.extra or f"def {name}(" in code)
+        if is_due and (status := tab.python(f"print(kit.check({name}).status)")) != "passed":
+            faults.append(f"{name}: {status}")
+    return faults, runs

@@ -11,12 +11,13 @@ const FOR_OFFLINE = /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const savers = new Map(); // open document -> the function that saves it now
 const saveAll = () => Promise.all([...savers.values()].map((save) => save()));
+const progress = $("kit-loading").querySelector("progress");
 const RELOAD = { [text("reload")]: () => saveAll().then(() => location.reload()) };
 
 start(async () => {
-  const progress = $("kit-loading").querySelector("progress");
-  keep(/^python\//, (share) => (progress.value = share)).then(
-    () => progress.removeAttribute("value"),
+  // Half of the bar is the download. How long the start takes is not known, so the rest fills ever more slowly.
+  keep(/^python\//, (share) => (progress.value = share / 2)).then(
+    () => setInterval(() => $("kit-loading").hidden || (progress.value += (1 - progress.value) / 12), 1000),
     () => notice("python", text("noPython"), RELOAD),
   );
   const learner = await whoIsHere();
@@ -50,7 +51,8 @@ start(async () => {
   };
   app.shell.currentChanged.connect(look);
   app.shell.layoutModified.connect(look);
-  app.serviceManager.contents.fileChanged.connect(() => showSafety(learner));
+  // This reads every file, so it rests once more typing can't change its answer.
+  app.serviceManager.contents.fileChanged.connect(() => $("kit-safety").dataset.state === "onlyHere" || showSafety(learner));
   look();
   // With no notebook there is no Python to wait for.
   await pause(3000);
@@ -120,6 +122,7 @@ async function watchPython(app, panel) {
 }
 
 async function showLoading(kernel) {
+  if ($("kit-loading").hidden) progress.value = 0.1;
   $("kit-loading").hidden = false;
   const timer = setTimeout(() => notice("python", text("slowPython"), RELOAD), 120000);
   await kernel.requestKernelInfo().catch(() => {});

@@ -1,6 +1,7 @@
 // Who is at this computer. Nobody's work is shown to the next learner, or removed, unasked.
 import { $, Problem, element, root, text } from "./page.js";
 import { KEY, Learner, readList, recover } from "./storage.js";
+import { workOf } from "./work.js";
 
 const SAME_VISIT = 2 * 60 * 1000; // A tab that is closed and opened again this soon needs no question.
 
@@ -20,12 +21,16 @@ export async function whoIsHere() {
 
 async function choose() {
   const { current, learners } = readList();
-  const known = learners.filter((one) => one.worked || one.name);
   const last = learners.find((one) => one.id === current);
   if (last && (sessionStorage.getItem(KEY) === current || Date.now() - last.seen < SAME_VISIT)) {
     return new Learner(current);
   }
-  return known.length ? ask(known) : Learner.create();
+  const known = [];
+  for (const one of learners) {
+    if (one.name || one.worked || (await workOf(new Learner(one.id))).length) known.push(one);
+  }
+  if (known.length) return ask(known);
+  return last ? new Learner(current) : Learner.create();
 }
 
 function ask(known) {

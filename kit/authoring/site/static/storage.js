@@ -26,7 +26,7 @@ export async function recover() {
   for (const { name } of (await indexedDB.databases?.()) ?? []) {
     const id = name.startsWith(`${KEY} `) && name.slice(KEY.length + 1);
     if (id && !readList().learners.some((one) => one.id === id)) {
-      changeList((list) => list.learners.push({ id, name: "", worked: true }));
+      changeList((list) => list.learners.push({ id, name: "" }));
     }
   }
 }

@@ -1,0 +1,116 @@
+"""What the static site costs a learner: bytes, the wait for Python beside a bare JupyterLite, and checks.
+
+python benchmarks/site_load.py [VISITS]
+"""
+
+import json
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from kit.authoring import lessons
+from kit.authoring.site import downloads, runtime, write
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+from browser import pages, servers, sites
+
+LESSON = "03_jump_chains.ipynb"
+# Run after the solved lessons' own functions are loaded. The best of three leaves out building the cases.
+TIME_CHECKS = """
+import json, time, kit
+times = {}
+for name, function in kit.my_rules().items():
+    for attempt in range(3):
+        start = time.perf_counter()
+        assert kit.check(function, name)
+        times[name] = min(times.get(name, 9e9), time.perf_counter() - start)
+print(json.dumps(times))
+"""
+
+
+def bare_jupyterlite(site, folder):
+    """JupyterLite's own build, on the same Pyodide and IPython, with none of our pages, widgets or kit."""
+    (folder / "files").mkdir(parents=True)
+    shutil.copy(site / "files" / LESSON, folder / "files")
+    options = ["--ignore-sys-prefix", f"--LiteBuildConfig.federated_extensions={write._kernel_extension()}"]
+    downloads.run([sys.executable, "-m", "jupyterlite_core", "build", *options], "JupyterLite", folder)
+    shutil.copytree(site / "python", folder / "_output" / "python")
+    config = json.loads((folder / "_output" / "jupyter-lite.json").read_bytes())
+    ours = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]["litePluginSettings"]
+    options = ours[f"{write.KERNEL}:kernel"]["loadPyodideOptions"]
+    not_for_ipython = ("kit", "anywidget", "psygnal", "ipycanvas", "ipywidgets", "jupyterlab-widgets", "jinja2")
+    not_for_ipython += ("markupsafe", "lazy-loader", "tqdm", "pytest", "pluggy", "iniconfig")
+    options["packages"] = [name for name in options["packages"] if name not in not_for_ipython]
+    assert options.pop("env")["PYTHONSTARTUP"].endswith(runtime.STARTUP)
+    config["jupyter-config-data"] |= {"litePluginSettings": ours, "exposeAppInBrowser": True}
+    (folder / "_output" / "jupyter-lite.json").write_text(json.dumps(config), encoding="utf-8")
+
+
+def open_lesson(context, url):
+    """The tab, and the seconds until Python has answered."""
+    start = time.perf_counter()
+    tab = sites.Tab(context, f"{url}/lab/index.html?path={LESSON}")
+    tab.wait_for(f"{pages.KERNEL}?.status === 'idle'")
+    assert tab.python("print(6 * 7)") == "42"
+    return tab, time.perf_counter() - start
+
+
+def one_learner(browser, host, scratch):
+    with sites.computer(browser) as context:
+        host.sent.clear()
+        home = sites.Tab(context, f"{host.url}/site/")
+        home.bring_back(sites.pack_of(lessons.lessons_in(sites.SOLUTIONS), scratch / "solved.zip"))
+        home.page.locator("#kit-notice-restored").wait_for()
+        tab = open_lesson(context, f"{host.url}/site")[0]
+        assert sites.faults_in(tab, Path(LESSON).stem)[0] == []
+        tab.page.locator("body[data-offline]").wait_for(state="attached")
+        print(f"first visit, through lesson 03: {megabytes(host)} in {len(host.sent)} requests")
+        there = json.loads(tab.python(TIME_CHECKS))
+        here = json.loads(subprocess.check_output([sys.executable, "-c", TIME_CHECKS], cwd=sites.SOLUTIONS))
+        ratios = {name: there[name] / here[name] for name in here}
+        worst = max(ratios, key=ratios.get)
+        print(
+            f"{len(here)} checks: {sum(there.values()):.2f} s in the browser, {sum(here.values()):.2f} s natively;"
+            f" median {statistics.median(ratios.values()):.1f}x, at most {ratios[worst]:.1f}x ({worst})"
+        )
+        tab.page.close()
+        host.sent.clear()
+        tab, seconds = open_lesson(context, f"{host.url}/site")
+        print(f"second visit: {megabytes(host)}, ready in {seconds:.1f} s")
+        start = time.perf_counter()
+        tab.wait_for_notebook().page.evaluate(f"void {pages.KERNEL}.requestExecute({{code: 'sum(range(10**15))'}})")
+        tab.wait_for(f"{pages.KERNEL}.status === 'busy'")
+        tab.command("notebook:interrupt-kernel")
+        assert tab.python("print(6 * 7)") == "42"
+        print(f"Stop, where Python must start again: {time.perf_counter() - start:.1f} s")
+        tab.page.close()
+        host.is_down = True
+        tab, seconds = open_lesson(context, f"{host.url}/site")
+        print(f"offline: ready in {seconds:.1f} s, {len(sites.faults_in(tab, Path(LESSON).stem)[0])} faults")
+        host.is_down = False
+
+
+def megabytes(host):
+    return f"{sum(size for path, size in host.sent) / 1e6:.2f} MB"
+
+
+def main(scratch, visits=3):
+    write.write_site(scratch / "site")
+    bare_jupyterlite(scratch / "site", scratch / "bare")
+    with sites.Host(scratch) as host, servers.chromium() as browser:
+        one_learner(browser, host, scratch)
+        seconds = {"site": [], "bare/_output": []}
+        for name in [*seconds] * int(visits):
+            with sites.computer(browser) as context:
+                seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1])
+        ours, bare = map(statistics.median, seconds.values())
+        print(f"first visit, until Python answers: {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), *sys.argv[1:])

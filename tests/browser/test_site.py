@@ -1,0 +1,338 @@
+"""The static site, below a sub-path of a plain host, as learners meet it."""
+
+import csv
+import json
+import re
+import shutil
+import time
+import zipfile
+from pathlib import Path
+
+import pytest
+from browser import sites
+from browser.pages import KERNEL, PANEL
+from browser.servers import PATIENCE
+from browser.sites import SOLUTIONS, Tab
+from click.testing import CliRunner
+from playwright.sync_api import expect
+
+from kit.authoring import build, lessons
+from kit.cli import main
+from kit.flower.display.table import middle
+
+DATA = Path(__file__).parent.parent / "data"
+EXERCISES = """
+import kit
+def double(number):
+    return 2 * number
+kit.add_exercise(kit.Exercise(double, lesson="doubles", cases=[(1,), (3,)], hints=["Two times."]))
+"""
+STORED = """async () => {
+    const script = document.querySelector("script[src*='/can-run.js']");
+    const { Learner, readList } = await import(new URL("storage.js", script.src));
+    return JSON.stringify(await new Learner(readList().current).files());
+}"""
+
+
+def kit(*arguments):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+
+
+def publish(*arguments):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("kit.tutor.catalog._added", {})
+        kit("site", *arguments)
+
+
+@pytest.fixture(scope="module")
+def host(chromium, tmp_path_factory):
+    own, folder = tmp_path_factory.mktemp("teacher"), tmp_path_factory.mktemp("host")
+    (own / "ours.py").write_text(EXERCISES, encoding="utf-8")
+    source = "def double(number):\n    ### BEGIN SOLUTION\n    return 2 * number\n    ### END SOLUTION"
+    cell = {"cell_type": "code", "id": "a", "metadata": {}, "source": source, "outputs": []}
+    lessons.write(own / "doubles.ipynb", lessons.as_text([cell]))
+    publish(folder / "class 8b", "--exercises", own / "ours.py")
+    with sites.Host(folder) as host:
+        host.site = f"{host.url}/class%208b/"
+        yield host
+
+
+@pytest.fixture
+def computer(chromium):
+    with sites.computer(chromium) as context:
+        yield context
+
+
+def home(computer, url):
+    tab = Tab(computer, url)
+    expect(tab.page.locator("#kit-safety")).not_to_be_empty()
+    return tab
+
+
+def with_work(computer, url, pack):
+    tab = home(computer, url)
+    tab.bring_back(pack)
+    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("is back")
+    tab.push("Close")
+    return tab
+
+
+def files_in(pack):
+    with zipfile.ZipFile(pack) as archive:
+        saved = json.loads(archive.read("kit-pack.json"))["saved"]
+        return {name: (json.loads if name.endswith("nb") else bytes)(archive.read(name)) for name in saved}
+
+
+def test_from_the_link_to_full_marks_with_the_tab_closed_and_the_network_gone_in_between(
+    host, computer, tmp_path
+):
+    asked, host.sent = [], []
+    computer.on("request", lambda request: asked.append(request.url))
+    tab = home(computer, host.site)
+    tab.person.click(tab.page.get_by_role("heading", name="Jump chains"))
+    expect(tab.page.locator("#kit-loading")).to_be_visible()
+    tab.wait_until_ready()
+    solved = build.handout(SOLUTIONS / "03_jump_chains.ipynb")
+    for index, (cell, source) in enumerate(zip(solved, tab.sources(), strict=True)):
+        if cell["cell_type"] == "code" and cell["source"] != source:
+            tab.type_into(index, re.sub(r" *### \w+ SOLUTION\n?", "", cell["source"]))
+    assert sites.faults_in(tab, "03_jump_chains")[0] == []
+    expect(tab.page.locator("body")).to_have_attribute("data-offline", "ready")
+    assert sum(size for path, size in host.sent) < 14e6
+    tab.page.locator("#kit-name").fill("Zofia Żak")
+    tab.type_into(tab.index_of("kit.check(jump_path)"), "kit.check(jump_path)  # the last words")
+    deadline = time.monotonic() + PATIENCE
+    while "the last words" not in tab.page.evaluate(STORED):
+        assert time.monotonic() < deadline, "typing was not saved"
+        tab.page.wait_for_timeout(200)
+    expect(tab.page.locator("#kit-safety")).to_have_text("Your work is only in this browser.")
+    typed = tab.sources()
+    tab.page.close()
+
+    host.is_down = True
+    try:
+        tab = home(computer, host.site)
+        tab.person.click(tab.page.get_by_role("link", name="Go on: Jump chains"))
+        assert tab.wait_until_ready().sources() == typed
+        assert tab.python("import kit; print(kit.progress()['jump_path'])") == "passed"
+        pack = tab.download(tmp_path)
+        expect(tab.page.locator("#kit-safety")).to_have_text("Your download is up to date.")
+    finally:
+        host.is_down = False
+
+    assert (pack.name, list(files_in(pack))) == ("Zofia Żak.zip", ["03_jump_chains.ipynb"])
+    kit("grade", pack, "--lesson", 3, "--out", tmp_path / "marks")
+    with (tmp_path / "marks" / "grades.csv").open(encoding="utf-8-sig") as file:
+        [row] = csv.DictReader(file)
+    assert (row["student"], row["total"], row["possible"]) == ("Zofia Żak", "3", "3")
+    assert [url for url in asked if not url.startswith((host.url, "blob:", "data:"))] == []
+
+
+class TestInOnePython:
+    @pytest.fixture(scope="class")
+    @classmethod
+    def tab(cls, host, chromium):
+        with sites.computer(chromium) as context:
+            tab = with_work(context, host.site, DATA / "pack_v2.zip")
+            tab.page.goto(f"{host.site}lab/index.html?path=doubles.ipynb")
+            tab.wait_until_ready().python("import kit")
+            yield tab
+
+    def stop(self, tab, source):
+        tab.type_into(0, f"print('started')\n{source}")
+        tab.page.keyboard.press("ControlOrMeta+Enter")
+        expect(tab.output(0)).to_contain_text("started")
+        tab.person.click(tab.page.locator("[data-command='notebook:interrupt-kernel']"))
+
+    def test_a_teachers_own_lesson_comes_unsolved_and_with_its_check(self, tab):
+        assert "NotImplementedError" in tab.sources()[0]
+        code = "import ours\ndef double(n):\n    return n + n\nprint(kit.check(double).status)"
+        assert tab.python(code) == "passed"
+
+    def test_the_guard_stops_a_loop_and_hints_come(self, tab):
+        code = "def neighbors(cell):\n    while True:\n        pass"
+        assert tab.python(f"{code}\nprint(kit.check(neighbors).status)\ndel neighbors") == "timeout"
+        assert "Hint 1" in tab.python("print(kit.hint('neighbors'))")
+
+    def test_pytest_runs_twice_and_charts_are_drawn(self, tab):
+        assert "assert 1 == 2" in tab.python("kit.run_pytest('def test_a(): assert 1 == 2')")
+        assert tab.python("kit.run_pytest('def test_a(): assert 1 == 1')").endswith("All tests passed.")
+        assert tab.python("print(kit.bar_chart({'a': 0.5}, percent=True))") == "a: 50%"
+
+    def test_tab_completes_names(self, tab):
+        request = f"{KERNEL}.requestComplete({{code: 'kit.prog', cursor_pos: 8}})"
+        [match] = tab.page.evaluate(f"{request}.then(reply => reply.content.matches)")
+        assert match.endswith("progress")
+
+    def test_a_click_on_the_board_gets_the_bots_reply(self, tab):
+        tab.type_into(0, "from kit import flower\nflower.play('medium', seed=1)")
+        tab.shift_enter()
+        board = tab.board(0)
+        board.click(*middle((1, 1)))
+        expect(board.message).to_contain_text("firebug")
+
+    def test_kit_pack_and_kit_restore_work_on_the_browsers_files(self, tab, tmp_path):
+        tab.type_into(0, "kit.pack('Ada')")
+        tab.shift_enter()
+        with tab.page.expect_download() as started:
+            tab.person.click(tab.output(0).get_by_role("link"))
+        started.value.save_as(tmp_path / "pack.zip")
+        assert files_in(DATA / "pack_v2.zip").items() <= files_in(tmp_path / "pack.zip").items()
+        said = tab.python(
+            "import os; os.remove('helpers.py'); kit.restore(); print(os.path.getsize('helpers.py'))"
+        )
+        assert said.endswith(str(len(files_in(DATA / "pack_v2.zip")["helpers.py"]))), said
+
+    @pytest.mark.parametrize("body", ["pass", "print('again')", "display(kept)"])
+    def test_stop_ends_a_loop_and_keeps_the_variables(self, tab, body):
+        self.stop(tab, f"kept = {body!r}\nwhile True:\n    {body}")
+        tab.wait_for(f"{PANEL}.content.widgets[0].model.toJSON().outputs.at(-1).ename")
+        assert tab.python("print(kept)") == body
+
+    def test_stop_starts_python_again_if_the_cell_will_not_stop(self, tab):
+        self.stop(tab, "sum(range(10**15))")
+        expect(tab.page.locator("#kit-notice-restart")).to_contain_text("Your code is still here")
+        expect(tab.page.locator("#kit-loading")).to_be_visible()
+        assert tab.wait_until_ready().python("print('kit' in globals())") == "False"
+        assert "10**15" in tab.sources()[0]
+
+
+@pytest.mark.parametrize("sample", ["pack_v1.zip", "pack_v2.zip"])
+def test_work_comes_back_whole_on_another_computer(host, computer, tmp_path, sample):
+    tab = with_work(computer, host.site, DATA / sample)
+    pack = tab.download(tmp_path)
+    assert pack.name == "Zofia Żak.zip"
+    assert files_in(pack) == files_in(DATA / sample)
+    tab.bring_back(pack)
+    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("here already")
+
+
+def test_bringing_work_back_covers_no_other_work(host, computer, tmp_path):
+    tab = with_work(computer, host.site, DATA / "pack_v2.zip")
+    tab.bring_back(sites.pack_of([SOLUTIONS / "01_board.ipynb"], tmp_path / "other.zip"))
+    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("01_board (restored).ipynb")
+    other = files_in(tmp_path / "other.zip")["01_board.ipynb"]
+    assert files_in(tab.download(tmp_path)) == files_in(DATA / "pack_v2.zip") | {
+        "01_board (restored).ipynb": other
+    }
+
+
+def test_a_damaged_zip_changes_nothing_and_no_empty_pack_is_made(host, computer, tmp_path):
+    tab, whole = home(computer, host.site), (DATA / "pack_v2.zip").read_bytes()
+    stored = sites.pack_of([SOLUTIONS / "01_board.ipynb"], tmp_path / "stored.zip").read_bytes()
+    damaged = {"empty": b"", "cut": whole[:-40], "flipped": stored.replace(b"neighbors", b"neighb0rs", 1)}
+    for name, content in damaged.items():
+        (tmp_path / f"{name}.zip").write_bytes(content)
+        tab.bring_back(tmp_path / f"{name}.zip")
+        expect(tab.page.locator("#kit-notice-problem")).to_contain_text(f"{name}.zip is damaged")
+    tab.push("Download my work")
+    expect(tab.page.locator("#kit-notice-problem")).to_contain_text("no work to download")
+
+
+def test_the_next_learner_starts_clean_and_the_last_ones_work_stays(host, computer, tmp_path):
+    with_work(computer, host.site, DATA / "pack_v2.zip").page.close()
+    computer.add_init_script("{ const now = Date.now; Date.now = () => now() + 5 * 60 * 1000 }")
+    tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb")
+    expect(tab.page.get_by_role("dialog")).to_contain_text("Zofia Żak")
+    tab.page.keyboard.press("Escape")
+    expect(tab.page.locator("#main")).to_have_count(0)
+    tab.push("I am new here")
+    unsolved = lessons.read(SOLUTIONS.parent / "01_board.ipynb")["cells"]
+    assert tab.wait_for_notebook().sources() == [cell["source"] for cell in unsolved]
+    tab.push("Switch learner")
+    tab.push("Zofia Żak")
+    assert files_in(tab.download(tmp_path)) == files_in(DATA / "pack_v2.zip")
+    tab.page.once("dialog", lambda question: question.accept())
+    with tab.page.expect_navigation():
+        tab.push("Remove my work")
+    expect(tab.page.locator("#kit-safety")).to_have_attribute("data-state", "noWork")
+    assert tab.page.evaluate(STORED) == "[]"
+
+
+def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer, tmp_path, monkeypatch):
+    folder, url = shutil.copytree(host.folder / "class 8b", host.folder / "8c"), f"{host.url}/8c/"
+    notebook = json.loads((folder / "files" / "02_movement.ipynb").read_bytes())
+    notebook["cells"][-1]["source"] = "my notes"
+    (tmp_path / "02_movement.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+    tab = with_work(computer, url, sites.pack_of([tmp_path / "02_movement.ipynb"], tmp_path / "mine.zip"))
+    other = home(computer, host.site)
+    expect(other.page.locator("#kit-safety")).to_have_attribute("data-state", "noWork")
+    other.page.close()
+    tab.page.goto(f"{url}lab/index.html?path=01_board.ipynb")
+    tab.wait_for_notebook().save()  # Only looked at.
+    tab.page.goto("about:blank")
+
+    news, handout = {"cell_type": "markdown", "id": "news", "metadata": {}, "source": "News"}, build.handout
+    monkeypatch.setattr(build, "handout", lambda solution: [*handout(solution), news])
+    (folder / "CNAME").touch()
+    publish(folder, "--lesson", "1,movement")
+    assert (folder / "CNAME").exists()
+    assert sorted(path.stem for path in (folder / "files").iterdir()) == ["01_board", "02_movement", "games"]
+
+    tab.page.goto(f"{url}lab/index.html?path=01_board.ipynb")
+    assert tab.wait_for_notebook().sources()[-1] == "News"
+    tab.page.goto(f"{url}lab/index.html?path=02_movement.ipynb")
+    assert tab.wait_for_notebook().sources()[-1] == "my notes"
+    tab.push("Open the new one too")
+    tab.wait_for(f"{PANEL}.context.path === '02_movement (new).ipynb'")
+    assert tab.wait_for_notebook().sources()[-1] == "News"
+    assert files_in(tab.download(tmp_path))["02_movement.ipynb"]["cells"][-1]["source"] in (
+        "my notes",
+        ["my notes"],
+    )
+
+
+@pytest.mark.parametrize("has_list", [True, False])
+def test_storage_of_format_1_opens_whole(host, computer, tmp_path, has_list):
+    sample = json.loads((DATA / "site_storage_v1.json").read_bytes())
+    fill = """async ([{list, files}, key, hasList]) => {
+        if (hasList) localStorage.setItem(key, JSON.stringify(list));
+        const opening = indexedDB.open(`${key} ${list.current}`);
+        opening.onupgradeneeded = () => {
+            const store = opening.result.createObjectStore("files");
+            for (const file of files) store.put(file, file.path);
+        };
+        await new Promise((resolve) => (opening.onsuccess = resolve));
+    }"""
+    tab = Tab(computer, f"{host.site}package.json")
+    tab.page.evaluate(fill, [sample, "kit /class%208b/", has_list])
+    tab.page.goto(host.site)
+    tab.push("Ada" if has_list else "Work with no name")
+    expect(tab.page.locator("#kit-go-on")).to_have_text("Go on: The board")
+    assert files_in(tab.download(tmp_path)) == {file["path"]: file["content"] for file in sample["files"]}
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("Object.defineProperty(window, 'isSecureContext', {value: false})", "https://"),
+        ("delete Navigator.prototype.serviceWorker", "private windows"),
+        (
+            "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }",
+            "private windows",
+        ),
+        ("Storage.prototype.setItem = () => { throw new DOMException('', 'SecurityError') }", "site data"),
+        ("delete window.WebAssembly", "too old"),
+        ("localStorage.setItem('kit /class%208b/', '{\"format\": 2}')", "newer version"),
+    ],
+)
+def test_a_window_that_cannot_run_the_course_says_what_to_do(host, computer, script, words):
+    computer.add_init_script(script)
+    for page in ("", "lab/index.html?path=00_play.ipynb"):
+        tab = Tab(computer, host.site + page)
+        expect(tab.page.get_by_role("alert")).to_contain_text(words)
+        expect(tab.page.get_by_role("button")).to_have_count(0)
+
+
+def test_a_site_opened_as_a_file_says_so(host, computer):
+    tab = Tab(computer, (host.folder / "class 8b" / "index.html").as_uri())
+    expect(tab.page.get_by_role("alert")).to_contain_text("--serve")
+
+
+def test_the_first_page_is_accessible(host, computer):
+    from axe_playwright_python.sync_playwright import Axe
+
+    found = Axe().run(with_work(computer, host.site, DATA / "pack_v2.zip").page).response
+    assert found["passes"]
+    assert [(fault["id"], fault["nodes"][0]["html"]) for fault in found["violations"]] == []
