@@ -46,7 +46,9 @@ class Firefox:
 
     def js(self, code):
         target = {"context": self.tab}
-        answer = self.send("script.evaluate", expression=code, target=target, awaitPromise=True, userActivation=True)
+        answer = self.send(
+            "script.evaluate", expression=code, target=target, awaitPromise=True, userActivation=True
+        )
         return answer.get("result", {}).get("value")
 
     def until(self, code):
@@ -98,7 +100,9 @@ def learn(firefox, url, scratch):
     firefox.js("document.getElementById('kit-download').click()")
     pack = scratch / "my-lessons.zip"
     until(lambda: pack.exists() and pack.stat().st_size, "the download")
-    subprocess.run([sys.executable, "-m", "kit", "grade", pack, "--lesson=3", "--out", scratch / "marks"], check=True)
+    subprocess.run(
+        [sys.executable, "-m", "kit", "grade", pack, "--lesson=3", "--out", scratch / "marks"], check=True
+    )
     [row] = (scratch / "marks" / "grades.csv").read_text(encoding="utf-8-sig").splitlines()[1:]
     assert row.split(",")[1:3] == ["3", "3"], row
     print("Firefox: lesson 03 ran, Stop kept the variables, the work came back, and it got full marks.")
@@ -111,12 +115,20 @@ def main(scratch, site=None):
     settings = {"browser.download.folderList": 2, "browser.download.dir": str(scratch)}
     lines = [f'user_pref("{name}", {json.dumps(value)});' for name, value in settings.items()]
     (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
-    program = shutil.which("firefox-esr") or shutil.which("firefox") or sys.exit("There is no Firefox on PATH.")
+    program = (
+        shutil.which("firefox-esr") or shutil.which("firefox") or sys.exit("There is no Firefox on PATH.")
+    )
     command = [program, "--headless", "--profile", profile, "--remote-debugging-port=0"]
     log = scratch / "firefox.log"
-    with sites.Host(site) as host, log.open("wb") as file, subprocess.Popen(command, stdout=file, stderr=file) as process:
+    with (
+        sites.Host(site) as host,
+        log.open("wb") as file,
+        subprocess.Popen(command, stdout=file, stderr=file) as process,
+    ):
         try:
-            address = until(lambda: re.search(rb"ws://127\S+", log.read_bytes()), "Firefox's start")[0].decode()
+            address = until(lambda: re.search(rb"ws://127\S+", log.read_bytes()), "Firefox's start")[
+                0
+            ].decode()
             socket = websocket.create_connection(f"{address}/session", PATIENCE, suppress_origin=True)
             learn(Firefox(socket), f"{host.url}/lab/index.html?path=03_jump_chains.ipynb", scratch)
         finally:

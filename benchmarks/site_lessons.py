@@ -28,7 +28,7 @@ def main(scratch, site=None, *names):
             seconds = [run["seconds"] for run in runs]
             boards = tab.page.locator(".kit-board").count()
             print(
-                f"{lesson:<16}{len(runs):>3} cells in {sum(seconds):5.1f} s, the slowest {max(seconds):5.1f} s,"
+                f"{lesson:<16}{len(runs):>3} cells in {sum(seconds):5.1f} s, slowest {max(seconds):5.1f} s,"
                 f" {boards} boards, {len(faults)} faults",
                 *faults,
                 sep="\n    ",

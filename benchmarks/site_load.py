@@ -42,7 +42,15 @@ def bare_jupyterlite(site, folder):
     config = json.loads((folder / "_output" / "jupyter-lite.json").read_bytes())
     ours = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]["litePluginSettings"]
     options = ours[f"{write.KERNEL}:kernel"]["loadPyodideOptions"]
-    not_for_ipython = ("kit", "anywidget", "psygnal", "ipycanvas", "ipywidgets", "jupyterlab-widgets", "jinja2")
+    not_for_ipython = (
+        "kit",
+        "anywidget",
+        "psygnal",
+        "ipycanvas",
+        "ipywidgets",
+        "jupyterlab-widgets",
+        "jinja2",
+    )
     not_for_ipython += ("markupsafe", "lazy-loader", "tqdm", "pytest", "pluggy", "iniconfig")
     options["packages"] = [name for name in options["packages"] if name not in not_for_ipython]
     assert options.pop("env")["PYTHONSTARTUP"].endswith(runtime.STARTUP)
@@ -74,7 +82,7 @@ def one_learner(browser, host, scratch):
         ratios = {name: there[name] / here[name] for name in here}
         worst = max(ratios, key=ratios.get)
         print(
-            f"{len(here)} checks: {sum(there.values()):.2f} s in the browser, {sum(here.values()):.2f} s natively;"
+            f"{len(here)} checks: {sum(there.values()):.2f} s, natively {sum(here.values()):.2f} s;"
             f" median {statistics.median(ratios.values()):.1f}x, at most {ratios[worst]:.1f}x ({worst})"
         )
         tab.page.close()
@@ -82,7 +90,9 @@ def one_learner(browser, host, scratch):
         tab, seconds = open_lesson(context, f"{host.url}/site")
         print(f"second visit: {megabytes(host)}, ready in {seconds:.1f} s")
         start = time.perf_counter()
-        tab.wait_for_notebook().page.evaluate(f"void {pages.KERNEL}.requestExecute({{code: 'sum(range(10**15))'}})")
+        tab.wait_for_notebook().page.evaluate(
+            f"void {pages.KERNEL}.requestExecute({{code: 'sum(range(10**15))'}})"
+        )
         tab.wait_for(f"{pages.KERNEL}.status === 'busy'")
         tab.command("notebook:interrupt-kernel")
         assert tab.python("print(6 * 7)") == "42"
@@ -108,7 +118,7 @@ def main(scratch, visits=3):
             with sites.computer(browser) as context:
                 seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1])
         ours, bare = map(statistics.median, seconds.values())
-        print(f"first visit, until Python answers: {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x")
+        print(f"first visit, ready in {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,15 @@
 """Give a learner their own copy of the lessons, and open it in JupyterLab."""
 
+import json
 import os
 import sysconfig
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
+from kit import language
 from kit.authoring import build, lessons
 from kit.tutor.saved_work.folder import create
 
@@ -19,12 +24,25 @@ def copy_lessons(folder: Path) -> list[Path]:
     return [copy for copy, path in copies.items() if create(copy, build.learner_copy(path).encode())]
 
 
-def lab_arguments(given: Sequence[str]) -> list[str]:
+def menu_locale() -> str | None:
+    """JupyterLab's name for the spoken language, such as "pl_PL", if its language pack is installed."""
+    names = sorted(entry_points(group="jupyterlab.languagepack").names)
+    return next((name for name in names if language.spoken() in (name, name.partition("_")[0])), None)
+
+
+def lab_settings() -> dict[str, dict[str, Any]]:
+    settings: dict[str, dict[str, Any]] = json.loads((LAB_SETTINGS / "overrides.json").read_bytes())
+    if locale := menu_locale():
+        settings["@jupyterlab/translation-extension:plugin"] = {"locale": locale}
+    return settings
+
+
+def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) -> list[str]:
     """The user's arguments for JupyterLab, after those of ours that they leave alone."""
     first = lessons.lessons_in(lessons.shipped_folder())[0]
     ours = {
         "LabApp.default_url": f"/lab/tree/{first.name}",
-        "LabApp.app_settings_dir": str(LAB_SETTINGS),
+        "LabApp.app_settings_dir": str(settings_folder),
         "ServerApp.root_dir": str(Path.cwd()),
         "ServerApp.allow_root": "True",
     }
@@ -43,4 +61,6 @@ def open_lab(folder: Path, arguments: Sequence[str]) -> None:
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
     os.chdir(folder)
-    LabApp.launch_instance(lab_arguments(arguments))
+    with TemporaryDirectory() as settings:
+        Path(settings, "overrides.json").write_text(json.dumps(lab_settings()), encoding="utf-8")
+        LabApp.launch_instance(lab_arguments(arguments, Path(settings)))

@@ -1,10 +1,13 @@
+import json
 import sys
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
 
 from kit.authoring import lessons
+from kit.authoring.start import open_lab
 from kit.cli import main
 
 SHIPPED = lessons.shipped_folder()
@@ -69,3 +72,19 @@ def test_what_follows_two_dashes_goes_to_jupyterlab(tmp_path, monkeypatch, argum
     assert launched[-3:] == ["--port", "9000", "--LabApp.default_url=/lab"]
     assert f"--ServerApp.root_dir={tmp_path / name}" in launched
     assert sum("default_url" in argument for argument in launched) == 1
+
+
+@pytest.mark.parametrize(("code", "locale"), [("pl", "pl_PL"), ("cs", "cs_CZ"), ("en", None)])
+def test_jupyterlabs_menus_speak_the_kits_language(monkeypatch, code, locale):
+    settings = {}
+
+    def launch(arguments):
+        [folder] = [word.partition("=")[2] for word in arguments if "app_settings_dir" in word]
+        settings.update(json.loads(Path(folder, "overrides.json").read_bytes()))
+
+    monkeypatch.setattr(LabApp, "launch_instance", launch)
+    monkeypatch.setattr("os.environ", {})
+    monkeypatch.setattr("kit.language.spoken", lambda: code)
+    open_lab(Path.cwd(), [])
+    assert settings["@jupyterlab/docmanager-extension:plugin"]["autosaveInterval"] == 5
+    assert settings.get("@jupyterlab/translation-extension:plugin", {}).get("locale") == locale

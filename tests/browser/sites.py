@@ -66,9 +66,7 @@ class Tab(NotebookPage):
         self.page.wait_for_function(condition, polling=100)
 
     def wait_for_notebook(self):
-        self.wait_for(
-            f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden"
-        )
+        self.wait_for(f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
         return self
 
@@ -93,7 +91,8 @@ class Tab(NotebookPage):
         script = f"""async (code) => {{
             const run = {KERNEL}.requestExecute({{code}});
             let printed = "";
-            run.onIOPub = ({{content}}) => {{ printed += content.text ?? content.traceback?.join("\\n") ?? "" }};
+            setTimeout(() => run.dispose(), {PATIENCE * 1000});
+            run.onIOPub = ({{content}}) => {{ printed += content.text ?? content.evalue ?? "" }};
             await run.done;
             return printed;
         }}"""
@@ -126,7 +125,8 @@ class Tab(NotebookPage):
             notebook.activeCellIndex = index;
             window.ran = null;
             jupyterapp.commands.execute("notebook:run-cell").then(() => {{
-                ran = {{...notebook.widgets[index].model.toJSON(), seconds: (performance.now() - start) / 1000}};
+                const seconds = (performance.now() - start) / 1000;
+                ran = {{...notebook.widgets[index].model.toJSON(), seconds}};
             }});
         }}"""
         self.page.evaluate(script, index)

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import kit
+from kit import language
 from kit.authoring.site import downloads
 
 Files = Mapping[str, bytes]
@@ -20,7 +21,7 @@ NEVER_USED = re.compile(
     r"\.so$|\.data/|/(tests|labextension|nbextension|__pycache__)/"
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
 )
-FOR_TEACHERS = re.compile(r"kit/(grading/|notebooks/solutions/|authoring/site/(static|templates)/)")
+FOR_TEACHERS = re.compile(r"kit/(grading/|locale/|notebooks/solutions/|authoring/site/(static|templates)/)")
 
 
 def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: Iterable[Path]) -> list[str]:
@@ -53,10 +54,11 @@ def _the_kit() -> Files:
     """This very kit, whether it is installed or a checkout."""
     package = Path(kit.__file__).parent
     paths = {f"kit/{path.relative_to(package).as_posix()}": path for path in package.rglob("*")}
+    catalog = f"kit/locale/{language.spoken()}/LC_MESSAGES/kit.mo"
     return {
         name: path.read_bytes()
         for name, path in paths.items()
-        if path.is_file() and not (NEVER_USED.search(name) or FOR_TEACHERS.match(name))
+        if path.is_file() and (name == catalog or not (NEVER_USED.search(name) or FOR_TEACHERS.match(name)))
     }
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 import shutil
 import sys
 from collections.abc import Callable, Sequence
@@ -11,12 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jupyter_core.paths import jupyter_path
+from jupyterlab_server.translation_utils import get_language_pack, get_language_packs
 
 from kit import banana, flower, language, templating
 from kit.authoring.errors import SiteError
 from kit.authoring.site import content, downloads, runtime
 from kit.authoring.site.content import Page
-from kit.authoring.start import LAB_SETTINGS
+from kit.authoring.start import lab_settings, menu_locale
 from kit.language import _
 
 MANIFEST = "kit-site.json"
@@ -54,6 +54,7 @@ def write_site(
         untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}
         packages = runtime.write(site / "python", wheels, untouched, exercise_files)
         _configure(site / "jupyter-lite.json", packages, solutions)
+        _add_menu_language(site / "api" / "translations")
         _add_pages(site, pages, games)
         (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
         _publish(site, out, earlier)
@@ -73,7 +74,9 @@ def _earlier_files(out: Path) -> list[str]:
     try:
         return list(json.loads((out / MANIFEST).read_text(encoding="utf-8"))["files"])
     except (FileNotFoundError, ValueError, LookupError, TypeError):
-        if any(not path.name.startswith(".") and path.name != "CNAME" for path in out.glob("*")):
+        if any(
+            not path.name.startswith(".") and path.name not in ("CNAME", "kit.toml") for path in out.glob("*")
+        ):
             raise SiteError(
                 _("{folder} holds other files. Choose a new or empty folder.", folder=out)
             ) from None
@@ -102,11 +105,11 @@ def _jupyterlite(folder: Path, pages: Sequence[Page], front_ends: Sequence[Path]
 
 
 def _configure(path: Path, packages: list[str], solutions: bool) -> None:
-    settings = json.loads((LAB_SETTINGS / "overrides.json").read_text(encoding="utf-8"))
+    settings = lab_settings()
     environment = {
         "PYTHONSTARTUP": f"{runtime.SITE_PACKAGES}/{runtime.STARTUP}",
         "KIT_SOLUTIONS": "on" if solutions else "off",
-        language.VARIABLE: os.environ.get(language.VARIABLE, ""),
+        language.VARIABLE: language.spoken(),
     }
     kernel = {
         "pyodideUrl": "./python/pyodide.mjs",
@@ -131,6 +134,13 @@ def _configure(path: Path, packages: list[str], solutions: bool) -> None:
     path.write_text(json.dumps(config), encoding="utf-8")
 
 
+def _add_menu_language(folder: Path) -> None:
+    if locale := menu_locale():
+        names = {code: names for code, names in get_language_packs()[0].items() if code in ("en", locale)}
+        for name, data in {"all": names, locale: get_language_pack(locale)[0]}.items():
+            (folder / f"{name}.json").write_text(json.dumps({"data": data, "message": ""}), encoding="utf-8")
+
+
 def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
     shutil.copytree(STATIC, site / "kit")
     (site / "service-worker.js").rename(site / "kit" / "lite-service-worker.js")
@@ -143,7 +153,7 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
         "games": games,
         "editions": {page.file: page.edition for page in [games, *pages]},
         "lite_version": config["appVersion"],
-        "language": os.environ.get(language.VARIABLE) or "en",
+        "language": language.spoken(),
     }
     for name, template, root in [("index.html", "home", "."), ("lab/index.html", "lab", "..")]:
         text = templating.render(f"authoring/site/templates/{template}.html", root=root, **values)

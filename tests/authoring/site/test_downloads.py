@@ -18,7 +18,9 @@ from packaging.utils import canonicalize_name
 from kit.authoring.errors import SiteError
 from kit.authoring.site import downloads, runtime, serve
 
-PACKAGE = downloads.NpmPackage("sample", "1.0.0", base64.b64encode(hashlib.sha512(b"right").digest()).decode())
+PACKAGE = downloads.NpmPackage(
+    "sample", "1.0.0", base64.b64encode(hashlib.sha512(b"right").digest()).decode()
+)
 
 
 @pytest.fixture(autouse=True)
