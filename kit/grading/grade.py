@@ -121,10 +121,11 @@ def grade_class(options: Options, say: Say) -> None:
 
 
 def _grade_all(run: Run, found: Collection) -> list[Result]:
-    answered = found.shelf.answered(file for hand_in in found.hand_ins for file in hand_in.files)
+    files = (file for hand_in in found.hand_ins for file in hand_in.files)
+    wanted = run.counted if run.options.lessons else found.shelf.answered(files)
     # Each thread only watches a process, which does the work.
     with (
-        run.workers(answered.intersection(run.exercises)) as workers,
+        run.workers(wanted) as workers,
         ThreadPoolExecutor(run.options.jobs or cores()) as pool,
     ):
         try:

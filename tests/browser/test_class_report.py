@@ -18,7 +18,14 @@ def test_the_report_draws_the_mistakes_and_hides_every_name(chromium, tmp_path):
     assert not Axe().run(page).response["violations"]
     expect(page.get_by_role("rowheader")).to_have_text(["<i>Cyril", "Abel", "Berta", "Zofia"])
 
+    page.get_by_role("row", name="Abel").get_by_role("button").click()
+    expect(page.locator("dialog .listing")).to_contain_text("cell[0] < 5")
+    expect(page.locator("dialog img")).to_be_visible()
+    page.keyboard.press("Escape")
+
     page.get_by_label("Hide names").check()
+    page.reload()
+    expect(page.locator("article p.nameless")).to_be_visible()
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     assert not [name for name in ("Abel", "Berta", "Cyril", "Zofia") if name in page.inner_text("body")]
     expect(page.get_by_role("row", name="Student 1")).to_contain_text("✓")
@@ -27,3 +34,13 @@ def test_the_report_draws_the_mistakes_and_hides_every_name(chromium, tmp_path):
     page.get_by_role("link", name="Berta").click()
     expect(page.locator(".case")).to_contain_text("Berta was here")
     assert not Axe().run(page).response["violations"]
+
+
+def test_the_whole_course_fits_the_width_of_a4(chromium, tmp_path):
+    write(tmp_path, {"Zofia.ipynb": notebook(SWAPPED)})
+    graded = grade(tmp_path / "Zofia.ipynb", tmp_path / "out", "--lesson", ",".join(map(str, range(1, 13))))
+    page = chromium.new_page(viewport={"width": 703, "height": 1000})  # A4, less the margins.
+    page.goto((graded.out / "report.html").as_uri())
+    page.emulate_media(media="print")
+    last = page.get_by_role("columnheader").last.bounding_box()
+    assert last["x"] + last["width"] <= 703

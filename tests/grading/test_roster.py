@@ -155,6 +155,7 @@ def test_no_mark_goes_to_a_guess(tmp_path):
         ("ID,Name,Bewertung\nParticipant 1,Ana,", "no column Identifier"),
         ("Identifier,Full name,Scale,Grade\nParticipant 1,Ana,Good,", "scale"),
         ("Identifier,Full name\nParticipant 1,Ana", "column Grade"),
+        (GRADEBOOK.replace(",ID,", ",No,"), "lacks Student or ID"),
         (GRADEBOOK, r"--assignment with one of: Essay \(11\); Board \(12\)"),
     ],
 )

@@ -36,7 +36,8 @@ def one_each(claims: list[Claim], shelf: Shelf) -> list[HandIn]:
         classes[part.first.place][part.student] += 1
     for part in parts:
         namesakes = by_name[part.student]
-        same = [one for one in namesakes if all(_is_one(claim, part, classes, shelf) for claim in one.claims)]
+        others = namesakes if classes[part.first.place][part.student] == 1 else []
+        same = [one for one in others if all(_is_one(claim, part, classes, shelf) for claim in one.claims)]
         if len(same) == 1:
             if not any(_are_weeks(claim.place, part.first.place, classes) for claim in same[0].claims):
                 places = ", ".join(dict.fromkeys(claim.place for claim in same[0].claims + part.claims))
@@ -82,7 +83,7 @@ def _is_one(claim: Claim, part: HandIn, classes: dict[str, Counter[str]], shelf:
     here, there = claim.place, part.first.place
     if (claim.id and part.first.id and claim.system == part.first.system) or names.names_the_work(claim.name):
         return False
-    if classes[here][claim.name] > 1 or classes[there][claim.name] > 1:
+    if classes[here][claim.name] > 1:
         return False
     groups = _groups(here), _groups(there)
     if all(groups) and groups[0] != groups[1]:

@@ -50,8 +50,9 @@ def so_far(results: Sequence[Result], names: Sequence[str], history: list[Week])
 
 
 def progress(weeks: list[Week]) -> list[Progress]:
-    """The stuck first: they have passed nothing new since the week before, and are not done."""
+    """The stuck first: they have passed nothing new since the week before, and have some way to go."""
     rows = []
+    tried = {name for one in weeks[-1]["students"].values() for name in one["passed"] + one["failing"]}
     for student, now in weeks[-1]["students"].items() if weeks[1:] else []:
         standings = [week["students"].get(student) for week in weeks]
         before = standings[-2] or Standing(passed=[], failing=[], code="")
@@ -63,9 +64,7 @@ def progress(weeks: list[Week]) -> list[Progress]:
                 gained,
                 [name for name in before["passed"] if name not in now["passed"]],
                 [name for name in now["failing"] if name in before["failing"]],
-                is_stuck=bool(standings[-2])
-                and not gained
-                and len(now["passed"]) < len(weeks[-1]["exercises"]),
+                is_stuck=bool(standings[-2]) and not gained and len(now["passed"]) < len(tried),
             )
         )
     return sorted(rows, key=lambda row: (not row.is_stuck, -len(row.gained)))

@@ -33,6 +33,10 @@ class CanvasGradebook(Roster):
             has_its_columns = any(map(LOGIN.fullmatch, headings)) or any(map(ASSIGNMENT.fullmatch, headings))
             if "id" in headings and any(map(NAME.fullmatch, headings)) and has_its_columns:
                 return row
+            if any(map(LOGIN.fullmatch, headings)) and any(map(ASSIGNMENT.fullmatch, headings)):
+                raise GradingError(
+                    _("{file} looks like Canvas's gradebook, but lacks Student or ID.", file=sheet.name)
+                )
         return None
 
     def __init__(

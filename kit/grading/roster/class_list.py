@@ -32,7 +32,7 @@ class ClassList(Roster):
         logins = self.columns(LOGIN.fullmatch)
         self.name_columns = self.columns(NAME.fullmatch) or logins[:1] or self._columns_of_names(below)
         for row in below:
-            if row != header and not row[0].startswith("#") and (name := self.name_in(row)):
+            if row != header and not row[0].startswith("#") and re.search(r"\w", name := self.name_in(row)):
                 others = [row[column] for column in logins] if header else row
                 self.people.append(Person(row, name, logins=[cell for cell in others if cell.strip()]))
         header += ["total", "possible"] * bool(header)
@@ -65,7 +65,7 @@ def _without_titles(rows: list[list[str]]) -> list[list[str]]:
     def is_title(row: list[str], rest: list[list[str]]) -> bool:
         text = " ".join(row)
         has_lone_digits = re.search(r"\d", text) and not any(
-            re.search(r"\d", "".join(other)) for other in rest[2:]
+            re.search(r"\d", "".join(other)) for other in rest[-2:]
         )
         speaks_of_class = any(map(names.names_a_class, names.words(text))) or {
             "list",

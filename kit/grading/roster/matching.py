@@ -43,16 +43,11 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
             for person in its_people:
                 suitors[person].append(hand_in)
         for hand_in, its_people in fits.items():
-            person = next(iter(its_people), None)
-            if (
-                person
-                and len(its_people) == len(suitors[person]) == 1
-                and person not in found.pairs
-                and person not in unsure
-            ):
-                found.pairs[person] = hand_in
-                found.notes += [note.format(student=hand_in.student, name=person.name)] * bool(note)
-            elif person:
+            free = [one for one in its_people if one not in found.pairs and one not in unsure]
+            if free and len(its_people) == len(suitors[free[0]]) == 1:
+                found.pairs[free[0]] = hand_in
+                found.notes += [note.format(student=hand_in.student, name=free[0].name)] * bool(note)
+            elif its_people:
                 unsure.update(its_people)
                 fitting = ", ".join(sorted(one.name for one in its_people))
                 found.unplaced[hand_in.student] = _(

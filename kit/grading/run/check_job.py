@@ -21,7 +21,9 @@ def prepare(shared: Path) -> None:
     for file in sorted(shared.glob(f"{OWN}/*/*")):
         catalog.add_exercises_from(file)
     for built in shared.glob("*.cases"):
-        vars(catalog.find(built.stem))["examples"] = pickle.loads(built.read_bytes())  # A cached property.
+        exercise = catalog.find(built.stem)
+        vars(exercise)["examples"] = pickle.loads(built.read_bytes())  # It is a cached property, as is this:
+        exercise.answer_form  # noqa: B018
     for game in games.GAMES:
         game.room("rules")
 
