@@ -73,7 +73,7 @@ class Run:
         ]
         report.notes += [(file.where, file.ignored) for file in found.left_out]
         nobodys = [Fate(file.where, "ignored", file.ignored) for file in found.left_out + found.ignored]
-        with self.out.draft() as folder:
+        with self.out.draft(always_there="report.html" if live else "") as folder:
             (folder / "feedback").mkdir()
             paths = {student: folder / "feedback" / name for student, name in pages.items()}
             for result in results:

@@ -57,8 +57,11 @@ class OutFolder:
                 ) from None
 
     @contextmanager
-    def draft(self) -> Iterator[Path]:
-        """A folder to write a run into. If the block ends well, its files take the last run's place."""
+    def draft(self, *, always_there: str = "") -> Iterator[Path]:
+        """A folder to write a run into. If the block ends well, its files take the last run's place.
+
+        A page that reloads itself must be `always_there`, old or new, even during that.
+        """
         is_new = not self.path.exists()
         self.path.mkdir(parents=True, exist_ok=True)
         draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=self.path))
@@ -72,7 +75,11 @@ class OutFolder:
             record = {"format": FORMAT, "files": files, "history": self.history}
             (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
             with _not_interrupted():
-                self._replace(draft, [*filter(self._is_ours, self._written), RECORD])
+                old = [*filter(self._is_ours, self._written), RECORD]
+                if always_there in old:
+                    (draft / "old").mkdir()
+                    shutil.copy2(self.path / always_there, draft / "old")
+                self._replace(draft, old)
                 self._written = files
         finally:
             shutil.rmtree(draft, ignore_errors=True)
@@ -98,7 +105,8 @@ class OutFolder:
     def _swap(self, draft: Path) -> None:
         if not (draft / "cleared").exists():
             old = json.loads((draft / "swapping").read_text(encoding="utf-8"))
-            _move(filter(_is_inside, old), self.path, draft / "old")
+            leaving = [name for name in old if _is_inside(name) and not (draft / "old" / name).exists()]
+            _move(leaving, self.path, draft / "old")
             (draft / "cleared").touch()
         new = draft / "new"
         _move([path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()], new, self.path)

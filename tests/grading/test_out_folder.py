@@ -75,6 +75,16 @@ def test_after_a_power_cut_the_next_run_finds_whole_results(tmp_path, monkeypatc
     assert files_in(tmp_path / "cut") == NEW
 
 
+@pytest.mark.parametrize("number", range(7))
+def test_a_live_page_is_never_missing(tmp_path, monkeypatch, number):
+    publish(tmp_path, OLD)
+    seen = []
+    at_rename(monkeypatch, number, lambda: seen.append((tmp_path / "report.html").exists()))
+    with OutFolder(tmp_path).draft(always_there="report.html") as folder:
+        write(folder, NEW)
+    assert (seen, files_in(tmp_path)) == ([True], NEW)
+
+
 def test_a_record_of_the_first_format_is_read(tmp_path, data):
     write(tmp_path, OLD | {RECORD: (data / "grade_record_v1.json").read_bytes()})
     assert OutFolder(tmp_path).history[0]["students"]["Ana"]["passed"] == ["in_bounds"]
