@@ -58,7 +58,9 @@ def test_a_failure_at_any_rename_leaves_the_old_results(tmp_path, monkeypatch, n
     assert files_in(tmp_path) == OLD
 
 
-def test_ctrl_c_waits_for_the_new_results_to_be_whole(tmp_path, monkeypatch):
+def test_ctrl_c_waits_for_the_new_results_to_be_whole(tmp_path, monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     publish(tmp_path, OLD)
     at_rename(monkeypatch, 5, lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):

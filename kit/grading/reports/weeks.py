@@ -51,9 +51,11 @@ def so_far(results: Sequence[Result], names: Sequence[str], history: list[Week])
 
 def progress(weeks: list[Week]) -> list[Progress]:
     """The stuck first: they have passed nothing new since the week before, and have some way to go."""
+    if len(weeks) < 2:
+        return []
     rows = []
     tried = {name for one in weeks[-1]["students"].values() for name in one["passed"] + one["failing"]}
-    for student, now in weeks[-1]["students"].items() if weeks[1:] else []:
+    for student, now in weeks[-1]["students"].items():
         standings = [week["students"].get(student) for week in weeks]
         before = standings[-2] or Standing(passed=[], failing=[], code="")
         gained = [name for name in now["passed"] if name not in before["passed"]]
