@@ -18,8 +18,10 @@ def best_line(tree: Tree) -> list[int]:
 
 
 def _always_highest(tree: Tree) -> list[int]:
-    values = [minimax(child) for child in tree.children]
-    return [at := values.index(max(values)), *_always_highest(tree.children[at])] if values else []
+    if not (values := [minimax(child) for child in tree.children]):
+        return []
+    choice = values.index(max(values))
+    return [choice, *_always_highest(tree.children[choice])]
 
 
 EXERCISES = [
