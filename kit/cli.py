@@ -12,6 +12,7 @@ from kit import language, settings
 from kit.authoring.errors import LessonError
 from kit.grading.command import grade
 from kit.language import _
+from kit.tournament.command import tournament
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -190,6 +191,7 @@ def site(
 
 
 main.add_command(grade)
+main.add_command(tournament)
 
 
 def _add_language_option(command: click.Command, folder_option: str) -> None:
@@ -219,5 +221,11 @@ def _add_language_option(command: click.Command, folder_option: str) -> None:
     command.callback = speaking
 
 
-for _name, _folder in {"start": "folder", "build": "course", "site": "out", "grade": "out"}.items():
+for _name, _folder in {
+    "start": "folder",
+    "build": "course",
+    "site": "out",
+    "grade": "out",
+    "tournament": "out",
+}.items():
     _add_language_option(main.commands[_name], _folder)

@@ -22,15 +22,18 @@ ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if 
 
 
 class OutFolder:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, command: str = "grade") -> None:
+        """Each command keeps a record of its own, so that two can share a folder."""
+        self.path, self._record_name = path, RECORD.replace("grade", command)
         for draft in path.glob(f"{DRAFT}*"):
             if (draft / "swapping").exists():  # The computer stopped between two renames.
                 self._swap(draft)
                 shutil.rmtree(draft)
         record = self._record()
         self.history: list[Any] = record.get("history", [])
-        self._written: dict[str, str] = record["files"] if record else self._from_before_records()
+        self._written: dict[str, str] = record.get("files", {})
+        if not record and command == "grade":
+            self._written = self._from_before_records()
 
     def check(self, names: Iterable[str]) -> None:
         """Find out before the class is graded that a file is the teacher's, or that Excel has it open."""
@@ -73,9 +76,9 @@ class OutFolder:
             }
             self.check(files)
             record = {"format": FORMAT, "files": files, "history": self.history}
-            (new / RECORD).write_text(json.dumps(record), encoding="utf-8")
+            (new / self._record_name).write_text(json.dumps(record), encoding="utf-8")
             with _not_interrupted():
-                old = [*filter(self._is_ours, self._written), RECORD]
+                old = [*filter(self._is_ours, self._written), self._record_name]
                 if always_there in old:
                     (draft / "old").mkdir()
                     shutil.copy2(self.path / always_there, draft / "old")
@@ -119,7 +122,7 @@ class OutFolder:
 
     def _record(self) -> dict[str, Any]:
         with suppress(OSError, ValueError, KeyError, TypeError):
-            record: dict[str, Any] = json.loads((self.path / RECORD).read_bytes())
+            record: dict[str, Any] = json.loads((self.path / self._record_name).read_bytes())
             if record["format"] != FORMAT:
                 raise GradingError(
                     _("{folder} was written by a newer kit. Choose another --out.", folder=self.path)

@@ -7,16 +7,18 @@ from kit.flower.bots.levels import LEVELS, Mind
 from kit.flower.bots.records import Record
 from kit.flower.bots.search import INFINITY, WON
 from kit.flower.game import Round
-from kit.flower.rules import Cell
 from kit.language import _
 
 DEPTH = 3  # The action, the reply, the next turn, and a win straight after that.
 
+# From the most instructive to the least.
+Kind = Literal["forfeit", "missed-win", "no-block", "trap", "unseen", "outplayed"]
+
 
 class TurningPoint(NamedTuple):
-    """`played` actions came before it. From the most instructive kind to the least."""
+    """`played` actions came before it."""
 
-    kind: Literal["forfeit", "missed-win", "no-block", "trap", "unseen", "outplayed"]
+    kind: Kind
     played: int
     better: Action | None = None
 
@@ -33,14 +35,6 @@ class TurningPoint(NamedTuple):
             "outplayed": _("By this turn, no action could stop the other bot. Look at the turns before it."),
         }[self.kind]
         return f"{told} {_advice(self.better)}" if self.better else told
-
-    @property
-    def cell(self) -> Cell | None:
-        """Where the better action lands."""
-        match self.better:
-            case Place(cell) | Move(_, cell):
-                return cell
-        return None
 
 
 def turning_point(record: Record) -> TurningPoint:

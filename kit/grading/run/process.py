@@ -71,7 +71,7 @@ class Watched:
         self.limits, self._family, self._folder, self._cancel = limits, family, folder, cancel
         self._to, self._from = pipes
         self._cpu: dict[psutil.Process, float] = {}  # Every process seen so far, and its processor time then.
-        self._looked = self._worked = time.monotonic()
+        self._looked = self._measured = self._worked = time.monotonic()
         self._spent = self._spent_before = 0.0
         self._lines: queue.Queue[bytes] = queue.Queue(maxsize=16)
         self._closed = False
@@ -80,7 +80,10 @@ class Watched:
 
     def send(self, **message: object) -> None:
         """For a small message, which the pipe takes without waiting. A dead process shows at `receive`."""
-        self._looked = time.monotonic()  # Waiting for us is not charged.
+        if (
+            time.monotonic() - self._measured < 1
+        ):  # Else a look is due, or many quick steps would add up to one.
+            self._looked = time.monotonic()  # Waiting for us is not charged.
         with contextlib.suppress(OSError):
             self._to.write(json.dumps(message).encode() + b"\n")
             self._to.flush()
@@ -144,7 +147,7 @@ class Watched:
         asleep = not runnable if sys.platform == "linux" else now - self._worked > 1
         is_waiting_for_us = not self._lines.empty()
         self._spent += max(cpu, min(now - self._looked, 2 * LOOK_EVERY) * (asleep and not is_waiting_for_us))
-        self._looked = now
+        self._looked = self._measured = now
 
         if (
             self._spent - self._spent_before > limits.seconds

@@ -32,6 +32,10 @@ class Channel:
         for standard in (0, 1, 2):
             os.dup2(self._nowhere, standard)
 
+    def adopt(self) -> None:
+        """Let a copy of this process, which the job itself has forked, speak in its place."""
+        self._pid = os.getpid()
+
     def send(self, **message: object) -> None:
         if os.getpid() != self._pid:  # A copy of this process that the student's code made.
             os._exit(0)

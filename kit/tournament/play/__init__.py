@@ -1,0 +1,1 @@
+"""Playing the rounds: who meets whom, the referee, and each bot's process."""
