@@ -14,7 +14,7 @@ from kit.tutor.saved_work.notebook_file import read_cells
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))
-from answers import read_answers  # noqa: E402
+from answers import defined, read_answers  # noqa: E402
 
 PEER = """
 from hypothesis import given, settings, strategies as st
@@ -38,6 +38,23 @@ PYTEST = [
     "-p",
     "_hypothesis_pytestplugin",
 ]
+ALL_PAIRS = """
+from kit.flower import CELLS, single_jumps
+
+def jump_targets(start, occupied):
+    reached = {{start}}
+    for _ in range(20):
+        for a in CELLS:
+            for b in CELLS:
+                if a in reached and {}:
+                    reached.add(b)
+    return reached - {{start}}
+"""
+BRUTE_FORCE = {
+    "by arithmetic": "b not in occupied and sorted([abs(a[0] - b[0]), abs(a[1] - b[1])]) == [0, 2]"
+    " and ((a[0] + b[0]) // 2, (a[1] + b[1]) // 2) in occupied",
+    "by single_jumps": "b in single_jumps(a, occupied)",
+}
 OURS = "\nimport kit\nreport = kit.check(jump_targets)\nprint(report)\nraise SystemExit(not report)"
 
 
@@ -80,6 +97,17 @@ def right_answers():
     )
 
 
+def brute_force():
+    for label, source in BRUTE_FORCE.items():
+        function = defined(ALL_PAIRS.format(source))
+        cases = catalog.find("jump_targets").examples
+        alone, _ = timed(lambda: [function(*case) for case, _ in cases])  # noqa: B023
+        seconds, report = timed(kit.check, function)
+        print(
+            f"all pairs, 20 times over, {label}: {report.status} in {seconds:.2f} s; unchecked {alone:.2f} s"
+        )
+
+
 def beside_hypothesis(answers):
     print("\nwrong jump_targets: seconds to a shrunk failure (in the process, then as a whole command)")
     totals = [0, 0, 0, 0]
@@ -117,6 +145,7 @@ def verdicts(filename):
 if __name__ == "__main__":
     import_time()
     right_answers()
+    brute_force()
     verdicts("answers.txt")
     verdicts("more_answers.txt")
     beside_hypothesis(

@@ -1,4 +1,4 @@
-"""Modules that have moved since a release. Pickles name their classes by module, and must go on loading."""
+"""Modules that have moved since a release. Old pickles and hub configurations still name them."""
 
 import sys
 from importlib import import_module
@@ -6,6 +6,8 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 MOVED = {
+    "kit.classroom": "kit.authoring",
+    "kit.classroom.start": "kit.authoring.start",
     "kit.plugging": "kit.learner_code",
     "kit.plugging.rulebook": "kit.learner_code.rulebook",
     "kit.flower.records": "kit.flower.bots.records",

@@ -58,4 +58,4 @@ def test_tab_completion_and_editors_see_every_public_name(name):
 
 def test_importing_the_kit_loads_no_game_and_no_widgets():
     script = "import kit, sys; print(*[m for m in sys.modules if m.startswith(('kit.', 'ipy', 'jinja'))])"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["kit.moved"]

@@ -2,7 +2,6 @@
 
 import lazy_loader
 
-from kit import moved  # noqa: F401 (lets old pickles load)
 from kit.flower import refusal_messages  # noqa: F401 (gives refusals their words)
 from kit.flower.contracts import RULEBOOK
 from kit.flower.display import states  # noqa: F401 (gives states their text and picture)
