@@ -41,6 +41,7 @@ function drawTable() {
   const body = find("#table tbody"), [back, label, on] = find(".pager").children;
   page = Math.max(0, Math.min(page, pages - 1));
   find("#table").style.setProperty("--size", `${Math.min(1.9, 16 / size)}rem`);
+  find("#table").style.setProperty("--row", `${Math.min(5, 25.6 / size)}rem`);
   body.replaceChildren();
   for (const bot of bots.slice(page * size, (page + 1) * size)) {
     const { rank, score, tally, interval: [low, high] } = data.bots[bot];
@@ -68,17 +69,18 @@ function turnPage(by) {
 
 function drawGrid() {
   const bots = onShow().slice(0, LARGEST_GRID), head = find("#grid thead"), body = find("#grid tbody");
-  const cell = Math.min(4.5, 28.5 / (bots.length + 1)), wide = Math.min(2 * cell, 43 / bots.length);
+  const cell = Math.min(4.5, 27 / (bots.length + 1)), wide = Math.min(2.2 * cell, 47 / bots.length);
   find("#grid").style.cssText = `--cell: ${cell}rem; --wide: ${wide}rem`;
-  const sign = (bot) => data.bots[bot].rank ?? "\u2605";
+  const sign = (bot) => data.bots[bot].rank ?? "\u2605", hasRoom = bots.length <= 12;
+  find("#grid").classList.toggle("named", hasRoom);
   head.replaceChildren();
   body.replaceChildren();
   const top = add(head, "tr");
   add(top, "th");
   for (const one of bots) {
-    add(top, "th", "", sign(one)).title = nameOf(one);
+    add(add(top, "th"), "div", "", hasRoom ? nameOf(one) : sign(one)).title = nameOf(one);
     const row = add(body, "tr");
-    add(row, "th", "", `${nameOf(one)}\u2002${sign(one)}`);
+    add(row, "th", "", hasRoom ? nameOf(one) : `${nameOf(one)}\u2002${sign(one)}`);
     for (const other of bots) {
       const square = add(row, "td"), rounds = meetings[one].get(other);
       if (!rounds) continue;
@@ -134,6 +136,7 @@ function drawFinal() {
   const { round, number, played } = moments[Math.min(state.shown, moments.length - 1)];
   if (stage.round !== round) stage.load(round, () => round.seats.map(nameOf));
   stage.show(played);
+  stage.root.classList.toggle("swapped", number % 2 === 1); // The insects change sides, and the names stay put.
   const isOver = played === stage.last, done = data.final.slice(0, number + isOver);
   find("#final h2").textContent = `${say(texts.round, { number: number + 1 })} \u00b7 ${say(texts.action, { number: played })}`;
   stage.seats.forEach((card, seat) => {
