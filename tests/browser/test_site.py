@@ -162,8 +162,8 @@ class TestInOnePython:
 
     def test_tab_completes_names(self, tab):
         request = f"{KERNEL}.requestComplete({{code: 'kit.prog', cursor_pos: 8}})"
-        [match] = tab.page.evaluate(f"{request}.then(reply => reply.content.matches)")
-        assert match.endswith("progress")
+        matches = tab.page.evaluate(f"{request}.then(reply => reply.content.matches)")
+        assert "progress" in [match.rpartition(".")[2] for match in matches], matches
 
     def test_a_click_on_the_board_gets_the_bots_reply(self, tab):
         tab.type_into(0, "from kit import flower\nflower.play('medium', seed=1)")

@@ -32,6 +32,11 @@ def prepare(exercise_files: Iterable[str]) -> None:
         listen(None)
         output.end()
 
+    def stopped(shell: Any, *error: object, tb_offset: object = None) -> None:
+        # On a slow computer a whole traceback takes so long that the page would start Python again.
+        shell.showtraceback(error, exception_only=True)
+
+    shell.set_custom_exc((KeyboardInterrupt,), stopped)
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
     for path in exercise_files:
