@@ -44,7 +44,7 @@ class Results:
 
     def record(self, played: Played) -> Record:
         """The round, with its seats called "0" and "1", since a student may have any name."""
-        winner = played.winner and str(played.seats.index(played.winner))
+        winner = str(played.seats.index(played.winner)) if played.winner else None
         start = Round.deal(f"{self.secret} {played.deal}")
         return Record(("0", "1"), start, played.actions, winner, played.points, played.forfeit)
 

@@ -34,7 +34,8 @@ def _views() -> dict[View, tuple[Action, ...]]:
     """Every moment of a few rounds, in order, with the actions that led there. One has double turns."""
     found: dict[View, tuple[Action, ...]] = {}
     for seed, withdrawals in (1, ()), (2, (5, 16)):
-        dice, position, actions = Random(seed), Round(GARDEN), []
+        dice, position = Random(seed), Round(GARDEN)
+        actions: list[Action] = []
         while position.winner is None and len(actions) < 22:
             found[position.view()] = tuple(actions)
             wanted = len(actions) in withdrawals

@@ -32,7 +32,7 @@ JOB = "kit-job.json"
 FORKS = sys.platform == "linux"
 # Counting steps makes a bot six times slower. An action that is over this soon has hardly had time to take
 # too many, so counting begins only once one is not.
-UNCOUNTED_SECONDS = 0.01
+UNCOUNTED_SECONDS = 0.03
 
 _chance = random.Random(0)
 

@@ -111,7 +111,8 @@ class StudentsBot:
 
     def load(self) -> None:
         """As in grading, a statement that brings the process down gets a second try, and is then left out."""
-        habits, tried = self.habits, set()
+        habits = self.habits
+        tried: set[int | None] = set()
         while not (self._process or habits.problem):
             job = json.dumps({"cells": self._entry.cells, "skip": habits.skip}).encode()
             process = self._exits.enter_context(self._workers.start({**self._entry.files, bot_job.JOB: job}))

@@ -54,7 +54,7 @@ class Referee:
         assert isinstance(player, StudentsBot)
         habits.is_heavy = True
         rounds = self.meet(entry, SPARRING_PARTNER, ["warm-up"])
-        habits.is_heavy = player.most_steps > ACTION_BUDGET.steps / 3
+        habits.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
         if all(played.stalled for played in rounds):  # Or it would hold the class up for minutes.
             habits.problem = str(rounds[0].forfeit)
 
@@ -107,9 +107,13 @@ class Referee:
         return random.Random(ascii((self._secret, deal, names, seat))).getrandbits(64)
 
     def _player(self, entry: Entry) -> Player:
-        if entry not in self._players and len(self._players) > BLOCK + 1:
+        if entry in self._players:
+            player = self._players.pop(entry)
+        elif entry.level:
+            player = Yardstick(entry.level)
+        else:
+            player = StudentsBot(entry, self._habits[entry], self._workers)
+        self._players[entry] = player
+        if len(self._players) > BLOCK + 2:
             self._players.pop(next(iter(self._players))).close()
-        self._players[entry] = self._players.pop(entry, None) or (
-            Yardstick(entry.level) if entry.level else StudentsBot(entry, self._habits[entry], self._workers)
-        )
-        return self._players[entry]
+        return player
