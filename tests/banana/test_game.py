@@ -84,7 +84,7 @@ def test_b7_any_grab_is_allowed_and_uncovers_the_next_card():
     assert (game.tops, game.cards, game.phase) == ((RIGHT,), (0, 0), "race")
     game = game.apply(Grab(1, 0))
     assert game.tops == (None,)
-    with pytest.raises(IllegalAction, match="Pile 0 is empty.*B7"):
+    with pytest.raises(IllegalAction, match=r"Pile 0 is empty.*B7"):
         game.apply(Grab(0, 0))
 
 

@@ -7,5 +7,11 @@ def test_sessions_load_no_widget_and_no_art():
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     ).stdout.split()
-    unwanted = ("ipywidgets", "kit.drawing", "kit.widgets.board", "kit.flower.display.", "kit.banana.display.")
+    unwanted = (
+        "ipywidgets",
+        "kit.drawing",
+        "kit.widgets.board",
+        "kit.flower.display.",
+        "kit.banana.display.",
+    )
     assert [name for name in loaded if name.startswith(unwanted) and not name.endswith(".states")] == []

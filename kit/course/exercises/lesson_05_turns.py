@@ -26,7 +26,7 @@ def _turn_row(label: str, turn: tuple[int, int], verdict: str | None = None) -> 
 
 def _draw_turn(case: Arguments, expected: tuple[int, int], actual: Any) -> Picture:
     action = Row(_("Action"), _("withdraw") if case[2] else _("place or move"))
-    rows = [_turn_row(_("Before"), case[:2]), action, _turn_row(_("Next"), expected, "right")]
+    rows = [_turn_row(_("Before"), case[:2]), action, _turn_row(_("Afterwards"), expected, "right")]
     return tally(rows if actual is ... else [*rows, _turn_row(_("Yours"), actual, "wrong")])
 
 

@@ -64,7 +64,7 @@ SUMMARIES = {
     "parameter-overwritten": _("Overwriting a parameter before using it"),
     "power-before-division": _("Leaving out the parentheses round a power"),
     "print-for-return": _("Printing instead of returning"),
-    "restarts-in-loop": _("Reseting a variable inside the loop"),
+    "restarts-in-loop": _("Resetting a variable inside the loop"),
     "result-thrown-away": _("Working out a value and dropping it"),
     "return-in-loop": _("Returning from inside the loop"),
     "round-for-square": _("Looking up a dict with round brackets"),
