@@ -110,6 +110,9 @@ def files(root: Path, code: str, english: dict[str, Catalog]) -> Iterator[tuple[
         page = prose.in_markdown(
             (root / "docs" / name).read_text(encoding="utf-8"), lambda text: str(done.get(text, text))
         )
+        page = re.sub(
+            r"(?m)(^|`)kit (start|site|grade|tournament)\b[^`\n]*", rf"\g<0> --language {code}", page
+        )  # not text
         elsewhere = rf"\]\((?!https?:|#|{'|'.join(PAGES)})"
         yield root / "docs" / code / name, re.sub(elsewhere, "](../", page).encode()
 
@@ -140,7 +143,9 @@ def _keeps_placeholders(sources: list[str], form: str) -> bool:
 
 
 def _placeholders(text: str) -> set[str]:
-    return set(re.findall(r"\{[A-Za-z_][^{}]*\}|%\(\w+\)s", text))
+    return set(
+        re.findall(r"\{[A-Za-z_][^{}]*\}|%\(\w+\)s", re.sub(r"(?s)\$\$.*?\$\$", "", text))
+    )  # Formulas have none.
 
 
 def update(root: Path, codes: list[str], say: Callable[[str], None]) -> None:
