@@ -5,6 +5,7 @@ python benchmarks/site_lessons.py [SITE_FOLDER [LESSON...]]
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from kit.authoring import lessons
@@ -22,18 +23,14 @@ def main(scratch, site=None, *names):
         home = sites.Tab(context, host.url)
         home.bring_back(sites.pack_of(lessons.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
         home.page.locator("#kit-notice-restored").wait_for()
-        for lesson in ["games", *(path.stem for path in lessons.lessons_in(sites.SOLUTIONS, names))]:
+        paths = [*lessons.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
+        for lesson in (path.stem for path in lessons.choose(paths, names)):
             tab = sites.Tab(context, f"{host.url}/lab/index.html?path={lesson}.ipynb").wait_until_ready()
+            start = time.perf_counter()
             faults, runs = sites.faults_in(tab, lesson)
-            seconds = [run["seconds"] for run in runs]
-            boards = tab.page.locator(".kit-board").count()
-            print(
-                f"{lesson:<16}{len(runs):>3} cells in {sum(seconds):5.1f} s, slowest {max(seconds):5.1f} s,"
-                f" {boards} boards, {len(faults)} faults",
-                *faults,
-                sep="\n    ",
-                flush=True,
-            )
+            seconds, boards = time.perf_counter() - start, tab.page.locator(".kit-board").count()
+            line = f"{lesson:<16}{len(runs):>3} cells, {boards} boards, {seconds:.0f} s, {len(faults)} faults"
+            print(line, *faults, sep="\n    ", flush=True)
             failed |= bool(faults)
             tab.page.close()
     return failed
