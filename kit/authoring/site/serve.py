@@ -27,6 +27,10 @@ COMPRESSED = {
 class Handler(SimpleHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
 
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # A tab was closed.
+            super().handle()
+
     def guess_type(self, path: Any) -> str:
         return COMPRESSED.get(Path(path).suffix) or super().guess_type(path)
 
