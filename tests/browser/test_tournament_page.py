@@ -85,6 +85,14 @@ def test_the_final_is_revealed_a_key_at_a_time(page, results):
     assert page.inner_text("#crown .title") == f"{results.champion.name} wins the tournament!"
 
 
+def test_a_key_stops_a_final_that_is_playing_by_itself(page):
+    page.click("[data-tab=final]")
+    page.click("#final .play")
+    page.locator("#final .piece").nth(1).wait_for()
+    page.keyboard.press("Space")
+    assert (page.inner_text("#final .play"), page.evaluate("finalTimer")) == ("Play", None)
+
+
 def test_a_learners_page_opens_where_the_round_turned(page, tmp_path):
     page.goto((tmp_path / "learners" / "Amara.html").as_uri())
     assert "Better:" in page.inner_text(".turn")

@@ -127,6 +127,7 @@ function drawReplay() {
 
 // The final is one list of moments. Nothing on the screen tells how many are left.
 const stage = new Stage(find("#final .stage"));
+let finalTimer = null;
 const moments = data.final.flatMap((round, number) => {
   stage.load(round, () => round.seats.map(nameOf));
   return Array.from({ length: stage.last + 1 }, (unused, played) => ({ round, number, played }));
@@ -149,9 +150,13 @@ function drawFinal() {
   find("#crown .result").textContent = wins[0] === wins[1] ? texts.level : wins.join(" : ");
 }
 
-function reveal(by) {
+// Left to itself, it goes on to the end of the round and no further.
+function reveal(by, goesOn = false) {
+  clearTimeout(finalTimer);
   change({ shown: Math.max(0, Math.min(state.shown + by, moments.length)) });
   drawFinal();
+  finalTimer = goesOn && stage.played < stage.last ? setTimeout(() => reveal(1, true), stage.duration + PAUSE_MS / 2) : null;
+  find("#final .play").textContent = finalTimer ? texts.pause : texts.play;
 }
 
 function drawAbout() {
@@ -161,9 +166,10 @@ function drawAbout() {
 function openTab(tab) {
   change({ tab });
   if (replay.timer && tab !== "replay") replay.toggle();
+  clearTimeout(finalTimer);
   for (const section of document.querySelectorAll("section")) section.hidden = section.id !== tab;
   for (const button of find("nav").children) button.ariaCurrent = button.dataset.tab === tab;
-  ({ table: drawTable, grid: drawGrid, replay: drawReplay, final: drawFinal, about: drawAbout })[tab]();
+  ({ table: drawTable, grid: drawGrid, replay: drawReplay, final: () => reveal(0), about: drawAbout })[tab]();
 }
 
 for (const button of find("nav").children) button.onclick = () => openTab(button.dataset.tab);
@@ -177,6 +183,7 @@ find("#hide").onchange = (event) => {
   openTab(state.tab);
 };
 find("#final .on-one").onclick = () => reveal(1);
+find("#final .play").onclick = () => (finalTimer ? reveal(0) : reveal(1, true));
 find("#final .back-one").onclick = find("#crown button").onclick = () => reveal(-1);
 // After a click, Space must go on with the show. It must not press that control again, least of all "Hide names".
 addEventListener("click", (event) => event.isTrusted && document.activeElement.matches("button, [type=checkbox]") && event.pointerType && document.activeElement.blur());
