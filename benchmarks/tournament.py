@@ -1,7 +1,8 @@
 """`kit tournament` on 30 varied bots, four of them broken, handed in as packs of lessons 09 and 10.
 
 Beside it, as a measure of the machine, `flower.arena` plays the lesson's memory bot against itself in one
-process. `--large` adds a field of 300. `--keep DIR` keeps the packs and the pages, to look at.
+process. `--simple` enters only working bots of lesson 09, `--large` adds a field of 300, and `--keep DIR`
+keeps the packs and the pages.
 """
 
 import argparse
@@ -58,9 +59,10 @@ BROKEN = [
 ]
 
 
-def write_packs(folder, count):
+def write_packs(folder, count, simple):
     folder.mkdir(parents=True)
-    bots = itertools.cycle(list(itertools.islice(itertools.cycle(WORKING), 26)) + BROKEN)
+    varied = list(itertools.islice(itertools.cycle(WORKING), 26)) + BROKEN
+    bots = itertools.cycle([bot for bot in WORKING if bot[0] == MEMORY] if simple else varied)
     for number, (lesson, body) in zip(range(count), bots, strict=False):
         name = f"{FIRST_NAMES[number % 10]} {LETTERS[(number // 10 + 3 * (number % 10)) % 30]}."
         notebook = nbformat.read(SOLUTIONS / lesson, as_version=4)
@@ -80,6 +82,7 @@ def arena_seconds_a_round():
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--simple", action="store_true")
     parser.add_argument("--large", action="store_true")
     parser.add_argument("--keep", type=Path)
     options = parser.parse_args()
@@ -87,7 +90,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         for count in [30, 300] if options.large else [30]:
             folder = (options.keep or Path(scratch)) / str(count)
-            write_packs(folder / "packs", count)
+            write_packs(folder / "packs", count, options.simple)
             before, command = os.times(), ["tournament", folder / "packs", "--out", folder / "out"]
             subprocess.run([sys.executable, "-m", "kit", *command], check=True)
             after = os.times()
