@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from kit.grading import doubts
 from kit.grading.collect.contents import Shelf
 from kit.grading.collect.hand_ins import Collection, collect
 from kit.grading.errors import GradingError
@@ -40,7 +41,11 @@ class Run:
         self.counted = [name for name in self.exercises if not catalog.find(name).extra]
         if options.out.resolve() in [path.resolve() for path in options.paths]:
             raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
-        if roster := self._roster():
+        for path in options.paths if not options.roster else []:
+            if path.suffix.lower() in (".csv", ".tsv") and path.is_file():
+                say(_("If {file} is the roster, put --roster before it.", file=path.name))
+        self.roster = roster = self._roster()
+        if roster:
             say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
         self.out = OutFolder(options.out)
         self.out.check(
@@ -53,7 +58,10 @@ class Run:
 
     def collect(self, scratch: Path, shelf: Shelf | None = None) -> Collection:
         options = self.options
-        return collect(options.paths, scratch, layout=options.layout, avoid=[options.out], shelf=shelf)
+        found = collect(options.paths, scratch, layout=options.layout, avoid=[options.out], shelf=shelf)
+        if self.roster:
+            matching.name_as_on(self.roster, found.hand_ins)
+        return found
 
     def workers(self, exercises: Iterable[str]) -> Workers:
         options = self.options
@@ -67,6 +75,8 @@ class Run:
         report = ClassReport(
             results, self.counted, pages, str(self.sandbox), chosen, self.options.hide_names, live=live
         )
+        doubt = doubts.about_lessons(found, results, self.counted, chosen)
+        report.warnings += [doubt] * bool(doubt)
         report.notes += [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
         report.notes += [
             (result.student, note) for result in results for note in result.problems + result.notes
@@ -79,9 +89,23 @@ class Run:
             for result in results:
                 feedback.write(paths[result.student], result, chosen=chosen)
             if roster := self._roster():
-                matches = matching.match(roster, [one for one in found.hand_ins if one.student in pages])
-                upload.write(folder / "upload", roster, matches, {one.student: one for one in results}, paths)
-                report.absent, report.unplaced = [person.name for person in matches.absent], matches.unplaced
+                hand_ins = [one for one in found.hand_ins if one.student in pages]
+                matches = matching.match(roster, hand_ins)
+                matches.hold_back(
+                    doubts.without_answers(results), _("The hand-in answers no exercise that counts.")
+                )
+                try:
+                    doubts.refuse_another_class(roster, matches, len(hand_ins))
+                    doubts.refuse_zeros(doubt, roster, results, chosen)
+                except GradingError:
+                    if not live:  # In mid-lesson the report is still wanted, without an upload.
+                        raise
+                else:
+                    by_student = {result.student: result for result in results}
+                    upload.write(folder / "upload", roster, matches, by_student, paths)
+                report.absent, report.unplaced = [person.label for person in matches.absent], matches.unplaced
+                if matches.is_by_names_alone:
+                    report.warnings.append(doubts.OTHER_NUMBERS)
                 report.notes[:0] = [(roster.sheet.name, note) for note in matches.notes + roster.notes]
             if live:
                 (folder / "live.js").write_text(f'window.kitVersion = "{live.version}";\n', encoding="ascii")
@@ -113,6 +137,9 @@ def grade_class(options: Options, say: Say) -> None:
         _refuse_if_pointless(options.paths, found)
         for download, systems in found.systems.items():
             say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
+        if run.roster:
+            matches = matching.match(run.roster, found.hand_ins)
+            doubts.refuse_another_class(run.roster, matches, len(found.hand_ins))
         run.out.check(
             f"feedback/{name}" for name in feedback.file_names(h.student for h in found.hand_ins).values()
         )
@@ -167,26 +194,18 @@ def _sum_up(run: Run, report: ClassReport) -> None:
     count, most = len(report.results), len(run.counted)
     say(
         ngettext(
-            "Graded {n} student. Full marks: {most}.",
-            "Graded {n} students. Full marks: {most}.",
+            "Graded {n} student. Marks are out of {most}.",
+            "Graded {n} students. Marks are out of {most}.",
             count,
             most=most,
         )
     )
     if report.absent:
         say(_("Handed in nothing: {names}", names="; ".join(report.absent)))
+    if unreadable := [result.student for result in report.results if not result.is_readable]:
+        say(_("Nothing could be read, which grades.csv shows as 0: {names}", names="; ".join(unreadable)))
     for student, why in report.unplaced.items():
         say(_("Not in the upload: {student}. {why}", student=student, why=why))
-    lessons = {catalog.find(name).lesson for name in run.counted}
-    started = sorted(lessons & {lesson for result in report.results for lesson in result.started})
-    if not run.options.lessons and 0 < len(started) < len(lessons):
-        numbers = ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in started)
-        say(
-            _(
-                "Marks are out of the whole course. To count only what came in, add: --lesson {numbers}",
-                numbers=numbers,
-            )
-        )
     say(
         _(
             "Open {file}. Beside it are grades.csv, results.csv, files.csv and the feedback pages.",
@@ -195,3 +214,5 @@ def _sum_up(run: Run, report: ClassReport) -> None:
     )
     if run.options.roster:
         say(_("The filled-in roster and feedback.zip are in {folder}.", folder=out / "upload"))
+    for warning in report.warnings:  # Last, where they are seen.
+        say(warning)

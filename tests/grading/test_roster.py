@@ -66,13 +66,14 @@ def test_from_a_moodle_download_to_its_worksheet(tmp_path, language, encoding, s
     run = grade(tmp_path / "d.zip", tmp_path / "out", "--lesson", "1", "--roster", tmp_path / "Oceny.csv")
 
     rows[1][3], rows[1][6], rows[2][3] = "3.33", "Exercises passed: 1 of 3.", "6.67"
-    rows[4][6] = "Your hand-in could not be read. x.ipynb is empty."
+    rows[4][6] = "Your hand-in could not be read. Please hand in your notebook again."
     assert table((run.out / "upload/Oceny.csv").read_bytes(), encoding, separator) == rows
     with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
         pages = {name.split("_")[1]: archive.read(name).decode() for name in archive.namelist()}
         assert all(name.endswith("_assignsubmission_file_/feedback.html") for name in archive.namelist())
     assert sorted(pages) == ["1", "2", "4"]
     assert "2 of 3" in pages["2"]
+    assert "0 of 3" not in pages["4"] and pages["4"].count("x.ipynb is empty.") == 1
     for words in "read as: Moodle", "Handed in nothing: Zofia Żak", "Not in the upload: New Kid":
         assert words in run.said
     assert "Zofia Żak" in run.page()

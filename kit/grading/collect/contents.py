@@ -3,7 +3,7 @@
 import re
 import threading
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kit.grading.collect.tree import MB, File
 from kit.language import _
@@ -42,6 +42,12 @@ class Shelf:
             with self._reading:
                 self._known[file] = self._read(file)
         return self._known[file]
+
+    def rename(self, file: File, name: str) -> None:
+        """Also in what has been found wrong with the file so far."""
+        if known := self._known.get(file):
+            self._known[file] = replace(known, problem=known.problem.replace(file.name, name))
+        file.name, file.problem = name, file.problem.replace(file.name, name)
 
     def _read(self, file: File) -> Contents:
         if file.problem:

@@ -184,7 +184,7 @@ class _Search:
         for file in claim.node.files():
             file.attempt, file.handed_in = claim.attempt, claim.handed_in
         if claim.own_name and isinstance(claim.node, File):
-            claim.node.name = claim.own_name
+            self.shelf.rename(claim.node, claim.own_name)
         self.claims.append(claim)
 
 

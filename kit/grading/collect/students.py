@@ -9,6 +9,8 @@ from kit.grading.collect.contents import Shelf
 from kit.grading.collect.tree import File
 from kit.language import _
 
+NAMESAKE = _("Another hand-in has this name. They may be two students, so each has a row.")
+
 
 @dataclass(eq=False)
 class HandIn:
@@ -135,6 +137,4 @@ def _tell_apart(by_name: dict[str, list[HandIn]]) -> None:
                 hand_in.student += "+"
             taken.add(hand_in.student)
             if not all(claim.id for claim in firsts):
-                hand_in.notes.append(
-                    _("Another hand-in has this name. They may be two students, so each has a row.")
-                )
+                hand_in.notes.append(NAMESAKE)

@@ -45,6 +45,7 @@ class ClassReport:
     hide_names: bool
     weeks: list[Week] = field(default_factory=list)
     notes: list[tuple[str, str]] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)  # Doubts about the whole run.
     absent: list[str] = field(default_factory=list)
     unplaced: Mapping[str, str] = field(default_factory=dict)
     live: Live | None = None
@@ -73,7 +74,8 @@ class ClassReport:
             # Without names the rows change places too, or the alphabet would give the students away.
             by_score=sorted(results, key=lambda r: (-r.total, [r.marks[name].status for name in shown])),
             numbers={result.student: number for number, result in enumerate(results)},
-            median=statistics.median([result.total for result in results] or [0]),
+            median=statistics.median([result.total for result in results if result.is_readable] or [0]),
+            unreadable=[result for result in results if not result.is_readable],
             counts={name: Counter(_status(result, name) for result in results) for name in shown + extras},
             mistakes=common,
             unfolded=sum(filled <= 6 for filled in accumulate(1 + one.is_wide for one in common)),

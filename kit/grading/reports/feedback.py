@@ -25,8 +25,9 @@ def write(path: Path, result: Result, *, chosen: bool) -> None:
 def as_markdown(result: Result, *, pictures: bool) -> list[str]:
     """A text for each cell. All that comes from the student is indented, and so shown as plain text."""
     total = _("Exercises passed: {total} of {possible}.", total=result.total, possible=len(result.marks))
-    cells = [f"# {_('Feedback')}\n\n{total}\n"]
-    for name, mark in result.every_mark.items():
+    again = _("Your hand-in could not be read. Please hand in your notebook again.")
+    cells = [f"# {_('Feedback')}\n\n{total if result.is_readable else again}\n"]
+    for name, mark in result.every_mark.items() if result.is_readable else []:
         text = f"### {pages.SIGNS[mark.status]} `{name}`: {pages.WORDS[mark.status]}\n"
         if mark.is_failing:
             text += "\n" + indent(f"{fill(mark.message, 90)}\n\n{mark.details}".strip(), "    ") + "\n"

@@ -49,6 +49,9 @@ class CanvasGradebook(Roster):
                 logins = [row[column] for column in self.columns(LOGIN.fullmatch)]
                 self.people.append(Person(row, self.name_in(row), found[1], logins))
         self._column = self.mark_column = self._choose(lessons, assignment)
+        for person in self.people:
+            is_a_preview = person.name == "Student, Test"  # not text: Canvas's own, for the Student View
+            person.is_expected = not (is_a_preview or self._is_excused(person))
         points = (row for row in self.rows if re.search(r"points.possible", heading(" ".join(row))))
         self._most = next((number(row[self._column]) for row in points), None) or None
         self.notes.append(_("The marks go into the column {column}.", column=header[self._column]))
@@ -79,9 +82,12 @@ class CanvasGradebook(Roster):
             )
         )
 
+    def _is_excused(self, person: Person) -> bool:
+        return person.row[self._column].strip().upper() == "EX"
+
     def fill(self, person: Person, result: Result) -> None:
-        if person.row[self._column].strip().upper() == "EX":
-            self.notes.append(_("{name} is excused, and stays so.", name=person.name))
+        if self._is_excused(person):
+            self.notes.append(_("{name} is excused, and stays so.", name=person.label))
         elif result.is_readable:
             person.row[self._column] = scaled(result, self._most)
 
@@ -98,7 +104,7 @@ class CanvasGradebook(Roster):
                 yield name, content
                 return
         self.notes.append(
-            _("{name} has no upload in Canvas that feedback could be returned as.", name=person.name)
+            _("{name} has no upload in Canvas that feedback could be returned as.", name=person.label)
         )
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from kit.grading.collect import names
-from kit.grading.collect.students import HandIn
+from kit.grading.collect.students import NAMESAKE, HandIn
 from kit.grading.roster.roster import Person, Roster
 from kit.language import _
 
@@ -17,7 +17,27 @@ class Matches:
     pairs: dict[Person, HandIn] = field(default_factory=dict)
     absent: list[Person] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # For each student, why they are in no row.
+    strangers: list[HandIn] = field(default_factory=list)  # Those of the unplaced that fit nobody at all.
     notes: list[str] = field(default_factory=list)
+    is_by_names_alone: bool = False  # Though Moodle's numbers should have fitted.
+
+    def hold_back(self, students: Sequence[str], why: str) -> None:
+        self.unplaced |= {one.student: why for one in self.pairs.values() if one.student in students}
+        self.pairs = {person: one for person, one in self.pairs.items() if one.student not in students}
+
+
+def name_as_on(roster: Roster, hand_ins: list[HandIn]) -> None:
+    """Where a number settles who it is, the roster's name replaces Canvas's, and tells namesakes apart."""
+    taken = {hand_in.student for hand_in in hand_ins}
+    for person, hand_in in match(roster, hand_ins).pairs.items():
+        if person.number not in _numbers(roster, hand_in) or person.group == hand_in.first.name:
+            continue
+        if person.label not in taken and (roster.system == "canvas" or person.label != person.name):
+            hand_in.student = person.label
+            taken.add(person.label)
+        if person.label != person.name and NAMESAKE in hand_in.notes:
+            hand_in.notes.remove(NAMESAKE)
+    hand_ins.sort(key=lambda hand_in: names.alphabetical(hand_in.student))
 
 
 def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
@@ -49,7 +69,7 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
                 found.notes += [note.format(student=hand_in.student, name=free[0].name)] * bool(note)
             elif its_people:
                 unsure.update(its_people)
-                fitting = ", ".join(sorted(one.name for one in its_people))
+                fitting = ", ".join(sorted(one.label for one in its_people))
                 found.unplaced[hand_in.student] = _(
                     "More than one name or hand-in fits: {names}", names=fitting
                 )
@@ -62,28 +82,26 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
         found.pairs |= dict.fromkeys(groups[hand_in.first.name], hand_in)
         waiting.remove(hand_in)
     pair(lambda person: [person.number], partial(_numbers, roster))
-    by_name = len(found.pairs)
+    is_from_moodle = roster.system == "moodle" and any(one.first.system == "moodle" for one in hand_ins)
+    found.is_by_names_alone = is_from_moodle and not found.pairs
     pair(_logins, lambda one: [claim.id.casefold() for claim in one.claims if claim.system != "canvas"])
     for spelling in (str.casefold, names.plain):
         pair(partial(_rotations, spelling), partial(_spellings, spelling))
     pair(_logins, lambda one: [one.first.name.casefold()])
-    if (
-        roster.system == "moodle"
-        and not by_name
-        and any(one.first.system == "moodle" for one in found.pairs.values())
-    ):
-        found.notes.append(
-            _("No number in the download is in the worksheet. Is it another assignment's? Names were used.")
-        )
     pair(
         _parts,
         lambda one: [" ".join(sorted(names.words(one.first.name)))],
         _("{student} was taken to be {name}."),
     )
-    found.unplaced |= {
-        one.student: _("Nobody who is left on the roster has this name or number.") for one in waiting
-    }
-    found.absent = [person for person in roster.people if person not in found.pairs and person not in unsure]
+    found.strangers = waiting
+    for one in waiting:
+        found.unplaced[one.student] = (
+            _("Nobody in the gradebook has this Canvas id.")
+            if roster.system == "canvas" and _numbers(roster, one)
+            else _("Nobody who is left on the roster has this name or number.")
+        )
+    accounted_for = {*found.pairs, *unsure}
+    found.absent = [person for person in roster.people if person.is_expected and person not in accounted_for]
     return found
 
 

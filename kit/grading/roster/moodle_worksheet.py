@@ -3,8 +3,10 @@
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
+from kit import language
 from kit.grading.collect.students import HandIn
 from kit.grading.errors import GradingError
 from kit.grading.results import Result
@@ -51,6 +53,7 @@ class MoodleWorksheet(Roster):
 
     def __init__(self, sheet: Sheet, header: list[str]) -> None:
         super().__init__(sheet, header, from_header(sheet, header))
+        self._own_comments = _own_comments()
         identifier = self.columns(IDENTIFIER.fullmatch)[0]
         if self.columns(SCALE.fullmatch):
             raise GradingError(
@@ -89,17 +92,19 @@ class MoodleWorksheet(Roster):
             self.people.append(Person(row, self.name_in(row) or row[identifier], found[1], logins, group))
 
     def fill(self, person: Person, result: Result) -> None:
+        before = number(person.row[self._grade])
         if result.is_readable:
             person.row[self._grade] = scaled(
                 result, number(person.row[self._maximum[0]]) if self._maximum else None
             )
-        comment = _(
-            "Exercises passed: {total} of {possible}.", total=result.total, possible=len(result.marks)
-        )
+        comment = _comment(result.total, len(result.marks), result.is_readable)
         for column in self.columns(COMMENT.fullmatch):
-            if not person.row[column].strip():
-                problem = _("Your hand-in could not be read. {cause}", cause=" ".join(result.problems[:3]))
-                person.row[column] = html.escape(comment if result.is_readable else problem, quote=False)
+            if not person.row[column].strip() or _wording(person.row[column]) in self._own_comments:
+                person.row[column] = html.escape(comment, quote=False)
+            elif before != number(person.row[self._grade]):
+                self.notes.append(
+                    _("The comment for {name} is kept. Check that it fits the new mark.", name=person.label)
+                )
 
     def feedback(
         self, person: Person, hand_in: HandIn, result: Result, page: Path
@@ -108,3 +113,26 @@ class MoodleWorksheet(Roster):
         by_group = person.group == hand_in.first.name and hand_in.first.number
         name = re.sub(r"[^\w ]|_", " ", person.group if by_group else person.name).strip() or "x"
         yield f"{name}_{by_group or person.number}_assignsubmission_file_/feedback.html", page.read_bytes()
+
+
+def _comment(total: int, possible: int, is_readable: bool) -> str:
+    """Only its numbers vary, so that it can be told from one that a teacher has added to."""
+    if is_readable:
+        return _("Exercises passed: {total} of {possible}.", total=total, possible=possible)
+    return _("Your hand-in could not be read. Please hand in your notebook again.")
+
+
+def _wording(comment: str) -> str:
+    """Without the numbers, and without the paragraph that Moodle's editor may put around it."""
+    bare = re.sub(r"^<p\b[^>]*>|(<br ?/?>)?</p>$", "", comment.strip())  # not text
+    return re.sub(r"\d+", "0", html.unescape(bare).strip())
+
+
+@cache
+def _own_comments() -> set[str]:
+    """In every language, since an earlier run may have spoken another."""
+    wordings = set()
+    for code in language.known():
+        with language.speaking(code):
+            wordings |= {_wording(_comment(0, 0, is_readable)) for is_readable in (True, False)}
+    return wordings

@@ -17,6 +17,8 @@ class Person:
     number: str = ""  # In the system that made the roster.
     logins: list[str] = field(default_factory=list)
     group: str = ""
+    is_expected: bool = True  # To hand something in. Somebody who is excused is not.
+    label: str = ""  # The name, and what tells it from a namesake's.
 
 
 class Roster:

@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -30,6 +31,9 @@ def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None)
         roster = ClassList(table)
     if not roster.people:
         raise GradingError(_("{file} names no students. It should have one on each row.", file=path.name))
+    uses = Counter(person.name for person in roster.people)
+    for place, person in enumerate(roster.people, 1):
+        person.label = f"{person.name} ({person.number or place})" if uses[person.name] > 1 else person.name
     for person in roster.people if roster.system else []:
         if any(person.row[len(roster.header) :]):
             raise GradingError(
@@ -66,12 +70,17 @@ def write(
         for person, hand_in in matches.pairs.items():
             result, page, before = results[hand_in.student], pages[hand_in.student], list(person.row)
             roster.fill(person, result)
-            if not result.is_readable:
-                roster.notes.append(_("{name} gets no mark, since nothing could be read.", name=person.name))
             old, new = (row[roster.mark_column] if roster.mark_column else "" for row in (before, person.row))
-            if re.search(r"\w", old) and sheet.number(old) != sheet.number(new):
+            has_mark = re.search(r"\w", old)
+            if not result.is_readable:
+                kept = _(
+                    "{name} keeps the mark {old}, since nothing could be read.", name=person.label, old=old
+                )
+                none = _("{name} gets no mark, since nothing could be read.", name=person.label)
+                roster.notes.append(kept if has_mark else none)
+            elif has_mark and sheet.number(old) != sheet.number(new):
                 roster.notes.append(
-                    _("The mark of {name} changes from {old} to {new}.", name=person.name, old=old, new=new)
+                    _("The mark of {name} changes from {old} to {new}.", name=person.label, old=old, new=new)
                 )
             for name, content in roster.feedback(person, hand_in, result, page):
                 if name not in written:

@@ -7,6 +7,7 @@ from kit.grading.collect import names
 from kit.grading.collect.claim import Claim
 from kit.grading.collect.contents import Shelf
 from kit.grading.collect.tree import Folder
+from kit.language import _
 
 TITLE = "Canvas"
 NAME = re.compile(
@@ -38,4 +39,7 @@ def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
             # second upload of helper.py helper-1.py.
             own = re.sub(r"-\d+\.py$", ".py", match["own"] or "")
             upload = float((match["upload"] or "0")[:15])
-            yield Claim(child, match["name"] or match["id"], id=match["id"], own_name=own, handed_in=upload)
+            is_late = re.search(r"(^|_)late_", child.name[: match.start("id")], re.I)
+            note = _("Canvas says that this was handed in late.") if is_late else ""
+            name = match["name"] or match["id"]
+            yield Claim(child, name, id=match["id"], own_name=own, handed_in=upload, note=note)
