@@ -4,13 +4,11 @@ import json
 import os
 import sysconfig
 from collections.abc import Sequence
-from importlib.metadata import entry_points
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from kit import language
-from kit.authoring import build, lessons
+from kit.authoring import build, lessons, menus
 from kit.tutor.saved_work.folder import create
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
@@ -24,15 +22,9 @@ def copy_lessons(folder: Path) -> list[Path]:
     return [copy for copy, path in copies.items() if create(copy, build.learner_copy(path).encode())]
 
 
-def menu_locale() -> str | None:
-    """JupyterLab's name for the spoken language, such as "pl_PL", if its language pack is installed."""
-    names = sorted(entry_points(group="jupyterlab.languagepack").names)
-    return next((name for name in names if language.spoken() in (name, name.partition("_")[0])), None)
-
-
 def lab_settings() -> dict[str, dict[str, Any]]:
     settings: dict[str, dict[str, Any]] = json.loads((LAB_SETTINGS / "overrides.json").read_bytes())
-    if locale := menu_locale():
+    if locale := menus.locale():
         settings["@jupyterlab/translation-extension:plugin"] = {"locale": locale}
     return settings
 
@@ -56,6 +48,10 @@ def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) ->
 def open_lab(folder: Path, arguments: Sequence[str]) -> None:
     """Become JupyterLab, so that stopping this process or its container stops the server too."""
     from jupyterlab.labapp import LabApp
+    from jupyterlab_server import translations_handler
+
+    # JupyterLab reads packs only from installed packages, and has no setting for adding to one.
+    vars(translations_handler)["get_language_pack"] = menus.language_pack
 
     # Nobody activated the environment: its kernel and its commands must still come first.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
+from jupyterlab_server import translations_handler
 
 from kit.authoring import lessons
 from kit.authoring.start import open_lab
@@ -88,3 +89,5 @@ def test_jupyterlabs_menus_speak_the_kits_language(monkeypatch, code, locale):
     open_lab(Path.cwd(), [])
     assert settings["@jupyterlab/docmanager-extension:plugin"]["autosaveInterval"] == 5
     assert settings.get("@jupyterlab/translation-extension:plugin", {}).get("locale") == locale
+    czech = translations_handler.get_language_pack("cs_CZ")[0]["jupyterlab"]
+    assert czech.get("menu\x04File") == (["Soubor"] if code == "cs" else None)

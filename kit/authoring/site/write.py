@@ -10,13 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from jupyter_core.paths import jupyter_path
-from jupyterlab_server.translation_utils import get_language_pack, get_language_packs
+from jupyterlab_server.translation_utils import get_language_packs
 
 from kit import banana, flower, language, templating
+from kit.authoring import menus
 from kit.authoring.errors import SiteError
 from kit.authoring.site import content, downloads, runtime
 from kit.authoring.site.content import Page
-from kit.authoring.start import lab_settings, menu_locale
+from kit.authoring.start import lab_settings
 from kit.language import _
 
 MANIFEST = "kit-site.json"
@@ -135,9 +136,9 @@ def _configure(path: Path, packages: list[str], solutions: bool) -> None:
 
 
 def _add_menu_language(folder: Path) -> None:
-    if locale := menu_locale():
+    if locale := menus.locale():
         names = {code: names for code, names in get_language_packs()[0].items() if code in ("en", locale)}
-        for name, data in {"all": names, locale: get_language_pack(locale)[0]}.items():
+        for name, data in {"all": names, locale: menus.language_pack(locale)[0]}.items():
             (folder / f"{name}.json").write_text(json.dumps({"data": data, "message": ""}), encoding="utf-8")
 
 
