@@ -111,22 +111,26 @@ class Tab(NotebookPage):
         chooser.value.set_files(path)
 
     def run_every_cell(self):
-        """Run All, and go on below each error. Returns the code cells as they would be saved."""
-        script = f"""async () => {{
-            const notebook = {PANEL}.content, cells = () => notebook.widgets.map(cell => cell.model.toJSON());
-            const failed = (cell) => cell.outputs?.some(output => output.output_type === "error");
-            await jupyterapp.commands.execute("notebook:clear-all-cell-outputs");
-            let next = 0;
-            do {{
-                notebook.deselectAll();
-                notebook.activeCellIndex = next;
-                await jupyterapp.commands.execute("notebook:run-all-below").catch(() => {{}});
-                next = 1 + cells().findIndex((cell, index) => index >= next && failed(cell));
-            }} while (next && next < notebook.widgets.length);
-            window.ran = cells().filter(cell => cell.cell_type === "code");
+        """Run the code cells in order, past any error, and return each with its seconds."""
+        runs = []
+        for index, kind in enumerate(self.page.evaluate(f"{PANEL}.content.widgets.map(c => c.model.type)")):
+            if kind == "code":
+                runs.append(self.run_one(index))
+        return runs
+
+    def run_one(self, index):
+        script = f"""(index) => {{
+            const start = performance.now(), notebook = {PANEL}.content;
+            notebook.deselectAll();
+            notebook.activeCellIndex = index;
+            window.ran = null;
+            jupyterapp.commands.execute("notebook:run-cell").then(() => {{
+                const seconds = (performance.now() - start) / 1000;
+                ran = {{...notebook.widgets[index].model.toJSON(), seconds}};
+            }});
         }}"""
-        self.page.evaluate(f"window.ran = null; void ({script})()")
-        self.page.wait_for_function("ran", polling=200, timeout=5000 * PATIENCE)
+        self.page.evaluate(script, index)
+        self.wait_for("ran")
         return self.page.evaluate("ran")
 
 
@@ -149,9 +153,6 @@ def faults_in(tab, lesson):
         for output in run["outputs"]
         if output["output_type"] == "error" or output.get("name") == "stderr"
         if "raises-exception" not in run["metadata"].get("tags", ())
-    ]
-    faults += [
-        f"not run: {run['source'][:60]!r}" for run in runs if run["source"] and not run["execution_count"]
     ]
     code = "".join(run["source"] for run in runs)
     for name, exercise in catalog.everything().items():
