@@ -10,6 +10,6 @@ from kit import moved  # noqa: F401 (keeps old paths working)
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 
 if "IPython" in sys.modules:  # To tell a saved edit from the version that ran, the kit must know when it ran.
-    from kit.tutor.saved_work import history as _history
+    from kit.tutor import missing_function as _missing_function
 
-    _history.follow()
+    _missing_function.listen()

@@ -22,3 +22,4 @@ class Notebook:
 
     cells: Sequence[Cell] = ()
     variables: Mapping[str, Any] = field(default_factory=dict)
+    saved: Sequence[str] = ()  # Beside a running kernel: the saved code cells from the top, run or not.

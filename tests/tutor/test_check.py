@@ -223,3 +223,9 @@ def test_the_tutor_and_the_engines_import_no_widgets():
         print({"ipywidgets", "ipycanvas", "IPython", "matplotlib", "numpy"} & set(sys.modules))
     """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_long_call_is_folded_beside_its_picture():
+    report = kit.check(lambda insects, flowers: False, "four_flowers")
+    summary, rest = report.html().split("<summary")[1].split("</summary>")
+    assert "four_flowers(" in summary and "(3, 4): " not in summary and "(3, 4): " in rest

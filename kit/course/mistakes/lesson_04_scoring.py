@@ -163,6 +163,10 @@ FOUR_FLOWERS = [
             )
             for kind in FLOWERS
         ]),
+    Mistake("one-kind-only", _("Looking for only one kind of flower"),
+        _("Your function finds four of only one kind of flower, and here they are of another kind. "
+          "Any of these counts: {names}.", names=", ".join(FLOWERS)),
+        [lambda *case, kind=kind: _kinds(*case).count(kind) == 4 for kind in FLOWERS]),
     Mistake("always-true", _("Saying True whatever the insects stand on"),
         _("Your function always says True. The board always has four of each kind: "
           "count only those under an insect."),

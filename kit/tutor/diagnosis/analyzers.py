@@ -44,6 +44,7 @@ ANALYZERS: list[Analyzer] = [
     outcomes.uses_the_kit,
     # The trouble may lie outside the lines that failed.
     side_effects.keeps_state,
+    names.cell_not_run,
     earlier_exercises.wrong_helper,
     earlier_exercises.helper_gives_another_type,
     outcomes.leftover_raise,

@@ -67,30 +67,37 @@ def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
     return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
+def _left_over(evidence: Evidence) -> dict[str, object]:
+    """The variables that the function reads from elsewhere in the notebook."""
+    tree, outside = evidence.program.tree, getattr(evidence.function, "__globals__", {})
+    read = _names(tree, ast.Load) - _names(tree, ast.Store) - set(evidence.parameters) if tree else set()
+    kinds = int | str | tuple | list | set | dict
+    return {n: outside[n] for n in sorted(read) if n.islower() and isinstance(outside.get(n), kinds)}
+
+
 def all_unused(evidence: Evidence) -> Finding | None:
     """It works on variables that an earlier cell left behind, so its answers only resemble other mistakes."""
-    tree, outside = evidence.program.tree, getattr(evidence.function, "__globals__", {})
-    used = _names(tree, ast.Load) if tree else set()
-    read = used - _names(tree, ast.Store) if tree else used
-    left = sorted(
-        n for n in read if n.islower() and isinstance(outside.get(n), int | str | tuple | list | set | dict)
-    )
-    if not left or not evidence.parameters or used & set(evidence.parameters) or evidence.exercise.trial:
-        return None
-    message = _(
-        "Your function never looks at its parameter {name}. It uses {other}, which is left over from "
-        "elsewhere in the notebook, and is the same in every case.",
-        name=evidence.parameters[0],
-        other=left[0],
-    )
-    return evidence.found("unused-parameter", message)
+    used = _names(evidence.program.tree, ast.Load) if evidence.program.tree else set()
+    return unused(evidence) if _left_over(evidence) and not used & set(evidence.parameters) else None
 
 
 def unused(evidence: Evidence) -> Finding | None:
-    tree = evidence.program.tree
+    tree, left = evidence.program.tree, _left_over(evidence)
     used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else set()
-    for name in () if evidence.exercise.trial else evidence.parameters:
+    given = zip(evidence.parameters, evidence.failure.arguments, strict=False)
+    for name, value in () if evidence.exercise.trial else given:
         if name not in used:
-            message = _("Your function never looks at its parameter {name}, but the answer depends on it.")
-            return evidence.found("unused-parameter", message.format(name=name))
+            message = _(
+                "Your function never looks at {name}, from its def line, but the answer depends on it."
+            )
+            alike = [other for other in left if type(left[other]) is type(value)]
+            if left:
+                message += " " + _(
+                    "It uses {other}, which is left over from elsewhere in the notebook, "
+                    "and is the same in every case."
+                )
+            if len(alike) == 1:
+                message += " " + _("Try {name} in place of {other}.")
+            other = next(iter(alike or left), "")
+            return evidence.found("unused-parameter", message.format(name=name, other=other))
     return None

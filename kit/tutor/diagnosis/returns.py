@@ -106,9 +106,19 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
         if line is not None and line in lines and not _only_out_of_order(case):
             message = _(
                 "The return on line {line} is inside a loop, so it ends the function before the loop has "
-                "looked at everything. Which answer can only be given after the last lap?",
+                "looked at everything.",
                 line=line,
             )
+            if any(
+                isinstance(node, ast.If)
+                and isinstance(first := next(iter(node.orelse), None), ast.Return)
+                and first.lineno == line
+                for node in inside
+            ):
+                message += " " + _("Take away the else, and move its return to after the loop.")
+            else:
+                message += " " + _("An answer that needs every lap must be returned after the loop.")
+            message += " " + _("A line after a loop is indented only as far as the loop's first line.")
             return Finding("return-in-loop", message, case, evidence.place(line, function))
     return None
 
@@ -208,10 +218,22 @@ def wrong_type(evidence: Evidence) -> Finding | None:
         message = _("Your function returns the text {value}.", value=brief(case.returned))
     else:
         message = _("Your function returns {value}.", value=brief(case.returned))
+    message += " " + _needed(evidence)
+    if _glues_tuples(evidence, case):
+        message += " " + _(
+            "+ glues tuples together, and * repeats them. To calculate with the numbers in a pair, "
+            "unpack it first: row, col = ..."
+        )
     last = _last_return(evidence, case)
-    return Finding(
-        "wrong-type", f"{message} {_needed(evidence)}", case, evidence.place(last.lineno) if last else None
-    )
+    return Finding("wrong-type", message, case, evidence.place(last.lineno) if last else None)
+
+
+def _glues_tuples(evidence: Evidence, case: Attempt) -> bool:
+    given = zip(evidence.parameters, case.arguments, strict=False)
+    pairs = {name for name, value in given if type(value) is tuple}
+    sums = [node for node in evidence.nodes if isinstance(node, ast.BinOp)]
+    is_long = type(case.returned) is tuple and len(case.returned) > 2
+    return is_long and any(ast.unparse(side) in pairs for node in sums for side in (node.left, node.right))
 
 
 def _returns_a_find(loop: ast.For | ast.While, line: int | None) -> bool:

@@ -46,22 +46,31 @@ def running_notebook() -> Notebook:
         parsed = parse(text)
         line = parsed.error.lineno if parsed.error else None
         cells.append(Cell(parsed.source, parsed.error, line, numbers[parsed.source.strip()], ran=False))
-    return Notebook(cells, history.shell().user_ns)
+    return Notebook(
+        cells, history.shell().user_ns, [parse(cell).source for cell in saved.cells] if saved else ()
+    )
 
 
 def warning(name: str, *, even_if_unsaved: bool = False) -> str:
     """For an exercise that passes in the kernel: a warning if its saved notebook would not. Otherwise ""."""
     runs, saved = _runs(), own_file()
-    if not saved or not (run := _last_defining(runs, name)):
+    if not saved or not _last_defining(runs, name):
         return ""
-    is_saved = saved.modified > run.time or _same(run.text, saved.cells)
-    if not (is_saved or even_if_unsaved) or _passes_afresh(name, runs, saved):
+    needed = needs_of([name], [parse(run.text) for run in runs]).names
+    unsaved = [
+        one
+        for one in [name, *sorted(needed)]
+        if (run := _last_defining(runs, one))
+        and saved.modified <= run.time
+        and not _same(run.text, saved.cells)
+    ]
+    if (unsaved and not even_if_unsaved) or _passes_afresh(name, runs, saved):
         return ""
-    if not is_saved:
-        return _("Your newest {name} is not saved yet. Save the notebook with Ctrl+S.", name=name)
-    return _(
-        "Careful: {name} passes here, but not when {file} is run from the top as it was last saved, and "
-        "that is how it is graded. Was a cell changed, moved or deleted? Save, then choose "
+    if unsaved:
+        return _("Your newest {name} is not saved yet. Save the notebook with Ctrl+S.", name=unsaved[0])
+    return _(  # A slow autosave can give old text a new date, so saving comes first.
+        "Save with Ctrl+S, and check again. {name} passes here, but not when {file} is run from the top "
+        "as it was last saved, and that is how it is graded. If this note is still here after saving, choose "
         "Kernel > Restart Kernel and Run All Cells to see what is missing.",
         name=name,
         file=saved.path.name,

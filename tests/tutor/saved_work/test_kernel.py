@@ -1,9 +1,12 @@
 """The running kernel beside its saved notebook."""
 
+import subprocess
+import sys
 import time
 
 import pytest
 
+from kit.tutor import missing_function
 from kit.tutor.saved_work import kernel
 
 RIGHT = "def in_bounds(cell):\n    return 0 <= cell[0] < 4 and 0 <= cell[1] < 5"
@@ -84,3 +87,65 @@ def test_errors_are_known_from_before_the_kit_was_imported_and_after(first, fold
     failed, broken, fine = kernel.running_notebook().cells[1:]
     assert (type(failed.error), failed.error.name, failed.line) == (ModuleNotFoundError, "board_tools", 2)
     assert (type(broken.error), fine.error) == (SyntaxError, None)
+
+
+def test_a_helper_that_is_only_unsaved_raises_no_alarm(lesson, ipython):
+    lesson("HEIGHT = 3", BY_NAME, when=-60)
+    running = ipython()
+    report = running.run("import kit", "HEIGHT = 4", BY_NAME, "kit.check(in_bounds)")
+    assert report.passed and "Ctrl+S" not in report.message
+    assert kernel.warnings() == ["Your newest HEIGHT is not saved yet. Save the notebook with Ctrl+S."]
+
+
+def test_a_cell_that_a_helper_needs_is_asked_for(lesson, ipython):
+    caller = (
+        "def neighbors(cell):\n    r, c = cell\n"
+        "    return {n for n in [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)] if in_bounds(n)}"
+    )
+    helper = RIGHT.replace("4", "height()")
+    lesson("def height():\n    return 4", helper, caller)
+    report = ipython().run("import kit", helper, caller, "kit.check(neighbors)")
+    assert report.mistake == "not-run" and "The cell that makes height has not been run" in report.message
+
+
+@pytest.mark.parametrize(
+    ("above", "name", "mistake"),
+    [
+        ("HEIGHT = 4", "HEIGHT", "not-run"),
+        ("height = 4", "height", "not-run"),
+        ("row = 4", "row", "unknown-name"),
+        ("for lap in range(4):\n    pass", "lap", "unknown-name"),
+    ],
+)
+def test_an_examples_variable_is_no_reason_to_run_its_cell(above, name, mistake, lesson, ipython):
+    lesson(above, answer := RIGHT.replace("4", name))
+    assert ipython().run("import kit", answer, "kit.check(in_bounds)").mistake == mistake
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        (["kit.check(in_bounds)"], "Click the cell that has def in_bounds"),
+        (["kit.hint(in_bounds)"], "Click the cell that has def in_bounds"),
+        ([RIGHT.replace("):", ")"), "kit.check(in_bounds)"], "can't read the cell with your in_bounds"),
+        (["print(in_bounds)", "kit.check(no_exercise)"], None),
+    ],
+)
+def test_a_check_of_an_unknown_name_gets_a_verdict(cells, words, lesson, ipython, capsys):
+    lesson(STUB, when=-60)
+    running = ipython()
+    missing_function.listen()
+    running.run("import kit", *cells)
+    shown = capsys.readouterr().out
+    assert words in shown if words else "not yet" not in shown
+    assert "Error in callback" not in shown
+
+
+def test_importing_the_kit_starts_the_listening_and_loads_no_checker(folder):
+    script = (
+        "import sys, IPython; shell = IPython.InteractiveShell.instance()\n"
+        "shell.run_cell('import kit'); assert 'kit.tutor.checker' not in sys.modules\n"
+        "shell.run_cell('kit.check(insects_in_hand)')"
+    )
+    shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert shown.index("NameError") < shown.index("Click the cell that has def insects_in_hand")

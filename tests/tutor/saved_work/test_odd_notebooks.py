@@ -73,7 +73,7 @@ def test_one_true_verdict(name, hand_ins, graded, ipython, tmp_path, monkeypatch
     statuses = {report.status, (saved | saved.extras)[exercise], (live | live.extras)[exercise]}
     assert statuses == {graded.of(student)[exercise]}, report
     if case["expect"] == "passed":
-        assert report.passed and "Careful" not in report.message and not live.problems
+        assert report.passed and "Ctrl+S" not in report.message and not live.problems
     else:
         assert report.status not in ("passed", "unsolved") and report.mistake, report
         assert (

@@ -10,6 +10,8 @@ from types import ModuleType
 
 from kit import games
 from kit.language import _
+from kit.learner_code.cells import Cell
+from kit.learner_code.fault import Place
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.program import is_written_by_learner
 from kit.learner_code.source import parsed
@@ -21,6 +23,32 @@ from kit.tutor.diagnosis.evidence import Evidence, Finding
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
 _PARTS_OF_PAIRS = ("row", "col", "column", "r", "c", "x", "y", "color", "thing")
 _FROM_OTHER_LANGUAGES = {"null": "None", "nil": "None", "length": "len", "push": "append", "colour": "color"}
+
+
+def cell_not_run(evidence: Evidence) -> Finding | None:
+    """The unknown name is made further up in the notebook, by a cell that this kernel has not run."""
+    crash, notebook = evidence.crash, evidence.notebook
+    if not crash or type(crash.error) is not NameError or not (name := crash.error.name):
+        return None
+    if any(cell.ran and cell_errors.line_binding(cell, name) for cell in notebook.cells):
+        return None
+    # An example's variable may share its name with one that the function should have made itself.
+    own = [*evidence.exercise.parameters, *_PARTS_OF_PAIRS, *crash.variables]
+    is_local = name in own or closest(name, own) or any(_is_dotted(node, name) for node in crash.on_line)
+    for number, source in enumerate(notebook.saved, 1):
+        if cell_errors.line_binding(Cell(source), evidence.name):
+            break
+        if line := cell_errors.line_binding(Cell(source), name):
+            top = next((node for node in reversed(parsed(source).body) if node.lineno <= line), None)
+            is_shared = isinstance(top, ast.Assign) and (name.isupper() or not is_local)
+            if is_shared or isinstance(top, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
+                message = _(
+                    "The cell that makes {name} has not been run since Python started. "
+                    "Scroll up, run that cell, then check again.",
+                    name=name,
+                )
+                return Finding("not-run", message, place=Place.within(source, line, cell=number))
+    return None
 
 
 def unknown_name(evidence: Evidence) -> Finding | None:

@@ -47,7 +47,7 @@ PHRASES = [  # not text
     (
         r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given",
         "not-a-tuple",
-        _("That method takes one value. A pair needs brackets of its own: ((row, col))."),
+        _("Only one value fits there. A pair needs parentheses of its own, as in .add((row, col))."),
     ),
     (
         r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'",

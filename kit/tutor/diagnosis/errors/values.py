@@ -66,6 +66,12 @@ def missing_item(evidence: Evidence) -> Finding | None:
     values = {"line": crash.line, "code": _code(crash.node), "name": name, "index": brief(index)}
     if isinstance(items, dict) and index is not ...:
         message = _("On line {line}, {code} looks up {index}, which is not a key of {name}.")
+        if items and items is crash.outside.get(name) and type(index) not in map(type, items):
+            values["key"] = brief(next(iter(items)))
+            message += " " + _(
+                "{name} is from elsewhere in the notebook, and has keys such as {key}. "
+                "If you copied this line from an example, change it to fit your task."
+            )
         return evidence.found("missing-key", message.format(**values))
     if not isinstance(items, list | tuple | str) or type(index) is not int:
         return None
@@ -194,6 +200,14 @@ def wrong_operands(evidence: Evidence) -> Finding | None:
         case _:
             return None
     values = [crash.value(part) for part in parts]
+    if "concatenate" in crash.text and {type(value) for value in values} == {list, tuple}:
+        pair = parts[0] if type(values[0]) is tuple else parts[1]
+        if _is_pair(crash.value(pair)):
+            message = _(
+                "On line {line}, + can join a list only to another list, and {code} is a pair. "
+                "To add it as one item, put it in a list of its own: [{code}]"
+            )
+            return evidence.found("mixed-types", message.format(line=crash.line, code=_code(pair)))
     for part, value in zip(parts, values, strict=True):
         words = {"line": crash.line, "code": _code(part), "value": brief(value)}
         if not any(isinstance(other, Number) for other in values):
