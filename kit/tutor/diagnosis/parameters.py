@@ -71,7 +71,7 @@ def _left_over(evidence: Evidence) -> dict[str, object]:
     """The variables that the function reads from elsewhere in the notebook."""
     tree, outside = evidence.program.tree, getattr(evidence.function, "__globals__", {})
     read = _names(tree, ast.Load) - _names(tree, ast.Store) - set(evidence.parameters) if tree else set()
-    kinds = int | str | tuple | list | set | dict
+    kinds = (int, str, tuple, list, set, dict)
     return {n: outside[n] for n in sorted(read) if n.islower() and isinstance(outside.get(n), kinds)}
 
 

@@ -66,7 +66,7 @@ def missing_item(evidence: Evidence) -> Finding | None:
     values = {"line": crash.line, "code": _code(crash.node), "name": name, "index": brief(index)}
     if isinstance(items, dict) and index is not ...:
         message = _("On line {line}, {code} looks up {index}, which is not a key of {name}.")
-        if items and items is crash.outside.get(name) and type(index) not in map(type, items):
+        if items and id(items) == id(crash.outside.get(name)) and type(index) not in map(type, items):
             values["key"] = brief(next(iter(items)))
             message += " " + _(
                 "{name} is from elsewhere in the notebook, and has keys such as {key}. "
