@@ -66,7 +66,7 @@ def test_borrowing_the_kits_answer_in_one_case_is_noticed(way):
 
 
 def test_a_check_that_would_take_minutes_ends_and_does_not_call_the_answer_wrong(monkeypatch):
-    monkeypatch.setattr("kit.tutor.attempt.CHECK_SECONDS", 0)
+    monkeypatch.setattr("kit.tutor.attempt.CHECK_SECONDS", -1)  # Windows' clock may not tick in a check.
     report = kit.check(neighbors_that("pass"))
     assert report.status == "timeout" and "slow" in report.message
 
