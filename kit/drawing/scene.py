@@ -7,7 +7,10 @@ from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
+from math import sqrt
 from typing import Literal
+
+from kit.drawing.lettering import width_of
 
 Point = tuple[float, float]
 
@@ -81,10 +84,21 @@ class Text:
     color: str = INK
     bold: bool = False
     anchor: Literal["start", "middle", "end"] = "middle"
+    room: float | None = None  # the widest that it may be, in any language
+
+    @property
+    def squeeze(self) -> float:
+        """Below 1 if the text is too long. It is then drawn this much smaller, and as much narrower again."""
+        width = width_of(self.text, self.size, bold=self.bold)
+        return sqrt(self.room / width) if self.room and width > self.room else 1
+
+    @property
+    def drawn_size(self) -> float:
+        return round(self.size * self.squeeze, 2)
 
     @property
     def baseline(self) -> float:
-        return self.y + 0.35 * self.size
+        return self.y + 0.35 * self.drawn_size
 
 
 @dataclass(frozen=True)

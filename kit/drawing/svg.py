@@ -91,9 +91,11 @@ def _element(shape: Rect | Circle | Ellipse | Line | Path | Text) -> str:
             x=shape.x,
             y=shape.baseline,
             fill=shape.color,
-            font_size=shape.size,
+            font_size=shape.drawn_size,
             font_weight="bold" if shape.bold else None,
             text_anchor=shape.anchor,
+            textLength=shape.room if shape.squeeze < 1 else None,
+            lengthAdjust="spacingAndGlyphs" if shape.squeeze < 1 else None,
         )
     paint = {
         "fill": shape.fill,

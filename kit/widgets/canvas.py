@@ -116,10 +116,10 @@ def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
     if isinstance(shape, Group):
         yield from _group(shape, opacity)
     elif isinstance(shape, Text):
-        yield _set("font", f"{'bold ' if shape.bold else ''}{shape.size}px {FONT}")
+        yield _set("font", f"{'bold ' if shape.bold else ''}{shape.drawn_size:g}px {FONT}")
         yield _set("text_align", "center" if shape.anchor == "middle" else shape.anchor)
         yield _set("fill_style", shape.color)
-        yield _do("fillText", shape.text, shape.x, shape.baseline)
+        yield _do("fillText", shape.text, shape.x, shape.baseline, *([shape.room] if shape.room else []))
     elif isinstance(shape, Path):
         path = _reference(_path(shape.d))
         yield from _paint(shape, _do("fillPath", path), _do("strokePath", path))

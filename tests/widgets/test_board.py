@@ -2,7 +2,7 @@ import pytest
 from flower_table import frames_of
 
 from kit import flower
-from kit.drawing.scene import Circle, Scene
+from kit.drawing.scene import Circle, Scene, Text
 from kit.sessions.clock import SimulatedClock
 from kit.sessions.session import BaseSession
 from kit.widgets.board import Board
@@ -93,3 +93,10 @@ def test_a_closed_board_hears_nothing_and_still_shows_as_a_picture(board):
     board.press(9, 9)
     assert board.dots == [(5, 5)]
     assert "<img" in board._repr_html_()
+
+
+def test_the_canvas_holds_a_label_to_its_room_whatever_the_font(board):
+    frames = frames_of(board)
+    board.scene = lambda: Scene(100, 100, (Text(50, 0, "ok", size=20, room=40),))
+    board.refresh()
+    assert "['ok', 50, 7.0, 40]" in str(frames)

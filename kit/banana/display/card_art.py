@@ -46,7 +46,7 @@ def card_art(card: Card) -> tuple[Shape, ...]:
     return (
         _BLANK,
         Path(_BAND, fill=paint.body),
-        Text(0, 44, name_of(card.color), size=20, bold=True, color=paint.label),
+        Text(0, 44, name_of(card.color), size=20, bold=True, color=paint.label, room=CARD.width - 10),
         Group(thing_art(*card), 0, -11, scale=0.84),
     )
 

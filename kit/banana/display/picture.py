@@ -15,7 +15,7 @@ from kit.language import _, pgettext
 
 _NO_CARD = (
     Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, stroke=EDGE, pen=2, dash=6),
-    Text(0, 0, card_name(None), size=19, color=FAINT),
+    Text(0, 0, card_name(None), size=19, color=FAINT, room=CARD.width - 10),
 )
 
 _MARKS = {
@@ -65,7 +65,7 @@ def draw(
             shapes.append(Text(_MARGIN + 6, y + 6, str(title), size=15, bold=True, anchor="start"))
             y += 22
         if not row:
-            shapes.append(Text(_MARGIN + 6, y + 6, _("no cards"), size=14, anchor="start"))
+            shapes.append(Text(_MARGIN + 6, y + 6, _("no cards"), size=14, anchor="start", room=_STEP))
             y += 26
         names = []
         for index, card in enumerate(row):
@@ -100,7 +100,7 @@ def _figure(card: Card | None, x: float, top: float, kind: str | None, number: i
     shapes: list[Shape] = [Group(card_art(card) if card else _NO_CARD, x, y, scale=_SCALE)]
     if card:
         in_code = card.thing if name_of(card.color) == card.color else " ".join(card)  # what a learner types
-        shapes.append(Text(x, y + 53, in_code, size=min(13.5, 170 / len(in_code))))
+        shapes.append(Text(x, y + 53, in_code, size=13.5, room=_STEP - 6))
     if kind:
         shapes.append(mark(kind, card_box(x, y, _SCALE + 0.03), scale=0.85))
     if number is not None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from kit.banana import messages
 from kit.banana.display import table_art
 from kit.banana.display.card_art import CARD, PAINTS, card_art
-from kit.banana.display.table import TASK_SPOTS, task_column, turning
+from kit.banana.display.table import COLUMN, TASK_SPOTS, task_column, turning
 from kit.banana.display.table_art import CREAM, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.judging import Judging
@@ -25,6 +25,7 @@ _FLIPPED, _MARKED, _SUMMED, _AWARDED = 0.25, 0.55, 0.7, 0.9
 _SHEET = Rect(136, 8, 496, 402)
 _NAME_WIDTH = 182  # of a row; the cards have the rest
 _ITEM_WIDTH, _ITEM_HEIGHT, _LEAST_ROW = 130, 176, 76  # a card with its reason, at full size
+_SUM_WIDTH = 156
 _GAP = 5
 RED = "#a50f1b"
 
@@ -57,7 +58,7 @@ def judging_scene(
         top += height + _GAP
     if game.phase == "over" and progress >= _AWARDED:
         news = messages.winners_text(game, seats) if len(game.winners) == 1 else _("The win is shared!")
-        shapes.append(Text(286, 439, news, size=LEAST, color=SUN, bold=True))
+        shapes.append(Text(286, 439, news, size=LEAST, color=SUN, bold=True, room=300))
     shapes.append(table_art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), messages.judging_text(game, judging, seats))
 
@@ -69,10 +70,11 @@ def _wanted(judging: Judging, progress: float, large: bool) -> Iterator[Shape]:
         wanted = messages.wanted_words(judging)
         step = min(24, 110 / len(wanted))
         lines = (
-            Text(68, 354 + step * n, word, size=(0.85 if large else 0.72) * step, color=CREAM)
+            Text(68, 354 + step * n, word, size=(0.85 if large else 0.72) * step, color=CREAM, room=COLUMN)
             for n, word in enumerate(wanted)
         )
-        yield Group((Text(68, 327, _("Wanted"), size=LARGE if large else 19, color=SUN, bold=True), *lines))
+        title = Text(68, 327, _("Wanted"), size=LARGE if large else 19, color=SUN, bold=True, room=COLUMN)
+        yield Group((title, *lines))
 
 
 def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
@@ -116,7 +118,8 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
             color = RED if mark == "wrong" else INK
             shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
             shapes += [
-                Text(0, 72 + 24 * n, line, size=24, color=color) for n, line in enumerate(reason.splitlines())
+                Text(0, 72 + 24 * n, line, size=24, color=color, room=_ITEM_WIDTH - 6)
+                for n, line in enumerate(reason.splitlines())
             ]
         line, column = divmod(index, across)
         x = _SHEET.x + _NAME_WIDTH + _ITEM_WIDTH * scale * (column + 0.5) - 4
@@ -128,12 +131,21 @@ def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator
     *terms, total = messages.sum_lines(judging, player)
     top = -10 - 7.5 * len(terms)
     tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
-    yield Text(0, top, seat.name, size=16, bold=True, anchor="start")
+    room = 96 if judging.verdicts[player].new_token else _SUM_WIDTH  # for the total
+    yield Text(0, top, seat.name, size=16, bold=True, anchor="start", room=64)
     yield Group(table_art.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
         for n, term in enumerate(terms):
-            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=RED if n else INK, anchor="start")
-        yield Text(0, -top, total, size=15, bold=True, anchor="start")
+            yield Text(
+                0,
+                top + 18 + 15 * n,
+                term,
+                size=13.5,
+                color=RED if n else INK,
+                anchor="start",
+                room=_SUM_WIDTH,
+            )
+        yield Text(0, -top, total, size=15, bold=True, anchor="start", room=room)
     if progress >= _AWARDED and judging.verdicts[player].new_token:
         yield Group(_NEW_TOKEN, 128, -top)
 
@@ -150,21 +162,21 @@ def _total(judging: Judging, seat: Seat, player: int, progress: float) -> Iterat
         yield Text(0, 2, messages.cards_text(judging.cards[player]), size=LARGE, anchor="start")
 
 
-_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, _("+ token"), size=13, bold=True))
+_NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, _("+ token"), size=13, bold=True, room=50))
 _CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8a6400", pen=2),)
 
 
 def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
     news = messages.winners_text(game, seats)
     shapes: list[Shape] = [table_art.BACKGROUND, _confetti(progress)]
-    shapes.append(Text(WIDTH / 2, 40, news, size=min(30, 1100 / len(news)), color=SUN, bold=True))
+    shapes.append(Text(WIDTH / 2, 40, news, size=30, color=SUN, bold=True, room=WIDTH - 30))
     for player, (seat, cards) in enumerate(zip(seats, game.cards, strict=True)):
         height = 76 + 150 * progress * max(cards, 0) / max(*game.cards, 1)
         won = player in game.winners
         column: list[Shape] = [
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
-            Text(0, 24 - height, seat.name, size=LEAST, bold=True),
-            Text(0, 52 - height, messages.cards_text(cards), size=LEAST),
+            Text(0, 24 - height, seat.name, size=LEAST, bold=True, room=100),
+            Text(0, 52 - height, messages.cards_text(cards), size=LEAST, room=100),
             table_art.face(seat, 0, -height - 29, 2.2),
         ]
         if won and progress == 1:

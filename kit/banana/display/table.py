@@ -24,6 +24,7 @@ SPOTS: dict[Target, Point] = {
     place: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, place in enumerate(PLACES)
 }
 TASK_SPOTS = ((68, 124), (68, 244))
+COLUMN = 112  # the room for words beside the tasks
 _PLATES_TOP = 394
 
 
@@ -77,12 +78,11 @@ def target_at(x: float, y: float) -> Target | None:
 
 def task_column(game: Game, number: int, title: str, height: float, large: bool) -> Group:
     words = _("Round {number} of {rounds}", number=number, rounds=game.rounds)
+    words = f"{number} / {game.rounds}" if large else words
     shapes = (
         Rect(8, 8, 120, height, 13, fill=DARK),
-        Text(
-            68, 25, f"{number} / {game.rounds}" if large else words, size=LEAST if large else 15, color=CREAM
-        ),
-        Text(68, 50, title, size=LARGE if large else 19, color=SUN, bold=True),
+        Text(68, 25, words, size=LEAST if large else 15, color=CREAM, room=COLUMN),
+        Text(68, 50, title, size=LARGE if large else 19, color=SUN, bold=True, room=COLUMN),
     )
     return Group(shapes)
 
@@ -102,7 +102,10 @@ def _tasks(game: Game, extras: Extras) -> Iterator[Shape]:
     if game.rules.changed("matches", "wanted"):
         hint = _("Your rules\nsay what\nmatches.")
     yield Group(
-        tuple(Text(68, 323 + 19 * n, line, size=15, color=CREAM) for n, line in enumerate(hint.splitlines()))
+        tuple(
+            Text(68, 323 + 19 * n, line, size=15, color=CREAM, room=COLUMN)
+            for n, line in enumerate(hint.splitlines())
+        )
     )
 
 
@@ -124,7 +127,7 @@ _UNDER = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill="#e9e4
 _EMPTY = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=DARK, stroke="#6fb3a8", dash=6),)
 _TOO_LATE = (
     Rect(-54, -17, 108, 34, 17, fill=INK, stroke=WHITE, pen=2.5),
-    Text(0, 0, _("Too late!"), size=20, color=WHITE, bold=True),
+    Text(0, 0, _("Too late!"), size=20, color=WHITE, bold=True, room=94),
 )
 
 
@@ -149,7 +152,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
 def _legend_row(row: int, thing: str, color: str) -> Group:
     shapes = (
         Group(thing_art(color, thing), scale=0.37),
-        Text(21, 0, name_of(color), size=14, bold=True, anchor="start"),
+        Text(21, 0, name_of(color), size=14, bold=True, anchor="start", room=55),
     )
     return Group(shapes, 553, 59 + 43 * row)
 
@@ -157,7 +160,7 @@ def _legend_row(row: int, thing: str, color: str) -> Group:
 _LEGEND = Group(
     (
         Rect(530, 8, 102, 376, 13, fill=CREAM),
-        Text(581, 25, _("True colors"), size=15, bold=True),
+        Text(581, 25, _("True colors"), size=15, bold=True, room=94),
         *(_legend_row(row, *pair) for row, pair in enumerate(TRUE_COLOR.items())),
     )
 )
@@ -175,8 +178,8 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, extras: Extras) -> Gr
     shapes: list[Shape] = [
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
         table_art.key_cap(player, str(player + 1), 19, 21) if has_cap else table_art.face(seat, 19, 22),
-        Text(36, 13, seat.name, size=size, bold=True, anchor="start"),
-        Text(36, 33, messages.cards_text(game.cards[player]), size=size, anchor="start"),
+        Text(36, 13, seat.name, size=size, bold=True, anchor="start", room=box.width - 48 - size),
+        Text(36, 33, messages.cards_text(game.cards[player]), size=size, anchor="start", room=box.width - 40),
         Group(table_art.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:

@@ -75,6 +75,6 @@ def button(box: Rect, label: str) -> Group:
     shapes = (
         Rect(0, 4, width, height, height / 2, fill="#a87b00"),
         Rect(0, 0, width, height, height / 2, fill=SUN, stroke="#a87b00", pen=2),
-        Text(width / 2, height / 2, label, size=21, bold=True),
+        Text(width / 2, height / 2, label, size=21, bold=True, room=width - 16),
     )
     return Group(shapes, box.x, box.y)

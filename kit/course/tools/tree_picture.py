@@ -85,9 +85,9 @@ def _key(x: float, y: float) -> Group:
     return Group(
         (
             Group((MINE,), -104, 2, scale=0.33),
-            Text(-88, 0, _("I choose"), size=15, anchor="start"),
+            Text(-88, 0, _("I choose"), size=15, anchor="start", room=86),
             Group((THEIRS,), 12, -2, scale=0.33),
-            Text(28, 0, _("they choose"), size=15, anchor="start"),
+            Text(28, 0, _("they choose"), size=15, anchor="start", room=NARROWEST / 2 - 34),
         ),
         x,
         y,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 
+from kit.drawing.lettering import width_of
 from kit.drawing.marks import NO_SUCH_MARK, arrows, badge, mark
 from kit.drawing.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
 from kit.drawing.svg import Picture
@@ -138,7 +139,7 @@ class _Figure:
     def _label(self, cell: Cell, x: float, y: float) -> Group:
         text = self.labels[cell]
         size = max(14, min(30, round(135 / max(len(text), 1))))
-        width = max(38, round(0.5 * size * len(text)) + 12)
+        width = max(38, round(width_of(text, size, bold=True)) + 12)
         tag = (Rect(-width / 2, -18, width, 36, 14, fill=PAPER, stroke=INK, pen=1.5),)
         in_the_way = self.players(cell) or cell in self.flowers
         words = (Group(tag), Text(0, 0, text, size=size, bold=True))
@@ -147,9 +148,10 @@ class _Figure:
     def _footer(self, width: float) -> Iterator[tuple[Shape, ...]]:
         for kind in ("missing", "extra"):
             if kind in self.marks.values():
-                yield badge(kind, 58, 0, scale=1.2), Text(82, 0, _MARKS[kind][1], size=22, anchor="start")
+                words = Text(82, 0, _MARKS[kind][1], size=22, anchor="start", room=width - 92)
+                yield badge(kind, 58, 0, scale=1.2), words
         for line in wrap(self.caption, int(width / 11.8)):
-            yield (Text(width / 2, 0, line, size=22),)
+            yield (Text(width / 2, 0, line, size=22, room=width - 12),)
 
     def text(self) -> str:
         cells = self.cells()

@@ -105,12 +105,14 @@ class Table:
         is_counted = self.rounds and self.round_number <= self.rounds and not self.large
         words = _("Round {number} of {rounds}") if is_counted else _("Round {number}")
         words = words.format(number=self.round_number, rounds=self.rounds)
-        return Group((Text(0, 0, words, size=LARGE if self.large else 18, bold=True),), 320, 31)
+        return Group((Text(0, 0, words, size=LARGE if self.large else 18, bold=True, room=116),), 320, 31)
 
     def _footer(self) -> Shape:
         if self.banner and not self.flight:
             return _banner(self.banner, LARGE if self.large else 17)
-        return Text(WIDTH / 2, 483, self.own_scoring) if self.own_scoring else _scoring(self.large)
+        if self.own_scoring:
+            return Text(WIDTH / 2, 483, self.own_scoring, room=WIDTH - 30)
+        return _scoring(self.large)
 
     def _card(self, player: int) -> Group:
         lit, color = player == self.active, art.PLAYER_COLORS[player]
@@ -118,8 +120,10 @@ class Table:
         shapes = (
             Rect(0, 0, 238, 54, 27, fill=color if lit else PAPER, stroke=_GOLD if lit else "#b5cc9a", pen=3),
             Group(art.INSECTS[player], 34, 28, scale=0.74),
-            Text(66, y, SIDE_NAMES[player], size=size, color=ink, bold=True, anchor="start"),
-            Text(66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start"),
+            Text(66, y, SIDE_NAMES[player], size=size, color=ink, bold=True, anchor="start", room=120),
+            Text(
+                66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start", room=120
+            ),
             Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
             Text(211, 27, str(self.scores[player]), size=24, color=color, bold=True),
         )
@@ -187,7 +191,7 @@ class Table:
 def _banner(text: str, size: int) -> Group:
     box = BANNER
     pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=_FOREST, stroke=_GOLD, pen=2)
-    return Group((pill, Text(323, box.y + 16, text, size=size, color=WHITE, bold=True)))
+    return Group((pill, Text(323, box.y + 16, text, size=size, color=WHITE, bold=True, room=box.width - 24)))
 
 
 def _rosette(player: int) -> Group:
@@ -244,8 +248,8 @@ def _scoring(large: bool) -> Group:
         ),
         *(Group(art.FLOWERS["poppy"], 404 + 19 * n, 0, scale=0.28) for n in range(4)),
         *(
-            Text(x, 0, text, size=LARGE if large else 16, anchor="start")
-            for x, text in zip((42, 252, 477), words, strict=True)
+            Text(x, 0, text, size=LARGE if large else 16, anchor="start", room=room)
+            for x, room, text in zip((42, 252, 477), (152, 134, 154), words, strict=True)
         ),
     )
     return Group(shapes, 0, 483)
