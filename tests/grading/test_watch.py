@@ -1,3 +1,4 @@
+import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,9 +23,10 @@ def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, mon
     def shows(**totals):
         assert not watching.done(), watching.exception()
         with suppress(FileNotFoundError):
-            return {
-                row["student"]: int(row["total"]) for row in graded.rows("grades.csv")
-            } == totals and graded.page()
+            page = graded.page()  # It stays in place during a swap, so it may be older than grades.csv.
+            rows = re.findall(r"<bdi>(\w+)</bdi></a></th>\s*<td>(\d+)<", page)
+            in_table = {row["student"]: int(row["total"]) for row in graded.rows("grades.csv")}
+            return {name: int(total) for name, total in rows} == in_table == totals and page
 
     with ThreadPoolExecutor() as pool:
         watching = pool.submit(watch.watch_class, options, print, stop)
