@@ -106,7 +106,7 @@ def test_a_stretch_board_depends_on_the_stretch_task_alone(path, run):
 
 def test_a_bots_board_names_the_stretch_task_and_not_the_bot(run):
     path = build.copy_of(LESSONS[9])
-    run([source for source in code(cells_of(path)) if "kit.check(" not in source and "won" not in source])
+    run([source for source in code(cells_of(path)) if not re.search(r"kit\.check\(|won|lost", source)])
     (board,) = run([stretch_of(path)[2]])
     board.apply(kit.flower.Place((0, 0)))
     assert "Your remember_last is not written yet" in board.message

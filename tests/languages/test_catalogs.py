@@ -123,7 +123,9 @@ def said_in(source):
 
 @each_language
 def test_names_in_code_and_links_stay_as_they_are(code):
-    kept = re.compile(r"(?<=`)[a-z]\w*[_.]\w[\w.]*(?=[`(])|(?<=\]\()[^)#]+|</?(?:b|i|br|code|details|summary|kbd)>|--[a-z-]{3,}")
+    kept = re.compile(
+        r"(?<=`)[a-z]\w*[_.]\w[\w.]*(?=[`(])|(?<=\]\()[^)#]+|</?(?:b|i|br|code|details|summary|kbd)>|--[a-z-]{3,}"
+    )
     assert [
         (set(lost), form)
         for source, form in pairs(code)

@@ -21,7 +21,11 @@ def defined_inside_another(evidence: Evidence) -> Finding | None:
     for cell in (cell for cell in reversed(cells) if evidence.name in cell.source):
         for outer in parsed(cell.source).body:
             for inner in outer.body if isinstance(outer, ast.FunctionDef | ast.ClassDef) else ():
-                if isinstance(inner, ast.FunctionDef) and inner.name == evidence.name:
+                if (
+                    isinstance(inner, ast.FunctionDef)
+                    and inner.name == evidence.name
+                    and not _is_checked(inner, evidence)
+                ):
                     message = _(
                         "Your {name} is indented, so it exists only inside {outer}. "
                         "Its def must start at the left edge.",
@@ -30,6 +34,12 @@ def defined_inside_another(evidence: Evidence) -> Finding | None:
                     )
                     return Finding("indentation", message, place=Place.within(cell.source, inner.lineno))
     return None
+
+
+def _is_checked(node: ast.FunctionDef, evidence: Evidence) -> bool:
+    """A program may well define a function inside another, and check it there."""
+    tree = evidence.program.tree
+    return tree is not None and tree.lineno == node.lineno and ast.dump(tree) == ast.dump(node)
 
 
 def code_outside(evidence: Evidence) -> Finding | None:

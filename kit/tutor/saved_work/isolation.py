@@ -114,7 +114,7 @@ class Isolation:
         replaying = [True]
         self._undo.callback(replaying.clear)
         for module in modules:
-            for name in {*SHOWS, *ACTS, "check"}.intersection(module.__all__):
+            for name in {*SHOWS, *ACTS, "check"}.intersection(getattr(module, "__all__", ())):
                 vars(module)[name] = partial(_idly, replaying, module, name, vars(module).get(name))
 
     def _put_back(self, module: ModuleType, before: dict[str, Any]) -> None:
