@@ -20,7 +20,6 @@ from kit.language import _
 
 WHEELS = Path(__file__).with_name("wheels.txt")
 FOR_THE_BROWSER = ["--only-binary=:all:", "--python-version=3.14", "--platform=manylinux2014_x86_64"]
-NPM_DEFAULT = "https://registry.npmjs.org/"
 
 
 class NpmPackage(NamedTuple):
@@ -88,8 +87,10 @@ def _sha512(path: Path) -> str:
 
 
 def _without_npm(package: NpmPackage) -> bytes:
+    from jupyterlab.commands import YARN_DEFAULT_REGISTRY  # Slow to import, and seldom needed.
+
     settings = _npm_settings()
-    registry = settings.get("registry", NPM_DEFAULT).rstrip("/")
+    registry = settings.get("registry", YARN_DEFAULT_REGISTRY).rstrip("/")
     request = Request(f"{registry}/{package.name}/-/{package.name}-{package.version}.tgz")
     if token := settings.get(f"{registry.partition(':')[2]}/:_authToken".lower()):
         request.add_unredirected_header("Authorization", f"Bearer {token}")  # not text

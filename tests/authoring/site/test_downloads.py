@@ -11,6 +11,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import pytest
+from jupyterlab import commands
 from jupyterlite_pyodide_kernel import constants
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -43,7 +44,7 @@ def registry(tmp_path, monkeypatch):
     with serve.server(tmp_path, 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
-        monkeypatch.setattr(downloads, "NPM_DEFAULT", f"{address}/default")
+        monkeypatch.setattr("jupyterlab.commands.YARN_DEFAULT_REGISTRY", f"{address}/default")
         monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
         (tmp_path / "npmrc").write_text(f"; ours\nregistry = {address}/npm/\n", encoding="utf-8")
         yield file
@@ -56,8 +57,14 @@ def test_a_download_comes_from_the_users_registry_once(registry):
     assert downloads.tarball(PACKAGE).read_bytes() == b"right"
 
 
+def test_with_no_settings_the_registry_is_jupyterlabs(registry, tmp_path):
+    (tmp_path / "npmrc").unlink()
+    (tmp_path / "npm").rename(tmp_path / "default")
+    assert downloads.tarball(PACKAGE).read_bytes() == b"right"
+
+
 def test_the_environment_overrules_the_file_and_a_failure_names_the_address(registry, monkeypatch):
-    monkeypatch.setenv("NPM_CONFIG_REGISTRY", downloads.NPM_DEFAULT.replace("default", "elsewhere"))
+    monkeypatch.setenv("NPM_CONFIG_REGISTRY", commands.YARN_DEFAULT_REGISTRY.replace("default", "elsewhere"))
     with pytest.raises(SiteError, match=r"/elsewhere/sample/.* could not be downloaded"):
         downloads.tarball(PACKAGE)
 
