@@ -39,3 +39,10 @@ def open_notebook(chromium, server):
         yield lambda notebook, *, app="lab", **options: stack.enter_context(
             opened(chromium, server(app), notebook, **options)
         )
+
+
+@pytest.fixture(scope="module")
+def run_cells(chromium, server):
+    """`run_cells(sources)`: a file's tests share one page and kernel, since loading Jupyter is slow."""
+    with opened(chromium, server("lab"), [""], run=False) as notebook:
+        yield notebook.start_over

@@ -72,6 +72,18 @@ class NotebookPage:
     def run_all(self):
         self.command("notebook:run-all-cells")
 
+    def start_over(self, sources):
+        """Put these code cells in place of all others, and run them in the same kernel."""
+        script = f"""(sources) => {{
+            const notebook = {PANEL}.content.model.sharedModel, old = notebook.cells.length;
+            const cell = (source) => ({{cell_type: "code", source, metadata: {{trusted: true}}}});
+            notebook.insertCells(old, sources.map(cell));
+            notebook.deleteCellRange(0, old);
+        }}"""
+        self.page.evaluate(script, sources)
+        self.run_all()
+        return self
+
     def run_cell(self, index):
         """Select the cell and press Shift+Enter, which leaves the page wherever Jupyter scrolls it."""
         self.select(index)
@@ -135,7 +147,14 @@ class NotebookPage:
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
 
     def save(self):
-        self.command("docmanager:save")
+        """Fails with the words of any dialog, which would otherwise wait for an answer for ever."""
+        script = """async () => {
+            let done = false;
+            jupyterapp.commands.execute("docmanager:save").finally(() => (done = true));
+            while (!done && !document.querySelector(".jp-Dialog")) await new Promise(requestAnimationFrame);
+            return document.querySelector(".jp-Dialog")?.innerText;
+        }"""
+        assert self.page.evaluate(script) is None
 
     def reload(self):
         self.save()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -19,6 +20,7 @@ PATIENCE = float(
     os.environ.get("KIT_TEST_PATIENCE", 120)
 )  # seconds; reached only when something is broken or the machine is very busy
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+NO_GPU = "--disable-gpu"  # or Chromium imitates one, which takes as long as running the page
 SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
 APPS = {
     "lab": ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"],
@@ -44,7 +46,7 @@ def find_chromium():
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[*QUIET, NO_GPU])
         yield browser
         browser.close()
 
@@ -99,6 +101,12 @@ class Server:
                 with suppress(psutil.NoSuchProcess):
                     process.kill()
         self.process.wait()
+
+    def front_door(self):
+        """The address that the server tells its user to open."""
+        log = self.home / "server.log"
+        address = wait_for(lambda: re.search(rb"(http://127\.0\.0\.1:\d+/lab\S*)\?", log.read_bytes()))
+        return f"{address[1].decode()}?token={self.token}"
 
     def end_session(self, path):
         """Stop the kernel of one notebook."""

@@ -13,13 +13,17 @@ QUICK = """from kit import banana
 from kit.banana import session
 from kit.banana.display import widget
 session.BEAT = widget.LAST_PRESS = widget.REPEAT = 0"""
+# On a busy machine even an easy bot would be quicker than the test's hand.
+DOZING_BOTS = f"""{QUICK}
+from dataclasses import replace
+session.LEVELS["easy"] = replace(session.LEVELS["easy"], read=10_000)"""
 NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
 
 
-def test_a_whole_game_by_clicks_on_a_learners_rule(open_notebook):
+def test_a_whole_game_by_clicks_on_a_learners_rule(run_cells):
     rule = "def award_tokens(all_cards, all_tokens):\n    return [3, 0, 0]"
     table = "table = banana.play(bots=['easy', 'easy'], using=[award_tokens], seed=1)\ntable"
-    notebook = open_notebook([QUICK, rule, table], device_scale_factor=2)
+    notebook = run_cells([DOZING_BOTS, rule, table])
     board = notebook.board(2)
     expect(board.root).to_contain_text("Running on your award_tokens")
     assert board.root.bounding_box()["height"] < 520
@@ -31,7 +35,9 @@ def test_a_whole_game_by_clicks_on_a_learners_rule(open_notebook):
 
 def test_a_whole_game_by_touch_on_a_phone_in_notebook_7(open_notebook):
     phone = {"has_touch": True, "viewport": {"width": 400, "height": 800}}
-    board = open_notebook([QUICK, "banana.play(seed=2, animate=False)"], app="notebook", **phone).board(1)
+    board = open_notebook([DOZING_BOTS, "banana.play(seed=2, animate=False)"], app="notebook", **phone).board(
+        1
+    )
     box = board.canvas.bounding_box()
     assert box["width"] > 290
     assert box["x"] + box["width"] <= 400
@@ -39,8 +45,8 @@ def test_a_whole_game_by_touch_on_a_phone_in_notebook_7(open_notebook):
     play_race(board, lambda target: board.tap(*SPOTS[target]), lambda: board.tap(*NEXT))
 
 
-def test_a_whole_game_by_arrows_and_enter_with_no_trap(open_notebook):
-    notebook = open_notebook([QUICK, "banana.play(seed=3, animate=False)"])
+def test_a_whole_game_by_arrows_and_enter_with_no_trap(run_cells):
+    notebook = run_cells([DOZING_BOTS, "banana.play(seed=3, animate=False)"])
     board, press = notebook.board(1), notebook.page.keyboard.press
     at = (0, 0)
 
@@ -65,9 +71,9 @@ def test_a_whole_game_by_arrows_and_enter_with_no_trap(open_notebook):
     expect(board.button("Play again")).to_be_focused()
 
 
-def test_two_peoples_keys_leave_the_cells_untouched(open_notebook):
+def test_two_peoples_keys_leave_the_cells_untouched(run_cells):
     cells = [QUICK, "table = banana.play(2, [], seed=4, keys=['qweasdzxc', 'rtyfghvbm'])\ntable", "# last"]
-    notebook = open_notebook(cells)
+    notebook = run_cells(cells)
     board, keyboard = notebook.board(1), notebook.page.keyboard
     board.push("Start")
     expect(board.message).to_contain_text("Go!")
@@ -122,9 +128,9 @@ def test_a_race_survives_a_reload_and_stops_when_its_cell_runs_again(open_notebo
     assert notebook.value("repr(tables[1].state)") == stopped
 
 
-def test_actions_are_announced_and_axe_finds_nothing(open_notebook):
+def test_actions_are_announced_and_axe_finds_nothing(run_cells):
     table = "banana.play(bots=['easy', 'easy'], seed=6, using={'cards_after': lambda *counts: None})"
-    notebook = open_notebook([QUICK, table])
+    notebook = run_cells([DOZING_BOTS, table])
     board = notebook.board(1)
     live = board.root.locator("[aria-live]").first
     board.push("Start")

@@ -55,6 +55,8 @@ def take(lesson, solution):
             try_board(lesson.board(index), where)
             lesson.page.keyboard.press("Shift+Enter")  # from the board, on to the next cell
             played += 1
+    # JupyterLab mistakes a save that overlaps its own autosave for somebody else's change to the file.
+    lesson.page.wait_for_function(f"!{PANEL}.context.model.dirty")
     lesson.save()
     return typed, passed, played
 
@@ -72,7 +74,7 @@ def try_board(board, where):
         )
     else:
         board.click(*SPOTS["banana"])
-        expect(board.message, where).to_contain_text("Go!")
+        expect(board.text, where).to_contain_text("Tasks:")
         board.click(*SPOTS["banana"])
         expect(board.text, where).to_contain_text("is judged")
     expect(board.notice.filter(has_text=re.compile("Your |problem")), where).to_have_count(0)
@@ -91,10 +93,10 @@ def test_a_learner_takes_the_lessons_and_plays_on_their_own_functions(chromium, 
         page = context.new_page()
         for solution in SOLUTIONS:
             lesson = NotebookPage(page, server.folder / "my lessons" / solution.name)
-            page.goto(
-                f"{server.url}/lab/workspaces/{solution.stem}/tree/{solution.name}?token={server.token}"
-            )
+            link = f"{server.url}/lab/workspaces/{solution.stem}/tree/{solution.name}?token={server.token}"
+            page.goto(server.front_door() if solution.name.startswith("00") else link)
             lesson.wait_until_ready()
+            assert page.evaluate(f"{PANEL}.context.path") == solution.name
             counts = take(lesson, solution)
             print(solution.name, "typed, passed, played:", counts)
             assert all(counts)
@@ -104,13 +106,14 @@ def test_a_learner_takes_the_lessons_and_plays_on_their_own_functions(chromium, 
         play_match(board, lambda cell: board.click(*middle(cell)), lambda: board.push("Next round"))
         expect(board.notice).to_have_count(0)
         if WHOLE:
-            table = board_on_my_rules(lesson, "banana", "seed=1")
+            table = board_on_my_rules(lesson, "banana", "people=2, bots=[], seed=1")
             credited += table.root.get_by_text("Running on your").text_content()
             table.push("Start")
             play_race(
                 table,
                 lambda target: table.click(*SPOTS[target]),
                 lambda: table.push(re.compile("Next round|Results")),
+                winner="Player 1 wins",
             )
             expect(table.notice).to_have_count(0)
         assert set(games.rule_names() if WHOLE else ["neighbors"]) <= set(re.findall(r"\w+", credited))

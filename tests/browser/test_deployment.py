@@ -1,7 +1,6 @@
 """The ways in: `kit start`, and Binder's page with both games."""
 
 import json
-import re
 import zipfile
 from pathlib import Path
 
@@ -23,12 +22,10 @@ def started(tmp_path):
 
 
 def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_home(chromium, started):
-    log = started.home / "server.log"
-    address = wait_for(lambda: re.search(rb"http://127\.0\.0\.1:\d+/lab\S*", log.read_bytes()))[0].decode()
     with chromium.new_context() as context:
         context.set_default_timeout(servers.PATIENCE * 1000)
         lesson = NotebookPage(context.new_page(), started.folder / "my lessons" / "00_play.ipynb")
-        lesson.page.goto(f"{address.partition('?')[0]}?token={started.token}")
+        lesson.page.goto(started.front_door())
         lesson.wait_until_ready()
         lesson.run_all()
         sources = lesson.sources()
