@@ -59,6 +59,7 @@ def test_a_learner_and_a_teacher_meet_no_english(code, tmp_path):
     assert [status for status, _ in said] == [0, 0], said[0][1] + said[1][1][-2000:]
     pages = [page.read_text(encoding="utf-8") for page in (tmp_path / "marks").rglob("*.html")]
     assert len(pages) >= 3
+    assert not any("rows and columns swapped" in page for page in pages)  # a mistake's id is no label
     assert [line for text in [*pages, *(text for _, text in said)] for line in english_in(text)] == []
 
 

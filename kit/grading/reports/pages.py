@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kit import templating
 from kit.language import _
-from kit.tutor import catalog
+from kit.tutor import catalog, checker
 
 SIGNS = {"passed": "✓", "failed": "✗", "error": "!", "timeout": "∞", "unsolved": "\N{EN DASH}"}
 WORDS = {
@@ -24,7 +24,8 @@ def write(template: str, path: Path, **values: object) -> None:
     page = templating.environment().get_template(f"grading/reports/templates/{template}")
     helpers = {"data_uri": data_uri, "description": _description, "unbreakable": _unbreakable}
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        file.writelines(page.generate(SIGNS=SIGNS, WORDS=WORDS, title=catalog.title, **helpers, **values))
+        names = {"title": catalog.title, "summary_of": checker.summary_of}
+        file.writelines(page.generate(SIGNS=SIGNS, WORDS=WORDS, **names, **helpers, **values))
 
 
 def by_lesson(exercises: Iterable[str]) -> dict[str, list[str]]:
