@@ -26,6 +26,7 @@ from browser.pages import KERNEL, PANEL
 from browser.servers import PATIENCE
 
 CELLS = f"{PANEL}.content.widgets"
+SHOWN = f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden"
 
 
 class Firefox:
@@ -49,18 +50,20 @@ class Firefox:
         answer = self.send(
             "script.evaluate", expression=code, target=target, awaitPromise=True, userActivation=True
         )
-        return answer.get("result", {}).get("value")
+        assert answer["type"] == "success", (code, answer["exceptionDetails"]["text"])
+        return answer["result"].get("value")
 
     def until(self, code):
         return until(lambda: self.js(code), code)
 
     def lesson(self, url):
         self.open(url)
+        self.until(SHOWN)
         self.until(f"{KERNEL}?.status === 'idle' && document.getElementById('kit-loading').hidden")
 
     def start(self, index, source):
         self.js(f"{CELLS}[{index}].model.sharedModel.setSource({json.dumps(source)})")
-        self.js(f"{PANEL}.content.activeCellIndex = {index}; window.ran = false")
+        self.js(f"({PANEL}).content.activeCellIndex = {index}; window.ran = false")
         self.js("void jupyterapp.commands.execute('notebook:run-cell').then(() => { window.ran = true })")
 
     def outputs(self, index):
@@ -84,18 +87,22 @@ def learn(firefox, url, scratch):
             firefox.start(last := index, cell["source"])
             errors = [output for output in firefox.outputs(index) if output["output_type"] == "error"]
             assert not errors or "raises-exception" in cell["metadata"].get("tags", ()), errors
+            assert firefox.js(f"{CELLS}[{index}].model.executionCount"), f"Cell {index} did not run."
+            print(".", end="", flush=True)
     firefox.until("document.querySelector('.kit-board canvas')?.width > 0")
+    print(" The lesson ran, with its board.", flush=True)
     firefox.start(last, "kept = 42\nprint('started')\nwhile True:\n    pass")
     firefox.until(f"{CELLS}[{last}].node.querySelector('.jp-OutputArea').textContent.includes('started')")
     firefox.js("jupyterapp.commands.execute('notebook:interrupt-kernel')")
     assert "KeyboardInterrupt" in firefox.outputs(last)[-1]["ename"]
     firefox.start(last, "print(kept)")
     assert "42" in firefox.outputs(last)[0]["text"]
+    print("Stop kept the variables.", flush=True)
     typed = firefox.js(sources)
     time.sleep(3)
     firefox.send("browsingContext.close", context=firefox.tab)
     firefox.open(url)
-    firefox.until(f"{PANEL}?.context.isReady && !document.getElementById('kit-bar').hidden")
+    firefox.until(SHOWN)
     assert firefox.js(sources) == typed
     firefox.js("document.getElementById('kit-download').click()")
     pack = scratch / "my-lessons.zip"
@@ -104,7 +111,8 @@ def learn(firefox, url, scratch):
         [sys.executable, "-m", "kit", "grade", pack, "--lesson=3", "--out", scratch / "marks"], check=True
     )
     [row] = (scratch / "marks" / "grades.csv").read_text(encoding="utf-8-sig").splitlines()[1:]
-    assert row.split(",")[1:3] == ["3", "3"], row
+    points, most = row.split(",")[1:3]
+    assert points == most != "0", row
     print("Firefox: lesson 03 ran, Stop kept the variables, the work came back, and it got full marks.")
 
 

@@ -5,7 +5,6 @@ python benchmarks/site_lessons.py [SITE_FOLDER [LESSON...]]
 
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 from kit.authoring import lessons
@@ -14,25 +13,39 @@ from kit.authoring.site.write import write_site
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from browser import servers, sites
 
+LONGEST_CELL = 600  # seconds: lessons 11 and 12 play thousands of games in one cell
+
+
+class Tab(sites.Tab):
+    def run_one(self, index):
+        run = super().run_one(index)
+        print(".", end="", flush=True)
+        return run
+
+
+def run_lesson(context, url, lesson):
+    print(f"{lesson:<16}", end="", flush=True)
+    tab = Tab(context, f"{url}/lab/index.html?path={lesson}.ipynb").wait_until_ready()
+    faults, runs = sites.faults_in(tab, lesson)
+    seconds, boards = [run["seconds"] for run in runs], tab.page.locator(".kit-board").count()
+    line = f" {boards} boards, {sum(seconds):.0f} s, slowest cell {max(seconds):.0f} s, {len(faults)} faults"
+    print(line, *faults, sep="\n    ", flush=True)
+    tab.page.close()
+    return not faults
+
 
 def main(scratch, site=None, *names):
     if not site:
         write_site(site := scratch / "site")
     failed = False
     with sites.Host(site) as host, servers.chromium() as browser, sites.computer(browser) as context:
+        context.set_default_timeout(LONGEST_CELL * 1000)
         home = sites.Tab(context, host.url)
         home.bring_back(sites.pack_of(lessons.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
         home.page.locator("#kit-notice-restored").wait_for()
         paths = [*lessons.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
-        for lesson in (path.stem for path in lessons.choose(paths, names)):
-            tab = sites.Tab(context, f"{host.url}/lab/index.html?path={lesson}.ipynb").wait_until_ready()
-            start = time.perf_counter()
-            faults, runs = sites.faults_in(tab, lesson)
-            seconds, boards = time.perf_counter() - start, tab.page.locator(".kit-board").count()
-            line = f"{lesson:<16}{len(runs):>3} cells, {boards} boards, {seconds:.0f} s, {len(faults)} faults"
-            print(line, *faults, sep="\n    ", flush=True)
-            failed |= bool(faults)
-            tab.page.close()
+        for path in lessons.choose(paths, names):
+            failed |= not run_lesson(context, host.url, path.stem)
     return failed
 
 

@@ -1,6 +1,6 @@
 """What the static site costs a learner: bytes, the wait for Python beside a bare JupyterLite, and checks.
 
-python benchmarks/site_load.py [VISITS]
+python benchmarks/site_load.py [VISITS [SITE_FOLDER]]
 """
 
 import json
@@ -28,6 +28,7 @@ for name, function in kit.my_rules().items():
         start = time.perf_counter()
         assert kit.check(function, name)
         times[name] = min(times.get(name, 9e9), time.perf_counter() - start)
+assert times
 print(json.dumps(times))
 """
 
@@ -37,6 +38,7 @@ def bare_jupyterlite(site, folder):
     (folder / "files").mkdir(parents=True)
     shutil.copy(site / "files" / LESSON, folder / "files")
     options = ["--ignore-sys-prefix", f"--LiteBuildConfig.federated_extensions={write._kernel_extension()}"]
+    options += ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
     downloads.run([sys.executable, "-m", "jupyterlite_core", "build", *options], "JupyterLite", folder)
     shutil.copytree(site / "python", folder / "_output" / "python")
     config = json.loads((folder / "_output" / "jupyter-lite.json").read_bytes())
@@ -108,8 +110,11 @@ def megabytes(host):
     return f"{sum(size for path, size in host.sent) / 1e6:.2f} MB"
 
 
-def main(scratch, visits=3):
-    write.write_site(scratch / "site")
+def main(scratch, visits=3, site=None):
+    if site:
+        shutil.copytree(site, scratch / "site")
+    else:
+        write.write_site(scratch / "site")
     bare_jupyterlite(scratch / "site", scratch / "bare")
     with sites.Host(scratch) as host, servers.chromium() as browser:
         one_learner(browser, host, scratch)
@@ -117,10 +122,12 @@ def main(scratch, visits=3):
         for name in [*seconds] * int(visits):
             with sites.computer(browser) as context:
                 seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1])
+                print(f"    {name}: {seconds[name][-1]:.1f} s")
         ours, bare = map(statistics.median, seconds.values())
         print(f"first visit, ready in {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x")
 
 
 if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)
     with tempfile.TemporaryDirectory() as folder:
         main(Path(folder), *sys.argv[1:])
