@@ -54,7 +54,8 @@ def edge_mistakes(
               "The rows are numbered 0 to 3, and the columns 0 to 4."),
             on((0, 2, 0, 3), (0, 2, 0, 4), (0, 3, 0, 3))),
         Mistake("off-board", _("Allowing cells that are off the board"),
-            _("Your function allows cells that are off the board. Each of its four edges needs a test."),
+            _("Your function allows cells that are off the board. "
+              "Is the right cell tested, and against all four edges?"),
             [*on((-FAR, FAR, -FAR, FAR), (-FAR, 4, -FAR, 5)), *no_test],
             sign=only_extra(lambda cell, *case: cell not in BOARD) if sets else None),
         Mistake("past-the-edge", _("Going past the bottom or right edge"),

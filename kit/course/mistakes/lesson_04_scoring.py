@@ -112,8 +112,8 @@ FULL_ROW = [
         _("Your function looks down columns. A row goes across: its cells share their first number."),
         full_column),
     Mistake("never-true", _("Never finding a full row"),
-        _("Your function never says True, not even for a full row. Which five cells does it look for? "
-          "Print them, and find them on the board."),
+        _("Your function never says True, not even for a full row. Print what it counts or looks for. "
+          "A row has five cells, which share their first number."),
         lambda insects: False),
     *_line_mistakes(_ROW_WORDS, ROW_LINES, 0),
 ]  # fmt: skip

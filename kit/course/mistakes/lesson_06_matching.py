@@ -152,8 +152,8 @@ MATCHES = [
         _("Your function says True for every card. Does each side of your or ask a whole question?"),
         lambda card, tasks: True),
     Mistake("never-true", _("Saying that no card matches"),
-        _("Your function says False for every card. Print what it compares: "
-          "a color with colors, a thing with things?"),
+        _("Your function says False for every card. Print what it compares. "
+          "One word is never == a set of words: to look for it in the set, use in."),
         lambda card, tasks: False),
 ]  # fmt: skip
 

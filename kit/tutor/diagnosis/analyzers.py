@@ -58,6 +58,7 @@ ANALYZERS: list[Analyzer] = [
     names.no_value_yet,
     names.unknown_attribute,
     values.none_used,
+    earlier_exercises.wrong_arguments,
     values.missing_item,
     values.not_a_collection,
     values.wrong_brackets,

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice
-from types import TracebackType
+from types import CodeType, TracebackType
 from typing import Any
 
 from kit.learner_code import guard
-from kit.learner_code.fault import Fault, is_learners
+from kit.learner_code.fault import Fault, Place, is_learners
 from kit.learner_code.sampling import MONITORING_TOOL
 from kit.learner_code.source import parsed
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
@@ -30,6 +30,7 @@ class Crash:
     around: list[ast.AST] = field(default_factory=list)  # All of the function that holds the line.
     variables: dict[str, Any] = field(default_factory=dict)
     outside: dict[str, Any] = field(default_factory=dict)
+    calls: list[tuple[Place, CodeType]] = field(default_factory=list)  # A learner's line, and what it ran.
 
     def value(self, node: ast.expr) -> Any:
         """What an expression came to, or `...` if finding out could change something."""
@@ -90,8 +91,10 @@ def _variables_at_the_raise() -> Iterator[dict[int, dict[str, Any]]]:
 
 
 def _fill_in(crash: Crash, step: TracebackType | None) -> None:
-    last = None
+    last: TracebackType | None = None
     while step:
+        if last:
+            crash.calls.append((Place.of(last.tb_frame, last.tb_lineno), step.tb_frame.f_code))
         if is_learners(step.tb_frame):
             # A comprehension has a frame of its own, but it belongs to the function round it.
             inherits = step.tb_frame.f_code.co_name.startswith("<")

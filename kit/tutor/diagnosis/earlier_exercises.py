@@ -72,6 +72,28 @@ def helper_gives_another_type(evidence: Evidence) -> Finding | None:
     return None
 
 
+def wrong_arguments(evidence: Evidence) -> Finding | None:
+    """The error came from inside a function that is right: the kit's, or one that passes its own check."""
+    helpers = {helper.__code__: helper for helper in _helpers(evidence)}
+    for place, code in evidence.crash.calls if evidence.crash else ():
+        earlier = catalog.everything().get(code.co_name)
+        if not earlier or earlier.trial or f"{earlier.name}(" not in place.source:
+            continue
+        evidence.program.restore()
+        if code is earlier.solution.__code__ or (
+            code in helpers and not first_failure(earlier, helpers[code], budget=hurried(earlier))
+        ):
+            message = _(
+                "Line {line} calls {name} with values that it can't work with. Compare that call with "
+                "{call}: is each value of the right kind, and in the right place?",
+                line=place.number,
+                name=earlier.name,
+                call=f"{earlier.name}({', '.join(earlier.parameters)})",
+            )
+            return evidence.found("wrong-arguments", message, place)
+    return None
+
+
 def _passes_without(helpers: list[FunctionType], evidence: Evidence) -> bool:
     if not helpers:
         return evidence.alone(evidence.failure.arguments).passed

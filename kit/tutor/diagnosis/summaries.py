@@ -21,6 +21,7 @@ SUMMARIES = {
     "code-outside": _("Writing code outside the function"),
     "defined-twice": _("Leaving an empty function below a written one"),
     "divides-by-zero": _("Dividing by zero"),
+    "wrong-arguments": _("Calling another function with the wrong values"),
     "earlier-exercise": _("Building on an earlier exercise that is not right yet"),
     "elif-for-if": _("Using elif where several tests can be true"),
     "empty-of-another-type": _("Testing for only one type of empty collection"),

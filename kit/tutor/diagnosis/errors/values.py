@@ -72,6 +72,9 @@ def missing_item(evidence: Evidence) -> Finding | None:
                 "{name} is from elsewhere in the notebook, and has keys such as {key}. "
                 "If you copied this line from an example, change it to fit your task."
             )
+        elif items:
+            values["key"] = brief(next(iter(items)))
+            message += " " + _("It has keys such as {key}.")
         return evidence.found("missing-key", message.format(**values))
     if not isinstance(items, list | tuple | str) or type(index) is not int:
         return None
