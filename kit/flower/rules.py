@@ -139,4 +139,6 @@ def match_winner(results: list[tuple[int, int]]) -> int | None:
         scores[winner] += points
     if len(results) < 3 or scores[0] == scores[1]:
         return None
-    return scores.index(max(scores))
+    if scores[0] > scores[1]:
+        return 0
+    return 1

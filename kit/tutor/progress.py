@@ -45,9 +45,8 @@ class MyRules(dict[str, Function]):
     def _repr_html_(self) -> str:
         lines = self._lines()
         is_short = not self or any(rest for *_shown, rest in lines)
-        return templating.render(
-            "tutor/templates/my_rules.html", lines=lines, problems=self.problems, is_short=is_short
-        )
+        values = {"lines": lines, "problems": self.problems, "is_short": is_short, "has_any": bool(self)}
+        return templating.render("tutor/templates/my_rules.html", **values)
 
 
 class Progress(dict[str, str]):
