@@ -45,12 +45,18 @@ def _ticks() -> Callable[[], Any] | None:
 
 
 def _look_in(signal_number: int, frame: FrameType | None) -> None:
-    if (watch := this_thread.watch) and not watch.traced:
+    watch = this_thread.watch
+    if not watch or watch.traced or watch.is_looking:
+        return
+    watch.is_looking = True  # A look can outlast a tick, and nested looks would overflow C's stack.
+    try:
         limit = sys.getrecursionlimit()
         sys.setrecursionlimit(limit + HEADROOM)  # Runaway recursion leaves no room to look or trace.
         watch.look_in(frame)
         if not watch.traced:
             sys.setrecursionlimit(limit)
+    finally:
+        watch.is_looking = False
 
 
 @contextmanager

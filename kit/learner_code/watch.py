@@ -43,7 +43,7 @@ class Watch:
         self.budget = budget
         self.traced = traced
         self.forbidden = forbidden
-        self.borrowed = False
+        self.borrowed = self.is_looking = False
         self.fault: Fault | None = None
         self.printed = ""
         self.slept = 0.0

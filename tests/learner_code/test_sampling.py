@@ -2,6 +2,7 @@
 
 import signal
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -11,6 +12,7 @@ from learner_code.test_guard import RUNAWAYS
 import kit
 from kit.flower import rules
 from kit.learner_code import guard, sampling
+from kit.learner_code.watch import Watch
 
 WAYS = {"timer": hasattr(signal, "setitimer"), "loops_and_calls": hasattr(sys, "monitoring")}
 
@@ -30,6 +32,25 @@ def test_every_runaway_is_stopped_untraced(case):
         kind,
         *(["endless", "memory"] if kind in ("endless", "memory", "recursion") else []),
     }
+
+
+def test_a_slow_look_is_not_interrupted_by_the_next(monkeypatch):
+    look_in, under_way, depths = Watch.look_in, [], []
+
+    def slow_look(watch, frame):
+        under_way.append(frame)
+        depths.append(len(under_way))
+        until = time.process_time() + 0.02
+        while len(under_way) < 3 and time.process_time() < until:
+            pass
+        look_in(watch, frame)
+        under_way.pop()
+
+    monkeypatch.setattr(Watch, "look_in", slow_look)
+    endless = defined("def f():\n    while True:\n        x = 1")
+    with sampling.sampling(rules.neighbors):
+        outcome = guard.call(endless, budget=guard.Budget(steps=1, seconds=0.1), traced=False)
+    assert outcome.fault.kind == "endless" and set(depths) == {1}
 
 
 def neighbors_that(first_line):
