@@ -10,12 +10,9 @@ import click
 
 from kit import language, settings
 from kit.authoring.errors import LessonError
-from kit.grading.command import grade
+from kit.grading.command import FILE, FOLDER, grade
 from kit.language import _
 from kit.tournament.command import tournament
-
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-FOLDER = click.Path(file_okay=False, path_type=Path)
 
 
 class Commands(click.Group):

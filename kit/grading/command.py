@@ -13,6 +13,10 @@ from kit.grading.errors import GradingError
 from kit.language import _
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+hand_ins = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
 
 
 @click.command(
@@ -22,14 +26,12 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
         "a file, a folder or a zip for each student. The hand-ins are never changed."
     )
 )
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+@hand_ins
 @click.option(
     "--out",
     metavar="DIR",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help=_("Where to write the grades, the class report and the feedback pages."),
 )
 @click.option(

@@ -1,11 +1,10 @@
 """The options of `kit tournament`. Its machinery is imported only when it runs."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from kit.grading.command import plain_errors
+from kit.grading.command import FOLDER, hand_ins, plain_errors
 from kit.language import _
 
 
@@ -15,14 +14,12 @@ from kit.language import _
         "A PATH is whatever kit grade takes. A student's bot is their function my_bot, from lesson 09 or 10."
     )
 )
-@click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+@hand_ins
 @click.option(
     "--out",
     metavar="DIR",
     required=True,
-    type=click.Path(file_okay=False, path_type=Path),
+    type=FOLDER,
     help=_("Where to write the projector's page, the standings and the learners' pages."),
 )
 @click.option(
