@@ -56,6 +56,7 @@ class Progress(dict[str, str]):
     extras: dict[str, str]
     files: dict[str, str]
     _is_blind = False  # The saved lessons are out of sight, so "not written" might be untrue.
+    _absent: frozenset[str] = frozenset()  # A teacher may have handed out only some lessons.
 
     def _lessons(self) -> list[tuple[str, dict[str, str]]]:
         statuses = self | self.extras
@@ -75,8 +76,9 @@ class Progress(dict[str, str]):
         )
 
     def _next(self) -> str | None:
-        waiting = (name for name, status in self.items() if status != "passed")
-        return None if self._is_blind else next(waiting, None)
+        waiting = [name for name, status in self.items() if status != "passed"]
+        at_hand = [name for name in waiting if self.files[name] not in self._absent]
+        return None if self._is_blind else next(iter(at_hand or waiting), None)
 
     def __repr__(self) -> str:
         lines = [self._headline()]
@@ -97,7 +99,11 @@ class Progress(dict[str, str]):
             following=self._next(),
             is_blind=self._is_blind,
             lessons=[(catalog.title(lesson), statuses) for lesson, statuses in self._lessons()],
-            links={name: quote(file, errors="replace") for name, file in self.files.items()},
+            links={
+                name: quote(file, errors="replace")
+                for name, file in self.files.items()
+                if file not in self._absent
+            },
             extras=self.extras,
             problems=self.problems,
         )
@@ -136,6 +142,7 @@ def progress() -> Progress:
     warnings = [kernel.warning(name, even_if_unsaved=True) for name in here if here[name]]
     statuses.problems = (*_problems(notebooks), *filter(None, warnings))
     statuses._is_blind = bool(folder.out_of_sight())
+    statuses._absent = frozenset(file for file in statuses.files.values() if not Path(file).exists())
     return statuses
 
 

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import json
+import re
 import tracemalloc
 from textwrap import indent
 
@@ -214,6 +215,13 @@ def test_of_two_versions_the_newer_counts(folder, save):
     save(folder / "01_board (1).ipynb", WRONG, modified=1000)
     save(folder / "01_board.ipynb", RIGHT, modified=2000)
     assert kit.progress()["in_bounds"] == "passed"
+
+
+def test_progress_leads_only_to_lessons_that_were_handed_out(folder, save):
+    save(folder / "03_jump_chains.ipynb", "import kit")
+    progress = kit.progress()
+    assert "Next: single_jumps, in 03_jump_chains.ipynb" in str(progress)
+    assert set(re.findall('href="(.*?)"', progress._repr_html_())) == {"03_jump_chains.ipynb"}
 
 
 def test_a_damaged_or_looping_notebook_costs_only_its_own_row(folder, save):
