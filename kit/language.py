@@ -19,7 +19,7 @@ class Pseudo(gettext.NullTranslations):
     """English in ⟦brackets⟧, which shows up any text that was not marked for translation."""
 
     def gettext(self, message: str) -> str:
-        return f"⟦{message}⟧"
+        return ", ".join(f"⟦{part}⟧" for part in message.split(", "))  # A list of names may be split.
 
     def ngettext(self, msgid1: str, msgid2: str, n: int) -> str:
         return self.gettext(msgid1 if n == 1 else msgid2)
