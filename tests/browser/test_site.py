@@ -277,6 +277,9 @@ def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer
     tab.push("Open the new one too")
     tab.wait_for(f"{PANEL}.context.path === '02_movement (new).ipynb'")
     assert tab.wait_for_notebook().sources()[-1] == "News"
+    tab.page.evaluate(f"{PANEL}.content.scrollToItem({PANEL}.content.widgets.length - 1)")
+    tab.page.locator("a[href$='files/03_jump_chains.ipynb']").click()
+    expect(tab.page.locator("#kit-notice-link")).to_contain_text("03_jump_chains.ipynb is not on this site")
     assert files_in(tab.download(tmp_path))["02_movement.ipynb"]["cells"][-1]["source"] in (
         "my notes",
         ["my notes"],

@@ -1,7 +1,7 @@
 // The page that holds JupyterLab: starts it on this learner's files, saves as they type, and makes Stop work.
 import { offerToLeave, whoIsHere } from "./learners.js";
 import { offerPacks, showSafety } from "./packs.js";
-import { $, keep, lessonUrl, notice, site, start, text } from "./page.js";
+import { $, keep, lessonUrl, notice, root, site, start, text } from "./page.js";
 import { addNewEdition, outdatedLessons } from "./work.js";
 
 const NEWS = "kit news"; // What a restore did, kept over the reload that shows it.
@@ -32,6 +32,7 @@ start(async () => {
   sessionStorage.removeItem(NEWS);
   $("kit-home").onclick = (event) => (event.preventDefault(), saveAll().then(() => location.assign($("kit-home").href)));
   document.addEventListener("visibilitychange", saveAll);
+  document.addEventListener("click", (event) => explainDeadLink(app, event.target.closest?.("a[href]")), true);
   $("kit-bar").hidden = false;
 
   const look = () => {
@@ -67,6 +68,14 @@ async function startJupyterLab(learner) {
   while (!window.jupyterapp) await pause(50);
   await window.jupyterapp.restored;
   return window.jupyterapp;
+}
+
+// A site may hold only some lessons, and JupyterLab ignores a click on a link to one of the others.
+function explainDeadLink(app, link) {
+  const files = new URL("files/", root).href;
+  if (!link?.href.startsWith(files) || !link.pathname.endsWith(".ipynb")) return;
+  const file = decodeURIComponent(link.href.slice(files.length).split("#")[0]);
+  app.serviceManager.contents.get(file, { content: false }).catch(() => notice("link", text("notHere", { file })));
 }
 
 // JupyterLab's own autosave takes a key that is typed during a save for saved.
