@@ -83,12 +83,10 @@ def import_time():
 def right_answers():
     """The lessons' own solutions. The first check of each also builds its cases."""
     lessons = sorted((ROOT / "notebooks" / "solutions").glob("*.ipynb"))
-    functions = {
-        name: f for lesson in lessons for name, f in loader.load(read_cells(lesson)).functions.items()
-    }
+    written_in = {lesson.stem: loader.load(read_cells(lesson)).functions for lesson in lessons}
     times = {}
     for name in catalog.exercises():
-        times[name], report = timed(kit.check, functions[name], name)
+        times[name], report = timed(kit.check, written_in[catalog.find(name).lesson][name], name)
         assert report, report
     slowest = max(times, key=times.get)
     median = statistics.median(times.values())
