@@ -4,6 +4,7 @@ python benchmarks/site_load.py [VISITS [SITE_FOLDER]]
 """
 
 import json
+import os
 import shutil
 import statistics
 import subprocess
@@ -11,6 +12,9 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
 
 from kit.authoring import lessons
 from kit.authoring.site import downloads, runtime, write
@@ -69,6 +73,25 @@ def open_lesson(context, url):
     return tab, time.perf_counter() - start
 
 
+def checks_in_a_native_kernel(folder):
+    shutil.copytree(sites.SOLUTIONS, folder)
+    notebook = nbformat.read(folder / LESSON, as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(TIME_CHECKS))
+    client = NotebookClient(notebook, allow_errors=True)
+    client.execute(cwd=folder, env=os.environ | {"JPY_SESSION_NAME": LESSON})
+    return json.loads("".join(output.text for output in notebook.cells[-1].outputs))
+
+
+def compare(there, here, where):
+    ratios = {name: there[name] / here[name] for name in here}
+    worst = max(ratios, key=ratios.get)
+    total, native = sum(there.values()), sum(here.values())
+    print(
+        f"{len(here)} checks: {total:.2f} s, and {native:.2f} s {where}: {total / native:.1f}x;"
+        f" median {statistics.median(ratios.values()):.1f}x, at most {ratios[worst]:.1f}x ({worst})"
+    )
+
+
 def one_learner(browser, host, scratch):
     with sites.computer(browser) as context:
         host.sent.clear()
@@ -80,13 +103,9 @@ def one_learner(browser, host, scratch):
         tab.page.locator("body[data-offline]").wait_for(state="attached")
         print(f"first visit, through lesson 03: {megabytes(host)} in {len(host.sent)} requests")
         there = json.loads(tab.python(TIME_CHECKS))
-        here = json.loads(subprocess.check_output([sys.executable, "-c", TIME_CHECKS], cwd=sites.SOLUTIONS))
-        ratios = {name: there[name] / here[name] for name in here}
-        worst = max(ratios, key=ratios.get)
-        print(
-            f"{len(here)} checks: {sum(there.values()):.2f} s, natively {sum(here.values()):.2f} s;"
-            f" median {statistics.median(ratios.values()):.1f}x, at most {ratios[worst]:.1f}x ({worst})"
-        )
+        compare(there, checks_in_a_native_kernel(scratch / "native"), "in a native kernel")
+        alone = subprocess.check_output([sys.executable, "-c", TIME_CHECKS], cwd=sites.SOLUTIONS)
+        compare(there, json.loads(alone), "in a script, with no notebook to read")
         tab.page.close()
         host.sent.clear()
         tab, seconds = open_lesson(context, f"{host.url}/site")

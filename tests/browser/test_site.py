@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import shutil
+import textwrap
 import time
 import zipfile
 from pathlib import Path
@@ -149,6 +150,17 @@ class TestInOnePython:
         assert "NotImplementedError" in tab.sources()[0]
         code = "import ours\ndef double(n):\n    return n + n\nprint(kit.check(double).status)"
         assert tab.python(code) == "passed"
+
+    def test_a_check_looks_at_no_file_but_its_own_notebook(self, tab):
+        """Each look at a file is a round trip through the service worker."""
+        tab.python("import os, kit\ndef double(n):\n    return n + n")
+        code = """
+            seen, stat = set(), os.stat
+            os.stat = lambda path, **how: seen.add(os.path.basename(path)) or stat(path, **how)
+            kit.check(double), seen.clear()
+            print(kit.check(double).status, seen)
+            os.stat = stat"""
+        assert tab.python(textwrap.dedent(code)) == "passed {'doubles.ipynb'}"
 
     def test_the_guard_stops_a_loop_and_hints_come(self, tab):
         code = "def neighbors(cell):\n    while True:\n        pass"

@@ -26,7 +26,9 @@ def prepare(exercise_files: Iterable[str]) -> None:
 
     def before_cell(info: object) -> None:
         output.begin()
-        listen(watch(shell.kernel.get_parent()["header"]["session"]))
+        request = shell.kernel.get_parent()
+        listen(watch(request["header"]["session"]))
+        shell.user_ns["__session__"] = request["metadata"].get("notebook")  # As a Jupyter server sets it.
 
     def after_cell(result: object) -> None:
         listen(None)

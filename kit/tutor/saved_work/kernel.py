@@ -123,9 +123,10 @@ def own_file() -> SavedFile | None:
     """The running notebook as last saved: the one that Jupyter names, or that has most of the cells run."""
     if not (ran := {run.text.strip() for run in _runs()}):
         return None
-    with contextlib.suppress(OSError):
-        if own_name() and Path(own_name()).is_file():
+    if own_name():
+        with contextlib.suppress(OSError):  # It may have been renamed.
             return _read(Path.cwd() / own_name())
+    with contextlib.suppress(OSError):
         files = [file for path in notebooks_in(Path.cwd()) if (file := _read(path))]
         shared = [ran.intersection(cell.strip() for cell in file.cells) for file in files]
         counts = [len(cells) for cells in shared]

@@ -10,7 +10,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from importlib.machinery import PathFinder
+from importlib.machinery import ModuleSpec, PathFinder
 
 from kit.learner_code.fault import is_library
 from kit.tutor.saved_work.statements import Parsed, Statement, magic_in
@@ -106,10 +106,15 @@ def _is_constant(statement: Statement) -> bool:
 def _is_sure_to_work(statement: Statement) -> bool:
     """Big data and big libraries take long to load, so they wait until something uses them."""
     if isinstance(node := statement.node, ast.Import):
-        found = [PathFinder.find_spec(name) for name in _imported(statement) - sys.stdlib_module_names]
+        found = [_spec_of(name) for name in _imported(statement) - sys.stdlib_module_names]
         is_simple = all("." not in one.name or one.name == "matplotlib.pyplot" for one in node.names)
         return is_simple and bool(found) and all(spec and is_library(spec.origin or "") for spec in found)
     return bool(statement.data)
+
+
+def _spec_of(name: str) -> ModuleSpec | None:
+    """Searching for a module that is loaded already would take most of a check's time in a browser."""
+    return getattr(sys.modules.get(name), "__spec__", None) or PathFinder.find_spec(name)
 
 
 def _imported(statement: Statement) -> set[str]:

@@ -115,6 +115,7 @@ async function watchPython(app, panel) {
     const kernel = session.session?.kernel;
     if (!kernel) return;
     makeStoppable(kernel);
+    nameNotebook(kernel, panel.context);
     await showLoading(kernel);
     keep(FOR_OFFLINE).then(() => (document.body.dataset.offline = "ready"), console.warn);
   };
@@ -138,6 +139,12 @@ async function showLoading(kernel) {
   clearTimeout(timer);
   notice("python");
   $("kit-loading").hidden = true;
+}
+
+// Or each check would search every file for the running notebook, and files are slow to reach here.
+function nameNotebook(kernel, context) {
+  const run = kernel.requestExecute.bind(kernel);
+  kernel.requestExecute = (content, dispose, metadata) => run(content, dispose, { ...metadata, notebook: context.path });
 }
 
 // Ask Python to stop (see ../stop.js). If it can't or won't, start it again: the notebook keeps its text.
