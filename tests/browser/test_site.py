@@ -9,6 +9,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 from browser import sites
 from browser.pages import KERNEL, PANEL
@@ -218,6 +219,26 @@ def test_work_comes_back_whole_on_another_computer(host, computer, tmp_path, sam
     assert files_in(pack) == files_in(DATA / sample)
     tab.bring_back(pack)
     expect(tab.page.locator("#kit-notice-restored")).to_contain_text("here already")
+
+
+def test_outputs_saved_by_an_installed_jupyter_show_without_stray_commas(host, computer, tmp_path):
+    data = {"text/html": "<p>one</p>\n<p>two</p>", "application/x-mine+json": ["a", "b"]}
+    cell = nbformat.v4.new_code_cell("report", outputs=[nbformat.v4.new_output("display_data", data)])
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "mine.ipynb")
+    tab = with_work(computer, host.site, sites.pack_of([path], tmp_path / "home.zip"))
+    tab.page.goto(f"{host.site}lab/index.html?path=mine.ipynb")
+    expect(tab.wait_for_notebook().page.locator(".jp-OutputArea-output")).to_have_text("one two")
+    [cell] = nbformat.reads(json.dumps(files_in(tab.download(tmp_path))["mine.ipynb"]), 4).cells
+    assert cell.outputs[0].data == data
+
+
+def test_jupyterlite_never_has_to_upgrade_a_learners_database(host, computer):
+    """A save during an upgrade would hang, and Python would never start."""
+    tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb").wait_for_notebook()
+    tab.wait_for(f"Boolean({KERNEL})")
+    tab.page.evaluate("jupyterapp.serviceManager.contents.newUntitled({type: 'notebook'})")
+    databases = tab.page.evaluate("indexedDB.databases()")
+    assert [one["version"] for one in databases if one["name"].startswith("kit ")] == [1]
 
 
 def test_bringing_work_back_covers_no_other_work(host, computer, tmp_path):

@@ -39,7 +39,9 @@ start(async () => {
     for (const panel of app.shell.widgets("main")) {
       if (!panel.context || savers.has(panel.context)) continue;
       saveWhileTyping(panel.context, learner);
-      if (panel.content.widgets) watchPython(app, panel);
+      if (!panel.content.widgets) continue;
+      panel.context.ready.then(() => joinOutputLines(panel.content.model));
+      watchPython(app, panel);
     }
     const path = app.shell.currentWidget?.context?.path;
     if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
@@ -76,6 +78,17 @@ function explainDeadLink(app, link) {
   if (!link?.href.startsWith(files) || !link.pathname.endsWith(".ipynb")) return;
   const file = decodeURIComponent(link.href.slice(files.length).split("#")[0]);
   app.serviceManager.contents.get(file, { content: false }).catch(() => notice("link", text("notHere", { file })));
+}
+
+// An installed Jupyter saves an output as a list of lines, which JupyterLite would show with commas between them.
+function joinOutputLines(notebook) {
+  const isSplit = ([type, value]) => Array.isArray(value) && !type.endsWith("json");
+  for (const cell of notebook.cells) {
+    const outputs = cell.outputs?.toJSON() ?? [];
+    const split = outputs.flatMap(({ data = {} }) => Object.entries(data).filter(isSplit).map(([type]) => [data, type]));
+    for (const [data, type] of split) data[type] = data[type].join("");
+    if (split.length) cell.outputs.fromJSON(outputs);
+  }
 }
 
 // JupyterLab's own autosave takes a key that is typed during a save for saved.

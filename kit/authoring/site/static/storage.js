@@ -4,6 +4,8 @@
 import { Problem, root } from "./page.js";
 
 const FORMAT = 1;
+// JupyterLite would add each as it first needs it, and hangs for good if a file is saved at that moment.
+const STORES = ["files", "checkpoints", "counters", "settings", "local-forage-detect-blob-support"];
 export const KEY = `kit ${root.pathname}`;
 
 export function readList() {
@@ -83,7 +85,7 @@ export class Learner {
 
   async #transact(mode, action) {
     const opening = indexedDB.open(this.database);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("files");
+    opening.onupgradeneeded = () => STORES.forEach((name) => opening.result.createObjectStore(name));
     const database = await finished(opening);
     try {
       const transaction = database.transaction("files", mode);
