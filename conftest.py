@@ -1,5 +1,6 @@
 """What the tests, the docs' examples and the notebooks have in common."""
 
+import gc
 import os
 import tempfile
 
@@ -8,6 +9,10 @@ import pytest
 
 # One for each worker: kernels that share a history file can print that it is locked.
 IPYTHON_FOLDER = tempfile.TemporaryDirectory(prefix="ipython-", ignore_cleanup_errors=True)
+
+
+def pytest_configure(config):
+    config.option.nbval_sanitize_with = config.rootpath / "tests" / "data" / "nbval_sanitize.cfg"
 
 
 def pytest_xdist_auto_num_workers(config):
@@ -38,6 +43,16 @@ def pytest_runtest_setup(item):
 def only_the_courses_exercises(monkeypatch):
     """An exercise that one test or example adds must not reach the next."""
     monkeypatch.setattr("kit.tutor.catalog._added", {})
+
+
+@pytest.fixture(autouse=True)
+def no_garbage_timer(request):
+    """Hypothesis leaves a callback in `gc`, which fails if it is called deep in a runaway recursion."""
+    callbacks = gc.callbacks[:]
+    if not request.node.get_closest_marker("hypothesis"):
+        gc.callbacks.clear()
+    yield
+    gc.callbacks[:] = dict.fromkeys([*callbacks, *gc.callbacks])
 
 
 def pytest_unconfigure():
