@@ -46,6 +46,16 @@ def only_the_courses_exercises(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def a_settled_language():
+    """The kit remembers the language that it first finds, which must not be one that another test has set."""
+    from kit import language
+
+    language.spoken.cache_clear()
+    language.translations.cache_clear()
+    language.translations()
+
+
+@pytest.fixture(autouse=True)
 def no_garbage_timer(request):
     """Hypothesis leaves a callback in `gc`, which fails if it is called deep in a runaway recursion."""
     callbacks = gc.callbacks[:]

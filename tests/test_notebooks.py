@@ -87,8 +87,9 @@ def test_breaking_jump_targets_in_a_solution_makes_nbval_fail(tmp_path):
     [answer] = [cell for cell in cells if "def jump_targets(" in cell.source]
     answer.source = answer.source.replace(build.BEGIN, "return single_jumps(start, occupied)")
     nbformat.write(notebook, path)
-    for name in ("pyproject.toml", "conftest.py"):
-        shutil.copy(ROOT / name, tmp_path)
+    (tmp_path / "tests" / "data").mkdir(parents=True)
+    for name in ("pyproject.toml", "conftest.py", "tests/data/nbval_sanitize.cfg"):
+        shutil.copy(ROOT / name, tmp_path / name)
     command = [sys.executable, "-m", "pytest", path.name]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
     failed = [int(number) for number in re.findall(r"^FAILED .*::Cell (\d+)", result.stdout, re.MULTILINE)]
