@@ -26,6 +26,14 @@ FIND = """async (element, [across, down]) => {
     return {x, y, still: y === before[1], seen: element.contains(root.elementFromPoint(x, y))};
 }"""
 
+# On a busy machine a turn of the wheel lands late, and the cells that it brings into sight shift the page.
+SETTLE = """async (element) => {
+    for (let top, frames = 0; frames < 12; frames++) {
+        await new Promise(requestAnimationFrame);
+        if (top !== (top = element.getBoundingClientRect().top)) frames = 0;
+    }
+}"""
+
 
 class Person:
     """Each gesture takes a locator, and `at`: a spot of it, in shares of its width and height."""
@@ -44,7 +52,7 @@ class Person:
                 far, middle = spot["y"] - 0.6 * window["height"], 0.6 * window["height"]
                 self.page.mouse.move(min(spot["x"], window["width"] - 40), middle)
                 self.page.mouse.wheel(0, far / 2)
-                self.page.wait_for_timeout(120)
+                target.evaluate(SETTLE)
         return spot["x"], spot["y"]
 
     def click(self, target, at=(0.5, 0.5), *, button="left"):
