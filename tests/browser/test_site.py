@@ -223,13 +223,15 @@ def test_work_comes_back_whole_on_another_computer(host, computer, tmp_path, sam
 
 def test_outputs_saved_by_an_installed_jupyter_show_without_stray_commas(host, computer, tmp_path):
     data = {"text/html": "<p>one</p>\n<p>two</p>", "application/x-mine+json": ["a", "b"]}
-    cell = nbformat.v4.new_code_cell("report", outputs=[nbformat.v4.new_output("display_data", data)])
+    outputs = [nbformat.v4.new_output("display_data", data), nbformat.v4.new_output("stream", text="3\n4\n")]
+    cell = nbformat.v4.new_code_cell("report", outputs=outputs)
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := tmp_path / "mine.ipynb")
     tab = with_work(computer, host.site, sites.pack_of([path], tmp_path / "home.zip"))
     tab.page.goto(f"{host.site}lab/index.html?path=mine.ipynb")
-    expect(tab.wait_for_notebook().page.locator(".jp-OutputArea-output")).to_have_text("one two")
+    expect(tab.wait_for_notebook().page.locator(".jp-OutputArea-output")).to_have_text(["one two", "3 4"])
+    tab.save()
     [cell] = nbformat.reads(json.dumps(files_in(tab.download(tmp_path))["mine.ipynb"]), 4).cells
-    assert cell.outputs[0].data == data
+    assert cell.outputs == outputs
 
 
 def test_jupyterlite_never_has_to_upgrade_a_learners_database(host, computer):

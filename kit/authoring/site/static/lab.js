@@ -39,9 +39,7 @@ start(async () => {
     for (const panel of app.shell.widgets("main")) {
       if (!panel.context || savers.has(panel.context)) continue;
       saveWhileTyping(panel.context, learner);
-      if (!panel.content.widgets) continue;
-      panel.context.ready.then(() => joinOutputLines(panel.content.model));
-      watchPython(app, panel);
+      if (panel.content.widgets) watchPython(app, panel);
     }
     const path = app.shell.currentWidget?.context?.path;
     if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
@@ -67,9 +65,12 @@ async function startJupyterLab(learner) {
   const config = $("jupyter-config-data");
   const storage = { contentsStorageName: learner.database, settingsStorageName: learner.database };
   config.textContent = JSON.stringify({ ...JSON.parse(config.textContent), ...storage });
-  while (!window.jupyterapp) await pause(50);
-  await window.jupyterapp.restored;
-  return window.jupyterapp;
+  // Caught as it is set, before it can open a notebook.
+  const app = await new Promise((set) => Object.defineProperty(window, "jupyterapp", { set, configurable: true }));
+  Object.defineProperty(window, "jupyterapp", { value: app });
+  joinLinesOnOpening(app.serviceManager.contents);
+  await app.restored;
+  return app;
 }
 
 // A site may hold only some lessons, and JupyterLab ignores a click on a link to one of the others.
@@ -80,15 +81,20 @@ function explainDeadLink(app, link) {
   app.serviceManager.contents.get(file, { content: false }).catch(() => notice("link", text("notHere", { file })));
 }
 
-// An installed Jupyter saves an output as a list of lines, which JupyterLite would show with commas between them.
-function joinOutputLines(notebook) {
-  const isSplit = ([type, value]) => Array.isArray(value) && !type.endsWith("json");
-  for (const cell of notebook.cells) {
-    const outputs = cell.outputs?.toJSON() ?? [];
-    const split = outputs.flatMap(({ data = {} }) => Object.entries(data).filter(isSplit).map(([type]) => [data, type]));
-    for (const [data, type] of split) data[type] = data[type].join("");
-    if (split.length) cell.outputs.fromJSON(outputs);
-  }
+// An installed Jupyter saves an output as a list of lines, and its server joins them as it opens the notebook.
+// JupyterLite doesn't, and would put commas between them.
+function joinLinesOnOpening(contents) {
+  const get = contents.get.bind(contents);
+  const join = (holder, key) => Array.isArray(holder[key]) && (holder[key] = holder[key].join(""));
+  contents.get = async (path, options) => {
+    const file = await get(path, options);
+    const cells = options?.type === "notebook" ? file.content?.cells : [];
+    for (const output of cells?.flatMap((cell) => cell.outputs ?? []) ?? []) {
+      join(output, "text");
+      for (const type in output.data) if (!type.endsWith("json")) join(output.data, type);
+    }
+    return file;
+  };
 }
 
 // JupyterLab's own autosave takes a key that is typed during a save for saved.
