@@ -63,5 +63,5 @@ def test_binders_pins_are_versions_that_the_kit_accepts():
     lines = (ROOT / "binder" / "requirements.txt").read_text(encoding="utf-8").splitlines()
     pins = dict(line.split("==") for line in lines if not line.startswith("#"))
     pinned = [needed for needed in map(Requirement, project["dependencies"]) if needed.name in pins]
-    assert "ipycanvas" in [needed.name for needed in pinned]
+    assert {"ipycanvas", "ipykernel"} <= {needed.name for needed in pinned}
     assert all(pins[needed.name] in needed.specifier for needed in pinned)

@@ -19,6 +19,7 @@ from playwright.sync_api import sync_playwright
 PATIENCE = float(
     os.environ.get("KIT_TEST_PATIENCE", 120)
 )  # seconds; reached only when something is broken or the machine is very busy
+PYTHON = os.environ.get("KIT_TEST_PYTHON") or sys.executable  # the one that runs Jupyter and its kernels
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 NO_GPU = "--disable-gpu"  # or Chromium imitates one, which takes as long as running the page
 SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
@@ -52,11 +53,11 @@ def chromium():
 
 
 class Server:
-    """Serves `home/files` on loopback, with its own settings. KIT_TEST_PYTHON may name another Python."""
+    """Serves `home/files` on loopback, with its own settings."""
 
     def __init__(self, home, app="lab", python=None):
         self.app, self.home, self.token = app, Path(home), secrets.token_hex()
-        self.python = str(python or os.environ.get("KIT_TEST_PYTHON") or sys.executable)
+        self.python = str(python or PYTHON)
         self.folder = self.home / "files"
         self.folder.mkdir(parents=True, exist_ok=True)
 
