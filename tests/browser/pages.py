@@ -59,15 +59,22 @@ class NotebookPage:
     def __init__(self, page, file):
         self.page, self.file, self.person = page, file, Person(page)
 
+    def ask(self, function, argument=None):
+        """What a JavaScript function promises. Playwright's own `evaluate` would wait for it for ever."""
+        script = f"""(argument) => new Promise((done, fail) => {{
+            const giveUp = () => fail(new Error(`No answer in time. The kernel is ${{{KERNEL}?.status}}.`));
+            const timer = setTimeout(giveUp, {PATIENCE * 1000});
+            Promise.resolve(({function})(argument)).then(done, fail).finally(() => clearTimeout(timer));
+        }})"""
+        return self.page.evaluate(script, argument)
+
     def wait_until_ready(self):
         self.page.wait_for_function(f"{KERNEL}?.connectionStatus === 'connected' && {PANEL}.context.isReady")
-        self.page.evaluate(f"Promise.all([jupyterapp.restored, {KERNEL}.info]).then(() => null)")
+        self.ask(f"() => Promise.all([jupyterapp.restored, {KERNEL}.info]).then(() => null)")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
 
     def command(self, name, **arguments):
-        self.page.evaluate(
-            "([n, a]) => jupyterapp.commands.execute(n, a).then(() => null)", [name, arguments]
-        )
+        self.ask("([n, a]) => jupyterapp.commands.execute(n, a).then(() => null)", [name, arguments])
 
     def run_all(self):
         self.command("notebook:run-all-cells")
@@ -113,7 +120,7 @@ class NotebookPage:
             notebook.widgets[index].node.dataset.cell = notebook.widgets[index].model.id;
             return notebook.widgets[index].model.id;
         }}"""
-        return self.page.locator(f"[data-cell='{self.page.evaluate(script, index)}']")
+        return self.page.locator(f"[data-cell='{self.ask(script, index)}']")
 
     def cell_as_it_lies(self, index):
         """The cell, neither selected nor scrolled to, unless it is so far away that it isn't drawn."""
@@ -141,8 +148,8 @@ class NotebookPage:
             const request = {{code: "", silent: true, user_expressions: {{value}}}};
             return (await {KERNEL}.requestExecute(request).done).content.user_expressions.value;
         }}"""
-        self.page.evaluate("new Promise(requestAnimationFrame)")  # a gesture's message goes first
-        answer = self.page.evaluate(script, f"repr(({expression}))")
+        self.ask("() => new Promise(requestAnimationFrame)")  # a gesture's message goes first
+        answer = self.ask(script, f"repr(({expression}))")
         assert answer["status"] == "ok", answer
         return ast.literal_eval(ast.literal_eval(answer["data"]["text/plain"]))
 
@@ -154,7 +161,7 @@ class NotebookPage:
             while (!done && !document.querySelector(".jp-Dialog")) await new Promise(requestAnimationFrame);
             return document.querySelector(".jp-Dialog")?.innerText;
         }"""
-        assert self.page.evaluate(script) is None
+        assert self.ask(script) is None
 
     def reload(self):
         self.save()

@@ -91,12 +91,11 @@ class Tab(NotebookPage):
         script = f"""async (code) => {{
             const run = {KERNEL}.requestExecute({{code}});
             let printed = "";
-            setTimeout(() => run.dispose(), {PATIENCE * 1000});
             run.onIOPub = ({{content}}) => {{ printed += content.text ?? content.evalue ?? "" }};
             await run.done;
             return printed;
         }}"""
-        return self.page.evaluate(script, code).strip()
+        return self.ask(script, code).strip()
 
     def download(self, folder):
         with self.page.expect_download() as started:

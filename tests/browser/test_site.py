@@ -174,8 +174,8 @@ class TestInOnePython:
         assert tab.python("print(kit.bar_chart({'a': 0.5}, percent=True))") == "a: 50%"
 
     def test_tab_completes_names(self, tab):
-        request = f"{KERNEL}.requestComplete({{code: 'kit.prog', cursor_pos: 8}})"
-        matches = tab.page.evaluate(f"{request}.then(reply => reply.content.matches)")
+        request = f"() => {KERNEL}.requestComplete({{code: 'kit.prog', cursor_pos: 8}})"
+        matches = tab.ask(f"{request}.then(reply => reply.content.matches)")
         assert "progress" in [match.rpartition(".")[2] for match in matches], matches
 
     def test_a_click_on_the_board_gets_the_bots_reply(self, tab):

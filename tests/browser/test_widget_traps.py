@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from browser.pages import opened
+from browser.servers import wait_for
 from playwright.sync_api import expect
 
 from kit.flower.display.table import middle
@@ -41,8 +42,7 @@ def click(board, *cells):
 
 def settled(notebook, name):
     """The kernel answers after all that it sent before, so by then the last frame is on the page."""
-    while notebook.value(f"{name}.session._animation is not None"):
-        pass
+    wait_for(lambda: notebook.value(f"{name}.session._animation is None"))
 
 
 def test_run_all_leaves_the_focus_alone(notebook):
