@@ -161,7 +161,7 @@ class NotebookPage:
             while (!done && !document.querySelector(".jp-Dialog")) await new Promise(requestAnimationFrame);
             return document.querySelector(".jp-Dialog")?.innerText;
         }"""
-        assert self.ask(script) is None
+        assert (dialog := self.ask(script)) is None, dialog
 
     def reload(self):
         self.save()

@@ -234,6 +234,25 @@ def test_outputs_saved_by_an_installed_jupyter_show_without_stray_commas(host, c
     assert cell.outputs == outputs
 
 
+def test_a_learners_save_during_the_sites_own_is_no_conflict(host, computer):
+    tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb").wait_for_notebook()
+    # Slow storage: a save has been written, but JupyterLab hears of it only two seconds later.
+    tab.page.evaluate("""() => {
+        const contents = jupyterapp.serviceManager.contents, save = contents.save.bind(contents);
+        contents.save = async (path, file) => {
+            const saved = await save(path, file);
+            window.isSaving = JSON.stringify(file.content).includes("first = 1");
+            await new Promise((done) => setTimeout(done, 2000));
+            return saved;
+        };
+    }""")
+    tab.type_into(tab.index_of("import kit"), "first = 1")
+    tab.wait_for("window.isSaving")
+    tab.page.keyboard.insert_text("; second = 2")
+    tab.save()
+    assert "first = 1; second = 2" in tab.page.evaluate(STORED)
+
+
 def test_jupyterlite_never_has_to_upgrade_a_learners_database(host, computer):
     """A save during an upgrade would hang, and Python would never start."""
     tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb").wait_for_notebook()

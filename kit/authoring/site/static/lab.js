@@ -38,6 +38,7 @@ start(async () => {
   const look = () => {
     for (const panel of app.shell.widgets("main")) {
       if (!panel.context || savers.has(panel.context)) continue;
+      saveOneAtATime(panel.context);
       saveWhileTyping(panel.context, learner);
       if (panel.content.widgets) watchPython(app, panel);
     }
@@ -95,6 +96,14 @@ function joinLinesOnOpening(contents) {
     }
     return file;
   };
+}
+
+// JupyterLab takes a save that overlaps another for somebody else's change, and offers to revert the work.
+function saveOneAtATime(context) {
+  const save = context.save.bind(context);
+  const next = () => (context.isDisposed ? undefined : save());
+  let last = Promise.resolve();
+  context.save = () => (last = last.then(next, next));
 }
 
 // JupyterLab's own autosave takes a key that is typed during a save for saved.
