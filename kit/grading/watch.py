@@ -6,18 +6,15 @@ import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import psutil
-import watchfiles
-
+from kit.grading import saves
 from kit.grading.collect.contents import Contents, Shelf
 from kit.grading.collect.hand_ins import Collection
-from kit.grading.collect.noise import HIDDEN
 from kit.grading.collect.students import HandIn
 from kit.grading.collect.tree import File
 from kit.grading.errors import GradingError
@@ -25,12 +22,10 @@ from kit.grading.grade import Run, Say
 from kit.grading.options import Options
 from kit.grading.reports.class_report import Live, Stuck
 from kit.grading.results import Result
-from kit.grading.run.process import UNSEEN
 from kit.grading.run.student import Grader
 from kit.grading.run.workers import Workers, cores
 from kit.language import _
 
-NETWORK = ("nfs", "cifs", "smb", "afp", "9p", "fuse", "webdav", "davfs", "ceph", "lustre", "vbox", "virtiofs")
 PATIENCE = 1  # Seconds that one student's slow code may hold back the news of the others.
 
 
@@ -155,14 +150,6 @@ class Watcher:
 def watch_class(options: Options, say: Say, stop: threading.Event | None = None) -> None:
     run = Run(options, say)
     say(_("Open {file}. It keeps itself current. Press Ctrl+C to stop.", file=options.out / "report.html"))
-    paths, out = [path.resolve() for path in options.paths], options.out.resolve()
-
-    def matters(change: watchfiles.Change, name: str) -> bool:
-        steps = [Path(name).relative_to(path).parts for path in paths if Path(name).is_relative_to(path)]
-        return not Path(name).is_relative_to(out) and any(
-            not any(map(HIDDEN.fullmatch, its)) for its in steps
-        )
-
     with (
         suppress(KeyboardInterrupt),
         tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch,
@@ -172,38 +159,11 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
     ):
         try:
             watcher = Watcher(run, workers, pool, Path(scratch))
-            for changes in watchfiles.watch(
-                *{path if path.is_dir() else path.parent for path in paths},
-                watch_filter=matters,
-                debounce=500,
-                rust_timeout=150,
-                yield_on_timeout=True,
-                stop_event=stop,
-                force_polling=is_on_a_network(paths) or None,
-                poll_delay_ms=1000,
-                ignore_permission_denied=True,
-            ):
-                watcher.step(has_changed=bool(changes))
+            for has_changed in saves.follow(options.paths, options.out, stop or threading.Event()):
+                watcher.step(has_changed=has_changed)
         finally:
             workers.cancel.set()
             pool.shutdown(cancel_futures=True)
-
-
-def is_on_a_network(paths: Sequence[Path]) -> bool:
-    """There the system does not hear of what other computers save, so the folders must be polled."""
-    mounts = []
-    with suppress(*UNSEEN):
-        mounts = psutil.disk_partitions(all=True)
-    remote = [
-        Path(one.mountpoint)
-        for one in mounts
-        if one.fstype.lower().startswith(NETWORK) or "remote" in one.opts.split(",")
-    ]
-    return any(
-        str(path).startswith("\\\\")
-        or any(path.is_relative_to(one) or one.is_relative_to(path) for one in remote)
-        for path in paths
-    )
 
 
 def _version(file: File) -> bytes:
