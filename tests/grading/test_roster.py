@@ -98,6 +98,16 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     assert "1 of 3" in returned["cells"][0]["source"]
 
 
+def test_canvas_feedback_tells_extras_from_what_counts(tmp_path):
+    work = {"wubo_3_905_x.ipynb": notebook(IN_BOUNDS, "def four_around(cell):\n    return set()")}
+    write(tmp_path, {"d.zip": zipped(work), "book.csv": GRADEBOOK.encode()})
+    run = grade(tmp_path / "d.zip", tmp_path / "out", "--lesson", "1", "--roster", tmp_path / "book.csv")
+    with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
+        cells = json.loads(archive.read("wubo_3_905_x.ipynb"))["cells"]
+    extras = [cell["source"].split("`")[1] for cell in cells if "not in the total" in cell["source"]]
+    assert extras == ["four_around"]
+
+
 def read(tmp_path, content, **options):
     content = content.encode() if isinstance(content, str) else content
     return upload.read(write(tmp_path, {"roster.csv": content}) / "roster.csv", **options)

@@ -28,7 +28,8 @@ def as_markdown(result: Result, *, pictures: bool) -> list[str]:
     again = _("Your hand-in could not be read. Please hand in your notebook again.")
     cells = [f"# {_('Feedback')}\n\n{total if result.is_readable else again}\n"]
     for name, mark in result.every_mark.items() if result.is_readable else []:
-        text = f"### {pages.SIGNS[mark.status]} `{name}`: {pages.WORDS[mark.status]}\n"
+        aside = " " + _("(an extra, not in the total)") if name in result.extras else ""
+        text = f"### {pages.SIGNS[mark.status]} `{name}`: {pages.WORDS[mark.status]}{aside}\n"
         if mark.is_failing:
             text += "\n" + indent(f"{fill(mark.message, 90)}\n\n{mark.details}".strip(), "    ") + "\n"
         if mark.svg and pictures:
