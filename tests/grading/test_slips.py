@@ -119,3 +119,20 @@ def test_a_roster_given_as_a_path_gets_a_hint(tmp_path):
     write(tmp_path, {"c/Ana.ipynb": BOARD, "list.csv": b"Ana\n"})
     run = grade(tmp_path / "c", tmp_path / "out", str(tmp_path / "list.csv"), "--lesson", "1")
     assert "If list.csv is the roster, put --roster before it." in run.said
+
+
+def test_a_namesake_from_outside_the_worksheet_gives_nobody_a_mark(tmp_path):
+    work = {"Ana Li_1": BOARD, "Bo Wu_2": BOARD, "Cy Oh_77": BOARD}
+    run = moodle(tmp_path, work, [(name, "", "") for name in CLASS], "--lesson", "1")
+    assert uploaded(run, 3) == ["6", "6", ""]
+    assert "Handed in nothing: Cy Oh" in run.said and "This number is not in the worksheet" in run.said
+    with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
+        assert [name.split("_")[1] for name in archive.namelist()] == ["1", "2"]
+
+
+def test_work_from_an_earlier_assignment_is_still_matched_by_name(tmp_path):
+    earlier = {f"{name}_{n}_assignsubmission_file/x.ipynb": BOARD for n, name in enumerate(CLASS, 50)}
+    write(tmp_path, {"earlier.zip": zipped(earlier)})
+    work, people = {"Ana Li_1": BOARD, "Bo Wu_2": BOARD}, [(name, "", "") for name in CLASS]
+    run = moodle(tmp_path, work, people, "--lesson", "1", str(tmp_path / "earlier.zip"))
+    assert uploaded(run, 3) == ["6", "6", "6"]

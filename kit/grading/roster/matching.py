@@ -44,6 +44,7 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
     """The surest evidence is used first."""
     found, unsure = Matches(), set[Person]()
     waiting = list(hand_ins)
+    numbered: set[str] = set()  # The downloads that are known to share the roster's numbers.
 
     def pair(
         of_person: Callable[[Person], Iterable[str]],
@@ -55,7 +56,7 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
             for key in filter(None, of_person(person)) if note or person not in found.pairs else []:
                 people[key].add(person)
         fits = {
-            one: {p for key in of_hand_in(one) for p in people[key] if not _differ(roster, p, one)}
+            one: {p for key in of_hand_in(one) for p in people[key] if not _differ(roster, p, one, numbered)}
             for one in waiting
         }
         suitors: dict[Person, list[HandIn]] = defaultdict(list)
@@ -84,6 +85,9 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
     pair(lambda person: [person.number], partial(_numbers, roster))
     is_from_moodle = roster.system == "moodle" and any(one.first.system == "moodle" for one in hand_ins)
     found.is_by_names_alone = is_from_moodle and not found.pairs
+    numbered |= {
+        c.place for person, one in found.pairs.items() for c in one.claims if c.number == person.number
+    }
     pair(_logins, lambda one: [claim.id.casefold() for claim in one.claims if claim.system != "canvas"])
     for spelling in (str.casefold, names.plain):
         pair(partial(_rotations, spelling), partial(_spellings, spelling))
@@ -98,6 +102,8 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
         found.unplaced[one.student] = (
             _("Nobody in the gradebook has this Canvas id.")
             if roster.system == "canvas" and _numbers(roster, one)
+            else _("This number is not in the worksheet, or is somebody else's there.")
+            if _binding_numbers(one, numbered)
             else _("Nobody who is left on the roster has this name or number.")
         )
     accounted_for = {*found.pairs, *unsure}
@@ -109,11 +115,19 @@ def _numbers(roster: Roster, hand_in: HandIn) -> list[str]:
     return [claim.id or claim.number for claim in hand_in.claims if claim.system == roster.system]
 
 
-def _differ(roster: Roster, person: Person, hand_in: HandIn) -> bool:
+def _binding_numbers(hand_in: HandIn, numbered: set[str]) -> set[str]:
+    """Moodle numbers each assignment afresh, so a number rules out a namesake only in the worksheet's own."""
+    own = (claim for claim in hand_in.claims if claim.system == "moodle" and claim.place in numbered)
+    return {claim.number for claim in own if claim.number}
+
+
+def _differ(roster: Roster, person: Person, hand_in: HandIn, numbered: set[str]) -> bool:
     """Canvas's ids never change. A number of Moodle's may be a group's, which the name then shows."""
     numbers = _numbers(roster, hand_in)
     if roster.system == "canvas":
         return bool(numbers) and person.number not in numbers
+    if (binding := _binding_numbers(hand_in, numbered)) and person.number not in binding:
+        return True
     is_anonymous = person.number in hand_in.first.name or person.number in person.name
     return (
         person.number in numbers
