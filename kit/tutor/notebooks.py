@@ -36,13 +36,20 @@ class Saved:
         return loader.load(self.cells, self.defines)
 
     def is_lesson(self, lesson: str) -> bool:
-        """Is it this lesson's notebook, or a copy of it?"""
+        """Is it named after this lesson?"""
         return lesson_names.lesson_in(self.name) == lesson
+
+    def is_copy_of(self, lesson: str) -> bool:
+        """A renamed lesson is known by having all its exercises. Any scratch page may have a single one."""
+        if named := lesson_names.lesson_in(self.name):
+            return named == lesson
+        its = {name for name, exercise in catalog.exercises().items() if exercise.lesson == lesson}
+        return len(its) > 1 and its <= self.defines.keys()
 
     @property
     def copy_number(self) -> int:
-        """2 for "x (2)", "x-2" and "x-Copy2", as browsers, Canvas and Jupyter name later copies."""
-        found = re.search(r"(?:\((\d{1,6})\)|-(?:Copy)?(\d{1,6}))(?:\.[A-Za-z]+)*$", self.name)
+        """2 for "x (2)", "x-2", "x-Copy2" and "x v2", as programs and people name later copies."""
+        found = re.search(r"(?:\((\d{1,6})\)|(?:-|-Copy|[ _-][vV])(\d{1,6}))(?:\.[A-Za-z]+)*$", self.name)
         return int(found[1] or found[2]) if found else 0
 
 
@@ -59,8 +66,10 @@ def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     return chosen
 
 
-def _rank(name: str, lesson: str, one: Saved) -> tuple[bool, float, bool, float, int, str]:
-    return one.defines[name], one.attempt, one.is_lesson(lesson), one.modified, one.copy_number, one.name
+def _rank(name: str, lesson: str, one: Saved) -> tuple[bool, float, bool, float, int, int, bool, str]:
+    # A download may give all its files one date.
+    among_equals = one.copy_number, sum(one.defines.values()), one.is_lesson(lesson), one.name
+    return one.defines[name], one.attempt, one.is_copy_of(lesson), one.modified, *among_equals
 
 
 def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Report:

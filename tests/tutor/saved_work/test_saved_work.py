@@ -217,6 +217,31 @@ def test_of_two_versions_the_newer_counts(folder, save):
     assert kit.progress()["in_bounds"] == "passed"
 
 
+@pytest.mark.parametrize(
+    ("name", "is_whole", "modified", "verdict"),
+    [
+        ("mended.ipynb", True, 3000, "passed"),
+        ("mended.ipynb", True, 2000, "failed"),
+        ("mended.ipynb", True, 1000, "failed"),
+        ("scratch.ipynb", False, 3000, "failed"),
+        ("02_movement.ipynb", True, 3000, "failed"),
+        ("01_board v2.ipynb", True, 2000, "passed"),
+    ],
+)
+def test_a_renamed_lesson_counts_as_a_version_of_it(folder, save, name, is_whole, modified, verdict):
+    rest = [STUB.replace("in_bounds", other) for other in ("neighbors", "visible_flowers")]
+    save(folder / "01_board.ipynb", WRONG, *rest, modified=2000)
+    save(folder / name, RIGHT, *rest * is_whole, modified=modified)
+    assert kit.progress()["in_bounds"] == verdict
+
+
+def test_of_two_copies_with_one_date_the_one_that_got_further_counts(folder, save):
+    rest = [STUB.replace("in_bounds", other) for other in ("neighbors", "visible_flowers")]
+    save(folder / "01_board.ipynb", WRONG, *rest, modified=2000)
+    save(folder / "mended.ipynb", RIGHT, "def neighbors(cell):\n    return set()", rest[1], modified=2000)
+    assert kit.progress()["in_bounds"] == "passed"
+
+
 def test_progress_leads_only_to_lessons_that_were_handed_out(folder, save):
     save(folder / "03_jump_chains.ipynb", "import kit")
     progress = kit.progress()
