@@ -116,6 +116,21 @@ def test_a_table_says_where_the_keys_are_and_gets_them_back_for_nothing(notebook
     assert notebook.sources() == CELLS
 
 
+def test_a_board_does_not_take_back_keys_that_have_moved_on(notebook):
+    """A board asks for the keys a moment after a click, and on a busy machine that moment is long."""
+    board = fresh(notebook, FLOWER)
+    leave = """board => {
+        const cell = board.closest(".jp-Cell");
+        window.cellKeptKeys = new Promise((tell) => board.addEventListener("change", () => {
+            cell.focus({preventScroll: true});
+            setTimeout(() => tell(document.activeElement === cell));
+        }, {once: true}));
+    }"""
+    board.root.evaluate(leave)
+    notebook.person.click(board.root.get_by_label("Board as text"))
+    assert notebook.page.evaluate("cellKeptKeys") is True
+
+
 def test_a_race_that_a_cell_started_takes_a_harmless_first_click(notebook):
     table = fresh(notebook, BANANA)
     notebook.value("table.apply(banana.Reveal())")

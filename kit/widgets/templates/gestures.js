@@ -26,6 +26,16 @@ function takePointer({ board, on, send }, canvas) {
     canvas.focus({ preventScroll: true });
   };
 
+  // The control takes the keys first. On a busy machine the player may have left by the time it is done.
+  const takeKeysAfterClick = () => {
+    const holder = document.activeElement;
+    setTimeout(() => {
+      const now = document.activeElement;
+      const hasMovedOn = now !== holder && now !== document.body && !board.contains(now);
+      if (!hasMovedOn) canvas.focus({ preventScroll: true });
+    });
+  };
+
   // A mouse acts as it goes down, since this may be a race. A finger may yet turn out to be swiping.
   on(board, "pointerdown", (event) => {
     if (event.button !== 0 || event.ctrlKey) return;
@@ -60,7 +70,7 @@ function takePointer({ board, on, send }, canvas) {
       event.preventDefault();
       event.stopPropagation();
     }
-    if (byPointer || event.target.closest("button")) setTimeout(() => canvas.focus({ preventScroll: true }));
+    if (byPointer || event.target.closest("button")) takeKeysAfterClick();
   });
   let menuByPointer = false;
   for (const type of ["pointerdown", "keydown"]) on(board, type, () => (menuByPointer = type !== "keydown"));
