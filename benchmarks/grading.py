@@ -106,7 +106,7 @@ def nbgrader_totals(course):
 
 def collecting():
     """Finding the students in a Blackboard download, which is the hardest to read."""
-    from kit.grading.collect.hand_ins import collect
+    from kit.classroom.collect.hand_ins import collect
 
     costs = []
     for count in (2000, 8000):

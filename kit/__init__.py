@@ -4,8 +4,6 @@ import sys
 
 import lazy_loader
 
-from kit import moved  # noqa: F401 (keeps old paths working)
-
 # The public names are in __init__.pyi. Each is imported on first use, so that `import kit` is quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
 

@@ -10,9 +10,9 @@ import click
 
 from kit import language, settings
 from kit.authoring.errors import LessonError
-from kit.grading.command import FILE, FOLDER, grade
+from kit.classroom.command import FILE, FOLDER, grade
+from kit.classroom.tournament.command import tournament
 from kit.language import _
-from kit.tournament.command import tournament
 
 
 class Commands(click.Group):

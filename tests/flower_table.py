@@ -6,7 +6,7 @@ from kit import flower
 from kit.flower.display.table import middle
 from kit.flower.display.widget import FlowerBoard
 from kit.flower.session import Session
-from kit.sessions.clock import SimulatedClock
+from kit.view.clock import SimulatedClock
 
 # Each column has four different flowers, except that the daisies are at (0, 0), (1, 1), (2, 2), (3, 3).
 LAYOUT = {(row, col): flower.FLOWERS[(col - row) % 5] for row, col in flower.CELLS}

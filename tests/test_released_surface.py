@@ -43,7 +43,7 @@ def test_the_general_mistakes_keep_their_ids(data):
 
 @pytest.mark.parametrize(
     "statement",
-    ["from kit.errors import IllegalAction, RuleFault", "from kit.classroom.start import LAB_SETTINGS"],
+    ["from kit.errors import IllegalAction, RuleFault", "from kit.authoring.start import LAB_SETTINGS"],
 )
 def test_a_documented_path_still_imports(statement):
     assert subprocess.run([sys.executable, "-c", statement], check=False).returncode == 0
@@ -58,4 +58,4 @@ def test_tab_completion_and_editors_see_every_public_name(name):
 
 def test_importing_the_kit_loads_no_game_and_no_widgets():
     script = "import kit, sys; print(*[m for m in sys.modules if m.startswith(('kit.', 'ipy', 'jinja'))])"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["kit.moved"]
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == []

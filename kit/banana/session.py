@@ -14,8 +14,8 @@ from kit.banana.game import Game
 from kit.banana.players import Seat
 from kit.errors import IllegalAction, RuleFault
 from kit.language import _
-from kit.sessions.clock import Clock
-from kit.sessions.session import MOST_UNDOS, BaseSession
+from kit.view.clock import Clock
+from kit.view.session import MOST_UNDOS, BaseSession
 
 # In seconds.
 BEAT = 0.7  # of the countdown

@@ -16,8 +16,8 @@ from kit.flower.players import THINKING, opponents
 from kit.flower.refusals import Refusal
 from kit.flower.rules import Cell
 from kit.language import _
-from kit.sessions.clock import Clock
-from kit.sessions.session import FRAME, MOST_UNDOS, BaseSession
+from kit.view.clock import Clock
+from kit.view.session import FRAME, MOST_UNDOS, BaseSession
 
 T = TypeVar("T")
 

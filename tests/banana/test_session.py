@@ -9,7 +9,7 @@ import pytest
 from kit.banana import Game, Grab, Reveal, TakeBanana
 from kit.banana.players import PLACES, seat_players
 from kit.banana.session import Session
-from kit.sessions.clock import SimulatedClock
+from kit.view.clock import SimulatedClock
 
 
 def session_of(people=2, bots=(), using=()):

@@ -1,4 +1,4 @@
-from grading.builders import IN_BOUNDS, SWAPPED, grade, in_bounds_that, notebook, write, zipped
+from classroom.builders import IN_BOUNDS, SWAPPED, grade, in_bounds_that, notebook, write, zipped
 from playwright.sync_api import expect
 
 

@@ -16,7 +16,7 @@ STEPS, SEED = int(os.environ.get("KIT_TEST_MONKEY", 24)), int(os.environ.get("KI
 
 SETUP = """from kit import banana, flower
 from kit.banana import session
-from kit.drawing.svg import Picture
+from kit.view.svg import Picture
 session.BEAT, heard = 0, []
 
 def watched(board):

@@ -4,11 +4,11 @@ from itertools import combinations
 
 import pytest
 
+from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.pages import write
+from kit.classroom.tournament.play.referee import Referee
+from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.flower.rules import COLS
-from kit.tournament.entries import Entry
-from kit.tournament.pages import write
-from kit.tournament.play.referee import Referee
-from kit.tournament.results import Results, finalists, table_of
 
 NAMES = ["Zofia <img src=x> {name}", "</script>Jakub $&", "Eliška", "Wei", "Amara"]
 

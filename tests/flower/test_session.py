@@ -9,7 +9,7 @@ from flower_table import LAYOUT
 from kit import flower
 from kit.flower import messages
 from kit.flower.session import Session
-from kit.sessions.clock import SimulatedClock
+from kit.view.clock import SimulatedClock
 
 
 def session_at(butterflies=(), firebugs=(), *, using=(), opponent=None, **turn):

@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from grading.builders import IN_BOUNDS, SWAPPED, notebook, write
+from classroom.builders import IN_BOUNDS, SWAPPED, notebook, write
 
 from kit import language
 

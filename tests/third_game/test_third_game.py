@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from grading.builders import notebook, write
+from classroom.builders import notebook, write
 
 import kit
 

@@ -7,10 +7,10 @@ from answers import defined
 
 import kit
 from kit import banana, flower
-from kit.drawing.scene import Group, Text
 from kit.tutor import catalog
 from kit.tutor.help import recorder, viewer
 from kit.tutor.help.story import Story, callers
+from kit.view.scene import Group, Text
 
 FORGETFUL = """\
 def jump_targets(start, occupied):

@@ -9,8 +9,8 @@ from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.bots.levels import Bot, Level, Target, levels_named
 from kit.banana.game import Game
 from kit.learner_code.rulebook import Using
-from kit.sessions.clock import Callback, SimulatedClock
-from kit.widgets.progress_bar import bar_of
+from kit.view.clock import Callback, SimulatedClock
+from kit.view.progress_bar import bar_of
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from kit.banana.card_names import name_of
 from kit.banana.rules import Card
-from kit.drawing.scene import WHITE, Circle, Group, Path, Rect, Shape, Text
+from kit.view.scene import WHITE, Circle, Group, Path, Rect, Shape, Text
 
 OUTLINE = "#1b1d22"
 SHINE = "#ffffffa0"

@@ -8,10 +8,10 @@ from kit.banana.card_names import card_name, name_of
 from kit.banana.deck import as_card
 from kit.banana.display.card_art import CARD, EDGE, FAINT, card_art, card_box
 from kit.banana.rules import Card
-from kit.drawing.marks import mark
-from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
-from kit.drawing.svg import Picture
 from kit.language import _, pgettext
+from kit.view.marks import mark
+from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
+from kit.view.svg import Picture
 
 _NO_CARD = (
     Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, stroke=EDGE, pen=2, dash=6),

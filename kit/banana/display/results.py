@@ -13,10 +13,10 @@ from kit.banana.display.table_art import CREAM, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.judging import Judging
 from kit.banana.players import Seat
-from kit.drawing.marks import badge
-from kit.drawing.scene import INK, Group, Path, Rect, Scene, Shape, Text
-from kit.drawing.small_print import LARGE, LEAST
 from kit.language import _
+from kit.view.marks import badge
+from kit.view.scene import INK, Group, Path, Rect, Scene, Shape, Text
+from kit.view.small_print import LARGE, LEAST
 
 BUTTON = Rect(444, 417, 188, 41)
 

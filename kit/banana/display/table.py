@@ -14,11 +14,11 @@ from kit.banana.display.table_art import CREAM, DARK, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, PLACES, Seat, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card
-from kit.drawing import marks
-from kit.drawing.scene import INK, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
-from kit.drawing.small_print import LARGE, LEAST
-from kit.drawing.svg import Picture
 from kit.language import _
+from kit.view import marks
+from kit.view.scene import INK, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
+from kit.view.small_print import LARGE, LEAST
+from kit.view.svg import Picture
 
 SPOTS: dict[Target, Point] = {
     place: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, place in enumerate(PLACES)

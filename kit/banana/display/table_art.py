@@ -5,7 +5,7 @@ from functools import cache
 from kit.banana.display.card_art import CARD, OUTLINE, thing_art
 from kit.banana.players import Seat
 from kit.banana.rules import MAX_TOKENS
-from kit.drawing.scene import INK, WHITE, Circle, Group, Path, Rect, Shape, Text
+from kit.view.scene import INK, WHITE, Circle, Group, Path, Rect, Shape, Text
 
 WIDTH, HEIGHT = 640, 470
 CLOTH, DARK, LEAF, CREAM, SUN = "#11655c", "#0a443f", "#1a7a68", "#fff6dc", "#ffd54a"

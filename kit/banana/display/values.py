@@ -8,7 +8,7 @@ from typing import Any
 from kit.banana.card_names import card_name
 from kit.banana.display.card_art import CARD, EDGE, card_art
 from kit.banana.rules import TRUE_COLOR, TRUE_THING, Card
-from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
+from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
 
 Variables = Mapping[str, Any]
 Row = tuple[str, tuple[Card | None, ...]]

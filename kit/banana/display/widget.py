@@ -11,10 +11,10 @@ from kit.banana.display.table_art import HEIGHT, WIDTH
 from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, PLACES, aim_of, seat_players
 from kit.banana.session import Session
-from kit.drawing.scene import Scene
 from kit.language import _, pgettext
 from kit.learner_code.rulebook import Using
-from kit.widgets.board import ARROWS, Board
+from kit.view.board import ARROWS, Board
+from kit.view.scene import Scene
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
 REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kit.banana.display.table_art import TOKEN
-from kit.drawing.marks import badge
-from kit.drawing.scene import PAPER, Group, Rect, Scene, Shape, Text
-from kit.drawing.svg import Picture
 from kit.flower.display.art import INSECTS
 from kit.language import _, ngettext
+from kit.view.marks import badge
+from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
+from kit.view.svg import Picture
 
 ICONS: dict[str, Shape] = {
     "butterflies": Group(INSECTS[0], scale=0.42),

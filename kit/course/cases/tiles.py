@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations
 from typing import Any, TypeVar
 
-from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display import picture
 from kit.flower.rules import CELLS, DIRECTIONS, Cell
 from kit.language import _
 from kit.learner_code.forms import literal
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 T = TypeVar("T")
 Inside = Callable[[Cell], bool]

@@ -5,12 +5,12 @@ from typing import Any
 from kit.course.cases.tiles import verdict
 from kit.course.mistakes import lesson_00_play as mistakes
 from kit.course.solutions import insects_in_hand
-from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.rules import CELLS
 from kit.language import _
 from kit.learner_code.forms import NUMBER
 from kit.tutor.exercise import Arguments, Exercise
+from kit.view.svg import Picture
 
 
 def _draw(case: Arguments, expected: int, actual: Any) -> Picture:

@@ -8,12 +8,12 @@ from kit.course.cases import tiles
 from kit.course.cases.tiles import BOARD
 from kit.course.mistakes import lesson_01_board as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.layouts import shuffled_flowers
 from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers
 from kit.language import _
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="01_board")
 

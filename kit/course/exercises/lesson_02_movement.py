@@ -9,12 +9,12 @@ from kit.course.cases import tiles
 from kit.course.cases.tiles import BOARD, COLUMN_LINES, ROW_LINES, around
 from kit.course.mistakes import lesson_02_movement as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
 from kit.flower.rules import CELLS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="02_movement")
 

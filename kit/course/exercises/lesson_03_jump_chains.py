@@ -9,12 +9,12 @@ from kit.course.cases.jumps import Path, chain_boards, is_shortest_chain, jumps,
 from kit.course.cases.tiles import around
 from kit.course.mistakes import lesson_03_jump_chains as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.flower import rules
 from kit.flower.display.picture import draw
 from kit.flower.rules import CELLS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="03_jump_chains")
 

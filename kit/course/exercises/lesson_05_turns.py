@@ -7,10 +7,10 @@ from typing import Any
 from kit.course.cases.tally_picture import Row, tally
 from kit.course.mistakes import lesson_05_turns as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.flower.rules import SIDES, match_winner
 from kit.language import _, ngettext
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="05_turns")
 _SIDE_LABELS = (_("Butterflies"), _("Firebugs"))

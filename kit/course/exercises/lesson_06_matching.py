@@ -10,9 +10,9 @@ from kit.banana.rules import COLORS, FACES, THINGS, Card, flip, matches
 from kit.course.cases.cards import PILES, task_pairs, telling_cards
 from kit.course.mistakes import lesson_06_matching as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.language import _
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="06_matching")
 

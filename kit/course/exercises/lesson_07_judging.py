@@ -12,9 +12,9 @@ from kit.course.cases.cards import task_pairs, telling_cards
 from kit.course.cases.tally_picture import Row, counted, tally
 from kit.course.mistakes import lesson_07_judging as mistakes
 from kit.course.rule_exercise import rule_exercise
-from kit.drawing.svg import Picture
 from kit.language import _, ngettext
 from kit.tutor.exercise import Arguments
+from kit.view.svg import Picture
 
 _exercise = partial(rule_exercise, lesson="07_judging")
 

@@ -5,12 +5,12 @@ from itertools import product
 from typing import Any
 
 from kit.course.cases.tiles import differences
-from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.rules import COLS
 from kit.language import _
 from kit.learner_code.forms import Form, or_none, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.view.svg import Picture
 
 _extra = partial(Exercise, lesson="00_play", extra=True)
 

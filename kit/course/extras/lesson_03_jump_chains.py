@@ -8,12 +8,12 @@ from kit import flower
 from kit.course.cases import jumps, tiles
 from kit.course.cases.tiles import BOARD, shifted
 from kit.course.exercises.lesson_03_jump_chains import JUMP_TARGETS, SINGLE_JUMPS
-from kit.drawing.svg import Picture
 from kit.flower.contracts import tidy_cell
 from kit.flower.rules import CELLS, DIRECTIONS, Cell, single_jumps
 from kit.language import _
 from kit.learner_code.forms import Form, WrongShape, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.view.svg import Picture
 
 
 def tile_behind(start: Cell, direction: Cell) -> Cell:

@@ -6,11 +6,11 @@ from typing import Any
 from kit import flower
 from kit.course.cases import tiles
 from kit.course.exercises.lesson_04_scoring import FOUR_FLOWERS, ROUND_POINTS
-from kit.drawing.svg import Picture
 from kit.flower.rules import COLS, Cell, Flowers
 from kit.language import _
 from kit.learner_code.forms import Form, members, word
 from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.view.svg import Picture
 
 
 def count_in_column(insects: set[Cell], column: int) -> int:

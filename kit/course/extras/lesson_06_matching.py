@@ -6,10 +6,10 @@ from typing import Any
 from kit import banana
 from kit.banana.rules import Card, flip
 from kit.course.exercises.lesson_06_matching import MATCHES, WANTED
-from kit.drawing.svg import Picture
 from kit.language import _
 from kit.learner_code.forms import Form, set_of, word
 from kit.tutor.exercise import Arguments, Mistake
+from kit.view.svg import Picture
 
 
 def wanted_colors(tasks: list[Card]) -> set[str]:

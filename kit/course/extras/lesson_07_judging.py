@@ -7,10 +7,10 @@ from typing import Any
 from kit import banana
 from kit.course.cases.tally_picture import counted, tally
 from kit.course.exercises.lesson_07_judging import AWARD_TOKENS
-from kit.drawing.svg import Picture
 from kit.language import _
 from kit.learner_code.forms import Form, set_of, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.view.svg import Picture
 
 
 def leading_players(all_cards: list[int]) -> set[int]:

@@ -5,12 +5,12 @@ from typing import Any
 from kit import flower
 from kit.course.cases import tiles
 from kit.course.exercises.lesson_12_house_rules import GARDEN
-from kit.drawing.svg import Picture
 from kit.flower.contracts import CELL_SET
 from kit.flower.rules import Cell, Flowers
 from kit.language import _
 from kit.learner_code.forms import literal
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
+from kit.view.svg import Picture
 
 
 def winning_tiles(insects: set[Cell], occupied: set[Cell], flowers: Flowers, points: Function) -> set[Cell]:

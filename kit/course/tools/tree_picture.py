@@ -8,10 +8,10 @@ from itertools import count
 from textwrap import wrap
 from typing import Any
 
-from kit.drawing.marks import badge
-from kit.drawing.scene import INK, PAPER, WHITE, Group, Line, Rect, Scene, Shape, Text
-from kit.drawing.svg import Picture
 from kit.language import _
+from kit.view.marks import badge
+from kit.view.scene import INK, PAPER, WHITE, Group, Line, Rect, Scene, Shape, Text
+from kit.view.svg import Picture
 
 ACROSS, DOWN, MARGIN, NARROWEST = 56, 76, 40, 340
 FAINT = "#6f7d68"

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from kit.course.tools.tree_picture import tree_picture
-from kit.drawing.svg import Picture
 from kit.flower.actions import Action, Pass
 from kit.flower.game import Round
 from kit.language import _
+from kit.view.svg import Picture
 
 WIN = 100
 

@@ -16,7 +16,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
 from kit.learner_code.rulebook import Using
-from kit.widgets.progress_bar import bar_of
+from kit.view.progress_bar import bar_of
 
 MOST_PRINTED = 2000
 

@@ -6,12 +6,12 @@ from itertools import combinations
 from math import sqrt
 from typing import NamedTuple
 
-from kit.drawing.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
-from kit.drawing.svg import Picture
 from kit.flower.bots.records import Record
 from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
 from kit.templating import render
+from kit.view.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
+from kit.view.svg import Picture
 
 Z = 1.96  # standard deviations that hold 95%
 KEY = _("A draw counts half. With endless rounds, a score would most likely end up within its interval.")

@@ -17,7 +17,7 @@ from kit.learner_code import guard
 from kit.learner_code.forms import brief
 from kit.learner_code.program import Program
 from kit.templating import render
-from kit.widgets.progress_bar import bar_of
+from kit.view.progress_bar import bar_of
 
 MOST_FORFEITS = 3  # More would only keep the learner waiting for the same message.
 

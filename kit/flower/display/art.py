@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, sin, tau
 
-from kit.drawing.scene import WHITE, Circle, Ellipse, Group, Path, Rect, Shape
+from kit.view.scene import WHITE, Circle, Ellipse, Group, Path, Rect, Shape
 
 Art = tuple[Shape, ...]
 

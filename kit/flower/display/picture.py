@@ -5,10 +5,6 @@ from dataclasses import dataclass
 from textwrap import wrap
 from typing import Any
 
-from kit.drawing.lettering import width_of
-from kit.drawing.marks import NO_SUCH_MARK, arrows, badge, mark
-from kit.drawing.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
-from kit.drawing.svg import Picture
 from kit.errors import RuleFault
 from kit.flower.display import art
 from kit.flower.game import Round
@@ -16,6 +12,10 @@ from kit.flower.highlights import winning_cells
 from kit.flower.messages import SIDE_NAMES, cell_list, round_status
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
 from kit.language import _
+from kit.view.lettering import width_of
+from kit.view.marks import NO_SUCH_MARK, arrows, badge, mark
+from kit.view.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
+from kit.view.svg import Picture
 
 PITCH = 96  # from one tile to the next
 MARGIN = 2  # how many cells off the board can still be drawn

@@ -15,7 +15,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
 from kit.templating import render
-from kit.widgets.slides import Slides
+from kit.view.slides import Slides
 
 WIDTH = 400
 

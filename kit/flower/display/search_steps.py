@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kit.drawing.svg import Picture
 from kit.flower.display.picture import draw
 from kit.flower.game import Round
 from kit.flower.rules import Cell, single_jumps
 from kit.language import _
 from kit.learner_code import guard
 from kit.templating import render
-from kit.widgets.slides import Slides
+from kit.view.slides import Slides
+from kit.view.svg import Picture
 
 _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
 

@@ -6,9 +6,6 @@ from functools import cache
 from math import pi, sin
 from random import Random
 
-from kit.drawing.marks import STAR, arrows, cursor, mark
-from kit.drawing.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
-from kit.drawing.small_print import LARGE
 from kit.flower.actions import Move, Place, Withdraw
 from kit.flower.display import art
 from kit.flower.display.picture import PITCH, chosen, frame
@@ -16,6 +13,9 @@ from kit.flower.messages import SIDE_NAMES
 from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell
 from kit.flower.session import HOP, TURN, Flight
 from kit.language import _
+from kit.view.marks import STAR, arrows, cursor, mark
+from kit.view.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
+from kit.view.small_print import LARGE
 
 SIZE = WIDTH, HEIGHT = 640, 504
 BANNER = Rect(86, 467, 474, 32, 16)

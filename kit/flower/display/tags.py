@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
-from kit.drawing.marks import arrows
-from kit.drawing.scene import INK, WHITE, Group, Point, Rect, Scene, Shape, Text
 from kit.flower.display import art
 from kit.flower.rules import CELLS, COLS, ROWS, Cell
 from kit.language import _
+from kit.view.marks import arrows
+from kit.view.scene import INK, WHITE, Group, Point, Rect, Scene, Shape, Text
 
 Found = Any  # A cell, or a pair of cells for an arrow.
 Scenery = tuple[frozenset[Cell], frozenset[Cell], frozenset[tuple[Cell, str]]]

@@ -7,11 +7,11 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
-from kit.drawing.scene import Scene
 from kit.errors import RuleFault
 from kit.flower.actions import Move, Place, Withdraw
 from kit.flower.display.tags import Found, Scenery, TaggedBoard
 from kit.flower.rules import COLS, ROWS, Cell
+from kit.view.scene import Scene
 
 Variables = Mapping[str, Any]
 

@@ -1,6 +1,5 @@
 """The Tactic Flower widget: clicks and keys go to the session, and the session is drawn."""
 
-from kit.drawing.scene import Scene
 from kit.flower import messages
 from kit.flower.bots import levels as bots
 from kit.flower.display import table
@@ -11,7 +10,8 @@ from kit.flower.rules import COLS, ROWS, Cell
 from kit.flower.session import Session
 from kit.language import _, pgettext
 from kit.learner_code.rulebook import Using
-from kit.widgets.board import ARROWS, Board, refuse_while_checking
+from kit.view.board import ARROWS, Board, refuse_while_checking
+from kit.view.scene import Scene
 
 
 def play(

@@ -6,12 +6,12 @@ from itertools import zip_longest
 from typing import Any, Generic, TypeVar
 
 from kit import games
-from kit.drawing.scene import Scene
-from kit.drawing.svg import Picture
 from kit.templating import render
 from kit.tutor.help.recorder import Step
 from kit.tutor.help.story import Story, callers
 from kit.tutor.help.walk import Walk
+from kit.view.scene import Scene
+from kit.view.svg import Picture
 
 T = TypeVar("T", bound=Hashable)
 

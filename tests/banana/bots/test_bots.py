@@ -7,7 +7,7 @@ import pytest
 from kit import banana
 from kit.banana.bots.levels import LEVELS, Bot
 from kit.banana.bots.race import Race
-from kit.sessions.clock import SimulatedClock
+from kit.view.clock import SimulatedClock
 
 
 def first_grab_time(level, seed):

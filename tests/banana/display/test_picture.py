@@ -7,7 +7,7 @@ from kit.banana.display.card_art import PAINTS
 from kit.banana.display.picture import FAINT
 from kit.banana.display.results import RED
 from kit.banana.display.table_art import CLOTH, CREAM, DARK, SUN
-from kit.drawing.scene import INK
+from kit.view.scene import INK
 
 
 def written(picture):

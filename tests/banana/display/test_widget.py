@@ -11,10 +11,10 @@ from kit.banana.display.table import SPOTS
 from kit.banana.display.widget import BananaTable
 from kit.banana.players import seat_players
 from kit.banana.session import Session
-from kit.drawing.bounds import bounds
-from kit.drawing.scene import Group, Text
-from kit.sessions.clock import SimulatedClock
-from kit.widgets.panel import family
+from kit.view.bounds import bounds
+from kit.view.clock import SimulatedClock
+from kit.view.panel import family
+from kit.view.scene import Group, Text
 
 TASKS = [("yellow", "strawberry"), ("green", "whale")]  # red or blue, bananas or frogs
 RIGHT, WRONG = ("red", "hat"), ("pink", "hat")

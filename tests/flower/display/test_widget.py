@@ -8,9 +8,9 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 
 import kit
 from kit import flower
-from kit.drawing.scene import Group
 from kit.flower.display import art, table
 from kit.learner_code import guard
+from kit.view.scene import Group
 
 
 def face_of(board, cell):

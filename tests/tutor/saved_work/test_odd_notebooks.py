@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from grading.builders import grade
+from classroom.builders import grade
 
 import kit
 from kit.tutor import catalog, checker

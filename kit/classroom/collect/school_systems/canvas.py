@@ -1,0 +1,45 @@
+"""Canvas: `żakzofia_LATE_3143_207797_x.ipynb`, with the user's id and then the upload's."""
+
+import re
+from collections.abc import Iterator
+
+from kit.classroom.collect import names
+from kit.classroom.collect.claim import Claim
+from kit.classroom.collect.contents import Shelf
+from kit.classroom.collect.tree import Folder
+from kit.language import _
+
+TITLE = "Canvas"
+NAME = re.compile(
+    r"(?P<name>\S*?)_(?:LATE_|late_)?"
+    r"(?!20[23]\d[01]\d[0-3]\d_[0-2]\d{5}_)"  # photo_20260302_101500_1.jpg is a date and a time.
+    r"(?P<id>\d+)_(?:(?P<upload>[1-9]\d*)_(?P<own>.+)|(?:text|link)\.html)"
+)
+ANONYMOUS = re.compile(
+    r"(?:LATE_)?(?P<name>anon_(?P<id>[A-Za-z0-9]{5}))_(?:(?P<upload>\d+)_(?P<own>.+)|(?:text|link)\.html)"
+)
+
+
+def recognizes(folder: Folder, shelf: Shelf) -> bool:
+    """Anybody may put numbers in a name, so it takes two people, or one with a number that is no year."""
+    found = [claim for claim in claims(folder, shelf) if not names.names_the_work(claim.name)]
+    return any(
+        (claim.handed_in >= 100 and not 2020 <= claim.handed_in < 2040)
+        or (claim.name != found[0].name and claim.id != found[0].id and claim.handed_in != found[0].handed_in)
+        or (claim.handed_in and claim.own_name[:2].isdigit() and names.is_given(claim.own_name.split(".")[0]))
+        for claim in found
+        if names.words(claim.name)
+    )
+
+
+def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+    for child in folder.children:
+        if match := ANONYMOUS.fullmatch(child.name) or NAME.fullmatch(child.name):
+            # Canvas numbers uploads in order, gives every file the time of the download, and calls the
+            # second upload of helper.py helper-1.py.
+            own = re.sub(r"-\d+\.py$", ".py", match["own"] or "")
+            upload = float((match["upload"] or "0")[:15])
+            is_late = re.search(r"(^|_)late_", child.name[: match.start("id")], re.I)
+            note = _("Canvas says that this was handed in late.") if is_late else ""
+            name = match["name"] or match["id"]
+            yield Claim(child, name, id=match["id"], own_name=own, handed_in=upload, note=note)

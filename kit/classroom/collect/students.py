@@ -1,0 +1,140 @@
+"""One row for each student: joins the parts of their work, and tells namesakes apart."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+
+from kit.classroom.collect import names
+from kit.classroom.collect.claim import Claim
+from kit.classroom.collect.contents import Shelf
+from kit.classroom.collect.tree import File
+from kit.language import _
+
+NAMESAKE = _("Another hand-in has this name. They may be two students, so each has a row.")
+
+
+@dataclass(eq=False)
+class HandIn:
+    """All of one student's work. `student` is unlike any other in the class."""
+
+    student: str
+    claims: list[Claim]
+    notes: list[str] = field(default_factory=list)  # For the teacher: any doubt about who this is.
+    shared: list[File] = field(default_factory=list)  # Modules that lie beside the whole class's notebooks.
+
+    @property
+    def files(self) -> list[File]:
+        return [file for claim in self.claims for file in claim.node.files()]
+
+    @property
+    def first(self) -> Claim:
+        return self.claims[0]
+
+
+def one_each(claims: list[Claim], shelf: Shelf) -> list[HandIn]:
+    by_name: dict[str, list[HandIn]] = defaultdict(list)
+    parts = _surely_one(claims, shelf)
+    classes: dict[str, Counter[str]] = defaultdict(Counter)
+    for part in parts:
+        classes[part.first.place][part.student] += 1
+    for part in parts:
+        namesakes = by_name[part.student]
+        others = namesakes if classes[part.first.place][part.student] == 1 else []
+        same = [one for one in others if all(_is_one(claim, part, classes, shelf) for claim in one.claims)]
+        if len(same) == 1:
+            if not any(_are_weeks(claim.place, part.first.place, classes) for claim in same[0].claims):
+                places = ", ".join(dict.fromkeys(claim.place for claim in same[0].claims + part.claims))
+                same[0].notes.append(
+                    _("Work under this name was taken for one student's: {places}", places=places)
+                )
+            same[0].claims += part.claims
+        else:
+            namesakes.append(part)
+    _tell_apart(by_name)
+    everybody = [hand_in for namesakes in by_name.values() for hand_in in namesakes]
+    for hand_in in everybody:
+        hand_in.notes[:0] = dict.fromkeys(claim.note for claim in hand_in.claims if claim.note)
+    return sorted(everybody, key=lambda hand_in: names.alphabetical(hand_in.student))
+
+
+def _surely_one(claims: list[Claim], shelf: Shelf) -> list[HandIn]:
+    """Joins what has one id, or one name and number, or one name in one place."""
+    joined: dict[object, HandIn] = {}
+    for claim in claims:
+        key: object = (claim.name, claim.number, claim.place)
+        if claim.id:
+            key = (claim.system, claim.id)
+        elif claim.number and claim.system == "moodle":
+            key = (claim.name, claim.number)
+        elif key in joined and _could_be_two(joined[key], claim, shelf):
+            key = claim
+        joined.setdefault(key, HandIn(claim.name, [])).claims.append(claim)
+    return list(joined.values())
+
+
+def _could_be_two(earlier: HandIn, claim: Claim, shelf: Shelf) -> bool:
+    """Two packs from "Ana" that answer the same exercises. One learner's have some saved file in common."""
+    if claim.system != "packs" or len(names.words(claim.name)) > 1:
+        return False
+    old, new = earlier.files, list(claim.node.files())
+    saved = [{(f.name, f.modified) for f in files if shelf.answered([f])} for files in (old, new)]
+    return saved[0].isdisjoint(saved[1]) and not shelf.answered(old).isdisjoint(shelf.answered(new))
+
+
+def _is_one(claim: Claim, part: HandIn, classes: dict[str, Counter[str]], shelf: Shelf) -> bool:
+    """For work under one name that no id ties together."""
+    here, there = claim.place, part.first.place
+    if (claim.id and part.first.id and claim.system == part.first.system) or names.names_the_work(claim.name):
+        return False
+    if classes[here][claim.name] > 1:
+        return False
+    groups = _groups(here), _groups(there)
+    if all(groups) and groups[0] != groups[1]:
+        return False
+    if _are_weeks(here, there, classes):
+        return True
+    if min(len(classes[here]), len(classes[there])) > 2:  # Two classes that share nobody else.
+        return False
+    return shelf.answered(claim.node.files()).isdisjoint(shelf.answered(part.files))
+
+
+def _are_weeks(here: str, there: str, classes: dict[str, Counter[str]]) -> bool:
+    """Whether two places hold one class's work: by their names, or because most of their students agree."""
+    steps = set(_steps(here)) ^ set(_steps(there))
+    if any(map(names.names_a_batch, steps)):
+        return True
+    fewer, more = sorted((classes[here], classes[there]), key=len)
+    common = sum(name in more for name in fewer)
+    return common > 1 and 2 * common > len(fewer)
+
+
+def _steps(place: str) -> list[str]:
+    return [step.removesuffix(".zip") for step in place.split("/")]
+
+
+def _groups(place: str) -> set[str]:
+    return {names.plain(step) for step in _steps(place) if names.names_a_group(step)}
+
+
+def _tell_apart(by_name: dict[str, list[HandIn]]) -> None:
+    taken = {name for name, namesakes in by_name.items() if len(namesakes) == 1}
+    for name, namesakes in by_name.items():
+        if len(namesakes) == 1:
+            continue
+        firsts = [hand_in.first for hand_in in namesakes]
+        choices = [
+            [claim.id or (claim.number if claim.system == "moodle" else "") for claim in firsts],
+            [", ".join(filter(names.names_a_group, _steps(claim.place))) for claim in firsts],
+            [_steps(claim.place)[-1] for claim in firsts],
+            [claim.node.name for claim in firsts],
+            [claim.node.where for claim in firsts],
+        ]
+        marks = next(
+            (marks for marks in choices if all(marks) and len(set(marks)) == len(marks)), choices[-1]
+        )
+        for hand_in, mark in zip(namesakes, marks, strict=True):
+            hand_in.student = f"{name} ({mark})"
+            while hand_in.student in taken:
+                hand_in.student += "+"
+            taken.add(hand_in.student)
+            if not all(claim.id for claim in firsts):
+                hand_in.notes.append(NAMESAKE)

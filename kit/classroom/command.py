@@ -1,0 +1,123 @@
+"""The options of `kit grade`. Its machinery is imported only when it runs, so that `kit --help` is quick."""
+
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import click
+
+from kit.classroom.errors import GradingError
+from kit.language import _
+
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+hand_ins = click.argument(
+    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
+)
+
+
+@click.command(
+    help=_(
+        "Grade notebooks, folders or zips, and write a class report.\n\n"
+        "A PATH may be a download from the school's system, an nbgrader course, or a folder or zip with "
+        "a file, a folder or a zip for each student. The hand-ins are never changed."
+    )
+)
+@hand_ins
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=FOLDER,
+    help=_("Where to write the grades, the class report and the feedback pages."),
+)
+@click.option(
+    "--lesson",
+    "--lessons",
+    "lessons",
+    metavar="LESSON",
+    multiple=True,
+    help=_("Count only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course."),
+)
+@click.option(
+    "--roster",
+    metavar="FILE",
+    type=FILE,
+    help=_("A class list, Moodle's grading worksheet or Canvas's gradebook. It is filled in, in DIR/upload."),
+)
+@click.option("--assignment", metavar="TITLE", help=_("Which column of Canvas's gradebook gets the marks."))
+@click.option(
+    "--layout",
+    metavar="NAME",
+    type=str.lower,
+    help=_(
+        "What made the download, if the kit takes it for something else: moodle, canvas, blackboard, "
+        "brightspace, teams, classroom, nbgrader, packs or folders."
+    ),
+)
+@click.option("--watch", is_flag=True, help=_("Keep the report current while the files change."))
+@click.option(
+    "--exercises",
+    "exercise_files",
+    metavar="FILE",
+    multiple=True,
+    type=FILE,
+    help=_("A Python file that adds exercises of your own."),
+)
+@click.option("--hide-names", is_flag=True, help=_("Have the class report open with names hidden."))
+@click.option("--require-sandbox", is_flag=True, help=_("Grade nothing unless bubblewrap works."))
+@click.option(
+    "--time-limit",
+    metavar="SECONDS",
+    type=click.FloatRange(1, 3600),
+    default=25,
+    show_default=True,
+    help=_("The most that one exercise may take. Waiting for a busy processor does not count."),
+)
+@click.option(
+    "--jobs", metavar="N", type=click.IntRange(1), help=_("Students at once. The default is one a core.")
+)
+def grade(watch: bool, **chosen: Any) -> None:
+    from kit.classroom.options import Options
+
+    with plain_errors():
+        if watch:
+            from kit.classroom.watch import watch_class
+
+            watch_class(Options(**chosen), click.echo)
+        else:
+            from kit.classroom.grade import grade_class
+
+            grade_class(Options(**chosen), click.echo)
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """For a command that runs students' code: one clear message for a fault, and a clean end."""
+    try:
+        with _ending_like_ctrl_c():
+            yield
+    except GradingError as error:
+        raise click.ClickException(str(error)) from None
+    except OSError as error:
+        raise click.ClickException(
+            _("The computer failed, so no results were written: {cause}", cause=error)
+        ) from None
+
+
+@contextmanager
+def _ending_like_ctrl_c() -> Iterator[None]:
+    """Clean up after students' processes also when the terminal is closed or the command is terminated."""
+    on_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    changed = [number for number in numbers if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in changed:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in changed:
+            signal.signal(number, signal.SIG_DFL)

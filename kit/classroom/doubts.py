@@ -1,0 +1,74 @@
+"""Signs that the teacher gave the wrong lesson or roster, so that an upload would spoil real marks."""
+
+from collections.abc import Iterable, Sequence
+
+from kit.classroom.collect.hand_ins import Collection
+from kit.classroom.errors import GradingError
+from kit.classroom.results import Result
+from kit.classroom.roster.matching import Matches
+from kit.classroom.roster.roster import Roster
+from kit.language import _
+from kit.tutor import catalog
+
+OTHER_NUMBERS = _(
+    "No number in the download is in the worksheet. Is it another assignment's? Names were used."
+)
+
+
+def refuse_another_class(roster: Roster, matches: Matches, hand_ins: int) -> None:
+    """A download may hold more classes than the roster, or only a few of its students."""
+    fitting = hand_ins - len(matches.strangers)
+    expected = hand_ins if matches.is_by_names_alone else min(hand_ins, len(roster.people))
+    if 2 * fitting < expected:
+        raise GradingError(
+            _(
+                "Hand-ins that fit somebody in {file}: {count} of {all}. Is it another class's? "
+                "Nothing was written. Give this class's roster, or leave out --roster.",
+                file=roster.sheet.name,
+                count=fitting,
+                all=hand_ins,
+            )
+        )
+
+
+def without_answers(results: Sequence[Result]) -> list[str]:
+    """Those who answered nothing that counts, if they are most of the class. A few such are ordinary."""
+    readable = [result for result in results if result.is_readable and result.marks]
+    blank = [one.student for one in readable if all(m.status == "unsolved" for m in one.marks.values())]
+    return blank if 2 * len(blank) > len(readable) else []
+
+
+def about_lessons(found: Collection, results: Sequence[Result], counted: Sequence[str], chosen: bool) -> str:
+    """What to tell the teacher if the lessons that count are not those that came in."""
+    if blank := without_answers(results):
+        doubt = _(
+            "Hand-ins with no answer to any exercise that counts: {count} of {all}.",
+            count=len(blank),
+            all=len(results),
+        )
+        files = [file for one in found.hand_ins if one.student in blank for file in one.files]
+        there = _lessons(found.shelf.answered(files) or found.shelf.exercises(files)) - _lessons(counted)
+        guess = _("Did you mean --lesson {numbers}?", numbers=_numbers(there))
+        return f"{doubt} {guess}" if there else doubt
+    started = _lessons(counted) & {lesson for result in results for lesson in result.started}
+    if not chosen and 0 < len(started) < len(_lessons(counted)):
+        return _(
+            "Marks are out of the whole course. To count only what came in, add: --lesson {numbers}",
+            numbers=_numbers(started),
+        )
+    return ""
+
+
+def refuse_zeros(doubt: str, roster: Roster, results: Sequence[Result], chosen: bool) -> None:
+    """Nobody has answered, or a school system would get one lesson's marks as a share of the whole course."""
+    nobody_answered = len(without_answers(results)) == sum(result.is_readable for result in results)
+    if doubt and (nobody_answered or (roster.system and not chosen)):
+        raise GradingError(doubt + "\n" + _("Nothing was written, so that no wrong marks get uploaded."))
+
+
+def _lessons(exercises: Iterable[str]) -> set[str]:
+    return {exercise.lesson for exercise in map(catalog.find, exercises) if not exercise.extra}
+
+
+def _numbers(lessons: set[str]) -> str:
+    return ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in sorted(lessons))

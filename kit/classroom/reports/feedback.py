@@ -1,0 +1,59 @@
+"""One student's feedback: a page, or Markdown where the school's system takes only a notebook."""
+
+import os
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from textwrap import fill, indent
+
+from kit.classroom.collect import names
+from kit.classroom.reports import pages
+from kit.classroom.results import Result
+from kit.language import _
+
+WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
+
+
+def write(path: Path, result: Result, *, chosen: bool) -> None:
+    """Unless the teacher has `chosen` the lessons, the page shows only those that were started."""
+    every = pages.by_lesson(result.every_mark)
+    shown = {lesson: its for lesson, its in every.items() if chosen or lesson in result.started}
+    untouched = [lesson for lesson in every if lesson not in shown]
+    pages.write("feedback.html", path, result=result, lessons=shown, untouched=untouched)
+
+
+def as_markdown(result: Result, *, pictures: bool) -> list[str]:
+    """A text for each cell. All that comes from the student is indented, and so shown as plain text."""
+    total = _("Exercises passed: {total} of {possible}.", total=result.total, possible=len(result.marks))
+    again = _("Your hand-in could not be read. Please hand in your notebook again.")
+    cells = [f"# {_('Feedback')}\n\n{total if result.is_readable else again}\n"]
+    for name, mark in result.every_mark.items() if result.is_readable else []:
+        aside = " " + _("(an extra, not in the total)") if name in result.extras else ""
+        text = f"### {pages.SIGNS[mark.status]} `{name}`: {pages.WORDS[mark.status]}{aside}\n"
+        if mark.is_failing:
+            text += "\n" + indent(f"{fill(mark.message, 90)}\n\n{mark.details}".strip(), "    ") + "\n"
+        if mark.svg and pictures:
+            text += f"\n![{_('The failing case')}]({pages.data_uri(mark.svg)})\n"
+        cells.append(text)
+    return cells + [indent(fill(note, 90), "    ") for note in result.problems + result.notes]
+
+
+def file_names(students: Iterable[str]) -> dict[str, str]:
+    """A name for each page that every file system accepts, and tells from the others."""
+    chosen: dict[str, str] = {}
+    taken: set[str] = set()
+    for student in students:
+        stem = re.sub(r"[^\w ()-]", "_", student)[:50].strip(" -") or "_"
+        try:
+            os.fsencode(stem)
+        except UnicodeEncodeError:
+            stem = re.sub(r"[^ -~]", "_", names.plain(stem))
+        if WINDOWS_DEVICE.fullmatch(stem):
+            stem += "_"
+        name, copy = stem, 1
+        while (plain := names.plain(name)) in taken:
+            copy += 1
+            name = f"{stem} ({copy})"
+        taken.add(plain)
+        chosen[student] = f"{name}.html"
+    return chosen

@@ -1,0 +1,51 @@
+"""What a worker does for `kit grade`: loads a student's notebook and checks the exercises in job.json.
+
+It says what it is about to do before each step, so that a crash or a hang costs only that step.
+"""
+
+import json
+import pickle
+from pathlib import Path
+
+from kit import games
+from kit.classroom.run.server import Channel
+from kit.tutor import catalog, loader
+
+JOB = "kit-job.json"
+# A teacher's files lie where libraries do, so that their solutions are refused like the kit's.
+OWN = "site-packages"
+
+
+def prepare(shared: Path) -> None:
+    """All that is the same for every student."""
+    for file in sorted(shared.glob(f"{OWN}/*/*")):
+        catalog.add_exercises_from(file)
+    for built in shared.glob("*.cases"):
+        exercise = catalog.find(built.stem)
+        vars(exercise)["examples"] = pickle.loads(built.read_bytes())  # It is a cached property, as is this:
+        exercise.answer_form  # noqa: B018
+    for game in games.GAMES:
+        game.room("rules")
+
+
+def work(channel: Channel) -> None:
+    job = json.loads(Path(JOB).read_text(encoding="utf-8"))
+    Path(JOB).unlink()
+
+    def allow(number: int) -> bool:
+        if number in job["skip"]:
+            return False
+        channel.send(statement=number)
+        return True
+
+    notebook = loader.load(job["cells"], job["exercises"], allow=allow)
+    for name in job["exercises"]:
+        channel.send(checking=name)
+        report = notebook.report(name)
+        channel.send(
+            status=report.status,
+            mistake=report.mistake or "",
+            message=report.message[:5000],
+            details=report.details[:10_000],
+            svg=getattr(report.picture, "svg", ""),
+        )

@@ -1,0 +1,79 @@
+"""Who takes part: the students who handed in a bot, and the kit's own bots as yardsticks."""
+
+import hashlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from kit.classroom.collect.hand_ins import Collection
+from kit.classroom.collect.work import Work
+from kit.classroom.errors import GradingError
+from kit.flower.bots.contest import ENTRY
+from kit.flower.bots.levels import LEVELS
+from kit.language import _
+from kit.tutor import catalog
+from kit.tutor.notebooks import Saved, choose
+from kit.tutor.saved_work.notebook_file import UnreadableNotebook
+
+SEQUEL = "10_search"  # A bot in this lesson is an improvement on the one in its own.
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A student's notebook with the files beside it, or else one of the kit's levels."""
+
+    name: str
+    notebook: str = ""
+    cells: Sequence[str] = field(default=(), repr=False)
+    files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    level: str | None = None
+
+
+def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:
+    """The entries, and for each student who has none, the reason."""
+    entries, without = [], {}
+    for hand_in in found.hand_ins:
+        work = Work(hand_in, found.shelf)
+        if not (notebook := _with_the_bot(work)):
+            without[hand_in.student] = _why_none(work)
+            continue
+        file = work.notebooks[notebook]
+        try:
+            entries.append(
+                Entry(hand_in.student, notebook.name, found.shelf.cells(file), work.beside(notebook))
+            )
+        except UnreadableNotebook as error:
+            raise GradingError(error.about(file.where)) from None
+    return entries, without
+
+
+def yardsticks(words: Iterable[str]) -> list[Entry]:
+    levels = {level.strip().lower() for word in words for level in word.split(",")}
+    for level in sorted(levels - LEVELS.keys()):
+        raise GradingError(
+            _("There is no level {level!r}. Choose from {levels}.", level=level, levels=", ".join(LEVELS))
+        )
+    return [Entry(_("Kit: {level}", level=level), level=level) for level in LEVELS if level in levels]
+
+
+def secret_of(entries: Iterable[Entry], seed: int) -> str:
+    """All chance flows from this. A bot can guess the seed but not the others' code, so not the deals."""
+    code = sorted(ascii(list(entry.cells)) for entry in entries if not entry.level)
+    return hashlib.sha256(ascii((seed, code)).encode()).hexdigest()
+
+
+def _with_the_bot(work: Work) -> Saved | None:
+    written = [notebook for notebook in work.notebooks if notebook.defines.get(ENTRY)]
+    usual = choose(written).get(ENTRY)
+    sequels = [one for one in written if one.is_lesson(SEQUEL) and usual and one.attempt >= usual.attempt]
+    return choose(sequels).get(ENTRY, usual)
+
+
+def _why_none(work: Work) -> str:
+    has_readable = any(not notebook.problem for notebook in work.notebooks)
+    for notebook in work.notebooks:
+        may_hold_it = notebook.is_lesson(catalog.find(ENTRY).lesson) or notebook.is_lesson(SEQUEL)
+        if notebook.problem and (may_hold_it or not has_readable):
+            return notebook.problem
+    if any(ENTRY in notebook.defines for notebook in work.notebooks):
+        return _("my_bot is not written yet, or its name is misspelled.")
+    return _("No function called my_bot was handed in.")

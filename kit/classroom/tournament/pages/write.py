@@ -1,0 +1,145 @@
+"""Writes a tournament's files. Jinja escapes every name, and the scripts set them only as text."""
+
+import csv
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import get_args
+
+from kit import templating
+from kit.classroom.reports import feedback
+from kit.classroom.reports.tables import as_text
+from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.pages import replays
+from kit.classroom.tournament.play import pairing
+from kit.classroom.tournament.play.referee import MOST_FINAL_ROUNDS, Played
+from kit.classroom.tournament.results import Results, Row
+from kit.flower.bots.contest import MAX_ACTIONS
+from kit.flower.bots.turning_point import Kind, TurningPoint, turning_point
+from kit.language import _
+
+PROJECTOR, STANDINGS, NOT_ENTERED, LEARNERS = (
+    "tournament.html",
+    "standings.csv",
+    "not_entered.csv",
+    "learners",
+)
+COLUMNS = [
+    "rank",
+    "student",
+    "score",
+    "low",
+    "high",
+    "won",
+    "drawn",
+    "lost",
+    "forfeits",
+    "bot",
+    "file",
+    "note",
+]
+LOSSES_SEARCHED = 6
+
+
+def file_names(students: Sequence[Entry]) -> list[str]:
+    return [PROJECTOR, STANDINGS, NOT_ENTERED, *_learners_pages(students).values()]
+
+
+def borrowing() -> str:
+    return _("This bot asks one of the kit's bots what to do.")
+
+
+def everything(folder: Path, results: Results, *, hide_names: bool) -> None:
+    _sheet(folder / STANDINGS, COLUMNS, (_cells(row, results) for row in results.table))
+    _sheet(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
+    _projector(folder / PROJECTOR, results, hide_names)
+    (folder / LEARNERS).mkdir()
+    pages = _learners_pages(row.entry for row in results.table if not row.entry.level)
+    for row in results.table:
+        if not row.entry.level:
+            _learner(folder / pages[row.entry.name], row, results, hide_names)
+
+
+def _learners_pages(students: Iterable[Entry]) -> dict[str, str]:
+    names = feedback.file_names(sorted(entry.name for entry in students))
+    return {student: f"{LEARNERS}/{name}" for student, name in names.items()}
+
+
+def _cells(row: Row, results: Results) -> list[object]:
+    entry, tally = row.entry, row.tally
+    shares = [f"{share:.4f}" for share in (tally.score, *tally.interval)]
+    notes = [reason for reason, _count in row.forfeits.most_common(1)]
+    notes += [borrowing()] * (entry in results.borrowers)
+    facts = [row.forfeits.total(), row.number or "", entry.notebook, " ".join(notes)]
+    return [row.rank or "", entry.name, *shares, *tally, *facts]
+
+
+def _sheet(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file).writerows([header, *([as_text(str(cell)) for cell in row] for row in rows)])
+
+
+def _alias(row: Row) -> str:
+    return row.entry.name if row.entry.level else _("Bot {number}", number=row.number)
+
+
+def _projector(path: Path, results: Results, hide_names: bool) -> None:
+    places = {row.entry: place for place, row in enumerate(results.table)}
+
+    def replay(played: Played) -> dict[str, object]:
+        seats = [places[entry] for entry in played.seats]
+        return replays.replay_of(results.record(played)) | {"seats": seats, "forfeit": bool(played.forfeit)}
+
+    data = {
+        "bots": [
+            {"name": row.entry.name, "alias": _alias(row), "rank": row.rank, "tally": row.tally}
+            | {"score": row.tally.score, "interval": row.tally.interval}
+            for row in results.table
+        ],
+        "rounds": list(map(replay, results.rounds)),
+        "final": list(map(replay, results.final)),
+        "champion": places[results.champion],
+        "hideNames": hide_names,
+    }
+    opponents = pairing.opponents(len(places))
+    _page("projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS)
+
+
+def _learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
+    data, turn = None, None
+    if lesson := _most_instructive(row, results):
+        played, turn = lesson
+        record, rows = results.record(played), {one.entry: one for one in results.table}
+        names = [
+            _alias(rows[one]) if hide_names and one is not row.entry else one.name for one in played.seats
+        ]
+        before = record.positions()[turn.played]
+        data = replays.replay_of(record) | {"forfeit": bool(played.forfeit), "names": names}
+        data |= {"turn": turn.played, "better": turn.better and replays.written(before, turn.better)}
+    _page(
+        "learner.html",
+        path,
+        data=data,
+        row=row,
+        alias=_alias(row),
+        turn=turn,
+        reason=lesson and lesson[0].forfeit,
+        borrows=row.entry in results.borrowers,
+    )
+
+
+def _most_instructive(row: Row, results: Results) -> tuple[Played, TurningPoint] | None:
+    """Of a few lost rounds, forfeits and short ones first, the one with the plainest lesson."""
+    lost = [played for played in row.rounds if played.loser is row.entry]
+    lost.sort(key=lambda played: (not played.forfeit, len(played.actions)))
+    turns = [(played, turning_point(results.record(played))) for played in lost[:LOSSES_SEARCHED]]
+    return min(turns, key=lambda found: get_args(Kind).index(found[1].kind), default=None)
+
+
+def _page(template: str, path: Path, **values: object) -> None:
+    page = templating.render(
+        f"classroom/tournament/pages/templates/{template}",
+        pictures=replays.pictures(),
+        max_actions=MAX_ACTIONS,
+        **values,
+    )
+    path.write_text(page, encoding="utf-8", errors="replace")

@@ -1,0 +1,140 @@
+"""What runs in a bot's own process: it loads the notebook, and answers each view with an action's number.
+
+Every round begins with the bot as it was loaded. The deals come again, so a bot that could keep notes from
+one round to the next would know the hidden flowers.
+"""
+
+import gc
+import json
+import os
+import pickle
+import random
+import sys
+from base64 import b64decode
+from contextlib import nullcontext
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from kit.classroom.run.server import Channel
+from kit.flower.bots import contest
+from kit.flower.bots.contest import ENTRY
+from kit.flower.bots.levels import Bot, Computer
+from kit.flower.game import Position, Round
+from kit.learner_code import stand_ins
+from kit.learner_code.limits import seconds_used
+from kit.learner_code.sampling import sampling
+from kit.tutor import catalog, loader
+
+JOB = "kit-job.json"
+FORKS = sys.platform == "linux"
+# Counting steps makes a bot six times slower. An action that is over this soon has hardly had time to take
+# too many, so counting begins only once one is not.
+UNCOUNTED_SECONDS = 0.03
+
+_chance = random.Random(0)
+
+
+def prepare(shared: Path) -> None:
+    """Fill the engine's caches once, and have `random.Random()` and `random.seed()` follow the seed too."""
+    catalog.everything()
+    for deal in range(60):
+        position = Round.deal(deal)
+        for _action in range(contest.MAX_ACTIONS):
+            position = (
+                position.apply(_chance.choice(actions)) if (actions := position.actions()) else position
+            )
+    usual = random.Random.seed
+
+    def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
+        usual(self, _chance.getrandbits(64) if a is None else a, version)
+
+    random.Random.seed = seed  # type: ignore[method-assign]
+    random.seed = partial(seed, vars(random)["_inst"])
+
+
+def work(channel: Channel) -> None:
+    job = json.loads(Path(JOB).read_text(encoding="utf-8"))
+    Path(JOB).unlink()
+    loaded = _load(job, channel)
+    channel.send(loaded=True, problem="" if ENTRY in loaded.functions else _problem(loaded))
+    files = _files()
+    gc.freeze()
+    while True:
+        order = channel.receive()
+        if not FORKS:
+            _play(loaded, order, channel)
+            loaded = _load(job, None)
+            gc.collect()  # The last round's scratch folder goes with it.
+        elif child := os.fork():
+            if os.waitpid(child, 0)[1] != 0:
+                return
+        else:
+            status = 1
+            try:
+                channel.adopt()
+                _play(loaded, order, channel)
+                status = 0
+            finally:
+                os._exit(status)
+        channel.send(fresh=not FORKS or _files() == files)
+
+
+def _load(job: dict[str, Any], channel: Channel | None) -> loader.Work:
+    def allow(number: int) -> bool:
+        if channel and number not in job["skip"]:
+            channel.send(statement=number)
+        return number not in job["skip"]
+
+    _seed(0)
+    return loader.load(job["cells"], [ENTRY], allow=allow)
+
+
+def _problem(loaded: loader.Work) -> str:
+    return loaded.report(ENTRY).message[:1000]
+
+
+def _play(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> None:
+    bot: Bot = loaded.functions[ENTRY]
+    history: tuple[Position, ...] = ()
+    with (
+        loaded.rescued.get(ENTRY, loaded.fresh).entered(),
+        stand_ins.kept(),
+        nullcontext(False) if order["counted"] else sampling(Computer.__call__) as uncounted,
+    ):
+        _seed(order["seed"])
+        channel.send(begun=True)
+        while "view" in (asked := channel.receive()):
+            view = pickle.loads(b64decode(asked["view"]))
+            history += view.history
+            began = seconds_used()
+            answer = contest.answer(
+                bot,
+                replace(view, history=history),
+                uncounted_seconds=UNCOUNTED_SECONDS if uncounted else None,
+            )
+            seconds = seconds_used() - began
+            channel.send(
+                token=asked["token"],
+                action=answer.action and view.actions().index(answer.action),
+                forfeit=answer.forfeit,
+                count=uncounted and (answer.overran or seconds > UNCOUNTED_SECONDS),
+                steps=answer.steps,
+                stalled=seconds > contest.ACTION_BUDGET.seconds,
+                borrowed=answer.borrowed,
+            )
+
+
+def _seed(seed: int) -> None:
+    _chance.seed(seed)
+    random.seed()
+    if "numpy" in sys.modules:
+        import_module("numpy.random").seed(_chance.getrandbits(32))
+
+
+def _files() -> list[tuple[str, int]]:
+    """Enough to notice that a round has left something in the folder."""
+    paths = [os.path.join(folder, name) for folder, _inner, names in os.walk(".") for name in (".", *names)]
+    return [(path, os.lstat(path).st_ctime_ns) for path in paths]

@@ -1,0 +1,128 @@
+"""Holds the hidden flowers, shows each bot its view, and plays rounds to their end."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from kit.classroom.run.workers import Workers
+from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.play.pairing import BLOCK
+from kit.classroom.tournament.play.players import (
+    Crash,
+    Forfeit,
+    Habits,
+    Player,
+    Recount,
+    Stall,
+    StudentsBot,
+    Yardstick,
+)
+from kit.flower.actions import Action
+from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS
+from kit.flower.game import Round
+
+SPARRING_PARTNER = Entry("", level="random")
+WINS_NEEDED, MOST_FINAL_ROUNDS = 2, 5
+
+
+@dataclass(frozen=True, slots=True)
+class Played:
+    """One round. `seats` are the butterflies, who begin, and the firebugs. With no winner it was a draw."""
+
+    seats: tuple[Entry, Entry]
+    deal: str
+    actions: tuple[Action, ...]
+    winner: Entry | None
+    points: int = 0
+    forfeit: str | None = None
+    stalled: bool = False
+
+    @property
+    def loser(self) -> Entry | None:
+        return self.winner and self.seats[self.winner is self.seats[0]]
+
+
+class Referee:
+    """For one thread. A round depends only on the secret, the deal and the two bots, not on other rounds."""
+
+    def __init__(self, workers: Workers, habits: Mapping[Entry, Habits], secret: str) -> None:
+        self._workers, self._habits, self._secret = workers, habits, secret
+        self._players: dict[Entry, Player] = {}  # The one that played last comes last.
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        while self._players:
+            self._players.popitem()[1].close()
+
+    def warm_up(self, entry: Entry) -> None:
+        """Two rounds that don't count, to find a bot that can't be loaded, always stalls, or thinks hard."""
+        player, habits = self._player(entry), self._habits[entry]
+        assert isinstance(player, StudentsBot)
+        habits.is_heavy = True
+        rounds = self.meet(entry, SPARRING_PARTNER, ["warm-up"])
+        habits.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
+        if all(played.stalled for played in rounds):  # Or it would hold the class up for minutes.
+            habits.problem = str(rounds[0].forfeit)
+
+    def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Played]:
+        return [self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
+
+    def final(self, leader: Entry, runner_up: Entry) -> list[Played]:
+        """New deals, taking turns to begin, until one has won twice."""
+        rounds: list[Played] = []
+        for number in range(MOST_FINAL_ROUNDS):
+            rounds.append(
+                self.play((runner_up, leader) if number % 2 else (leader, runner_up), f"final-{number}")
+            )
+            winners = [played.winner for played in rounds]
+            if WINS_NEEDED in (winners.count(leader), winners.count(runner_up)):
+                break
+        return rounds
+
+    def play(self, seats: tuple[Entry, Entry], deal: str) -> Played:
+        players = [self._player(entry) for entry in seats]
+        counted: set[int] = set()
+        crashed: set[int] = set()
+        while True:
+            position = Round.deal(f"{self._secret} {deal}")
+            actions: list[Action] = []
+            for seat, player in enumerate(players):
+                player.begin(self._seed_for(seats, deal, seat), counted=seat in counted)
+            try:
+                while position.winner is None and len(actions) < MAX_ACTIONS:
+                    actions.append(players[position.player].act(position.view()))
+                    position = position.apply(actions[-1])
+                winner = None if position.winner is None else seats[position.winner]
+                return Played(seats, deal, tuple(actions), winner, position.points)
+            except Recount:
+                counted.add(position.player)
+            except Forfeit as forfeit:
+                if not isinstance(forfeit, Crash) or position.player in crashed:
+                    winner = seats[1 - position.player]
+                    return Played(
+                        seats, deal, tuple(actions), winner, 0, str(forfeit), type(forfeit) is Stall
+                    )
+                crashed.add(position.player)
+            finally:
+                for player in players:
+                    player.end()
+
+    def _seed_for(self, seats: tuple[Entry, Entry], deal: str, seat: int) -> int:
+        """A text seed goes through SHA-512, so the number that a bot gets leads back to nothing."""
+        names = [entry.level or entry.name for entry in seats]
+        return random.Random(ascii((self._secret, deal, names, seat))).getrandbits(64)
+
+    def _player(self, entry: Entry) -> Player:
+        if entry in self._players:
+            player = self._players.pop(entry)
+        elif entry.level:
+            player = Yardstick(entry.level)
+        else:
+            player = StudentsBot(entry, self._habits[entry], self._workers)
+        self._players[entry] = player
+        if len(self._players) > BLOCK + 2:
+            self._players.pop(next(iter(self._players))).close()
+        return player

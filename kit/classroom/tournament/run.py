@@ -1,0 +1,134 @@
+"""One run of `kit tournament`, from the paths to the files that it writes."""
+
+import random
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from tqdm import tqdm
+
+from kit.classroom.collect.hand_ins import collect
+from kit.classroom.errors import GradingError
+from kit.classroom.out_folder import OutFolder
+from kit.classroom.run.sandbox import Sandbox
+from kit.classroom.run.workers import cores
+from kit.classroom.tournament import entries
+from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.pages import write
+from kit.classroom.tournament.play import pairing
+from kit.classroom.tournament.play.players import Habits, workers_for_bots
+from kit.classroom.tournament.play.referee import Played, Referee
+from kit.classroom.tournament.results import Results, finalists, table_of
+from kit.language import _, ngettext
+
+MOST_JOBS = 4  # Each keeps up to seven bots in memory.
+BAR = "{l_bar}{bar}| {n}/{total} [{remaining}]"
+
+Say = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Options:
+    paths: Sequence[Path]
+    out: Path
+    seed: int
+    yardsticks: Sequence[str]
+    deals: int | None
+    layout: str | None
+    hide_names: bool
+    require_sandbox: bool
+    jobs: int | None
+
+
+def hold_tournament(options: Options, say: Say) -> None:
+    """All that can be refused is refused before any bot runs."""
+    yardsticks = entries.yardsticks(options.yardsticks)
+    if options.out.resolve() in [path.resolve() for path in options.paths]:
+        raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
+    out = OutFolder(options.out, command="tournament")
+    students, without_bot = _read(options, say)
+    if not students:
+        raise GradingError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
+    if len(students + yardsticks) < 2:
+        raise GradingError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
+    out.check(write.file_names(students))
+    sandbox = Sandbox.best()
+    if options.require_sandbox and not sandbox.bubblewrap:
+        raise GradingError(_("There is no sandbox. {reason}", reason=sandbox.reason))
+    say(str(sandbox))
+    results = _play(students + yardsticks, without_bot, options, sandbox)
+    with out.draft() as folder:
+        write.everything(folder, results, hide_names=options.hide_names)
+    _sum_up(results, options.out, say)
+
+
+def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
+    with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
+        found = collect(options.paths, Path(scratch), layout=options.layout, avoid=[options.out])
+        if not found.hand_ins:
+            raise GradingError(
+                _("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths)))
+            )
+        students, without_bot = entries.students(found)
+    notes = [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
+    for who, note in notes + [(file.where, file.ignored) for file in found.left_out]:
+        say(f"  {who}: {note}")
+    if without_bot:
+        say(_("Not entered:"))
+    for student, reason in without_bot.items():
+        say(f"  {student}: {reason}")
+    return students, without_bot
+
+
+def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, sandbox: Sandbox) -> Results:
+    secret = entries.secret_of(field, options.seed)
+    random.Random(f"{secret} order").shuffle(field)  # not text
+    habits = {entry: Habits() for entry in field if not entry.level}
+    deals = [str(number) for number in range(options.deals or pairing.deals(len(field)))]
+    total = len(pairing.pairs(len(field))) * len(deals) * 2
+    # Each thread only referees: the bots' processes do the work.
+    with (
+        workers_for_bots(sandbox) as workers,
+        ThreadPoolExecutor(options.jobs or min(cores(), MOST_JOBS)) as pool,
+    ):
+        new_referee = partial(Referee, workers, habits, secret)
+
+        def warm_up(entry: Entry) -> None:
+            with new_referee() as referee:
+                referee.warm_up(entry)
+
+        def play(batch: list[pairing.Pair]) -> list[Played]:
+            played = []
+            with new_referee() as referee:
+                for one, other in batch:
+                    played += referee.meet(field[one], field[other], deals)
+                    bar.update(2 * len(deals))
+            return played
+
+        try:
+            list(tqdm(pool.map(warm_up, habits), _("Loading the bots"), len(habits), bar_format=BAR))
+            with tqdm(desc=_("Playing rounds"), total=total, bar_format=BAR, smoothing=0) as bar:
+                rounds = [played for batch in pool.map(play, pairing.batches(len(field))) for played in batch]
+            table = table_of(field, rounds)
+            with new_referee() as referee:
+                final = referee.final(*finalists(table))
+        finally:
+            workers.cancel.set()
+            pool.shutdown(cancel_futures=True)
+    borrowers = [entry for entry in habits if habits[entry].borrows]
+    return Results(table, rounds, final, without_bot, borrowers, len(deals), options.seed, secret)
+
+
+def _sum_up(results: Results, out: Path, say: Say) -> None:
+    """The terminal may be on the projector, so this gives away no winner."""
+    for row in sorted(results.table, key=lambda row: row.entry.name):
+        if forfeits := row.forfeits:
+            told = ngettext("{n} round forfeited.", "{n} rounds forfeited.", forfeits.total())
+            say(f"  {row.entry.name}: {told} {forfeits.most_common(1)[0][0]}")
+        if row.entry in results.borrowers:
+            say(f"  {row.entry.name}: {write.borrowing()}")
+    say(_("Bots: {bots}. Rounds: {rounds}.", bots=len(results.table), rounds=len(results.rounds)))
+    say(_("Open {file}. Beside it are standings.csv and the learners' pages.", file=out / write.PROJECTOR))

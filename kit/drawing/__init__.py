@@ -1,1 +1,0 @@
-"""Scenes as data, and as SVG. Pure Python that knows no game."""

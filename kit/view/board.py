@@ -1,0 +1,218 @@
+"""What every game's widget does: gestures go to its session, and one frame and some words come back."""
+
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
+from functools import partial
+from io import StringIO
+from typing import Any, Generic, TypeVar
+
+from ipywidgets import Button, Checkbox, Dropdown
+
+from kit.language import _
+from kit.learner_code import guard
+from kit.view.canvas import Surface
+from kit.view.cells import when_cell_is_replaced
+from kit.view.clock import Callback
+from kit.view.live import Live
+from kit.view.panel import Panel, family, set_class
+from kit.view.scene import Scene
+from kit.view.session import MOST_PRINTED, BaseSession
+from kit.view.small_print import without_small_print
+from kit.view.svg import Picture
+
+S = TypeVar("S", bound=BaseSession)
+
+ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
+
+
+def refuse_while_checking() -> None:
+    if guard.is_active():
+        raise RuntimeError(_("A board can't be opened while a function is being checked or loaded."))
+
+
+class Board(Live, Generic[S]):
+    """A game's widget. A subclass draws `scene`, answers `on_press` and `on_key`, and adds its controls."""
+
+    _closed = True  # until it is fully made
+
+    def __init__(self, session: S, *, name: str, size: tuple[int, int]) -> None:
+        refuse_while_checking()
+        self.session, self.clock = session, session.clock
+        self.is_small = False  # on the screen, as on a phone
+        self._surface, self._panel = Surface(*size), Panel(name)
+        self._trouble: list[str] = []  # what the board's own handlers have raised or printed
+        self._pages = 0
+        super().__init__(
+            [self._surface.canvas, self._panel.widget], _dom_classes=["kit-board"], _view_count=0
+        )
+        session.run = self._handle
+        for source in (self._surface.canvas, self._panel.page):
+            source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._hear, event)))
+        self.observe(lambda change: None if change.new else self._soon(self.on_hidden), "_view_count")
+        self.add_switch(_("Animation"), session.animated, partial(setattr, session, "animated"))
+        self.add_switch(_("Board as text"), False, self._panel.reveal_text)
+        self._untie = when_cell_is_replaced(self.close)
+        self._closed = False
+
+    # For a learner's code
+
+    @property
+    def state(self) -> Any:
+        return self.session.state
+
+    @property
+    def message(self) -> str:
+        """The status text, with the notice under it if there is one."""
+        return "\n".join(filter(None, [self._panel.message.text, self._panel.notice.text]))
+
+    def apply(self, action: Any) -> None:
+        """Play an action from code. An illegal one raises `kit.IllegalAction`."""
+        try:
+            self.session.apply(action)
+        finally:
+            self.refresh()
+
+    def close(self) -> None:
+        """Stop the game and take the board off the page."""
+        if not self._closed:
+            self._closed = True
+            self.session.cancel_timers()
+            self._untie()
+            parts = list(family(self))
+            super().close()
+            for part in parts:
+                part.close()
+
+    # What a game provides
+
+    def scene(self) -> Scene:
+        raise NotImplementedError
+
+    def update_panel(self) -> None:
+        """Make the controls and the note fit the session."""
+
+    def on_press(self, x: float, y: float) -> None:
+        """A click or a tap. Never the second half of a double one."""
+
+    def on_waking_press(self, x: float, y: float) -> None:
+        """A click that has also brought the keys to the board."""
+        self.on_press(x, y)
+
+    def on_key(self, key: str) -> None:
+        """A key, by its name in the browser; letters come in lower case."""
+
+    def on_away(self) -> None:
+        """The keys have gone elsewhere: to a cell, to another window, or with a reload."""
+
+    def on_hidden(self) -> None:
+        """The board has left the page, as when its output is cleared."""
+
+    # The panel
+
+    def note(self, text: str) -> None:
+        self._panel.note.text = text
+
+    def announce(self, text: str) -> None:
+        """Words for screen readers only, such as what the cursor is on."""
+        self._panel.whisper.text = text
+
+    def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
+        button = Button(description=label)
+        self.quieten(button, quiet)
+        button.on_click(lambda button: self._soon(handler))
+        self._panel.buttons.children += (button,)
+        return button
+
+    def quieten(self, button: Button, quiet: bool) -> None:
+        """A quiet button draws no attention, but still answers: it can say why now is not its time."""
+        set_class(button, "kit-quiet", quiet)
+
+    def offer(self, control: Any, offered: bool) -> None:
+        set_class(control, "kit-gone", not offered)
+
+    def add_switch(self, label: str, value: bool, handler: Callable[[bool], object]) -> Checkbox:
+        return self._add_option(Checkbox(value, description=label, indent=False), handler)
+
+    def add_choice(
+        self, label: str, options: Sequence[Any], value: Any, handler: Callable[[Any], object]
+    ) -> Dropdown:
+        return self._add_option(Dropdown(options=options, value=value, description=label), handler)
+
+    def _add_option(self, control: Any, handler: Callable[[Any], object]) -> Any:
+        control.observe(lambda change: self._soon(partial(handler, change.new)), "value")
+        self._panel.options.children += (control,)
+        return control
+
+    # Events
+
+    def press(self, x: float, y: float) -> None:
+        """Click at a point of the scene."""
+        self._gesture(partial(self.on_press, x, y))
+
+    def type_key(self, key: str) -> None:
+        self._gesture(partial(self.on_key, key.lower() if len(key) == 1 else key))
+
+    def _hear(self, event: dict[str, Any]) -> None:
+        """From gestures.js, but for the first, which is the canvas's."""
+        match event:
+            case {"event": "client_ready"}:
+                self._pages += 1
+                self._surface.forget()
+                self._handle(self.on_away if self._pages > 1 else lambda: None)
+            case {"event": "press", "x": float() | int() as x, "y": float() | int() as y}:
+                self._gesture(partial(self.on_press if event["had_keys"] else self.on_waking_press, x, y))
+            case {"event": "key", "key": str(key)}:
+                self.type_key(key)
+            case {"event": "away"}:
+                self._handle(self.on_away)
+            case {"event": "size", "small": bool(small)}:
+                self._handle(partial(setattr, self, "is_small", small))
+
+    def _soon(self, callback: Callback) -> None:
+        self.clock.call_soon(partial(self._gesture, callback))
+
+    def _gesture(self, callback: Callback) -> None:
+        self._trouble.clear()
+        self._handle(callback)
+
+    def _handle(self, callback: Callback) -> None:
+        """Run a handler, then draw. Jupyter shows no print and no error from here, so the panel does."""
+        if self._closed:
+            return
+        with redirect_stdout(StringIO()) as printed:
+            self._showing_errors(partial(self.session.attempt, callback))
+        if text := printed.getvalue().rstrip():
+            self._trouble.append(_("Printed:\n{text}", text=text[-MOST_PRINTED:]))
+        self._showing_errors(self.refresh)
+
+    def _showing_errors(self, callback: Callback) -> None:
+        try:
+            callback()
+        except Exception as error:
+            problem = _("The board ran into a problem: {error}", error=f"{type(error).__name__}: {error}")
+            self._trouble.append(problem)
+            self._panel.notice.text = problem
+            self._panel.send()
+
+    # Showing
+
+    def refresh(self) -> None:
+        if self._closed:
+            return
+        session, panel, scene = self.session, self._panel, self.scene()
+        self._surface.show(without_small_print(scene) if self.is_small else scene)  # first: the eye waits
+        self.update_panel()
+        panel.text.text, panel.message.text = scene.text, session.message
+        panel.notice.text = "\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)]))
+        names = ", ".join(map(session.rules.name_of, session.rules.theirs))
+        panel.credit.text = names and _("Running on your {functions}.", functions=names)
+        panel.send()
+
+    def still(self) -> str:
+        return Picture(self.scene()).html
+
+    def how_to_wake(self) -> str:
+        return _("This board is asleep, so it is only a picture. Run the cell to play.")
+
+    def __repr__(self) -> str:
+        return self.scene().text

@@ -1,0 +1,198 @@
+"""Scenes on an ipycanvas canvas, one message a frame. All use of ipycanvas's private names is here.
+
+Its own batching (`hold_canvas`) is shared by every canvas in the kernel: a page reload leaves them blank,
+and one bad number stops them all. So each surface has its own manager, and writes the commands itself.
+"""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from importlib.util import find_spec
+from math import ceil, floor, radians
+from types import ModuleType
+from typing import Any
+
+from kit.view.bounds import Box, bounds, damage
+from kit.view.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Scene, Shape, Text
+
+
+@contextmanager
+def _doing_without(*packages: str) -> Iterator[None]:
+    """Stand in for those that are missing, but only briefly: IPython uses any numpy that it finds loaded."""
+    missing = [name for name in packages if not sys.modules.get(name) and find_spec(name) is None]
+    for name in missing:
+        sys.modules[name] = stand_in = ModuleType(name)
+        vars(stand_in).update(Image=None, ndarray=type("ndarray", (), {}))
+    try:
+        yield
+    finally:
+        for name in missing:
+            del sys.modules[name]
+
+
+with _doing_without("numpy", "PIL"):  # ipycanvas wants them for images alone, and a browser has neither
+    from ipycanvas import Canvas, Path2D
+    from ipycanvas.canvas import COMMANDS, _CanvasManager
+
+Command = tuple[int, tuple[Any, ...]]
+
+DENSITY = 2  # canvas pixels to a scene unit, for sharp screens
+FULL_TURN = 7  # radians: more than enough, and short to send
+
+_paths: dict[str, Path2D] = {}  # each is a widget, so all boards share them
+
+
+class Surface:
+    """A canvas that shows one scene after another."""
+
+    def __init__(self, width: int, height: int) -> None:
+        if any(path.comm is None for path in _paths.values()):  # after Widget.close_all()
+            _paths.clear()
+            _whole.cache_clear()
+        self.manager = _CanvasManager()
+        self.canvas = Canvas(
+            width=width * DENSITY,
+            height=height * DENSITY,
+            layout={"width": f"var(--kit-width, {width}px)", "max_width": "100%", "height": "auto"},
+            _canvas_manager=self.manager,
+        )
+        self._shown: Scene | None = None
+
+    def show(self, scene: Scene) -> None:
+        if boxes := damage(self._shown, scene):
+            switch = _json([_do("switchCanvas", _reference(self.canvas))])
+            frame = f"[{','.join([switch, *_frame(scene, boxes)])}]".encode()
+            self.manager.send({"shape": [len(frame)], "dtype": "uint8"}, buffers=[frame])
+        self._shown = scene
+
+    def forget(self) -> None:
+        """A new page has a blank canvas, so the next frame must be a whole one."""
+        self._shown = None
+
+
+def _frame(scene: Scene, boxes: list[Box]) -> Iterator[str]:
+    boxes = [Box(floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)) for box in boxes]
+    start = [_do("save"), _do("scale", DENSITY, DENSITY), _do("beginPath")]
+    start += [_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes]
+    start += [_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height)]
+    yield _json([*start, _set("line_cap", "round"), _set("line_join", "round")])
+    yield from _touching(scene.shapes, boxes, 0, 0)
+    yield _json([_do("restore")])
+
+
+def _touching(shapes: tuple[Shape, ...], boxes: list[Box], x: float, y: float) -> Iterator[str]:
+    """The shapes that touch one of the boxes, when their origin is at x, y."""
+    for shape in shapes:
+        left, top, right, bottom = bounds(shape)
+        left, top, right, bottom = left + x, top + y, right + x, bottom + y
+        touched = [
+            b for b in boxes if b.left < right and left < b.right and b.top < bottom and top < b.bottom
+        ]
+        if not touched:
+            continue
+        # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
+        if isinstance(shape, Group) and shape.is_only_moved:
+            yield from _move(shape.x, shape.y)
+            yield from _touching(shape.shapes, touched, x + shape.x, y + shape.y)
+            yield from _move(-shape.x, -shape.y)
+        else:
+            yield _whole(shape)
+
+
+@lru_cache(maxsize=1024)
+def _whole(shape: Shape) -> str:
+    """Kept, because most of a frame is the same art as in the last one."""
+    return _json(_draw(shape, 1))
+
+
+@lru_cache(maxsize=256)
+def _move(x: float, y: float) -> tuple[str, ...]:
+    return (_json([_do("translate", x, y)]),) if x or y else ()
+
+
+def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
+    if isinstance(shape, Group):
+        yield from _group(shape, opacity)
+    elif isinstance(shape, Text):
+        yield _set("font", f"{'bold ' if shape.bold else ''}{shape.drawn_size:g}px {FONT}")
+        yield _set("text_align", "center" if shape.anchor == "middle" else shape.anchor)
+        yield _set("fill_style", shape.color)
+        yield _do("fillText", shape.text, shape.x, shape.baseline, *([shape.room] if shape.room else []))
+    elif isinstance(shape, Path):
+        path = _reference(_path(shape.d))
+        yield from _paint(shape, _do("fillPath", path), _do("strokePath", path))
+    else:
+        yield _do("beginPath")
+        yield from _outline(shape)
+        yield from _paint(shape, _do("fill"), _do("stroke"))
+
+
+def _group(group: Group, opacity: float) -> Iterator[Command]:
+    yield _do("save")
+    if group.x or group.y:
+        yield _do("translate", group.x, group.y)
+    if group.rotate:
+        yield _do("rotate", round(radians(group.rotate), 3))
+    if (group.scale, group.stretch) != (1, 1):
+        yield _do("scale", group.scale * group.stretch, group.scale)
+    if group.opacity < 1:
+        opacity *= max(group.opacity, 0)
+        yield _set("global_alpha", opacity)
+    for shape in group.shapes:
+        yield from _draw(shape, opacity)
+    yield _do("restore")
+
+
+def _outline(shape: Rect | Circle | Ellipse | Line) -> Iterator[Command]:
+    # A negative radius is an error in the browser, and the canvas would never draw again.
+    match shape:
+        case Rect(x, y, width, height, radius):
+            radius = max(0, min(radius, width / 2, height / 2))
+            corners = [(x + width, y), (x + width, y + height), (x, y + height), (x, y)]
+            yield _do("moveTo", x + radius, y)
+            yield from (_do("arcTo", *corners[n], *corners[(n + 1) % 4], radius) for n in range(4))
+            yield _do("closePath")
+        case Circle(x, y, radius):
+            yield _do("arc", x, y, max(radius, 0), 0, FULL_TURN)
+        case Ellipse(x, y, rx, ry):
+            yield _do("ellipse", x, y, max(rx, 0), max(ry, 0), 0, 0, FULL_TURN)
+        case Line(points, closed):
+            yield from (_do("lineTo", *point) for point in points)
+            if closed:
+                yield _do("closePath")
+
+
+def _paint(shape: Rect | Circle | Ellipse | Line | Path, fill: Command, stroke: Command) -> Iterator[Command]:
+    if shape.fill:
+        yield from (_set("fill_style", shape.fill), fill)
+    if shape.stroke:
+        yield from (_set("stroke_style", shape.stroke), _set("line_width", shape.pen))
+        if shape.dash:
+            yield from (_do("setLineDash", [shape.dash]), stroke, _do("setLineDash", []))
+        else:
+            yield stroke
+
+
+def _path(d: str) -> Path2D:
+    if d not in _paths:
+        _paths[d] = Path2D(d)
+    return _paths[d]
+
+
+def _reference(widget: Any) -> str:
+    return f"IPY_MODEL_{widget.model_id}"
+
+
+def _json(commands: Iterable[Command]) -> str:
+    """The commands as part of a JSON list."""
+    return json.dumps(list(commands), separators=(",", ":"), allow_nan=False)[1:-1]
+
+
+def _do(name: str, *arguments: Any) -> Command:
+    return COMMANDS[name], arguments
+
+
+def _set(attribute: str, value: str | float) -> Command:
+    return _do("set", Canvas.ATTRS[attribute], value)

@@ -1,0 +1,57 @@
+"""A widget that leaves a picture behind. Every widget that the kit shows is one of these.
+
+Jupyter saves only a widget's id, and says "model not found" once its kernel is gone. So a still picture is
+shown as an output of its own, before the widget, with a style sheet that lets only one of the two be seen.
+"""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+from anywidget import AnyWidget
+from IPython.display import publish_display_data
+from ipywidgets import Box, Widget
+
+from kit.language import _
+from kit.templating import render
+
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def page_file(name: str) -> str:
+    return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
+
+
+class _KernelWatch(AnyWidget):
+    """Never shown. One is enough for all the widgets of a kernel."""
+
+    _esm = page_file("kernel_watch.js")
+    running: "_KernelWatch | None" = None
+
+
+class Live(Box):  # type: ignore[misc]
+    """A column of widgets. A subclass gives `still`, and its text as `__repr__`."""
+
+    def __init__(self, children: Sequence[Widget] = (), **options: Any) -> None:
+        super().__init__(children, **options)
+        self.add_class("widget-vbox").add_class("kit-awake")
+
+    def still(self) -> str:
+        """HTML to show where there is no kernel."""
+        raise NotImplementedError
+
+    def how_to_wake(self) -> str:
+        return _("This is asleep, so it is only a picture. Run the cell to wake it.")
+
+    def _repr_html_(self) -> str:
+        return render("view/templates/still.html", still=self.still(), note=self.how_to_wake())
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        return {"text/plain": repr(self), "text/html": self._repr_html_()}
+
+    def _ipython_display_(self) -> None:
+        publish_display_data(self._repr_mimebundle_())
+        if self.comm is not None:
+            if _KernelWatch.running is None or _KernelWatch.running.comm is None:
+                _KernelWatch.running = _KernelWatch()
+            publish_display_data({WIDGET_VIEW: super()._repr_mimebundle_()[WIDGET_VIEW]})

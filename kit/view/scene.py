@@ -1,0 +1,143 @@
+"""A scene is a picture as plain data. The same scene becomes an SVG or a frame on a canvas.
+
+Units are pixels at normal size, y grows downward, and colors are `#rrggbb` or `#rrggbbaa`.
+"""
+
+from __future__ import annotations
+
+from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
+from math import sqrt
+from typing import Literal
+
+from kit.view.lettering import width_of
+
+Point = tuple[float, float]
+
+FONT = "Arial, Helvetica, sans-serif"  # not text
+INK = "#26302b"
+WHITE = "#ffffff"
+PAPER = "#fffdf6"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Painted:
+    """How an outline is painted: first the fill, then a stroke with round ends and corners."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    pen: float = 1  # the stroke's width
+    dash: float = 0  # the length of each dash and each gap; 0 is a solid line
+
+
+@dataclass(frozen=True)
+class Rect(Painted):
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.x <= x < self.x + self.width and self.y <= y < self.y + self.height
+
+
+@dataclass(frozen=True)
+class Circle(Painted):
+    x: float
+    y: float
+    radius: float
+
+
+@dataclass(frozen=True)
+class Ellipse(Painted):
+    x: float
+    y: float
+    rx: float
+    ry: float
+
+
+@dataclass(frozen=True)
+class Line(Painted):
+    """Straight lines through the points; a polygon when closed."""
+
+    points: tuple[Point, ...]
+    closed: bool = False
+
+
+@dataclass(frozen=True)
+class Path(Painted):
+    """An SVG path, for fixed art: a canvas keeps each different `d` for good, so move it with a Group."""
+
+    d: str
+
+
+@dataclass(frozen=True)
+class Text:
+    """One line of text. `y` is the middle of its capital letters."""
+
+    x: float
+    y: float
+    text: str
+    _: KW_ONLY
+    size: float = 16
+    color: str = INK
+    bold: bool = False
+    anchor: Literal["start", "middle", "end"] = "middle"
+    room: float | None = None  # the widest that it may be, in any language
+
+    @property
+    def squeeze(self) -> float:
+        """Below 1 if the text is too long. It is then drawn this much smaller, and as much narrower again."""
+        width = width_of(self.text, self.size, bold=self.bold)
+        return sqrt(self.room / width) if self.room and width > self.room else 1
+
+    @property
+    def drawn_size(self) -> float:
+        return round(self.size * self.squeeze, 2)
+
+    @property
+    def baseline(self) -> float:
+        return self.y + 0.35 * self.drawn_size
+
+
+@dataclass(frozen=True)
+class Group:
+    """Shapes drawn round their own origin, then scaled, turned clockwise (degrees) and moved to x, y."""
+
+    shapes: tuple[Shape, ...]
+    x: float = 0
+    y: float = 0
+    _: KW_ONLY
+    scale: float = 1
+    stretch: float = 1  # a further scale across: -1 mirrors, and 1 down to 0 turns a card over
+    rotate: float = 0
+    opacity: float = 1
+
+    @property
+    def is_only_moved(self) -> bool:
+        return (self.scale, self.stretch, self.rotate, self.opacity) == (1, 1, 0, 1)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Kept, because every frame is compared with the last one."""
+        return hash((self.shapes, self.x, self.y, self.scale, self.stretch, self.rotate))
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_hash"}  # it differs by process
+
+
+Shape = Rect | Circle | Ellipse | Line | Path | Text | Group
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Shapes from back to front, and the same thing in words for those who can't see them."""
+
+    width: float
+    height: float
+    shapes: tuple[Shape, ...]
+    text: str = ""

@@ -1,0 +1,120 @@
+"""What every game in progress has: a state, words about it, timers, and a learner's functions to watch."""
+
+from collections.abc import Callable
+from typing import Any
+
+from kit.errors import IllegalAction, RuleFault
+from kit.language import _
+from kit.learner_code.rulebook import Rules
+from kit.view.clock import Callback, Clock, LoopClock, Timer, current_clock
+
+FRAME = 1 / 30  # seconds
+MOST_UNDOS = 200
+MOST_FAULTS = 2  # told in full
+MOST_PRINTED = 400  # characters
+
+
+class BaseSession:
+    """Each game's `Session` adds the same commands: apply, go_on, undo, new_game and stand_in."""
+
+    state: Any
+
+    def __init__(self, *, animate: bool = True, clock: Clock | None = None) -> None:
+        self.clock = clock or current_clock()
+        self.has_time = clock is not None or isinstance(self.clock, LoopClock)  # not in a plain script
+        self.animated = animate and self.has_time
+        self.run: Callable[[Callback], object] = self.attempt  # a timer's callback; a board also redraws
+        self.news = ""  # what has just happened
+        self.faults: dict[str, str] = {}  # rule: what is wrong with the learner's function for it
+        self._printed = ""
+        self._timers: set[Timer] = set()
+        self._animation: tuple[float, float] | None = None  # its start and its length
+
+    @property
+    def rules(self) -> Rules:
+        rules: Rules = self.state.rules
+        return rules
+
+    @property
+    def message(self) -> str:
+        return self.news
+
+    # Commands
+
+    def apply(self, action: Any) -> None:
+        """Play an action from code. A refusal is raised, and a fault of a learner's function is told."""
+        raise NotImplementedError
+
+    def attempt(self, command: Callback) -> IllegalAction | None:
+        """Carry a command out, or say why not. Returns the refusal, if there was one."""
+        try:
+            command()
+        except IllegalAction as refusal:
+            self.news = refusal.plain
+            return refusal
+        except RuleFault as fault:
+            self.faults[fault.function] = str(fault)
+            self._after_fault(fault)
+        return None
+
+    # A learner's functions
+
+    def _after_fault(self, fault: RuleFault) -> None:
+        """A command has been cut short."""
+
+    def _working_rules(self) -> dict[str, Callable[..., Any]]:
+        return {rule: function for rule, function in self.rules.functions.items() if rule not in self.faults}
+
+    def _stand_in_news(self) -> str:
+        faulty = [rule for rule in self.rules.theirs if rule in self.faults]
+        return " ".join(_("The kit's {rule} stands in for yours.", rule=rule) for rule in faulty)
+
+    def _hear(self, printed: str) -> None:
+        self._printed = (self._printed + printed)[-MOST_PRINTED:]
+
+    def notice(self) -> str:
+        """What is wrong with the learner's functions, and what they have printed lately."""
+        self._hear(self.rules.take_printed())
+        parts = list(self.faults.values())[:MOST_FAULTS]
+        if more := [self.rules.name_of(rule) for rule in self.faults][MOST_FAULTS:]:
+            parts.append(_("Also not working: {functions}.", functions=", ".join(more)))
+        if self._printed:
+            parts.append(_("Printed:\n{text}", text=self._printed.rstrip()))
+        return "\n\n".join(parts)
+
+    # Time
+
+    def later(self, seconds: float, callback: Callback) -> None:
+        def ring() -> None:
+            self._timers.discard(timer)
+            self.run(callback)
+
+        timer = self.clock.call_later(seconds, ring)
+        self._timers.add(timer)
+
+    def cancel_timers(self) -> None:
+        """Drop every timer, and the animation with what was to follow it."""
+        while self._timers:
+            self._timers.pop().cancel()
+        self._animation = None
+
+    def animate(self, seconds: float, then: Callback = lambda: None) -> None:
+        """Tick for a while as `progress` runs from 0 to 1. This replaces any earlier animation."""
+        self._animation = animation = self.clock.now(), seconds
+
+        def tick() -> None:
+            if self._animation is animation and self.progress < 1:
+                self.later(FRAME, tick)
+            elif self._animation is animation:
+                self._animation = None
+                then()
+
+        tick()
+
+    @property
+    def progress(self) -> float:
+        start, seconds = self._animation or (0, 0)
+        if not self.animated or seconds <= 0:
+            return 1
+        # One frame ahead, so that the first frame after a click already shows something.
+        return min(1, (self.clock.now() - start + FRAME) / seconds)

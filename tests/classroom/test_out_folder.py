@@ -1,0 +1,129 @@
+"""Whole results or none, and never over a teacher's own file."""
+
+import errno
+import shutil
+import signal
+from pathlib import Path
+
+import pytest
+from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
+
+from kit.classroom.errors import GradingError
+from kit.classroom.out_folder import RECORD, OutFolder
+
+OLD = {"grades.csv": b"old", "feedback/Ana.html": b"old", "report.html": b"old"}
+NEW = {"grades.csv": b"new", "feedback/Bo.html": b"new", "report.html": b"new"}
+
+
+def publish(out, files):
+    with OutFolder(out).draft() as folder:
+        write(folder, files)
+
+
+def files_in(out):
+    found = {path.relative_to(out).as_posix(): path for path in out.rglob("*") if path.is_file()}
+    return {name: path.read_bytes() for name, path in found.items() if name != RECORD}
+
+
+def at_rename(monkeypatch, number, action):
+    rename, calls = Path.replace, iter(range(100))
+
+    def replace(source, target):
+        if next(calls) == number:
+            action()
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", replace)
+
+
+@pytest.mark.parametrize("name", ["grades.csv", "feedback/Bo.html"])
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_teachers_file_is_kept(tmp_path, name, is_edited):
+    publish(tmp_path, NEW if is_edited else {})
+    before = files_in(write(tmp_path, {name: b"mine"}))
+    with pytest.raises(GradingError, match=Path(name).name):
+        publish(tmp_path, NEW)
+    assert files_in(tmp_path) == before
+
+
+@pytest.mark.parametrize("number", range(8))
+def test_a_failure_at_any_rename_leaves_the_old_results(tmp_path, monkeypatch, number):
+    def fail():
+        raise PermissionError
+
+    publish(tmp_path, OLD)
+    at_rename(monkeypatch, number, fail)
+    with pytest.raises(PermissionError):
+        publish(tmp_path, NEW)
+    assert files_in(tmp_path) == OLD
+
+
+def test_ctrl_c_waits_for_the_new_results_to_be_whole(tmp_path, monkeypatch, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    publish(tmp_path, OLD)
+    at_rename(monkeypatch, 5, lambda: signal.raise_signal(signal.SIGINT))
+    with pytest.raises(KeyboardInterrupt):
+        publish(tmp_path, NEW)
+    assert files_in(tmp_path) == NEW
+
+
+@pytest.mark.parametrize("number", [2, 6])
+def test_after_a_power_cut_the_next_run_finds_whole_results(tmp_path, monkeypatch, number):
+    publish(tmp_path / "out", OLD)
+    at_rename(monkeypatch, number, lambda: shutil.copytree(tmp_path / "out", tmp_path / "cut"))
+    publish(tmp_path / "out", NEW)
+    OutFolder(tmp_path / "cut")
+    assert files_in(tmp_path / "cut") == NEW
+
+
+@pytest.mark.parametrize("number", range(7))
+def test_a_live_page_is_never_missing(tmp_path, monkeypatch, number):
+    publish(tmp_path, OLD)
+    seen = []
+    at_rename(monkeypatch, number, lambda: seen.append((tmp_path / "report.html").exists()))
+    with OutFolder(tmp_path).draft(always_there="report.html") as folder:
+        write(folder, NEW)
+    assert (seen, files_in(tmp_path)) == ([True], NEW)
+
+
+def test_a_record_of_the_first_format_is_read(tmp_path, data):
+    write(tmp_path, OLD | {RECORD: (data / "grade_record_v1.json").read_bytes()})
+    assert OutFolder(tmp_path).history[0]["students"]["Ana"]["passed"] == ["in_bounds"]
+    publish(tmp_path, NEW)
+    assert files_in(tmp_path) == NEW
+
+
+def test_results_of_the_first_release_are_replaced(tmp_path):
+    page = b'<meta name="generator" content="kit grade">'
+    write(
+        tmp_path,
+        {"grades.csv": b"\xef\xbb\xbfstudent,total,", "feedback/Ana.html": page, "report.html": page},
+    )
+    publish(tmp_path, NEW)
+    assert files_in(tmp_path) == NEW
+
+
+@pytest.mark.parametrize("when", ["unpacking", "checking"])
+def test_a_full_disk_is_an_error_and_nobodys_zero(tmp_path, monkeypatch, when):
+    def full(*args):
+        raise OSError(errno.ENOSPC, "The disk is full")
+
+    usage = shutil.disk_usage(tmp_path)._replace(free=0)
+    write(tmp_path, {"class.zip": zipped({"Ana.ipynb": notebook(IN_BOUNDS), "Bo.ipynb": b""})})
+    monkeypatch.setattr(
+        shutil, *(("copyfileobj", full) if when == "unpacking" else ("disk_usage", lambda _: usage))
+    )
+    run = grade(tmp_path / "class.zip", tmp_path / "out", "--lesson", "1")
+    assert (run.code, run.out.exists()) == (1, False)
+    assert "is full" in run.said
+
+
+def test_out_may_be_a_students_folder(tmp_path):
+    write(tmp_path, {"Ana/x.ipynb": notebook(IN_BOUNDS), "Bo/x.ipynb": b""})
+    for _ in range(2):
+        run = grade(tmp_path, tmp_path / "Ana", "--lesson", "1")
+        assert [(row["student"], row["total"]) for row in run.rows("grades.csv")] == [
+            ("Ana", "1"),
+            ("Bo", "0"),
+        ]
