@@ -3,8 +3,6 @@ from . import flower as flower
 from .course.tools.pytest_runner import run_pytest as run_pytest
 from .course.tools.suspects import suspects as suspects
 from .course.tools.trees import GameTree as GameTree
-from .drawing.charts import bar_chart as bar_chart
-from .drawing.charts import line_chart as line_chart
 from .errors import IllegalAction as IllegalAction
 from .errors import RuleFault as RuleFault
 from .tutor.catalog import add_exercise as add_exercise
@@ -20,4 +18,6 @@ from .tutor.report import Report as Report
 from .tutor.saved_work.packing import pack as pack
 from .tutor.saved_work.packing import restore as restore
 from .tutor.step_through import step_through as step_through
-from .widgets.progress_bar import progress_bar as progress_bar
+from .view.charts import bar_chart as bar_chart
+from .view.charts import line_chart as line_chart
+from .view.progress_bar import progress_bar as progress_bar
