@@ -24,9 +24,10 @@ jobs:
           python-version: "3.12"
       - run: pip install ".[site]"
       - run: kit site site # Add --lesson, --exercises or --no-solutions here.
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
+          include-hidden-files: true
 
   publish:
     needs: build
@@ -39,4 +40,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5
