@@ -10,7 +10,7 @@ from pathlib import Path
 
 import kit
 from kit.tutor import catalog, loader
-from kit.tutor.saved_work.notebook_file import read_cells
+from kit.tutor.saved_work.files import read_cells
 
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT / "tests"))

@@ -19,8 +19,8 @@ from pathlib import Path
 
 import kit
 from kit.learner_code import guard
-from kit.learner_code.cells import Cell, Notebook
 from kit.tutor.checker import verdict
+from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
 def run(source):
@@ -28,7 +28,7 @@ def run(source):
     filename, variables = f"<answer {len(linecache.cache)} {hash(source)}>", {"__name__": "__main__"}
     linecache.cache[filename] = (len(source), None, source.splitlines(keepends=True), filename)
     fault = guard.call(lambda: exec(compile(source, filename, "exec"), variables)).fault
-    cell = Cell(source, fault and fault.error, fault and fault.place and fault.place.number)
+    cell = CodeCell(source, fault and fault.error, fault and fault.place and fault.place.number)
     return Notebook([cell], variables)
 
 

@@ -18,8 +18,8 @@ import nbformat
 
 from kit import flower
 from kit.tutor import loader
-from kit.tutor.saved_work import pack_file
-from kit.tutor.saved_work.notebook_file import read_cells
+from kit.tutor.saved_work import packing
+from kit.tutor.saved_work.files import read_cells
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "notebooks" / "solutions"
 MEMORY, SEARCH = "09_memory_bot.ipynb", "10_search.ipynb"
@@ -70,7 +70,7 @@ def write_packs(folder, count, simple):
         notebook.cells.append(nbformat.v4.new_code_cell(f"def my_bot(view): {body.format(number=number)}"))
         with tempfile.TemporaryDirectory() as home:
             nbformat.write(notebook, path := Path(home, lesson))
-            pack_file.write(folder / f"my-lessons ({number}).zip", name, Path(home), [path])
+            packing.write_zip(folder / f"my-lessons ({number}).zip", name, Path(home), [path])
 
 
 def arena_seconds_a_round():

@@ -10,8 +10,7 @@ import nbformat
 import pytest
 
 from kit.authoring import build, lessons
-from kit.tutor import catalog
-from kit.tutor import notebooks as saved
+from kit.tutor import catalog, loader
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "notebooks"
@@ -40,7 +39,7 @@ def test_the_learners_copy_is_current_and_cleared(solution):
 
 @each_lesson
 def test_each_exercise_is_unsolved_in_the_learners_copy(solution):
-    copy, worked = saved.Saved.read(build.copy_of(solution)), saved.Saved.read(solution)
+    copy, worked = loader.Saved.read(build.copy_of(solution)), loader.Saved.read(solution)
     for name, exercise in catalog.exercises().items():
         if exercise.lesson == solution.stem:
             assert worked.defines[name]

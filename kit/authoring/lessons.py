@@ -7,8 +7,7 @@ from typing import Any
 from kit.authoring.errors import LessonError
 from kit.language import _
 from kit.tutor.lesson_names import meant_by
-from kit.tutor.saved_work.folder import shipped_lessons
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_document
+from kit.tutor.saved_work.files import UnreadableNotebook, read_document, shipped_lessons
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]

@@ -11,7 +11,7 @@ from kit.authoring.errors import LessonError
 from kit.authoring.lessons import Cell
 from kit.language import _
 from kit.tutor import catalog
-from kit.tutor.saved_work.folder import create
+from kit.tutor.saved_work.files import create
 
 CONFIG = f"""\
 c = get_config()  # noqa: F821

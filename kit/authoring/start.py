@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from kit.authoring import build, lessons, menus
-from kit.tutor.saved_work.folder import create
+from kit.tutor.saved_work.files import create
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
 LAB_SETTINGS = Path(__file__).with_name("lab_settings")

@@ -65,7 +65,7 @@ def shorten(text: str, limit: int = 200) -> str:
 
 
 @dataclass(frozen=True)
-class Place:
+class CodeLine:
     """A line of a learner's code."""
 
     function: str
@@ -74,12 +74,12 @@ class Place:
     cell: int | None = None
 
     @classmethod
-    def within(cls, text: str, number: int, function: str = "<cell>", cell: int | None = None) -> "Place":
+    def within(cls, text: str, number: int, function: str = "<cell>", cell: int | None = None) -> "CodeLine":
         source = "".join(text.splitlines()[number - 1 : number]).strip()
         return cls(function, number, shorten(source, 120), cell)
 
     @classmethod
-    def of(cls, frame: FrameType, number: int) -> "Place":
+    def of(cls, frame: FrameType, number: int) -> "CodeLine":
         source = linecache.getline(frame.f_code.co_filename, number, frame.f_globals).strip()
         return cls(frame.f_code.co_qualname.partition(".<locals>.<")[0], number, shorten(source, 120))
 
@@ -105,7 +105,7 @@ class Fault:
     """Why a call gave no answer."""
 
     kind: Kind
-    place: Place | None = None
+    place: CodeLine | None = None
     error: BaseException | None = field(default=None, compare=False)
 
     @property

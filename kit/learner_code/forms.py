@@ -8,7 +8,7 @@ from typing import Any
 
 from kit.language import _
 from kit.learner_code.fault import shorten
-from kit.learner_code.watch import this_thread
+from kit.learner_code.monitor import this_thread
 
 MAX_ITEMS = 500_000
 
@@ -48,8 +48,8 @@ def members(answer: Any) -> list[Any]:
     if isinstance(answer, str | bytes | type) or not isinstance(answer, Iterable):
         raise WrongShape
     found = list(islice(answer, MAX_ITEMS))
-    if len(found) == MAX_ITEMS and this_thread.watch:
-        this_thread.watch.stop("endless")
+    if len(found) == MAX_ITEMS and this_thread.monitor:
+        this_thread.monitor.stop("endless")
     return found
 
 

@@ -1,18 +1,24 @@
 """Calls a learner's code so that, whatever it does, the caller gets an outcome and the kernel lives on."""
 
+import builtins
+import os
+import signal
 import sys
+import threading
+import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from types import CodeType
-from typing import Any
+from time import perf_counter
+from types import CodeType, FrameType, FunctionType
+from typing import Any, TextIO
 
-from kit.learner_code import stand_ins
-from kit.learner_code.fault import KIT_FOLDER, Fault, Kind, Place
-from kit.learner_code.limits import BOT_BUDGET, RULE_BUDGET, Budget
-from kit.learner_code.watch import Stop, Watch, this_thread
-
-__all__ = ["BOT_BUDGET", "RULE_BUDGET", "Budget", "Outcome", "call", "is_active"]
+from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_library
+from kit.learner_code.monitor import BOT_BUDGET as BOT_BUDGET
+from kit.learner_code.monitor import LOOK_EVERY, Monitor, Stop, this_thread
+from kit.learner_code.monitor import RULE_BUDGET as RULE_BUDGET
+from kit.learner_code.monitor import Budget as Budget
 
 _KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",
@@ -36,7 +42,7 @@ class Outcome:
 
 def is_active() -> bool:
     """Is a learner's code running under the guard, on this thread?"""
-    return this_thread.watch is not None
+    return this_thread.monitor is not None
 
 
 def call(
@@ -52,51 +58,265 @@ def call(
     Only KeyboardInterrupt gets out. A call within a guarded call draws on the outer one's budget.
     `traced=False` is only for within `sampling`. It counts no lines, and knows less of where a call ended.
     """
-    if watch := this_thread.watch:
-        return _run(watch, function, args, then)
-    watch = Watch(budget, forbidden, traced)
-    outcome = _run_watched(watch, function, args, then)
-    outcome.printed, outcome.borrowed, outcome.last_return = watch.printed, watch.borrowed, watch.last_return
-    outcome.steps = watch.steps
+    if monitor := this_thread.monitor:
+        return _run(monitor, function, args, then)
+    monitor = Monitor(budget, forbidden, traced)
+    outcome = _run_watched(monitor, function, args, then)
+    outcome.printed, outcome.borrowed, outcome.last_return = (
+        monitor.printed,
+        monitor.borrowed,
+        monitor.last_return,
+    )
+    outcome.steps = monitor.steps
     return outcome
 
 
 def _run_watched(
-    watch: Watch, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
+    monitor: Monitor, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
 ) -> Outcome:
     earlier_tracer = sys.gettrace()
-    stand_ins.install(getattr(function, "__globals__", {}))
+    _install(getattr(function, "__globals__", {}))
     try:
-        this_thread.watch = watch
-        if watch.traced:
-            sys.settrace(watch.on_call)
-        return _run(watch, function, args, then)
+        this_thread.monitor = monitor
+        if monitor.traced:
+            sys.settrace(monitor.on_call)
+        return _run(monitor, function, args, then)
     finally:
-        this_thread.watch = None
-        if watch.traced:
+        this_thread.monitor = None
+        if monitor.traced:
             sys.settrace(earlier_tracer)
-        stand_ins.remove()
+        _remove()
 
 
 def _run(
-    watch: Watch, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
+    monitor: Monitor, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
 ) -> Outcome:
     filename = getattr(getattr(function, "__code__", None), "co_filename", "")
     if "-packages" in filename and not filename.startswith(KIT_FOLDER):
-        watch.files.add(filename)
+        monitor.files.add(filename)
     try:
         value = function(*args)
-        return Outcome(then(value) if then else value, watch.fault)
+        return Outcome(then(value) if then else value, monitor.fault)
     except KeyboardInterrupt:
         raise
     except Stop:
-        return Outcome(fault=watch.fault)
+        return Outcome(fault=monitor.fault)
     except BaseException as error:
-        return Outcome(fault=_fault_from(error, watch))
+        return Outcome(fault=_fault_from(error, monitor))
 
 
-def _fault_from(error: BaseException, watch: Watch) -> Fault:
-    lines = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if watch.owns(frame)]
+def _fault_from(error: BaseException, monitor: Monitor) -> Fault:
+    lines = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if monitor.owns(frame)]
     # Without its traceback the error no longer keeps the learner's data alive.
     error = error.with_traceback(None)
-    return Fault(_KINDS.get(type(error), "exception"), Place.of(*lines[-1]) if lines else None, error)
+    return Fault(_KINDS.get(type(error), "exception"), CodeLine.of(*lines[-1]) if lines else None, error)
+
+
+MAX_SLEEP = 2.0
+
+
+def _stand_in(original: Callable[..., Any], instead: Callable[..., Any]) -> Callable[..., Any]:
+    def stand_in(*args: Any, **kwargs: Any) -> Any:
+        monitor = this_thread.monitor
+        return instead(monitor, *args) if monitor else original(*args, **kwargs)
+
+    return stand_in
+
+
+def _skip_sleep(monitor: Monitor, seconds: float) -> None:
+    monitor.slept += seconds
+    if monitor.slept > MAX_SLEEP:
+        monitor.stop("sleep")
+
+
+def _refuse_input(monitor: Monitor, *args: Any) -> None:
+    monitor.stop("input")
+
+
+def _refuse_exit(monitor: Monitor, *args: Any) -> None:
+    monitor.stop("exit")
+
+
+def _show_nothing(monitor: Monitor, *args: Any) -> None:
+    pass
+
+
+class _Stream:
+    def __init__(self, original: TextIO) -> None:
+        self._original = original
+
+    def write(self, text: str) -> int:
+        if monitor := this_thread.monitor:
+            monitor.write(text)
+            return len(text)
+        return self._original.write(text)
+
+    def flush(self) -> None:
+        if not this_thread.monitor:
+            self._original.flush()
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._original, name)
+
+
+_real_sleep = time.sleep
+_sleep = _stand_in(_real_sleep, _skip_sleep)
+_lock = threading.Lock()
+_users = 0
+_replaced: list[tuple[dict[str, Any], str, Any]] = []
+_ABSENT = object()
+
+
+def _replace(namespace: dict[str, Any], name: str, stand_in: Any) -> None:
+    _replaced.append((namespace, name, namespace.get(name, _ABSENT)))
+    namespace[name] = stand_in
+
+
+def _install(learners_globals: dict[str, Any]) -> None:
+    """Put the stand-ins in place, until the matching `remove`."""
+    global _users
+    with _lock:
+        _users += 1
+        if learners_globals.get("sleep") is _real_sleep:
+            _replace(learners_globals, "sleep", _sleep)
+        if _users > 1:
+            return
+        _replace(vars(sys), "stdout", _Stream(sys.stdout))
+        _replace(vars(sys), "stderr", _Stream(sys.stderr))
+        _replace(vars(time), "sleep", _sleep)
+        _replace(vars(os), "_exit", _stand_in(os._exit, _refuse_exit))
+        _replace(vars(builtins), "input", _stand_in(input, _refuse_input))
+        for name in ("exit", "quit"):
+            _replace(vars(builtins), name, _stand_in(getattr(builtins, name, sys.exit), _refuse_exit))
+        if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+            _replace(vars(shell), "ask_exit", _stand_in(getattr(shell, "ask_exit", sys.exit), _refuse_exit))
+            _replace(vars(shell.display_pub), "publish", _stand_in(shell.display_pub.publish, _show_nothing))
+
+
+@contextmanager
+def stand_ins(function: object = None) -> Iterator[None]:
+    """For many guarded calls in a row: installing the stand-ins takes longer than most of them do."""
+    _install(getattr(function, "__globals__", {}))
+    try:
+        yield
+    finally:
+        _remove()
+
+
+def _remove() -> None:
+    global _users
+    with _lock:
+        _users -= 1
+        while _replaced and not _users:
+            namespace, name, original = _replaced.pop()
+            if original is _ABSENT:
+                namespace.pop(name, None)
+            else:
+                namespace[name] = original
+
+
+HEADROOM = 50
+MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
+
+
+@contextmanager
+def sampling(forbidden: Callable[..., Any]) -> Iterator[bool]:
+    """Gives True if calls with `traced=False` are safe meanwhile, and notice a call to `forbidden`."""
+    ticks = _ticks() if isinstance(forbidden, FunctionType) and not forbidden.__closure__ else None
+    if ticks is None or this_thread.monitor:
+        yield False
+        return
+    limit = sys.getrecursionlimit()
+    try:
+        with ticks(), _announced(forbidden):
+            yield True
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def _ticks() -> Callable[[], Any] | None:
+    """The cheapest way to be woken that works here. Python 3.11 has none on Windows or on a second thread."""
+    if threading.current_thread() is not threading.main_thread():
+        return None
+    if sys.platform not in ("win32", "emscripten") and signal.getsignal(signal.SIGPROF) == signal.SIG_DFL:
+        return _timer
+    monitoring = getattr(sys, "monitoring", None)
+    return _loops_and_calls if monitoring and not monitoring.get_tool(MONITORING_TOOL) else None
+
+
+def _look_in(signal_number: int, frame: FrameType | None) -> None:
+    monitor = this_thread.monitor
+    if not monitor or monitor.traced or monitor.is_looking:
+        return
+    monitor.is_looking = True  # A look can outlast a tick, and nested looks would overflow C's stack.
+    try:
+        limit = sys.getrecursionlimit()
+        sys.setrecursionlimit(limit + HEADROOM)  # Runaway recursion leaves no room to look or trace.
+        monitor.look_in(frame)
+        if not monitor.traced:
+            sys.setrecursionlimit(limit)
+    finally:
+        monitor.is_looking = False
+
+
+@contextmanager
+def _timer() -> Iterator[None]:
+    wakeup = signal.set_wakeup_fd(-1)  # An event loop that is waiting for a cell would be flooded.
+    signal.signal(signal.SIGPROF, _look_in)
+    signal.setitimer(signal.ITIMER_PROF, LOOK_EVERY, LOOK_EVERY)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, signal.SIG_IGN)  # This drops a last tick, which would end the process.
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
+        signal.set_wakeup_fd(wakeup)
+
+
+@contextmanager
+def _loops_and_calls() -> Iterator[None]:
+    monitoring, due = vars(sys)["monitoring"], 0.0
+
+    def on_event(code: CodeType, start: int, end: int = 0) -> Any:
+        nonlocal due
+        if end > start or is_library(code.co_filename):  # A jump forward is no loop.
+            return monitoring.DISABLE
+        if perf_counter() > due:
+            _look_in(0, sys._getframe(1))
+            due = perf_counter() + LOOK_EVERY
+        return None
+
+    events = monitoring.events.JUMP, monitoring.events.PY_START
+    monitoring.use_tool_id(MONITORING_TOOL, "kit")
+    try:
+        for event in events:
+            monitoring.register_callback(MONITORING_TOOL, event, on_event)
+        monitoring.set_events(MONITORING_TOOL, sum(events))
+        yield
+    finally:
+        monitoring.set_events(MONITORING_TOOL, 0)
+        monitoring.free_tool_id(MONITORING_TOOL)
+
+
+@contextmanager
+def _announced(function: Any) -> Iterator[None]:
+    """Meanwhile the function tells the monitor when it is called, by whatever name or way it was reached."""
+    code = function.__code__
+    twin = FunctionType(code, function.__globals__, function.__name__, function.__defaults__)
+    twin.__kwdefaults__ = function.__kwdefaults__
+
+    def announce(*args: Any, **kwargs: Any) -> Any:
+        if monitor := this_thread.monitor:
+            monitor.notice_borrowing(sys._getframe(1))
+        return twin(*args, **kwargs)
+
+    function.__code__ = _relay.__code__
+    function.__kwdefaults__ = {"_kit_relay_to": announce}
+    try:
+        yield
+    finally:
+        function.__code__, function.__kwdefaults__ = code, twin.__kwdefaults__
+
+
+def _relay(*args: Any, _kit_relay_to: Callable[..., Any], **kwargs: Any) -> Any:
+    return _kit_relay_to(*args, **kwargs)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
 from importlib import import_module
-from types import CodeType, FunctionType, ModuleType
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from kit import games
@@ -17,8 +17,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Form, Misshapen, brief
-from kit.learner_code.helpers import helpers_of, with_helper
-from kit.learner_code.unwritten import unwritten
+from kit.learner_code.functions import helpers_of, names_in, unwritten, with_helper
 
 Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
@@ -223,12 +222,6 @@ class Rules:
 
 
 Using = Rules | Mapping[str, Function] | Iterable[Function] | Function | None
-
-
-def names_in(code: CodeType) -> set[str]:
-    """The global names and attributes that some code uses, in its inner functions too."""
-    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
 
 
 def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | None) -> dict[str, Function]:

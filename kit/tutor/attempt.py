@@ -9,9 +9,8 @@ from typing import Any
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Misshapen, literal
-from kit.learner_code.guard import Budget, Outcome
-from kit.learner_code.limits import seconds_used
-from kit.learner_code.sampling import sampling
+from kit.learner_code.guard import Budget, Outcome, sampling
+from kit.learner_code.monitor import seconds_used
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
 TIMEOUTS = ("endless", "memory", "sleep", "slow")

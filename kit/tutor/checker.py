@@ -8,8 +8,7 @@ from functools import partial
 from typing import Any
 
 from kit.language import _
-from kit.learner_code import stand_ins
-from kit.learner_code.cells import Notebook
+from kit.learner_code import guard
 from kit.learner_code.fault import Fault, shorten
 from kit.learner_code.forms import brief, literal
 from kit.tutor import catalog
@@ -21,6 +20,7 @@ from kit.tutor.diagnosis.summaries import SUMMARIES
 from kit.tutor.exercise import Exercise, Function, fresh
 from kit.tutor.report import Report, Status
 from kit.tutor.saved_work import kernel
+from kit.tutor.saved_work.cells import Notebook
 
 MAX_PRINTED_LINES = 8
 Fact = tuple[str, str]  # A label, and the code or values that it heads.
@@ -92,7 +92,7 @@ def _judge(evidence: Evidence) -> Report:
         return Report(evidence.exercise.name, "error", _("A check can't run inside a check."), "check-inside")
     program, token = evidence.program, _checking.set(True)
     try:
-        with stand_ins.kept():
+        with guard.stand_ins():
             finding = diagnose(evidence)
             crash = evidence.crash if finding.case and finding.case is evidence.failure else None
             report = _report(evidence.exercise, finding, evidence.name, crash)

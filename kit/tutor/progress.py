@@ -8,10 +8,9 @@ from urllib.parse import quote
 from kit import games, templating
 from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.tutor import catalog, checker
-from kit.tutor import notebooks as saved
+from kit.tutor import catalog, checker, loader
 from kit.tutor.exercise import Function
-from kit.tutor.saved_work import folder, kernel, scratch
+from kit.tutor.saved_work import files, isolation, kernel
 from kit.tutor.saved_work.answers import is_answer
 
 
@@ -112,7 +111,7 @@ class Progress(dict[str, str]):
 def my_rules() -> MyRules:
     """The rule functions that the learner has written, right or wrong, for `using=`."""
     notebooks, running = _notebooks(), kernel.running_notebook()
-    chosen, here, rules = saved.choose(notebooks), kernel.answers_in(running), MyRules()
+    chosen, here, rules = loader.choose(notebooks), kernel.answers_in(running), MyRules()
     problems = _problems(notebooks)
     for name in games.rule_names():
         if name in here and is_answer(running.variables.get(name)):
@@ -130,26 +129,26 @@ def my_rules() -> MyRules:
 def progress() -> Progress:
     """The course at a glance."""
     notebooks, running = _notebooks(), kernel.running_notebook()
-    chosen, here, statuses = saved.choose(notebooks), {}, Progress()
+    chosen, here, statuses = loader.choose(notebooks), {}, Progress()
     if answers := kernel.answers_in(running):
         with kernel.harmless(running, answers):
             here = {name: checker.verdict(name, running) for name in answers}
     statuses.files, statuses.extras = {}, {}
     for name, exercise in catalog.everything().items():
-        report = here[name] if name in here else saved.report_on(name, chosen.get(name), notebooks)
+        report = here[name] if name in here else loader.report_on(name, chosen.get(name), notebooks)
         (statuses.extras if exercise.extra else statuses)[name] = report.status
         statuses.files[name] = chosen[name].name if name in chosen else f"{exercise.lesson}.ipynb"
     warnings = [kernel.warning(name, even_if_unsaved=True) for name in here if here[name]]
     statuses.problems = (*_problems(notebooks), *filter(None, warnings))
-    statuses._is_blind = bool(folder.out_of_sight())
+    statuses._is_blind = bool(files.out_of_sight())
     statuses._absent = frozenset(file for file in statuses.files.values() if not Path(file).exists())
     return statuses
 
 
-def _notebooks() -> list[saved.Saved]:
+def _notebooks() -> list[loader.Saved]:
     # A notebook that is being loaded may itself ask for the rules, which would load it again, and so on.
-    return [] if guard.is_active() or scratch.is_active() else saved.in_folder(Path.cwd())
+    return [] if guard.is_active() or isolation.is_active() else loader.in_folder(Path.cwd())
 
 
-def _problems(notebooks: list[saved.Saved]) -> list[str]:
-    return [text for text in (folder.out_of_sight(), *(one.problem for one in notebooks)) if text]
+def _problems(notebooks: list[loader.Saved]) -> list[str]:
+    return [text for text in (files.out_of_sight(), *(one.problem for one in notebooks)) if text]

@@ -9,7 +9,7 @@ from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, w
 
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.work import Work
-from kit.tutor.notebooks import choose
+from kit.tutor.loader import choose
 
 SEEDS = range(int(os.environ.get("KIT_CLASS_SEEDS", "6")))
 FIRST = ["Ana", "Wei", "Jiří", "Łukasz", "Zofia", "Anna Maria", "Jan", "Max"]

@@ -11,21 +11,21 @@ from learner_code.test_guard import RUNAWAYS
 
 import kit
 from kit.flower import rules
-from kit.learner_code import guard, sampling
-from kit.learner_code.watch import Watch
+from kit.learner_code import guard
+from kit.learner_code.monitor import Monitor
 
 WAYS = {"timer": hasattr(signal, "setitimer"), "loops_and_calls": hasattr(sys, "monitoring")}
 
 
 @pytest.fixture(params=[way for way, works in WAYS.items() if works], autouse=True)
 def each_way_to_be_woken(request, monkeypatch):
-    monkeypatch.setattr(sampling, "_ticks", lambda: getattr(sampling, f"_{request.param}"))
+    monkeypatch.setattr(guard, "_ticks", lambda: getattr(guard, f"_{request.param}"))
 
 
 @pytest.mark.parametrize("case", RUNAWAYS)
 def test_every_runaway_is_stopped_untraced(case):
     source, kind, _ = RUNAWAYS[case]
-    with sampling.sampling(rules.neighbors) as sampled:
+    with guard.sampling(rules.neighbors) as sampled:
         outcome = guard.call(defined(source), budget=guard.Budget(steps=1, seconds=0.1), traced=False)
     assert sampled and sys.gettrace() is None
     assert outcome.fault.kind in {
@@ -35,7 +35,7 @@ def test_every_runaway_is_stopped_untraced(case):
 
 
 def test_a_slow_look_is_not_interrupted_by_the_next(monkeypatch):
-    look_in, under_way, depths = Watch.look_in, [], []
+    look_in, under_way, depths = Monitor.look_in, [], []
 
     def slow_look(watch, frame):
         under_way.append(frame)
@@ -46,9 +46,9 @@ def test_a_slow_look_is_not_interrupted_by_the_next(monkeypatch):
         look_in(watch, frame)
         under_way.pop()
 
-    monkeypatch.setattr(Watch, "look_in", slow_look)
+    monkeypatch.setattr(Monitor, "look_in", slow_look)
     endless = defined("def f():\n    while True:\n        x = 1")
-    with sampling.sampling(rules.neighbors):
+    with guard.sampling(rules.neighbors):
         outcome = guard.call(endless, budget=guard.Budget(steps=1, seconds=0.1), traced=False)
     assert outcome.fault.kind == "endless" and set(depths) == {1}
 
@@ -76,7 +76,7 @@ def test_a_slow_wrong_answer_is_wrong_and_no_timeout():
 def test_a_loop_in_a_late_case_is_reported_as_it_is_under_tracing(monkeypatch):
     late = neighbors_that("while cell == (3, 4):\n        cell = cell")
     report = kit.check(late)
-    monkeypatch.setattr(sampling, "_ticks", lambda: None)
+    monkeypatch.setattr(guard, "_ticks", lambda: None)
     assert report.status == "timeout" and str(report) == str(kit.check(late))
 
 

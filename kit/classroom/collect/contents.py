@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from kit.classroom.collect.tree import MB, File
 from kit.language import _
 from kit.tutor import loader
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
+from kit.tutor.saved_work.files import UnreadableNotebook, read_cells
 
 MAX_CODE_BYTES = 2 * MB
 

@@ -21,7 +21,7 @@ from kit.classroom.collect.names import readable
 from kit.classroom.collect.noise import why_ignored
 from kit.classroom.collect.tree import MB, File, Folder, Node
 from kit.language import _
-from kit.tutor.saved_work.notebook_file import MAX_BYTES
+from kit.tutor.saved_work.files import MAX_BYTES
 
 MAX_FOLDER_DEPTH = 40
 WORTH_UNPACKING = re.compile(r".*\.(ipynb.*|py|json|txt|md|zip)|[^.]*", re.I | re.S)

@@ -8,8 +8,8 @@ from kit.classroom.collect.contents import Shelf
 from kit.classroom.collect.files import is_data
 from kit.classroom.collect.students import HandIn
 from kit.classroom.collect.tree import MB, File
-from kit.tutor.notebooks import Saved
-from kit.tutor.saved_work.pack_file import MANIFEST
+from kit.tutor.loader import Saved
+from kit.tutor.saved_work.packing import MANIFEST
 
 MAX_BESIDE, MAX_BYTES_BESIDE = 200, 16 * MB
 # A path that every file system takes, and that stays inside the folder.

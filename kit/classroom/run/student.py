@@ -15,10 +15,9 @@ from kit.classroom.results import Fate, Mark, Result
 from kit.classroom.run.checker import Checked, check
 from kit.classroom.run.workers import Workers
 from kit.language import _
-from kit.tutor import catalog, lesson_names
-from kit.tutor import notebooks as saved
-from kit.tutor.notebooks import Saved
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook
+from kit.tutor import catalog, lesson_names, loader
+from kit.tutor.loader import Saved
+from kit.tutor.saved_work.files import UnreadableNotebook
 
 NOT_HANDED_IN = Mark("unsolved", _("No function of this name was handed in."))
 MAX_CODE_SHOWN = 6000
@@ -45,13 +44,13 @@ class Grader:
         notebooks = self._sort_out(work, result)
         marks: dict[str, Mark] = {}
         to_check: dict[Saved, list[str]] = defaultdict(list)
-        chosen = saved.choose(notebooks)
+        chosen = loader.choose(notebooks)
         for name in self.exercises:
             written = name in chosen and chosen[name].defines[name]
             if (
                 not written
                 and name in counted
-                and (lost := saved.report_on(name, None, notebooks)).status == "error"
+                and (lost := loader.report_on(name, None, notebooks)).status == "error"
             ):
                 marks[name] = Mark("error", lost.message)
             elif written or (name in chosen and name in counted):

@@ -11,8 +11,8 @@ from kit.flower.bots.contest import ENTRY
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
 from kit.tutor import catalog
-from kit.tutor.notebooks import Saved, choose
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook
+from kit.tutor.loader import Saved, choose
+from kit.tutor.saved_work.files import UnreadableNotebook
 
 SEQUEL = "10_search"  # A bot in this lesson is an improvement on the one in its own.
 

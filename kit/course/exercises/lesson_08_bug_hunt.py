@@ -12,7 +12,7 @@ from kit.flower.rules import CELLS
 from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import Form, literal
-from kit.learner_code.limits import BOT_BUDGET
+from kit.learner_code.monitor import BOT_BUDGET
 from kit.tutor.exercise import Arguments, Exercise, Function
 
 

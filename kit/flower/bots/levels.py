@@ -18,8 +18,8 @@ from kit.flower.rules import CELLS, FLOWERS, Cell
 from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
-from kit.learner_code.helpers import helpers_of
-from kit.learner_code.watch import this_thread
+from kit.learner_code.functions import helpers_of
+from kit.learner_code.monitor import this_thread
 
 Bot = Callable[[View], Action]
 
@@ -111,7 +111,7 @@ class Computer:
         mind = Mind(view, level)
         options = {mind.option(action, self.rng.randint(0, level.whim)): action for action in actions}
         # Where a learner's steps are counted, no clock may decide how many this bot adds to them.
-        is_counted = (watch := this_thread.watch) and watch.budget.counts_calls
+        is_counted = (monitor := this_thread.monitor) and monitor.budget.counts_calls
         best = mind.search.choose(
             list(options),
             mind.theirs,

@@ -15,7 +15,7 @@ from kit.flower.game import Round
 from kit.language import _, ngettext
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
-from kit.learner_code.program import Program
+from kit.learner_code.functions import Program
 from kit.templating import render
 from kit.view.progress_bar import bar_of
 

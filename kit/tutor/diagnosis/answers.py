@@ -8,7 +8,7 @@ from typing import Any
 
 from kit.language import _
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.program import rebuilt
+from kit.learner_code.functions import rebuilt
 from kit.tutor.attempt import attempt, hurried
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 

@@ -12,9 +12,9 @@ from types import CodeType, TracebackType
 from typing import Any
 
 from kit.learner_code import guard
-from kit.learner_code.fault import Fault, Place, is_learners
-from kit.learner_code.sampling import MONITORING_TOOL
-from kit.learner_code.source import parsed
+from kit.learner_code.fault import CodeLine, Fault, is_learners
+from kit.learner_code.functions import parsed
+from kit.learner_code.guard import MONITORING_TOOL
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
 
@@ -30,7 +30,7 @@ class Crash:
     around: list[ast.AST] = field(default_factory=list)  # All of the function that holds the line.
     variables: dict[str, Any] = field(default_factory=dict)
     outside: dict[str, Any] = field(default_factory=dict)
-    calls: list[tuple[Place, CodeType]] = field(default_factory=list)  # A learner's line, and what it ran.
+    calls: list[tuple[CodeLine, CodeType]] = field(default_factory=list)  # A learner's line, and what it ran.
 
     def value(self, node: ast.expr) -> Any:
         """What an expression came to, or `...` if finding out could change something."""
@@ -94,7 +94,7 @@ def _fill_in(crash: Crash, step: TracebackType | None) -> None:
     last: TracebackType | None = None
     while step:
         if last:
-            crash.calls.append((Place.of(last.tb_frame, last.tb_lineno), step.tb_frame.f_code))
+            crash.calls.append((CodeLine.of(last.tb_frame, last.tb_lineno), step.tb_frame.f_code))
         if is_learners(step.tb_frame):
             # A comprehension has a frame of its own, but it belongs to the function round it.
             inherits = step.tb_frame.f_code.co_name.startswith("<")

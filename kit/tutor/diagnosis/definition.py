@@ -6,24 +6,22 @@ import re
 from collections.abc import Iterator
 
 from kit.language import _
-from kit.learner_code.cells import Cell, Notebook
-from kit.learner_code.fault import Place
+from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief
-from kit.learner_code.program import is_written_by_learner
-from kit.learner_code.source import parsed, tree_of
-from kit.learner_code.unwritten import is_stub, is_stub_node
+from kit.learner_code.functions import is_stub, is_stub_node, is_written_by_learner, parsed, tree_of
 from kit.tutor import catalog
 from kit.tutor.diagnosis.errors import cell_errors, syntax
 from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
-def newest_cell(notebook: Notebook, name: str) -> Cell | None:
+def newest_cell(notebook: Notebook, name: str) -> CodeCell | None:
     """The last cell that sets out to define a function of this name, whether or not it compiles."""
     header = rf"(?m)^[^\w#'\"]*(?:(?:async +)?(?i:def|define|function)\s*{name}\b|{name} *\(.*\) *: *$)"
     return next((cell for cell in reversed(notebook.cells) if _defines(cell, name, header)), None)
 
 
-def _defines(cell: Cell, name: str, header: str) -> bool:
+def _defines(cell: CodeCell, name: str, header: str) -> bool:
     if name not in cell.source:
         return False
     if not parsed(cell.source).body:
@@ -31,12 +29,12 @@ def _defines(cell: Cell, name: str, header: str) -> bool:
     return definition_in(cell, name) is not None
 
 
-def definition_in(cell: Cell, name: str) -> ast.FunctionDef | None:
+def definition_in(cell: CodeCell, name: str) -> ast.FunctionDef | None:
     named = [n for n in parsed(cell.source).body if isinstance(n, ast.FunctionDef) and n.name == name]
     return named[-1] if named else None
 
 
-def _newest_cells(evidence: Evidence) -> Iterator[tuple[str, Cell]]:
+def _newest_cells(evidence: Evidence) -> Iterator[tuple[str, CodeCell]]:
     """For the function and for each helper that it calls."""
     helpers = [f.__name__ for f in evidence.program.functions if f.__globals__.get(f.__name__) is f]
     for name in dict.fromkeys([evidence.name, *helpers]):
@@ -93,7 +91,7 @@ def name_reused(evidence: Evidence) -> Finding | None:
         return None
     if tree.decorator_list and evidence.function is None:
         message = _("The decorator above {name} gives back None. It must return a function.", name=name)
-        return Finding("missing-return", message, place=Place.within(cell.source, tree.lineno - 1))
+        return Finding("missing-return", message, place=CodeLine.within(cell.source, tree.lineno - 1))
     message = _(
         "{name} is no longer your function: a later line gives that name to the value {value}. "
         "Choose another name there, then run your function's cell again.",

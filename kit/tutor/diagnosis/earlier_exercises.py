@@ -5,7 +5,7 @@ from typing import Any
 
 from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.unwritten import is_stub
+from kit.learner_code.functions import is_stub
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
 from kit.tutor.diagnosis import parameters

@@ -8,15 +8,14 @@ from functools import cached_property
 from types import FunctionType
 from typing import Any
 
-from kit.learner_code.cells import Notebook
-from kit.learner_code.fault import Fault, Place
-from kit.learner_code.limits import seconds_used
-from kit.learner_code.program import Program
-from kit.learner_code.source import own_nodes, text_of
+from kit.learner_code.fault import CodeLine, Fault
+from kit.learner_code.functions import Program, own_nodes, text_of
+from kit.learner_code.monitor import seconds_used
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
 from kit.tutor.diagnosis.crash import Crash, replay
 from kit.tutor.exercise import Arguments, Exercise
 from kit.tutor.report import Status
+from kit.tutor.saved_work.cells import Notebook
 
 SPREAD, MANY = 450, 40
 PATIENCE = 10.0  # Seconds of processor time for all experiments. Only slow code gets that far.
@@ -29,7 +28,7 @@ class Finding:
     mistake: str | None
     message: str
     case: Attempt | None = None
-    place: Place | None = None
+    place: CodeLine | None = None
     status: Status | None = None  # By default, it follows from the case.
     before: Arguments | None = None  # A call that must come first for the failure to show.
     error: BaseException | None = None  # From a cell, as opposed to the case.
@@ -131,11 +130,11 @@ class Evidence:
         tree = self.program.tree
         return [one.arg for one in tree.args.args][: len(self.exercise.parameters)] if tree else []
 
-    def place(self, line: int, function: Any = None) -> Place:
+    def place(self, line: int, function: Any = None) -> CodeLine:
         function = function or inspect.unwrap(self.function)
-        return Place.within(text_of(function), line, function.__name__)
+        return CodeLine.within(text_of(function), line, function.__name__)
 
-    def found(self, mistake: str | None, message: str, place: Place | None = None) -> Finding:
+    def found(self, mistake: str | None, message: str, place: CodeLine | None = None) -> Finding:
         """A finding about the failing case."""
         return Finding(mistake, message, self.failure, place)
 

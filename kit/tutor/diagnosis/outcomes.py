@@ -6,9 +6,7 @@ from collections import Counter
 from kit.language import _, ngettext
 from kit.learner_code.fault import too_many_steps
 from kit.learner_code.forms import brief
-from kit.learner_code.program import is_written_by_learner
-from kit.learner_code.source import own_nodes
-from kit.learner_code.unwritten import is_placeholder
+from kit.learner_code.functions import is_placeholder, is_written_by_learner, own_nodes
 from kit.tutor.diagnosis.definition import newest_cell
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 

@@ -6,8 +6,7 @@ from collections.abc import Sized
 
 from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
-from kit.learner_code.source import own_nodes
-from kit.learner_code.unwritten import is_placeholder
+from kit.learner_code.functions import is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 

@@ -4,20 +4,27 @@ import ast
 from textwrap import dedent
 
 from kit.language import _
-from kit.learner_code.cells import Cell
-from kit.learner_code.fault import Place
-from kit.learner_code.source import own_nodes, parsed, text_of
-from kit.learner_code.unwritten import code_in_quotes, is_placeholder, is_stub, is_stub_node
+from kit.learner_code.fault import CodeLine
+from kit.learner_code.functions import (
+    code_in_quotes,
+    is_placeholder,
+    is_stub,
+    is_stub_node,
+    own_nodes,
+    parsed,
+    text_of,
+)
 from kit.tutor.diagnosis.definition import definition_in, is_missing, newest_cell
 from kit.tutor.diagnosis.errors import syntax
 from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.saved_work.cells import CodeCell
 
 
 def defined_inside_another(evidence: Evidence) -> Finding | None:
     never_returns = evidence.program.tree and not any(isinstance(n, ast.Return) for n in evidence.nodes)
     cells = evidence.notebook.cells if is_missing(evidence) else ()
     if never_returns and not cells:  # The def may have been typed again, inside the stub.
-        cells = [Cell(text_of(evidence.function))]
+        cells = [CodeCell(text_of(evidence.function))]
     for cell in (cell for cell in reversed(cells) if evidence.name in cell.source):
         for outer in parsed(cell.source).body:
             for inner in outer.body if isinstance(outer, ast.FunctionDef | ast.ClassDef) else ():
@@ -32,7 +39,7 @@ def defined_inside_another(evidence: Evidence) -> Finding | None:
                         name=inner.name,
                         outer=getattr(outer, "name", ""),
                     )
-                    return Finding("indentation", message, place=Place.within(cell.source, inner.lineno))
+                    return Finding("indentation", message, place=CodeLine.within(cell.source, inner.lineno))
     return None
 
 
@@ -60,7 +67,9 @@ def code_outside(evidence: Evidence) -> Finding | None:
         "to the right, and delete raise NotImplementedError if it is still there.",
         line=below[0].lineno,
     )
-    return Finding("code-outside", message, place=Place.within(text_of(evidence.function), below[0].lineno))
+    return Finding(
+        "code-outside", message, place=CodeLine.within(text_of(evidence.function), below[0].lineno)
+    )
 
 
 def split_over_cells(evidence: Evidence) -> Finding | None:
@@ -78,7 +87,7 @@ def split_over_cells(evidence: Evidence) -> Finding | None:
                 "Move them up into its cell, indented below the def.",
                 name=evidence.name,
             )
-            return Finding("code-outside", message, place=Place.within(cell.source, 1, cell=cell.number))
+            return Finding("code-outside", message, place=CodeLine.within(cell.source, 1, cell=cell.number))
     return None
 
 
@@ -107,7 +116,7 @@ def not_written(evidence: Evidence) -> Finding | None:
                 "Delete the empty one, and run your own again.",
                 name=evidence.name,
             )
-            return Finding("defined-twice", message, place=Place.within(cell.source, tree.lineno))
+            return Finding("defined-twice", message, place=CodeLine.within(cell.source, tree.lineno))
     advice = _("Write your code in the function's cell, run that cell, then check again.")
     return Finding(None, advice, status="unsolved")
 

@@ -13,10 +13,10 @@ from functools import lru_cache
 from types import CodeType, FrameType, ModuleType
 from typing import Any, Literal
 
-from kit.learner_code import guard, stand_ins
+from kit.learner_code import guard
 from kit.learner_code.fault import Fault, is_learners
 from kit.learner_code.guard import Budget, Outcome
-from kit.learner_code.watch import Stop, this_thread
+from kit.learner_code.monitor import Stop, this_thread
 from kit.tutor.exercise import Function
 from kit.tutor.help.snapshots import Copier
 
@@ -55,11 +55,8 @@ class Recording:
 def record(function: Function, run: Callable[[], Any], budget: Budget) -> Recording:
     """`run()` calls the function."""
     recorder = _Recorder(file_of(function))
-    stand_ins.install(getattr(function, "__globals__", {}))
-    try:
+    with guard.stand_ins(function):
         outcome = guard.call(recorder.run, run, budget=budget)
-    finally:
-        stand_ins.remove()
     steps, fault = recorder.steps, outcome.fault
     if fault and fault.kind == "endless" and (place := fault.place):  # End in the loop, not in some helper.
         heads = [
@@ -176,7 +173,7 @@ class _Recorder:
         name = code.co_name
         if call.around and (around := call.around.last):
             variables, outside, name = around.variables | variables, around.outside | outside, around.function
-        printed = len(this_thread.watch.printed) if this_thread.watch else 0
+        printed = len(this_thread.monitor.printed) if this_thread.monitor else 0
         call.last = Step(
             line, variables, name, event, value, outside, code.co_filename, printed, last, call.caller
         )

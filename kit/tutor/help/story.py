@@ -9,7 +9,7 @@ from typing import Any
 
 from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
-from kit.learner_code.source import parsed
+from kit.learner_code.functions import parsed
 from kit.tutor.help.recorder import Recording, Step
 from kit.tutor.help.snapshots import text_of
 

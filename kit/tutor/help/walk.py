@@ -8,8 +8,8 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault, shorten
 from kit.learner_code.forms import Misshapen, literal, members
+from kit.learner_code.functions import Program
 from kit.learner_code.guard import Budget
-from kit.learner_code.program import Program
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 from kit.tutor.help.recorder import Recording, record
 from kit.tutor.help.snapshots import Copier, text_of

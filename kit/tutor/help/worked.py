@@ -9,7 +9,7 @@ from importlib import import_module
 
 from kit import games, prose
 from kit.language import _, translations
-from kit.learner_code.rulebook import names_in
+from kit.learner_code.functions import names_in
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 

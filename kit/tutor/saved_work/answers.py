@@ -11,10 +11,10 @@ from functools import lru_cache
 from typing import Any
 
 from kit.learner_code.fault import KIT_FOLDER
-from kit.learner_code.unwritten import is_stub, is_stub_node
+from kit.learner_code.functions import is_stub, is_stub_node
 from kit.tutor import catalog
-from kit.tutor.saved_work.notebook_file import TEXT_CELL
-from kit.tutor.saved_work.statements import Statement, magic_in, parse, run_at_once
+from kit.tutor.saved_work.cells import Statement, magic_in, parse, run_at_once
+from kit.tutor.saved_work.files import TEXT_CELL
 
 DEF = re.compile(r"^\W*def[ \t]+(\w+)", re.MULTILINE | re.IGNORECASE)
 NOT_RUN = re.compile(rf"\A\s*(?:{TEXT_CELL}|%%timeit\b.*\n)")

@@ -10,7 +10,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Run:
+class CellRun:
     """`time` is no earlier than the moment at which the cell began."""
 
     text: str
@@ -21,11 +21,11 @@ class Run:
 
 @dataclass
 class _Record:
-    earlier: list[Run]
-    runs: list[Run] = field(default_factory=list)
+    earlier: list[CellRun]
+    runs: list[CellRun] = field(default_factory=list)
 
     def before(self, info: Any) -> None:
-        self.runs.append(Run(info.raw_cell or "", time.time()))
+        self.runs.append(CellRun(info.raw_cell or "", time.time()))
 
     def after(self, result: Any) -> None:
         error = result and (result.error_before_exec or result.error_in_exec)
@@ -36,7 +36,7 @@ class _Record:
             line = (
                 getattr(error, "lineno", None) if isinstance(error, SyntaxError) else next(iter(lines), None)
             )
-            runs[-1] = Run(runs[-1].text, runs[-1].time, error, line)
+            runs[-1] = CellRun(runs[-1].text, runs[-1].time, error, line)
 
 
 def shell() -> Any:
@@ -44,7 +44,7 @@ def shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def follow() -> list[Run]:
+def follow() -> list[CellRun]:
     """The runs so far, oldest first. IPython itself keeps no times, so `import kit` begins the record."""
     if not (running := shell()):
         return []
@@ -55,10 +55,10 @@ def follow() -> list[Run]:
     return [*record.earlier, *record.runs]
 
 
-def _from_history(running: Any) -> list[Run]:
+def _from_history(running: Any) -> list[CellRun]:
     manager, now = running.history_manager, time.time()
     texts, failures = getattr(manager, "input_hist_raw", []), getattr(manager, "exceptions", {})
-    return [Run(text, now, *_rebuilt(failures.get(n))) for n, text in enumerate(texts) if text]
+    return [CellRun(text, now, *_rebuilt(failures.get(n))) for n, text in enumerate(texts) if text]
 
 
 def _rebuilt(failure: dict[str, Any] | None) -> tuple[BaseException | None, int | None]:

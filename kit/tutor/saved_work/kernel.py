@@ -11,17 +11,16 @@ from pathlib import Path
 
 from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.cells import Cell, Notebook
 from kit.tutor import catalog, lesson_names
 from kit.tutor.attempt import first_failure
-from kit.tutor.saved_work import history, scratch
+from kit.tutor.saved_work import history, isolation
 from kit.tutor.saved_work.answers import is_answer, written_in
-from kit.tutor.saved_work.history import Run
+from kit.tutor.saved_work.cells import CodeCell, Notebook, parse
+from kit.tutor.saved_work.files import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.history import CellRun
 from kit.tutor.saved_work.isolation import Isolation
 from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
-from kit.tutor.saved_work.notebook_file import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.replay import Replay
-from kit.tutor.saved_work.statements import parse
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,13 @@ def running_notebook() -> Notebook:
     for run in runs:
         parsed = parse(run.text)
         line = parsed.error.lineno if parsed.error else run.line
-        cells.append(Cell(parsed.source, parsed.error or run.error, line, numbers.get(parsed.source.strip())))
+        cells.append(
+            CodeCell(parsed.source, parsed.error or run.error, line, numbers.get(parsed.source.strip()))
+        )
     for text in _edits_not_run(runs, saved) if saved else ():
         parsed = parse(text)
         line = parsed.error.lineno if parsed.error else None
-        cells.append(Cell(parsed.source, parsed.error, line, numbers[parsed.source.strip()], ran=False))
+        cells.append(CodeCell(parsed.source, parsed.error, line, numbers[parsed.source.strip()], ran=False))
     return Notebook(
         cells, history.shell().user_ns, [parse(cell).source for cell in saved.cells] if saved else ()
     )
@@ -105,10 +106,10 @@ def answers_in(notebook: Notebook) -> list[str]:
 @contextlib.contextmanager
 def harmless(notebook: Notebook, names: Collection[str]) -> Iterator[None]:
     """Meanwhile the kernel's functions of these names can be called without changing a file."""
-    isolation = Isolation()
+    apart = Isolation()
     if FILES in needs_of(names, [parse(cell.source) for cell in notebook.cells]).names:
-        isolation.scratch.copy_files()
-    with isolation.entered():
+        apart.scratch.copy_files()
+    with apart.entered():
         yield
 
 
@@ -136,8 +137,8 @@ def own_file() -> SavedFile | None:
     return None
 
 
-def _runs() -> list[Run]:
-    return [] if guard.is_active() or scratch.is_active() else history.follow()
+def _runs() -> list[CellRun]:
+    return [] if guard.is_active() or isolation.is_active() else history.follow()
 
 
 def _read(path: Path) -> SavedFile | None:
@@ -155,7 +156,7 @@ def _read_version(path: Path, modified: float, size: int) -> SavedFile | None:
         return None
 
 
-def _edits_not_run(runs: list[Run], saved: SavedFile) -> list[str]:
+def _edits_not_run(runs: list[CellRun], saved: SavedFile) -> list[str]:
     """The saved cells with a function that was run, then changed, and has not been run since."""
     newest = {name: cell for cell in saved.cells for name in _functions_in(cell)}
     edits = []
@@ -180,7 +181,7 @@ def _functions_in(cell: str) -> dict[str, str]:
     return {node.name: ast.dump(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 
 
-def _last_defining(runs: list[Run], name: str) -> Run | None:
+def _last_defining(runs: list[CellRun], name: str) -> CellRun | None:
     for run in reversed(runs):
         if name in _functions_in(run.text) or any(name in one.binds for one in parse(run.text).statements):
             return run
@@ -191,7 +192,7 @@ def _same(text: str, cells: Sequence[str]) -> bool:
     return any(text.strip() == cell.strip() for cell in cells)
 
 
-def _passes_afresh(name: str, runs: list[Run], saved: SavedFile) -> bool:
+def _passes_afresh(name: str, runs: list[CellRun], saved: SavedFile) -> bool:
     here, there = _recipe(name, [run.text for run in runs]), _recipe(name, saved.cells)
     if here is not None and here == there:
         return True

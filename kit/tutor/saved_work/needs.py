@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 
 from kit.learner_code.fault import is_library
-from kit.tutor.saved_work.statements import Parsed, Statement, magic_in
+from kit.tutor.saved_work.cells import Parsed, Statement, magic_in
 
 FILES = "<files>"  # Stands for all that lies outside the notebook, as if it were one more variable.
 REACH_FILES = {"open", "get_ipython", "__import__"}

@@ -2,9 +2,12 @@
 
 import contextlib
 import itertools
+import json
 import os
 import re
 import sys
+import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,9 +16,17 @@ from urllib.parse import quote
 from kit import templating
 from kit.language import _
 from kit.learner_code import guard
-from kit.tutor.saved_work import folder, history, kernel, pack_file, scratch
-from kit.tutor.saved_work.folder import OUTBOX, is_notebook
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook, document_in
+from kit.tutor.saved_work import history, isolation, kernel
+from kit.tutor.saved_work.files import (
+    OUTBOX,
+    UnreadableNotebook,
+    create,
+    document_in,
+    is_notebook,
+    out_of_sight,
+    shipped_lessons,
+    work_in,
+)
 
 MAX_OTHER_FILES = 1000  # Beside the notebooks, which are all packed.
 MAX_OTHER_BYTES = 50 * 2**20
@@ -34,12 +45,12 @@ class Packed(os.PathLike[str]):
         return str(self.path)
 
     def __repr__(self) -> str:
-        where = f"{OUTBOX}/{pack_file.readable(self.path.name)}"
+        where = f"{OUTBOX}/{readable(self.path.name)}"
         done = _("Your saved work is in {file}. Download it and keep it.", file=where)
         return _printable("\n".join([done, *self.warnings]))
 
     def _repr_html_(self) -> str:
-        name = pack_file.readable(self.path.name)
+        name = readable(self.path.name)
         link = f"{OUTBOX}/{quote(name)}"
         return templating.render("tutor/templates/packed.html", name=name, link=link, warnings=self.warnings)
 
@@ -53,16 +64,14 @@ def pack(name: str | None = None) -> Packed:
     files, left_out = _worth_packing(here)
     if not any(is_notebook(path.name) for path in files):
         nothing = _("There is no saved notebook in {folder} to pack.", folder=here)
-        raise FileNotFoundError(folder.out_of_sight() or nothing)
+        raise FileNotFoundError(out_of_sight() or nothing)
     name = (name or "").strip() or None
     target = here / OUTBOX / f"{_file_name((name or '')[:60]).strip('. ') or 'my-lessons'}.zip"
     target.parent.mkdir(exist_ok=True)
-    pack_file.write(target, name, here, files)
+    write_zip(target, name, here, files)
     warnings = kernel.warnings()
     if left_out:
-        names = ", ".join(pack_file.readable(path.name) for path in left_out[:5]) + ", ..." * (
-            len(left_out) > 5
-        )
+        names = ", ".join(readable(path.name) for path in left_out[:5]) + ", ..." * (len(left_out) > 5)
         warnings.append(_("Left out, because too big, too many or unreadable: {files}", files=names))
     return Packed(target, tuple(warnings))
 
@@ -74,14 +83,14 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
     """
     _refuse_while_checking()
     here = Path.cwd()
-    archives = [Path(path)] if path is not None else pack_file.all_in(here) or pack_file.all_in(here / OUTBOX)
+    archives = [Path(path)] if path is not None else _zips_in(here) or _zips_in(here / OUTBOX)
     if not archives:
         nothing = _("There is no zip from kit.pack() here. Drag yours into the list of files.")
-        raise FileNotFoundError(folder.out_of_sight() or nothing)
+        raise FileNotFoundError(out_of_sight() or nothing)
     files, refusals = [], []
     for archive in archives:
         try:
-            files += pack_file.read(archive)
+            files += _read_zip(archive)
         except ValueError as error:
             refusals.append(str(error))
     if len(refusals) == len(archives):
@@ -97,16 +106,16 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
 
 
 def _refuse_while_checking() -> None:
-    if guard.is_active() or scratch.is_active():
+    if guard.is_active() or isolation.is_active():
         raise RuntimeError(_("Notebooks are not packed or restored while your code is being checked."))
 
 
 def _worth_packing(here: Path) -> tuple[list[Path], list[Path]]:
     """The files to pack, and those that had to be left out."""
     files, left_out, room, others = [], [], MAX_OTHER_BYTES, itertools.count(1)
-    for path in folder.work_in(here):
+    for path in work_in(here):
         place = path.relative_to(here)
-        if path.name == pack_file.MANIFEST or str(place) == pack_file.SETTINGS:
+        if path.name == MANIFEST or str(place) == SETTINGS:
             continue
         if not os.access(path, os.R_OK):
             left_out.append(path)
@@ -137,13 +146,13 @@ def _put_back(saved: float, name: str, content: bytes) -> str | None:
     if is_blank and not _may_be_open(own):
         own.unlink()
     for target in _names_for(own):
-        if folder.create(target, content):
+        if create(target, content):
             break
         if target.is_file() and _typed(target.read_bytes()) == work:
             return None
     with contextlib.suppress(OSError):
         os.utime(target, (saved, saved))
-    copy = pack_file.readable(target.name)
+    copy = readable(target.name)
     if target == own:
         return _("{file}: restored", file=name)
     if is_blank:
@@ -170,7 +179,7 @@ def _may_be_open(lesson: Path) -> bool:
 
 
 def _shipped(place: Path) -> object:
-    lessons = folder.shipped_lessons()
+    lessons = shipped_lessons()
     return _typed((lessons / place).read_bytes()) if lessons and (lessons / place).is_file() else None
 
 
@@ -191,3 +200,98 @@ def _file_name(text: str) -> str:
 def _printable(text: str) -> str:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)
+
+
+FORMAT = 2
+MANIFEST = "kit-pack.json"
+SETTINGS = "kit.toml"  # The teacher's, so a pack never carries it.
+MAX_BYTES = 500_000_000
+
+PackedFile = tuple[float, str, bytes]  # When it was saved, its path with / between folders, and its content.
+
+
+class _Refused(Exception):
+    pass
+
+
+def readable(name: str) -> str:
+    """A file's name as text. In an ASCII locale, Python holds an accent as the bytes that it is made of."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def write_zip(target: Path, owner: str | None, folder: Path, files: list[Path]) -> None:
+    """If it fails, an earlier zip of that name stands, and no half of a new one is left."""
+    named = {readable(path.relative_to(folder).as_posix()).replace("\\", "_"): path for path in files}
+    saved = {name: max(path.stat().st_mtime, 0) for name, path in named.items()}
+    draft = target.with_suffix(".draft")
+    try:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            archive.writestr(
+                MANIFEST, json.dumps({"format": FORMAT, "name": owner, "saved": saved}, indent=1)
+            )
+            for name, path in named.items():
+                archive.write(path, name)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _read_zip(path: Path) -> list[PackedFile]:
+    """All the files, or a ValueError that says why not."""
+    file = readable(path.name)
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _files_in(archive, file)
+    except _Refused as refusal:
+        raise ValueError(str(refusal)) from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        RuntimeError,
+    ):
+        damaged = _("Cannot restore {file}: it is damaged. If it is yours, upload it again.", file=file)
+        raise ValueError(damaged) from None
+
+
+def _zips_in(folder: Path) -> list[Path]:
+    """The zips there that are ours, or too damaged to tell: those must be reported, not passed over."""
+
+    def is_foreign(path: Path) -> bool:
+        try:
+            with zipfile.ZipFile(path) as archive:
+                return _manifest_in(archive) is None
+        except (zipfile.BadZipFile, ValueError, NotImplementedError):
+            return False
+
+    zips = sorted(folder.glob("*.[zZ][iI][pP]"))
+    return [path for path in zips if path.is_file() and os.access(path, os.R_OK) and not is_foreign(path)]
+
+
+def _manifest_in(archive: zipfile.ZipFile) -> str | None:
+    """It is one folder down when Safari has unzipped the download and the learner has zipped it again."""
+    return next((name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST), None)
+
+
+def _files_in(archive: zipfile.ZipFile, file: str) -> list[PackedFile]:
+    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+        size = MAX_BYTES // 10**6
+        raise _Refused(_("Cannot restore {file}: it unpacks to more than {size} MB.", file=file, size=size))
+    if (manifest_name := _manifest_in(archive)) is None:
+        raise _Refused(_("Cannot restore {file}: kit.pack() did not make it.", file=file))
+    manifest = json.loads(archive.read(manifest_name))
+    if manifest["format"] not in (1, FORMAT):
+        raise _Refused(_("Cannot restore {file}: its format needs a newer kit.", file=file))
+    for name, saved in manifest["saved"].items():
+        is_inside = "\\" not in name and all(part and part[0] != "." for part in name.split("/"))
+        fits = name != SETTINGS if manifest["format"] > 1 else is_notebook(name) and "/" not in name
+        if not (is_inside and fits and 0 <= saved < 2**33):
+            raise _Refused(
+                _("Cannot restore {file}: its entry {name} is not saved work.", file=file, name=name)
+            )
+    inside = manifest_name.removesuffix(MANIFEST)
+    return [(saved, name, archive.read(inside + name)) for name, saved in manifest["saved"].items()]

@@ -7,20 +7,21 @@ import inspect
 import itertools
 import linecache
 import math
+import os
+import shlex
 from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from types import CodeType
 from typing import Any
 
 from kit.learner_code import guard
-from kit.learner_code.cells import Cell, Notebook
 from kit.learner_code.fault import Fault
-from kit.learner_code.sampling import sampling
-from kit.learner_code.watch import this_thread
-from kit.tutor.saved_work.isolation import Isolation
-from kit.tutor.saved_work.magics import Shell
+from kit.learner_code.guard import sampling
+from kit.learner_code.monitor import this_thread
+from kit.tutor.saved_work.cells import RUN_THEIR_CODE, CodeCell, Notebook, Parsed, Statement, parse
+from kit.tutor.saved_work.files import read_cells
+from kit.tutor.saved_work.isolation import Isolation, Refused, Unseen
 from kit.tutor.saved_work.needs import FILES, needs_of
-from kit.tutor.saved_work.scratch import Refused
-from kit.tutor.saved_work.statements import Parsed, Statement, parse
 
 STATEMENT_BUDGET = guard.Budget(steps=5_000_000, seconds=2.0, megabytes=400)
 
@@ -57,15 +58,15 @@ class Replay:
             ran = [self._cell(*one) for one in zip(itertools.count(1), cells, needs.statements)]
         self.notebook = Notebook(ran, self._variables)
 
-    def _cell(self, number: int, cell: Parsed, needed: list[Statement]) -> Cell:
+    def _cell(self, number: int, cell: Parsed, needed: list[Statement]) -> CodeCell:
         # Under this name, reports and the checker can find the cell's source.
         linecache.cache[cell.filename] = (len(cell.source), None, cell.source.splitlines(True), cell.filename)
         if cell.error:
-            return Cell(cell.source, cell.error, cell.error.lineno, number)
+            return CodeCell(cell.source, cell.error, cell.error.lineno, number)
         for statement in needed:
             if (error := self._statement(statement)) and not self._forgiving:
-                return Cell(cell.source, error, statement.node.lineno, number)
-        return Cell(cell.source, number=number)
+                return CodeCell(cell.source, error, statement.node.lineno, number)
+        return CodeCell(cell.source, number=number)
 
     def _statement(self, statement: Statement) -> BaseException | None:
         """Run it, and give the error that would have ended its cell."""
@@ -88,8 +89,8 @@ class Replay:
 
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:
-    if watch := this_thread.watch:
-        watch.slept = -math.inf  # A cell may pause as long as it likes: the pauses are skipped.
+    if monitor := this_thread.monitor:
+        monitor.slept = -math.inf  # A cell may pause as long as it likes: the pauses are skipped.
     if inspect.iscoroutine(awaiting := eval(code, variables)):
         next(awaiting.__await__(), None)
         awaiting.close()
@@ -103,3 +104,65 @@ def _ending(fault: Fault) -> BaseException | None:
 
 def _never_called() -> None:
     pass
+
+
+class Shell(Unseen):
+    """Commands such as `!rm` and `%pip` are not run."""
+
+    def __init__(self, variables: dict[str, Any]) -> None:
+        self.user_ns = variables
+        self._at_start = {**variables, "get_ipython": lambda: self, "display": Unseen()}
+        variables.update(self._at_start)
+
+    def run_line_magic(self, name: str, line: str) -> None:
+        if name.startswith("%"):  # A cell magic below the first line.
+            raise _usage_error(f"Line magic function `%{name}` not found.")  # not text: IPython's own words
+        if name in RUN_THEIR_CODE:
+            self._run(line)
+        elif name == "run":
+            self._run_file(*_options_and_file(line))
+        elif name == "cd":
+            if os.path.isdir(folder := _options_and_file(line)[1]):
+                os.chdir(folder)
+        elif name == "xdel":
+            self.user_ns.pop(line.strip(), None)
+        elif name == "reset" and set(line.split()) <= {"-f", "-s", "-sf"}:
+            self.user_ns.clear()
+            self.user_ns.update(self._at_start)
+
+    def run_cell_magic(self, name: str, line: str, body: str) -> None:
+        if name in RUN_THEIR_CODE:
+            self._run(body)
+        elif name in ("writefile", "file"):
+            options, file = _options_and_file(line)
+            with open(file, "a" if {"-a", "--append"} & options else "w", encoding="utf-8") as written:
+                written.write(body)
+
+    def _run(self, source: str) -> None:
+        exec(parse(source).source, self.user_ns)
+
+    def _run_file(self, options: set[str], name: str) -> None:
+        path = Path(name if os.path.exists(name) else f"{name}.py")
+        if path.suffix == ".ipynb":
+            for cell in read_cells(path):
+                self._run(cell)
+        elif "-i" in options:
+            exec(compile(path.read_bytes(), path.resolve(), "exec"), self.user_ns)
+        else:
+            code = compile(path.read_bytes(), path.resolve(), "exec")
+            made: dict[str, Any] = {"__name__": path.stem if "-n" in options else "__main__"}
+            made["__file__"] = str(path)
+            exec(code, made)
+            self.user_ns.update({key: value for key, value in made.items() if not key.startswith("__")})
+
+
+def _options_and_file(line: str) -> tuple[set[str], str]:
+    words = [word.strip("'\"") for word in shlex.split(line, posix=False)]
+    files = [os.path.expanduser(word) for word in words if not word.startswith("-")]
+    return {word for word in words if word.startswith("-")}, files[0] if files else ""
+
+
+def _usage_error(message: str) -> Exception:
+    from IPython.core.error import UsageError
+
+    return UsageError(message)

@@ -10,11 +10,11 @@ import pytest
 from answers import defined
 
 import kit
-from kit.learner_code.cells import Cell, Notebook
-from kit.learner_code.unwritten import is_stub
+from kit.learner_code.functions import is_stub
 from kit.tutor import checker
 from kit.tutor.diagnosis import analyzers
 from kit.tutor.diagnosis.summaries import SUMMARIES
+from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 SOLUTION = "def above(items, limit):\n    return [n for n in items if n > limit]"
 CASES = [([], 1), ([5], 1), ([1, 2], 1), ([3, 1, 4, 1, 5], 2), ([1, 1, 9, 7, 0], 3), ([2, 8, 2, 6], 6)]
@@ -166,7 +166,7 @@ def test_words_are_not_shown_beside_a_case_that_they_do_not_fit():
 def test_a_saved_edit_must_be_run_unless_it_changes_nothing():
     def verdict(saved):
         function = defined(SOLUTION.replace("(items, limit)", "(items,  limit)"))
-        return checker.verdict("above", Notebook([Cell(saved, ran=False)], {"above": function}))
+        return checker.verdict("above", Notebook([CodeCell(saved, ran=False)], {"above": function}))
 
     assert verdict(SOLUTION.replace(">", "<")).mistake == "not-run"
     assert verdict(SOLUTION + "  # a remark")

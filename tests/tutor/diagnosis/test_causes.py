@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from kit.tutor import catalog, checker, loader
-from kit.tutor.saved_work.notebook_file import read_cells
+from kit.tutor.saved_work.files import read_cells
 
 TEXT = (Path(__file__).parents[2] / "data" / "causes.txt").read_text(encoding="utf-8")
 CASES = re.findall(

@@ -12,7 +12,8 @@ import pytest
 import kit
 from kit.authoring.start import copy_lessons
 from kit.learner_code import guard
-from kit.tutor.saved_work import folder, pack_file, packing
+from kit.tutor.saved_work import packing
+from kit.tutor.saved_work.files import shipped_lessons
 
 LESSON, COPY = Path("01_board.ipynb"), Path("01_board (restored).ipynb")
 
@@ -113,7 +114,7 @@ def test_helpers_and_subfolders_are_carried_and_clutter_is_not(new_server):
     work = {"helpers.py": "A = 1", "week 2/moje żabki.ipynb": "{}", "week 2/data/sizes.json": "[4, 5]"}
     clutter = ["env/pyvenv.cfg", "env/x.py", "__pycache__/x.pyc", ".git/config", "old.zip", "kit.toml"]
     write(work | dict.fromkeys(clutter, ""))
-    shutil.copytree(folder.shipped_lessons() / "solutions", "solutions")
+    shutil.copytree(shipped_lessons() / "solutions", "solutions")
     with zipfile.ZipFile(packed := kit.pack()) as archive:
         assert {name for name in archive.namelist() if not name[0].isdigit()} == {*work, "kit-pack.json"}
     new_server(packed)
@@ -174,7 +175,7 @@ def test_accents_survive_an_ascii_locale():
 def test_a_browser_that_hides_the_notebooks_is_told_so(tmp_path, monkeypatch):
     (tmp_path / "pyodide").mkdir()
     monkeypatch.chdir(tmp_path / "pyodide")
-    monkeypatch.setattr(folder, "IN_BROWSER", True)
+    monkeypatch.setattr("kit.tutor.saved_work.files.IN_BROWSER", True)
     for action in kit.pack, kit.restore:
         with pytest.raises(FileNotFoundError, match="can't see your notebooks"):
             action()
@@ -220,7 +221,7 @@ def test_no_zip_half_a_zip_and_a_huge_zip_are_reported(data, monkeypatch):
     Path("half.zip").write_bytes((data / "pack_v1.zip").read_bytes()[:200])
     with pytest.raises(ValueError, match=r"half\.zip: it is damaged"):
         kit.restore()
-    monkeypatch.setattr(pack_file, "MAX_BYTES", 100)
+    monkeypatch.setattr(packing, "MAX_BYTES", 100)
     with pytest.raises(ValueError, match="unpacks to more than"):
         kit.restore(data / "pack_v1.zip")
 

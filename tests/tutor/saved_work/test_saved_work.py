@@ -12,10 +12,9 @@ import pytest
 import kit
 from kit import flower
 from kit.tutor import catalog, loader
-from kit.tutor.saved_work.folder import shipped_lessons
+from kit.tutor.saved_work.cells import parse
+from kit.tutor.saved_work.files import UnreadableNotebook, read_cells, shipped_lessons
 from kit.tutor.saved_work.needs import FILES, needs_of
-from kit.tutor.saved_work.notebook_file import UnreadableNotebook, read_cells
-from kit.tutor.saved_work.statements import parse
 
 SOLUTIONS = shipped_lessons() / "solutions"
 RIGHT = "def in_bounds(cell):\n    row, col = cell\n    return 0 <= row < 4 and 0 <= col < 5\n"

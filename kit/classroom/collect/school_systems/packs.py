@@ -10,7 +10,7 @@ from kit.classroom.collect.claim import Claim
 from kit.classroom.collect.contents import Shelf
 from kit.classroom.collect.tree import File, Folder, Node
 from kit.language import _
-from kit.tutor.saved_work.pack_file import MANIFEST
+from kit.tutor.saved_work.packing import MANIFEST
 
 TITLE = _("zips from kit.pack()")
 

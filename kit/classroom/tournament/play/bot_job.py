@@ -23,9 +23,8 @@ from kit.flower.bots import contest
 from kit.flower.bots.contest import ENTRY
 from kit.flower.bots.levels import Bot, Computer
 from kit.flower.game import Position, Round
-from kit.learner_code import stand_ins
-from kit.learner_code.limits import seconds_used
-from kit.learner_code.sampling import sampling
+from kit.learner_code.guard import sampling, stand_ins
+from kit.learner_code.monitor import seconds_used
 from kit.tutor import catalog, loader
 
 JOB = "kit-job.json"
@@ -101,7 +100,7 @@ def _play(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> None:
     history: tuple[Position, ...] = ()
     with (
         loaded.rescued.get(ENTRY, loaded.fresh).entered(),
-        stand_ins.kept(),
+        stand_ins(),
         nullcontext(False) if order["counted"] else sampling(Computer.__call__) as uncounted,
     ):
         _seed(order["seed"])

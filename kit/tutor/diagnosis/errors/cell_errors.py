@@ -6,16 +6,16 @@ import re
 import sys
 
 from kit.language import _
-from kit.learner_code.cells import Cell, Notebook
-from kit.learner_code.fault import Place
-from kit.learner_code.source import own_nodes, parsed
+from kit.learner_code.fault import CodeLine
+from kit.learner_code.functions import own_nodes, parsed
 from kit.tutor.diagnosis.errors import syntax
 from kit.tutor.diagnosis.evidence import Finding
+from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
-def finding(opening: str, cell: Cell) -> Finding:
+def finding(opening: str, cell: CodeCell) -> Finding:
     """What stopped a cell, after a sentence about why that matters."""
-    place = Place.within(cell.source, cell.line, cell=cell.number) if cell.line else None
+    place = CodeLine.within(cell.source, cell.line, cell=cell.number) if cell.line else None
     if isinstance(cell.error, SyntaxError) and syntax.is_own(cell):
         mistake, cause, place = syntax.explain(cell)
     elif isinstance(cell.error, ImportError):
@@ -58,7 +58,7 @@ def did_you_mean(name: str) -> str:
     return _("Did you mean {name}?", name=name)
 
 
-def line_binding(cell: Cell, name: str) -> int | None:
+def line_binding(cell: CodeCell, name: str) -> int | None:
     """The last line, outside any function, that gives the name a value."""
     if name not in cell.source:
         return None
@@ -79,8 +79,8 @@ def line_binding(cell: Cell, name: str) -> int | None:
     return max(lines, default=None)
 
 
-def where_bound(notebook: Notebook, name: str) -> Place | None:
+def where_bound(notebook: Notebook, name: str) -> CodeLine | None:
     for cell in reversed(notebook.cells):
         if cell.ran and (line := line_binding(cell, name)):
-            return Place.within(cell.source, line, cell=cell.number)
+            return CodeLine.within(cell.source, line, cell=cell.number)
     return None

@@ -10,15 +10,14 @@ from types import ModuleType
 
 from kit import games
 from kit.language import _
-from kit.learner_code.cells import Cell
-from kit.learner_code.fault import Place
+from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.program import is_written_by_learner
-from kit.learner_code.source import parsed
+from kit.learner_code.functions import is_written_by_learner, parsed
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.errors import cell_errors
 from kit.tutor.diagnosis.errors.cell_errors import closest, did_you_mean
 from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.saved_work.cells import CodeCell
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
 _PARTS_OF_PAIRS = ("row", "col", "column", "r", "c", "x", "y", "color", "thing")
@@ -36,9 +35,9 @@ def cell_not_run(evidence: Evidence) -> Finding | None:
     own = [*evidence.exercise.parameters, *_PARTS_OF_PAIRS, *crash.variables]
     is_local = name in own or closest(name, own) or any(_is_dotted(node, name) for node in crash.on_line)
     for number, source in enumerate(notebook.saved, 1):
-        if cell_errors.line_binding(Cell(source), evidence.name):
+        if cell_errors.line_binding(CodeCell(source), evidence.name):
             break
-        if line := cell_errors.line_binding(Cell(source), name):
+        if line := cell_errors.line_binding(CodeCell(source), name):
             top = next((node for node in reversed(parsed(source).body) if node.lineno <= line), None)
             is_shared = isinstance(top, ast.Assign) and (name.isupper() or not is_local)
             if is_shared or isinstance(top, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
@@ -47,7 +46,7 @@ def cell_not_run(evidence: Evidence) -> Finding | None:
                     "Scroll up, run that cell, then check again.",
                     name=name,
                 )
-                return Finding("not-run", message, place=Place.within(source, line, cell=number))
+                return Finding("not-run", message, place=CodeLine.within(source, line, cell=number))
     return None
 
 

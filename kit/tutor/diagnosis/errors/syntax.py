@@ -6,9 +6,9 @@ import re
 import warnings
 
 from kit.language import _
-from kit.learner_code.cells import Cell
-from kit.learner_code.fault import Place
-from kit.learner_code.source import parsed
+from kit.learner_code.fault import CodeLine
+from kit.learner_code.functions import parsed
+from kit.tutor.saved_work.cells import CodeCell
 
 GAP = "___"
 GAP_LEFT = _("Line {line} still has a gap, ___. Replace it with your own code.")
@@ -193,7 +193,7 @@ CAUSES = [  # not text
 _UNKNOWN = _("The trouble is on line {line}, or just before it. Look for a missing bracket, comma or colon.")
 
 
-def is_own(cell: Cell) -> bool:
+def is_own(cell: CodeCell) -> bool:
     """A cell that compiles may still raise a SyntaxError, from a file that it imports."""
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -203,10 +203,10 @@ def is_own(cell: Cell) -> bool:
     return False
 
 
-def explain(cell: Cell) -> tuple[str, str, Place]:
+def explain(cell: CodeCell) -> tuple[str, str, CodeLine]:
     """The mistake's id, the cause, and the line."""
     number = getattr(cell.error, "lineno", None) or 1
-    place = Place.within(cell.source, number, cell=cell.number)
+    place = CodeLine.within(cell.source, number, cell=cell.number)
     line = "".join(cell.source.splitlines()[number - 1 : number])
     code = re.sub(r"""("[^"]*"|'[^']*')|#.*""", lambda text: '""' if text[1] else "", line).strip()
     if GAP in code:

@@ -7,7 +7,7 @@ from numbers import Number
 from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import brief
-from kit.learner_code.source import own_nodes
+from kit.learner_code.functions import own_nodes
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.returns import GIVES_NONE, always_returns, in_place_method

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from kit.learner_code.program import Program, rebuilt
+from kit.learner_code.functions import Program, rebuilt
 from kit.tutor.attempt import attempt, first_failure, hurried
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.slips.edits import Mend

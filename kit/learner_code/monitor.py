@@ -1,20 +1,62 @@
-"""Follows a learner's code line by line, and stops it when it overruns its budget.
-
-Tracing needs no source code, signals or threads, so it works the same in a cell, a callback and a script.
-"""
+"""Follows a learner's code line by line, and stops it when it overruns its budget."""
 
 import opcode
 import os
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator
-from functools import partial
+from dataclasses import dataclass
+from functools import cache, partial
+from importlib import import_module
 from time import perf_counter
 from types import CodeType, FrameType
 from typing import Any, NoReturn
 
-from kit.learner_code.fault import KIT_FOLDER, Fault, Kind, Place, is_learners
-from kit.learner_code.limits import Budget, bytes_used, seconds_used
+from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_learners
+
+IN_BROWSER = sys.platform == "emscripten"
+BROWSER_SLOWDOWN = 4
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Lines that a call may run. Seconds of processor time are the backstop for lines that are each slow."""
+
+    steps: int
+    seconds: float
+    megabytes: int = 40  # of growth: one more line can multiply it before the next look
+    counts_calls: bool = False  # whether each call within the kit or a library is a step too
+
+
+RULE_BUDGET = Budget(steps=400_000, seconds=1.2)
+BOT_BUDGET = Budget(steps=3_000_000, seconds=1.7, megabytes=100)
+
+
+def seconds_used() -> float:
+    """A clock that stands still while this thread waits. A browser has none: there it runs slow."""
+    return time.perf_counter() / BROWSER_SLOWDOWN if IN_BROWSER else time.thread_time()
+
+
+def bytes_used() -> int:
+    return _memory_meter()()
+
+
+@cache
+def _memory_meter() -> Callable[[], int]:
+    if IN_BROWSER:  # Its memory never shrinks, so growth shows only once what is free has been used up.
+        runtime = import_module("pyodide_js")._module
+        return lambda: int(runtime.HEAPU8.length)
+    if sys.platform == "linux":  # Importing psutil takes longer than most checks.
+        return _resident_on_linux
+    process = import_module("psutil").Process
+    return lambda: int(process().memory_info().rss)
+
+
+def _resident_on_linux() -> int:
+    with open("/proc/self/statm", "rb", buffering=0) as pages:
+        return int(pages.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
+
 
 MAX_DEPTH = 250
 MAX_PRINTED = 2000
@@ -30,13 +72,13 @@ class Stop(BaseException):
 
 
 class _ThisThread(threading.local):
-    watch: "Watch | None" = None
+    monitor: "Monitor | None" = None
 
 
 this_thread = _ThisThread()
 
 
-class Watch:
+class Monitor:
     """The state of one guarded call. `on_call` is the trace function."""
 
     def __init__(self, budget: Budget, forbidden: CodeType | None, traced: bool = True) -> None:
@@ -91,7 +133,7 @@ class Watch:
     def stop(self, kind: Kind) -> NoReturn:
         """End the call from one of the kit's functions, blaming the learner's line that led there."""
         frame = next(self.learner_frames(sys._getframe()), None)
-        self.fault = self.fault or Fault(kind, frame and Place.of(frame, frame.f_lineno))
+        self.fault = self.fault or Fault(kind, frame and CodeLine.of(frame, frame.f_lineno))
         if not self.traced:  # Or a bare `except:` could swallow the stop.
             self.look_in(frame)
         raise Stop
@@ -137,20 +179,20 @@ class Watch:
                 self.fault = Fault("endless", self._looping_line(frame))
         self._next_look = perf_counter() + LOOK_EVERY
 
-    def _looping_line(self, innermost: FrameType) -> Place:
+    def _looping_line(self, innermost: FrameType) -> CodeLine:
         """The head of the loop that is going round, whichever of its lines happens to be running."""
         recent = [key for key, step in self._last_run.items() if step > self.steps // 2]
         for frame in reversed(list(self.learner_frames(innermost))):
             if lines := [line for owner, line in recent if owner == id(frame) and line]:
-                return Place.of(frame, min(lines))
-        return Place.of(innermost, innermost.f_lineno or innermost.f_code.co_firstlineno)
+                return CodeLine.of(frame, min(lines))
+        return CodeLine.of(innermost, innermost.f_lineno or innermost.f_code.co_firstlineno)
 
-    def _recursive_line(self, frame: FrameType) -> Place:
+    def _recursive_line(self, frame: FrameType) -> CodeLine:
         """The line that most of the waiting calls are on."""
         waiting = list(self.learner_frames(frame.f_back)) or [frame]
         lines = [(caller.f_code.co_name, caller.f_lineno) for caller in waiting]
         caller = waiting[lines.index(max(sorted(set(lines)), key=lines.count))]
-        return Place.of(caller, caller.f_lineno)
+        return CodeLine.of(caller, caller.f_lineno)
 
     def _called_by_learner(self, frame: FrameType) -> bool:
         """False if another of the kit's functions made the call, which is no fault of the learner's."""
@@ -181,10 +223,10 @@ class _Rearm:
     When a trace function raises, Python switches tracing off and then drops the frame's `f_trace`: this.
     """
 
-    def __init__(self, watch: Watch, frame: FrameType) -> None:
-        self.watch, self.frame = watch, frame
+    def __init__(self, monitor: Monitor, frame: FrameType) -> None:
+        self.monitor, self.frame = monitor, frame
 
     def __del__(self) -> None:
-        if this_thread.watch is self.watch:
-            sys.settrace(self.watch.on_call)
-            self.frame.f_trace = self.watch._count
+        if this_thread.monitor is self.monitor:
+            sys.settrace(self.monitor.on_call)
+            self.frame.f_trace = self.monitor._count

@@ -1,18 +1,140 @@
-"""A learner's function together with the helpers and the variables that it reaches."""
+"""Looks into a learner's function: its source, whether it is written yet, and what it uses."""
 
 import ast
+import dis
 import inspect
+import linecache
+import re
+import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Iterator, Mapping, MutableMapping
 from contextlib import contextmanager, suppress
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from operator import is_
-from types import FunctionType, MethodType
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
+from kit.language import _
 from kit.learner_code.fault import is_library
-from kit.learner_code.rulebook import names_in
-from kit.learner_code.source import tree_of
+
+
+def tree_of(function: object) -> ast.FunctionDef | None:
+    """None unless it was made with def, and Python still has its text."""
+    code = getattr(function, "__code__", None)
+    return _definitions(text_of(function)).get((code.co_name, code.co_firstlineno)) if code else None
+
+
+@lru_cache(maxsize=256)
+def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
+    nodes = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.FunctionDef))
+    return {(n.name, min([n.lineno, *(above.lineno for above in n.decorator_list)])): n for n in nodes}
+
+
+def text_of(function: object) -> str:
+    """The whole cell or file in which it was written."""
+    filename = getattr(getattr(function, "__code__", None), "co_filename", "")
+    return "".join(linecache.getlines(filename, getattr(function, "__globals__", None)))
+
+
+@lru_cache(maxsize=256)
+def parsed(source: str) -> ast.Module:
+    """Empty if Python can't read it. The tree is shared, so don't change it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """The node and all within it, except what is in inner functions."""
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.FunctionDef | ast.Lambda):
+            yield from own_nodes(child)
+
+
+_STATEMENT = re.compile(r"(return|print)\b\s*\S|(for|if|while)\b.*:$|[\w, ]+[-+|]?=[^=]")
+
+
+def is_stub(function: object) -> bool:
+    """Is its body only a docstring, `pass`, `...` or `raise NotImplementedError`?"""
+    tree = tree_of(inspect.unwrap(function)) if inspect.isfunction(function) else None
+    return tree is not None and is_stub_node(tree)
+
+
+def is_stub_node(tree: ast.FunctionDef) -> bool:
+    return all(map(is_placeholder, tree.body)) and code_in_quotes(tree) is None
+
+
+def is_placeholder(statement: ast.AST) -> bool:
+    match statement:
+        case ast.Pass() | ast.Expr(ast.Constant()):
+            return True
+        case ast.Raise(ast.Name(name) | ast.Call(ast.Name(name), [] | [ast.Constant()])):
+            return name == "NotImplementedError"
+    return False
+
+
+def code_in_quotes(tree: ast.FunctionDef) -> int | None:
+    """The first line of a docstring that is a statement, as opposed to prose or an example."""
+    for statement in tree.body:
+        match statement:
+            case ast.Expr(ast.Constant(str(text))):
+                for number, line in enumerate(map(str.strip, text.splitlines()), statement.lineno):
+                    line = re.sub(r"^.*?[.?!] +(?=return .*[<>=])", "", line)  # Typed right after the prose.
+                    if _STATEMENT.match(line) and parsed(line + " pass" * line.endswith(":")).body:
+                        return number
+    return None
+
+
+def unwritten(functions: Mapping[str, object]) -> dict[str, str]:
+    """A kind line for each stub."""
+    words = _("Your {name} isn't written yet. Write it, run its cell, then run this cell again.")
+    return {name: words.format(name=name) for name, function in functions.items() if is_stub(function)}
+
+
+def helpers_of(function: object) -> dict[str, FunctionType]:
+    """By name, the functions from the same notebook that this one uses, directly or not."""
+    if not isinstance(function, FunctionType):
+        return {}
+    found: dict[str, FunctionType] = {}
+    to_visit = [function]
+    for caller in to_visit:
+        for name in _globals_used(caller.__code__):
+            helper = function.__globals__.get(name)
+            is_theirs = isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__
+            if is_theirs and helper is not function and name not in found:
+                found[name] = function.__globals__[name]
+                to_visit.append(found[name])
+    return found
+
+
+def with_helper(function: Any, name: str, helper: Callable[..., Any]) -> FunctionType:
+    """A copy of the function that calls this helper in place of its own. The notebook is left as it is."""
+    namespace = dict(function.__globals__)
+
+    def copy(old: FunctionType) -> FunctionType:
+        new = FunctionType(old.__code__, namespace, old.__name__, old.__defaults__, old.__closure__)
+        new.__kwdefaults__ = old.__kwdefaults__
+        return new
+
+    namespace |= {other: copy(old) for other, old in helpers_of(function).items()} | {name: helper}
+    return copy(function)
+
+
+def _globals_used(code: CodeType) -> Iterator[str]:
+    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _globals_used(constant)
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global names and attributes that some code uses, in its inner functions too."""
+    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
+    return set(code.co_names).union(*inner)
+
 
 Function = Callable[..., Any]
 _CONTAINERS = (list, set, dict, deque)

@@ -1,16 +1,37 @@
-"""Turns a cell into top-level statements, as IPython does. It runs nothing."""
+"""A notebook's code cells, and their top-level statements as IPython reads them. Nothing is run."""
 
 import ast
 import hashlib
 import re
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import cast
+from typing import Any, cast
 
-from kit.learner_code.rulebook import names_in
+from kit.learner_code.functions import names_in
+
+
+@dataclass(frozen=True)
+class CodeCell:
+    """A code cell, and what came of running it."""
+
+    source: str  # As Python got it: magics are transformed, and lines keep their numbers.
+    error: BaseException | None = None  # What stopped it. A SyntaxError means that none of it ran.
+    line: int | None = None  # The cell's own line that was running then.
+    number: int | None = None  # Its place among the saved notebook's code cells, from 1.
+    ran: bool = True  # False for text that is saved, but that the running kernel has not been given.
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """The cells, oldest first, and the variables that they left."""
+
+    cells: Sequence[CodeCell] = ()
+    variables: Mapping[str, Any] = field(default_factory=dict)
+    saved: Sequence[str] = ()  # Beside a running kernel: the saved code cells from the top, run or not.
+
 
 BIG_DATA = 50_000  # Characters. Parsing a literal takes hundreds of bytes for each of them.
 RUN_THEIR_CODE = ("time", "capture", "prun")  # Magics whose code defines names as if they were not there.
