@@ -1,7 +1,7 @@
 from .actions import Grab as Grab
 from .actions import Reveal as Reveal
 from .actions import TakeBanana as TakeBanana
-from .bots.race import simulate as simulate
+from .bots import simulate as simulate
 from .display.picture import draw as draw
 from .display.widget import play as play
 from .game import Game as Game

@@ -7,10 +7,9 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any, Literal
 
-from kit.banana import deck
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
+from kit.banana.cards import PILES, TASK_CARDS, Cards, as_stack, deal_box
 from kit.banana.contracts import RULEBOOK
-from kit.banana.deck import Cards
 from kit.banana.judging import Judging, Verdict, judge
 from kit.banana.refusals import Refusal
 from kit.banana.rules import MAX_TOKENS, Card
@@ -45,10 +44,10 @@ class Game(Shown):
         *,
         using: Using = (),
     ) -> None:
-        stacks, tasks = tuple(deck.as_stack(pile) for pile in piles), deck.as_stack(task_stack)
-        if not 1 <= len(stacks) <= deck.PILES:
+        stacks, tasks = tuple(as_stack(pile) for pile in piles), as_stack(task_stack)
+        if not 1 <= len(stacks) <= PILES:
             raise ValueError(Refusal("pile-count", "B4", number=len(stacks)))
-        if len(tasks) not in range(2, deck.TASK_CARDS + 1, 2):
+        if len(tasks) not in range(2, TASK_CARDS + 1, 2):
             raise ValueError(Refusal("task-count", "B6", number=len(tasks)))
         self._set_up(stacks, tasks, players, start_tokens, using)
 
@@ -58,7 +57,7 @@ class Game(Shown):
     ) -> Game:
         """A new game from the shuffled box. The same seed gives the same deal."""
         game = object.__new__(cls)
-        game._set_up(*deck.deal(Random(seed)), players, start_tokens, using)
+        game._set_up(*deal_box(Random(seed)), players, start_tokens, using)
         return game
 
     def _set_up(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from kit.banana.deck import Cards
+from kit.banana.cards import Cards
 from kit.banana.rules import Card
 from kit.learner_code.rulebook import Rules
 

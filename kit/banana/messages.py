@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from kit.banana.actions import Grab
-from kit.banana.bots.levels import Target
-from kit.banana.card_names import card_name, name_of
+from kit.banana.bots import Target
+from kit.banana.cards import card_name, name_of
 from kit.banana.game import Game
 from kit.banana.judging import Judging
 from kit.banana.players import LEVEL_NAMES, Seat, numbered_seats

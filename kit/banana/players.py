@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kit.banana.bots.levels import Target, levels_named
+from kit.banana.bots import Target, levels_named
 from kit.banana.game import PLAYERS
 from kit.language import _, pgettext
 

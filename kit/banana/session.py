@@ -8,8 +8,7 @@ from typing import Literal
 
 from kit.banana import messages
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
-from kit.banana.bots.levels import LEVELS, Target
-from kit.banana.bots.race import Race, bots_random
+from kit.banana.bots import LEVELS, Race, Target, bots_random
 from kit.banana.game import Game
 from kit.banana.players import Seat
 from kit.errors import IllegalAction, RuleFault

@@ -8,13 +8,12 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from kit.errors import IllegalAction, RuleFault
-from kit.flower import refusals, rule_cache, start_position
+from kit.flower import layouts, refusals, rule_cache
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.contracts import RULEBOOK
-from kit.flower.layouts import UNKNOWN, guesses, shuffled_flowers
+from kit.flower.layouts import UNKNOWN, Cells, Insects, Layout, guesses, shuffled_flowers
 from kit.flower.refusals import MOVING, Refusal
 from kit.flower.rules import CELLS, FLOWERS, INSECTS_EACH, Cell, Flowers
-from kit.flower.start_position import Cells, Insects, Layout
 from kit.learner_code.rulebook import Rules, Using
 from kit.showing import Shown
 
@@ -62,8 +61,8 @@ class Round(Shown):
         *,
         using: Using = (),
     ) -> None:
-        tiles, sides = start_position.checked_flowers(flowers), start_position.checked_insects(insects)
-        start_position.check_turn(player, actions_left, may_pass, withdraw)
+        tiles, sides = layouts.checked_flowers(flowers), layouts.checked_insects(insects)
+        layouts.check_turn(player, actions_left, may_pass, withdraw)
         rules, points = RULEBOOK.plug(using), 0
         if not rules.changed("round_points"):
             points = rules.round_points(sides[1 - player], tiles)

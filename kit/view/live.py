@@ -4,15 +4,15 @@ Jupyter saves only a widget's id, and says "model not found" once its kernel is 
 shown as an output of its own, before the widget, with a style sheet that lets only one of the two be seen.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.resources import files
 from typing import Any
 
 from anywidget import AnyWidget
 from IPython.display import publish_display_data
-from ipywidgets import Box, Widget
+from ipywidgets import HTML, Box, Button, IntSlider, Widget
 
-from kit.language import _
+from kit.language import _, pgettext
 from kit.templating import render
 
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -55,3 +55,31 @@ class Live(Box):  # type: ignore[misc]
             if _KernelWatch.running is None or _KernelWatch.running.comm is None:
                 _KernelWatch.running = _KernelWatch()
             publish_display_data({WIDGET_VIEW: super()._repr_mimebundle_()[WIDGET_VIEW]})
+
+
+class Slides(Live):
+    """Shows the HTML of `page(slider.value)`, from 0 to `last`. `text` is the whole show in words."""
+
+    def __init__(self, page: Callable[[int], str], last: int, *, label: str, text: str) -> None:
+        self._page, self._text = page, text
+        self.slider = IntSlider(max=last, description=label, style={"description_width": "initial"})
+        self._shown = HTML(page(0))
+        labels = pgettext("slides", "Back"), pgettext("slides", "Next")
+        back, forward = (Button(description=name, layout={"width": "7em"}) for name in labels)
+        back.on_click(lambda _: self._move(-1))
+        forward.on_click(lambda _: self._move(+1))
+        self.slider.observe(self.refresh, "value")
+        self.controls = Box([back, forward, self.slider], layout={"flex_flow": "row wrap"})  # not text
+        super().__init__([self.controls, self._shown])
+
+    def _move(self, by: int) -> None:
+        self.slider.value += by  # the slider keeps itself in range
+
+    def refresh(self, change: Any = None) -> None:
+        self._shown.value = self._page(self.slider.value)
+
+    def still(self) -> str:
+        return self._page(self.slider.max)
+
+    def __repr__(self) -> str:
+        return self._text

@@ -5,12 +5,11 @@ Units are pixels at normal size, y grows downward, and colors are `#rrggbb` or `
 
 from __future__ import annotations
 
-from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import cached_property, lru_cache
 from math import sqrt
 from typing import Literal
-
-from kit.view.lettering import width_of
+from unicodedata import normalize
 
 Point = tuple[float, float]
 
@@ -141,3 +140,44 @@ class Scene:
     height: float
     shapes: tuple[Shape, ...]
     text: str = ""
+
+
+# Letters by their width in hundredths of the font's size, plain and bold. The rest are like "n".
+_CLASSES = {
+    "ijlł'|": (22, 28),
+    " .,/I": (28, 28),
+    "ft!:;[]": (28, 33),
+    "r()-ľ": (33, 39),
+    "cksvxyzJť": (50, 56),
+    "ae0123456789_": (56, 56),
+    "FTZEPSVXY": (67, 67),
+    "ABCDGHKNOQRUwď": (74, 76),
+    "mM%": (84, 88),
+    "W…": (95, 95),
+}
+_WIDTHS = {letter: widths for letters, widths in _CLASSES.items() for letter in letters}
+
+
+def width_of(text: str, size: float, *, bold: bool = False) -> float:
+    """Good to a few percent. An accent takes no room."""
+    widths = (_WIDTHS.get(letter) or _WIDTHS.get(normalize("NFD", letter)[0], (56, 61)) for letter in text)
+    return sum(pair[bold] for pair in widths) * size / 100
+
+
+LEAST = 20  # the smallest text that can be read when a board is shown at half its size
+LARGE = 24  # for what must be read there
+
+
+def without_small_print(scene: Scene) -> Scene:
+    return replace(scene, shapes=_legible(scene.shapes, 1))
+
+
+@lru_cache(maxsize=1024)
+def _legible(shapes: tuple[Shape, ...], scale: float) -> tuple[Shape, ...]:
+    return tuple(
+        replace(shape, shapes=_legible(shape.shapes, scale * shape.scale))
+        if isinstance(shape, Group)
+        else shape
+        for shape in shapes
+        if not isinstance(shape, Text) or shape.size * scale >= LEAST
+    )

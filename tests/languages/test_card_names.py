@@ -6,7 +6,7 @@ import pytest
 from kit import language
 
 SCRIPT = """
-from kit.banana import COLORS, THINGS, card_names as names
+from kit.banana import COLORS, THINGS, cards as names
 for color in COLORS:
     for thing in THINGS:
         print(ascii([names.card_name((color, thing)), names.name_of(color), names.name_of(thing)]))

@@ -1,6 +1,6 @@
 import pytest
 
-from kit.view.bounds import bounds
+from kit.view.canvas import bounds
 from kit.view.scene import Path
 
 

@@ -2,8 +2,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kit.view.lettering import width_of
-from kit.view.scene import Scene, Text
+from kit.view.scene import Scene, Text, width_of
 from kit.view.svg import Picture
 
 

@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 from kit.view import live
-from kit.view.slides import Slides
+from kit.view.live import Slides
 
 
 def test_a_widget_shows_as_a_picture_that_is_the_same_each_time_and_then_as_itself(monkeypatch):

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kit.view import marks
-from kit.view.bounds import Box, bounds, damage
+from kit.view.canvas import Box, bounds, damage
 from kit.view.scene import Circle, Group, Path, Rect, Scene, Text
 from kit.view.svg import Picture
 

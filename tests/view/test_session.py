@@ -9,7 +9,10 @@ def test_sessions_load_no_widget_and_no_art():
     ).stdout.split()
     unwanted = (
         "ipywidgets",
-        "kit.view",
+        "kit.view.scene",
+        "kit.view.svg",
+        "kit.view.marks",
+        "kit.view.charts",
         "kit.view.board",
         "kit.flower.display.",
         "kit.banana.display.",

@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from textwrap import wrap
 from typing import Any
 
-from kit.banana.card_names import card_name, name_of
-from kit.banana.deck import as_card
-from kit.banana.display.card_art import CARD, EDGE, FAINT, card_art, card_box
+from kit.banana.cards import as_card, card_name, name_of
+from kit.banana.display.art import CARD, EDGE, FAINT, card_art, card_box
 from kit.banana.rules import Card
 from kit.language import _, pgettext
 from kit.view.marks import mark

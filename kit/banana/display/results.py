@@ -6,17 +6,15 @@ from random import Random
 from typing import NamedTuple
 
 from kit.banana import messages
-from kit.banana.display import table_art
-from kit.banana.display.card_art import CARD, PAINTS, card_art
+from kit.banana.display import art
+from kit.banana.display.art import CARD, CREAM, HEIGHT, PAINTS, SUN, WIDTH, card_art
 from kit.banana.display.table import COLUMN, TASK_SPOTS, task_column, turning
-from kit.banana.display.table_art import CREAM, HEIGHT, SUN, WIDTH
 from kit.banana.game import Game
 from kit.banana.judging import Judging
 from kit.banana.players import Seat
 from kit.language import _
 from kit.view.marks import badge
-from kit.view.scene import INK, Group, Path, Rect, Scene, Shape, Text
-from kit.view.small_print import LARGE, LEAST
+from kit.view.scene import INK, LARGE, LEAST, Group, Path, Rect, Scene, Shape, Text
 
 BUTTON = Rect(444, 417, 188, 41)
 
@@ -31,7 +29,7 @@ RED = "#a50f1b"
 
 
 class _Item(NamedTuple):
-    art: tuple[Shape, ...]
+    face: tuple[Shape, ...]
     mark: str
     reason: str  # two short lines
 
@@ -42,7 +40,7 @@ def judging_scene(
     judging = game.judging
     assert judging
     shapes = [
-        table_art.BACKGROUND,
+        art.BACKGROUND,
         task_column(game, game.round, _("Flipped"), HEIGHT - 16, large),
         *_wanted(judging, progress, large),
     ]
@@ -59,7 +57,7 @@ def judging_scene(
     if game.phase == "over" and progress >= _AWARDED:
         news = messages.winners_text(game, seats) if len(game.winners) == 1 else _("The win is shared!")
         shapes.append(Text(286, 439, news, size=LEAST, color=SUN, bold=True, room=300))
-    shapes.append(table_art.button(BUTTON, next_step))
+    shapes.append(art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), messages.judging_text(game, judging, seats))
 
 
@@ -82,7 +80,7 @@ def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
     for mark, cards in (("right", verdict.right), ("wrong", verdict.wrong)):
         for card in cards:
             yield _Item(card_art(card), mark, messages.reason(card, mark == "right", game))
-    banana = (table_art.blue_banana(0, 0, 1.05),)
+    banana = (art.blue_banana(0, 0, 1.05),)
     if verdict.banana:
         yield _Item(banana, "right", _("none left:\n2 cards"))
     elif verdict.banana is False:
@@ -112,8 +110,8 @@ def _fit(counts: list[int]) -> tuple[float, list[float]]:
 def _cards(items: list[_Item], scale: float, top: float, height: float, progress: float) -> Iterator[Shape]:
     across = _across(scale)
     top += (height - ceil(len(items) / across) * _ITEM_HEIGHT * scale) / 2
-    for index, (art, mark, reason) in enumerate(items):
-        shapes: list[Shape] = [Group(art)]
+    for index, (face, mark, reason) in enumerate(items):
+        shapes: list[Shape] = [Group(face)]
         if progress >= _FLIPPED + (_MARKED - _FLIPPED) * (index + 1) / len(items):
             color = RED if mark == "wrong" else INK
             shapes.append(badge(mark, -CARD.x - 6, CARD.y + 12, scale=1.6))
@@ -133,7 +131,7 @@ def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator
     tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
     room = 96 if judging.verdicts[player].new_token else _SUM_WIDTH  # for the total
     yield Text(0, top, seat.name, size=16, bold=True, anchor="start", room=64)
-    yield Group(table_art.token_row(tokens), 75, top, scale=0.8)
+    yield Group(art.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
         for n, term in enumerate(terms):
             yield Text(
@@ -154,7 +152,7 @@ def _total(judging: Judging, seat: Seat, player: int, progress: float) -> Iterat
     """In place of `_sum` on a small screen, where the panel has the sum."""
     yield Text(0, -22, seat.name, size=LARGE, bold=True, anchor="start")
     yield Group(
-        table_art.token_row((judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]),
+        art.token_row((judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]),
         10,
         25,
     )
@@ -168,7 +166,7 @@ _CROWN = (Path("M-22 14l-5-28 15 12L0-20 12-2l15-12-5 28z", fill=SUN, stroke="#8
 
 def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step: str) -> Scene:
     news = messages.winners_text(game, seats)
-    shapes: list[Shape] = [table_art.BACKGROUND, _confetti(progress)]
+    shapes: list[Shape] = [art.BACKGROUND, _confetti(progress)]
     shapes.append(Text(WIDTH / 2, 40, news, size=30, color=SUN, bold=True, room=WIDTH - 30))
     for player, (seat, cards) in enumerate(zip(seats, game.cards, strict=True)):
         height = 76 + 150 * progress * max(cards, 0) / max(*game.cards, 1)
@@ -177,12 +175,12 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
             Text(0, 24 - height, seat.name, size=LEAST, bold=True, room=100),
             Text(0, 52 - height, messages.cards_text(cards), size=LEAST, room=100),
-            table_art.face(seat, 0, -height - 29, 2.2),
+            art.face(seat, 0, -height - 29, 2.2),
         ]
         if won and progress == 1:
             column.append(Group(_CROWN, 6, -height - 68, rotate=10))
         shapes.append(Group(tuple(column), WIDTH / 2 + 120 * (player - (game.players - 1) / 2), 400))
-    shapes.append(table_art.button(BUTTON, next_step))
+    shapes.append(art.button(BUTTON, next_step))
     return Scene(WIDTH, HEIGHT, tuple(shapes), f"{news}\n{messages.players_text(game, seats)}")
 
 

@@ -6,18 +6,28 @@ from functools import cache
 from math import cos, pi, sin, tau
 
 from kit.banana import messages
-from kit.banana.bots.levels import Target
-from kit.banana.card_names import name_of
-from kit.banana.display import table_art
-from kit.banana.display.card_art import CARD, EDGE, FAINT, card_art, card_box, thing_art
-from kit.banana.display.table_art import CREAM, DARK, HEIGHT, SUN, WIDTH
+from kit.banana.bots import Target
+from kit.banana.cards import name_of
+from kit.banana.display import art
+from kit.banana.display.art import (
+    CARD,
+    CREAM,
+    DARK,
+    EDGE,
+    FAINT,
+    HEIGHT,
+    SUN,
+    WIDTH,
+    card_art,
+    card_box,
+    thing_art,
+)
 from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, PLACES, Seat, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.language import _
 from kit.view import marks
-from kit.view.scene import INK, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
-from kit.view.small_print import LARGE, LEAST
+from kit.view.scene import INK, LARGE, LEAST, WHITE, Circle, Group, Line, Point, Rect, Scene, Shape, Text
 from kit.view.svg import Picture
 
 SPOTS: dict[Target, Point] = {
@@ -49,7 +59,7 @@ def game_picture(game: Game) -> Picture:
 
 def table_scene(game: Game, seats: Sequence[Seat], extras: Extras) -> Scene:
     shapes = [
-        table_art.BACKGROUND,
+        art.BACKGROUND,
         *_tasks(game, extras),
         _middle(extras.middle),
     ]
@@ -96,8 +106,8 @@ def _tasks(game: Game, extras: Extras) -> Iterator[Shape]:
     yield task_column(game, game.round + (game.phase == "ready"), _("Tasks"), 376, extras.large)
     faces = [card_art(task) for task in game.tasks if not extras.covered]
     progress = extras.progress if faces and not extras.flight else 1
-    for face, spot in zip(faces or [table_art.FACE_DOWN] * 2, TASK_SPOTS, strict=True):
-        yield turning(table_art.FACE_DOWN, face, spot, progress)
+    for face, spot in zip(faces or [art.FACE_DOWN] * 2, TASK_SPOTS, strict=True):
+        yield turning(art.FACE_DOWN, face, spot, progress)
     hint = _("Think of their\nopposites,\nthen grab!")
     if game.rules.changed("matches", "wanted"):
         hint = _("Your rules\nsay what\nmatches.")
@@ -117,9 +127,9 @@ def _middle(label: str) -> Group:
     if len(label) == 1:
         shapes.append(Text(0, 0, label, size=70, bold=True))
     elif label:
-        shapes += [table_art.blue_banana(-2, -20, 0.56), table_art.button(Rect(-52, 8, 104, 36), label)]
+        shapes += [art.blue_banana(-2, -20, 0.56), art.button(Rect(-52, 8, 104, 36), label)]
     else:
-        shapes.append(table_art.blue_banana(-3, 0, 0.9))
+        shapes.append(art.blue_banana(-3, 0, 0.9))
     return Group(tuple(shapes), *SPOTS["banana"])
 
 
@@ -136,7 +146,7 @@ def _pile(number: int, cards: Sequence[Card], extras: Extras) -> Group:
         return Group(_EMPTY, *SPOTS[number])
     under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (len(cards) + 2) // 4), 0, -1)]
     label = Text(42, -44, str(number), size=LEAST if extras.large else 12, color=FAINT)
-    top = (Group(table_art.FACE_DOWN),) if extras.covered else (Group(card_art(cards[0])), label)
+    top = (Group(art.FACE_DOWN),) if extras.covered else (Group(card_art(cards[0])), label)
     return Group((*under, *top), *SPOTS[number])
 
 
@@ -146,7 +156,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
         for place, key in zip(PLACES, seat.keys, strict=True):
             if place == "banana" or place < piles:
                 x, y = SPOTS[place]
-                yield table_art.key_cap(person, key, x - 57, y - 4 + 29 * (person - (len(people) - 1) / 2))
+                yield art.key_cap(person, key, x - 57, y - 4 + 29 * (person - (len(people) - 1) / 2))
 
 
 def _legend_row(row: int, thing: str, color: str) -> Group:
@@ -177,10 +187,10 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, extras: Extras) -> Gr
     has_cap = extras.keys and seat.keys and not seat.is_you
     shapes: list[Shape] = [
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
-        table_art.key_cap(player, str(player + 1), 19, 21) if has_cap else table_art.face(seat, 19, 22),
+        art.key_cap(player, str(player + 1), 19, 21) if has_cap else art.face(seat, 19, 22),
         Text(36, 13, seat.name, size=size, bold=True, anchor="start", room=box.width - 48 - size),
         Text(36, 33, messages.cards_text(game.cards[player]), size=size, anchor="start", room=box.width - 40),
-        Group(table_art.token_row(game.tokens[player]), 17, 54),
+        Group(art.token_row(game.tokens[player]), 17, 54),
     ]
     if seat.level and box.width > 150:
         shapes.append(Text(92, 13, LEVEL_NAMES[seat.level], size=13, color=FAINT, anchor="start"))

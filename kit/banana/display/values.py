@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from kit.banana.card_names import card_name
-from kit.banana.display.card_art import CARD, EDGE, card_art
+from kit.banana.cards import card_name
+from kit.banana.display.art import CARD, EDGE, card_art
 from kit.banana.rules import TRUE_COLOR, TRUE_THING, Card
 from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
 

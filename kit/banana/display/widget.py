@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from kit.banana import messages
-from kit.banana.bots.levels import Target
+from kit.banana.bots import Target
 from kit.banana.display import results
+from kit.banana.display.art import HEIGHT, WIDTH
 from kit.banana.display.table import Extras, table_scene, target_at
-from kit.banana.display.table_art import HEIGHT, WIDTH
 from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, PLACES, aim_of, seat_players
 from kit.banana.session import Session

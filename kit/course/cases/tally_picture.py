@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kit.banana.display.table_art import TOKEN
+from kit.banana.display.art import TOKEN
 from kit.flower.display.art import INSECTS
 from kit.language import _, ngettext
 from kit.view.marks import badge

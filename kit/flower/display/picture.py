@@ -12,9 +12,8 @@ from kit.flower.highlights import winning_cells
 from kit.flower.messages import SIDE_NAMES, cell_list, round_status
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
 from kit.language import _
-from kit.view.lettering import width_of
 from kit.view.marks import NO_SUCH_MARK, arrows, badge, mark
-from kit.view.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text
+from kit.view.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text, width_of
 from kit.view.svg import Picture
 
 PITCH = 96  # from one tile to the next

@@ -14,8 +14,7 @@ from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell
 from kit.flower.session import HOP, TURN, Flight
 from kit.language import _
 from kit.view.marks import STAR, arrows, cursor, mark
-from kit.view.scene import INK, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
-from kit.view.small_print import LARGE
+from kit.view.scene import INK, LARGE, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
 
 SIZE = WIDTH, HEIGHT = 640, 504
 BANNER = Rect(86, 467, 474, 32, 16)

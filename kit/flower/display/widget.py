@@ -5,9 +5,8 @@ from kit.flower.bots import levels as bots
 from kit.flower.display import table
 from kit.flower.game import Round
 from kit.flower.match import Match
-from kit.flower.players import player_of
 from kit.flower.rules import COLS, ROWS, Cell
-from kit.flower.session import Session
+from kit.flower.session import Session, player_of
 from kit.language import _, pgettext
 from kit.learner_code.rulebook import Using
 from kit.view.board import ARROWS, Board, refuse_while_checking

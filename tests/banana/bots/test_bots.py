@@ -5,8 +5,7 @@ from statistics import median
 import pytest
 
 from kit import banana
-from kit.banana.bots.levels import LEVELS, Bot
-from kit.banana.bots.race import Race
+from kit.banana.bots import LEVELS, Bot, Race
 from kit.view.clock import SimulatedClock
 
 

@@ -3,10 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 from kit import banana
-from kit.banana.display.card_art import PAINTS
+from kit.banana.display.art import CLOTH, CREAM, DARK, PAINTS, SUN
 from kit.banana.display.picture import FAINT
 from kit.banana.display.results import RED
-from kit.banana.display.table_art import CLOTH, CREAM, DARK, SUN
 from kit.view.scene import INK
 
 

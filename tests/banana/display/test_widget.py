@@ -11,9 +11,9 @@ from kit.banana.display.table import SPOTS
 from kit.banana.display.widget import BananaTable
 from kit.banana.players import seat_players
 from kit.banana.session import Session
-from kit.view.bounds import bounds
+from kit.view.board import family
+from kit.view.canvas import bounds
 from kit.view.clock import SimulatedClock
-from kit.view.panel import family
 from kit.view.scene import Group, Text
 
 TASKS = [("yellow", "strawberry"), ("green", "whale")]  # red or blue, bananas or frogs

@@ -1,1 +1,0 @@
-"""Computer players, and races between them."""
