@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 import tempfile
 
 import psutil
@@ -10,14 +11,31 @@ import pytest
 # One for each worker: kernels that share a history file can print that it is locked.
 IPYTHON_FOLDER = tempfile.TemporaryDirectory(prefix="ipython-", ignore_cleanup_errors=True)
 
+# The tests start Python hundreds of times, and each would compile the kit again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+
+WITHOUT_SLOW = "not slow"
+
+
+def is_picked_by_path(config):
+    return config.args_source is config.ArgsSource.ARGS
+
 
 def pytest_configure(config):
     config.option.nbval_sanitize_with = config.rootpath / "tests" / "data" / "nbval_sanitize.cfg"
+    if not is_picked_by_path(config) and not config.option.markexpr:
+        config.option.markexpr = WITHOUT_SLOW
+
+
+def pytest_terminal_summary(terminalreporter, config):
+    if config.option.markexpr == WITHOUT_SLOW:
+        terminalreporter.write_line("The slow tests were left out. To run them: pytest -m slow")
 
 
 def pytest_xdist_auto_num_workers(config):
     """The whole suite runs on several cores; tests picked by path run in one process."""
-    if config.args_source is config.ArgsSource.ARGS:
+    if is_picked_by_path(config):
         return 0
     process = psutil.Process()
     return min(4, len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1)
@@ -28,9 +46,6 @@ def pytest_runtest_setup(item):
     """nbval starts its kernel here: give it the settings under which the outputs were saved."""
     if item.path.suffix != ".ipynb":
         return (yield)
-    # Or its notice that it is building a font cache would become part of a cell's output.
-    import matplotlib.font_manager  # noqa: F401
-
     from kit.authoring.execute import KERNEL_ENVIRONMENT
 
     with pytest.MonkeyPatch.context() as patch:

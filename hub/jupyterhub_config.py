@@ -7,7 +7,7 @@ from kit.authoring.start import LAB_SETTINGS
 
 c = get_config()  # noqa: F821
 
-# Only this machine can connect. Put the school's HTTPS proxy in front.
+# Only this machine can connect. Put the school's HTTPS proxy in front, and have it keep the Host header.
 c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 
 # Learners log in with their accounts on this machine, if they are in this group.
@@ -32,5 +32,6 @@ c.Spawner.args = [
     "--ServerApp.shutdown_no_activity_timeout=1800",
 ]
 
-# A whole class logs in within the same minute.
+# Everybody logs in within the same minute. By default the hub refuses a login while 100 servers are starting.
+c.JupyterHub.concurrent_spawn_limit = 300
 c.Spawner.start_timeout = c.Spawner.http_timeout = 300

@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 KIT = Path(__file__).parent.parent / "kit"
-MODULES = [path.relative_to(KIT).as_posix() for path in sorted(KIT.rglob("*.py"))]
 MARKERS = {"_": 1, "ngettext": 2, "pgettext": 2}
 PROSE = re.compile(r"(?<![\w./-])[A-Za-z']{2,}[,.:]? (\{\} )?[a-z']{2,}(?![\w(=/-])|^[A-Z][a-z]+[.:!?]? \{\}")
 HTML = re.compile(r"</?(a|b|details|div|img|li|p|pre|script|span|style|table|td|tr)[ >]")
@@ -52,9 +51,11 @@ def faults(source):
     return found
 
 
-@pytest.mark.parametrize("module", MODULES)
-def test_all_text_is_marked(module):
-    assert faults((KIT / module).read_text(encoding="utf-8")) == []
+def test_all_text_is_marked():
+    sources = {path.relative_to(KIT): path.read_text(encoding="utf-8") for path in KIT.rglob("*.py")}
+    assert Path("cli.py") in sources
+    found = [f"kit/{path}:{fault}" for path, source in sources.items() for fault in faults(source)]
+    assert not found, "\n".join(found)
 
 
 @pytest.mark.parametrize(

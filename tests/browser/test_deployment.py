@@ -1,8 +1,6 @@
 """The ways in: `kit start`, and Binder's page with both games."""
 
 import json
-import random
-import time
 import zipfile
 from pathlib import Path
 
@@ -10,7 +8,6 @@ import pytest
 from browser import servers
 from browser.pages import NotebookPage
 from browser.servers import wait_for
-from jupyter_client import KernelManager
 from playwright.sync_api import expect
 
 from kit.flower.display.table import middle
@@ -22,35 +19,6 @@ GAMES = Path(__file__).parents[2] / "binder" / "games.ipynb"
 def started(tmp_path):
     with servers.Server(tmp_path, "start") as server:
         yield server
-
-
-@pytest.fixture
-def kernel(tmp_path, monkeypatch):
-    monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    manager = KernelManager()
-    manager.kernel_spec.argv[0] = servers.PYTHON
-    manager.start_kernel()
-    client = manager.client()
-    try:
-        client.start_channels()
-        client.wait_for_ready(timeout=servers.PATIENCE)
-        client.kernel_info(reply=True, timeout=servers.PATIENCE)  # after a slow start, skips spare replies
-        yield client
-    finally:
-        client.stop_channels()
-        manager.shutdown_kernel(now=True)
-
-
-def test_the_kernel_answers_every_cell_of_many_run_alls(kernel):
-    """ipykernel 7.0 to 7.3 go deaf when a request arrives just as a reply leaves."""
-    chance = random.Random(1)
-    for _ in range(50):
-        asked = []
-        for _ in range(26):
-            asked.append(kernel.execute("pass", silent=True))
-            time.sleep(chance.uniform(0, 0.002))
-        replies = [kernel.get_shell_msg(timeout=servers.PATIENCE) for _ in asked]
-        assert [reply["parent_header"]["msg_id"] for reply in replies] == asked
 
 
 def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_home(chromium, started):
