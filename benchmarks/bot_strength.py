@@ -16,8 +16,7 @@ from flower_peers import mcts_bot, negamax_bot
 
 from kit import flower
 from kit.flower.bots.levels import remembered
-from kit.flower.bots.records import Record
-from kit.flower.bots.standings import Tally
+from kit.flower.bots.records import Record, Tally
 
 
 def turn_wins(position):

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.language import _
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)

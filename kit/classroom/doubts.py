@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from kit.classroom import GradingError
 from kit.classroom.collect.hand_ins import Collection
-from kit.classroom.errors import GradingError
 from kit.classroom.results import Result
 from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.roster import Roster
@@ -47,7 +47,7 @@ def about_lessons(found: Collection, results: Sequence[Result], counted: Sequenc
             all=len(results),
         )
         files = [file for one in found.hand_ins if one.student in blank for file in one.files]
-        there = _lessons(found.shelf.answered(files) or found.shelf.exercises(files)) - _lessons(counted)
+        there = _lessons(found.index.answered(files) or found.index.exercises(files)) - _lessons(counted)
         guess = _("Did you mean --lesson {numbers}?", numbers=_numbers(there))
         return f"{doubt} {guess}" if there else doubt
     started = _lessons(counted) & {lesson for result in results for lesson in result.started}

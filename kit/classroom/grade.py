@@ -7,15 +7,14 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.classroom import doubts
-from kit.classroom.collect.contents import Shelf
+from kit.classroom import GradingError, doubts
+from kit.classroom.collect.files import FileIndex
 from kit.classroom.collect.hand_ins import Collection, collect
-from kit.classroom.errors import GradingError
 from kit.classroom.options import Options
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.reports import feedback, tables, weeks
 from kit.classroom.reports.class_report import ClassReport, Live
-from kit.classroom.results import Fate, Result
+from kit.classroom.results import FileOutcome, Result
 from kit.classroom.roster import matching, upload
 from kit.classroom.roster.roster import Roster
 from kit.classroom.run import checker
@@ -32,7 +31,7 @@ TABLES_AND_REPORT = ["grades.csv", "results.csv", "files.csv", "report.html"]
 Say = Callable[[str], None]
 
 
-class Run:
+class Grading:
     """The steps of grading. All that can be refused is refused here, before any student's code runs."""
 
     def __init__(self, options: Options, say: Say) -> None:
@@ -56,9 +55,9 @@ class Run:
             raise GradingError(_("There is no sandbox. {reason}", reason=self.sandbox.reason))
         say(str(self.sandbox))
 
-    def collect(self, scratch: Path, shelf: Shelf | None = None) -> Collection:
+    def collect(self, scratch: Path, index: FileIndex | None = None) -> Collection:
         options = self.options
-        found = collect(options.paths, scratch, layout=options.layout, avoid=[options.out], shelf=shelf)
+        found = collect(options.paths, scratch, layout=options.layout, avoid=[options.out], index=index)
         if self.roster:
             matching.name_as_on(self.roster, found.hand_ins)
         return found
@@ -82,7 +81,9 @@ class Run:
             (result.student, note) for result in results for note in result.problems + result.notes
         ]
         report.notes += [(file.where, file.ignored) for file in found.left_out]
-        nobodys = [Fate(file.where, "ignored", file.ignored) for file in found.left_out + found.ignored]
+        nobodys = [
+            FileOutcome(file.where, "ignored", file.ignored) for file in found.left_out + found.ignored
+        ]
         with self.out.draft(always_there="report.html" if live else "") as folder:
             (folder / "feedback").mkdir()
             paths = {student: folder / "feedback" / name for student, name in pages.items()}
@@ -131,7 +132,7 @@ class Run:
 
 
 def grade_class(options: Options, say: Say) -> None:
-    run = Run(options, say)
+    run = Grading(options, say)
     with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
         found = run.collect(Path(scratch))
         _refuse_if_pointless(options.paths, found)
@@ -147,9 +148,9 @@ def grade_class(options: Options, say: Say) -> None:
     _sum_up(run, run.publish(found, results))
 
 
-def _grade_all(run: Run, found: Collection) -> list[Result]:
+def _grade_all(run: Grading, found: Collection) -> list[Result]:
     files = (file for hand_in in found.hand_ins for file in hand_in.files)
-    wanted = run.counted if run.options.lessons else found.shelf.answered(files)
+    wanted = run.counted if run.options.lessons else found.index.answered(files)
     # Each thread only watches a process, which does the work.
     with (
         run.workers(wanted) as workers,
@@ -157,7 +158,7 @@ def _grade_all(run: Run, found: Collection) -> list[Result]:
     ):
         try:
             results = pool.map(
-                lambda one: Grader(run.exercises, workers).grade(one, found.shelf, len(found.weeks)),
+                lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
                 found.hand_ins,
             )
             return list(
@@ -180,7 +181,7 @@ def _refuse_if_pointless(paths: Sequence[Path], found: Collection) -> None:
         raise GradingError(_("Nothing was graded. {cause}", cause=files[0].problem))
 
 
-def _sum_up(run: Run, report: ClassReport) -> None:
+def _sum_up(run: Grading, report: ClassReport) -> None:
     say, out = run.say, run.options.out
     for who, note in report.notes[:MAX_NOTES_SAID]:
         say(f"  {who}: {note}")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.language import _
 from kit.tutor import catalog, lesson_names
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.language import _
 
 RECORD = ".kit-grade.json"  # What the kit wrote here, and how the class stood in earlier runs.

@@ -24,7 +24,7 @@ class Mark:
         return self.status not in ("passed", "unsolved")
 
 
-class Fate(NamedTuple):
+class FileOutcome(NamedTuple):
     """What became of one file. For one that is superseded, `reason` is the file that was graded instead."""
 
     file: str
@@ -40,7 +40,7 @@ class Result:
     started: set[str] = field(default_factory=set)  # The lessons that they worked on.
     problems: list[str] = field(default_factory=list)  # Why a file could not be read.
     notes: list[str] = field(default_factory=list)  # Such as which of two versions was graded.
-    fates: list[Fate] = field(default_factory=list)
+    files: list[FileOutcome] = field(default_factory=list)
     is_readable: bool = True  # If nothing was, the total says nothing about what they can do.
     earlier: list["Result | None"] = field(default_factory=list)  # As it stood after each earlier week.
 

@@ -1,38 +1,45 @@
-"""`kit grade --watch`: keeps the results current while learners save."""
+"""`kit grade --watch`: notices learners' saves, on network drives too, and keeps the results current."""
 
 import hashlib
+import os
 import shutil
 import tempfile
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.classroom import saves
-from kit.classroom.collect.contents import Contents, Shelf
+import psutil
+import watchfiles
+
+from kit.classroom import GradingError
+from kit.classroom.collect.files import Contents, File, FileIndex
 from kit.classroom.collect.hand_ins import Collection
+from kit.classroom.collect.reader import HIDDEN, MAX_FOLDER_DEPTH
 from kit.classroom.collect.students import HandIn
-from kit.classroom.collect.tree import File
-from kit.classroom.errors import GradingError
-from kit.classroom.grade import Run, Say
+from kit.classroom.grade import Grading, Say
 from kit.classroom.options import Options
 from kit.classroom.reports.class_report import Live, Stuck
 from kit.classroom.results import Result
+from kit.classroom.run.process import PSUTIL_ERRORS
 from kit.classroom.run.student import Grader
 from kit.classroom.run.workers import Workers, cores
 from kit.language import _
 
 PATIENCE = 1  # Seconds that one student's slow code may hold back the news of the others.
+NETWORK = ("nfs", "cifs", "smb", "afp", "9p", "fuse", "webdav", "davfs", "ceph", "lustre", "vbox", "virtiofs")
+TICK_SECONDS = 0.15
+POLL_SECONDS = 1
 
 
-class LiveShelf(Shelf):
+class LiveIndex(FileIndex):
     """Reads a file again only if it has changed. One that is half written stands as it was last read."""
 
-    def __init__(self, last: "LiveShelf | None" = None) -> None:
+    def __init__(self, last: "LiveIndex | None" = None) -> None:
         super().__init__()
         self._before = last._seen if last else {}
         self._seen: dict[str, tuple[bytes, Contents, list[str]]] = {}
@@ -57,7 +64,7 @@ class LiveShelf(Shelf):
 
 
 @dataclass
-class Desk:
+class LiveStudent:
     """One student in mid-lesson."""
 
     grader: Grader
@@ -90,10 +97,10 @@ class Desk:
 
 
 class Watcher:
-    def __init__(self, run: Run, workers: Workers, pool: ThreadPoolExecutor, scratch: Path) -> None:
+    def __init__(self, run: Grading, workers: Workers, pool: ThreadPoolExecutor, scratch: Path) -> None:
         self._run, self._workers, self._pool, self._scratch = run, workers, pool, scratch
-        self._desks: dict[str, Desk] = {}
-        self._shelf = LiveShelf()
+        self._students: dict[str, LiveStudent] = {}
+        self._index = LiveIndex()
         self._found: Collection | None = None
         self._unpacked: list[Path] = []
         self._news_since: float | None = None
@@ -103,35 +110,37 @@ class Watcher:
     def step(self, *, has_changed: bool) -> None:
         if has_changed or self._found is None:
             self._unpacked.append(Path(tempfile.mkdtemp(dir=self._scratch)))
-            self._shelf = LiveShelf(self._shelf)
-            self._found = self._run.collect(self._unpacked[-1], self._shelf)
+            self._index = LiveIndex(self._index)
+            self._found = self._run.collect(self._unpacked[-1], self._index)
             self._versions = {one.student: self._versions_of(one) for one in self._found.hand_ins}
-            self._desks = {name: self._desks.get(name) or self._new_desk() for name in self._versions}
+            self._students = {
+                name: self._students.get(name) or self._new_student() for name in self._versions
+            }
             self._news_since = self._news_since or time.monotonic()
         for hand_in in self._found.hand_ins:
-            desk = self._desks[hand_in.student]
-            if desk.pending and desk.pending.done():
-                desk.take(desk.pending.result())
-                desk.pending, self._news_since = None, self._news_since or time.monotonic()
-            if not desk.pending and desk.graded != self._versions[hand_in.student]:
-                desk.graded = self._versions[hand_in.student]
-                desk.pending = self._pool.submit(desk.grader.grade, hand_in, self._shelf)
-        is_busy = any(desk.pending for desk in self._desks.values())
+            student = self._students[hand_in.student]
+            if student.pending and student.pending.done():
+                student.take(student.pending.result())
+                student.pending, self._news_since = None, self._news_since or time.monotonic()
+            if not student.pending and student.graded != self._versions[hand_in.student]:
+                student.graded = self._versions[hand_in.student]
+                student.pending = self._pool.submit(student.grader.grade, hand_in, self._index)
+        is_busy = any(student.pending for student in self._students.values())
         while self._unpacked[1:] and not is_busy:
             shutil.rmtree(self._unpacked.pop(0), ignore_errors=True)
         if self._news_since and (not is_busy or time.monotonic() - self._news_since > PATIENCE):
             self._publish(self._found)
 
-    def _new_desk(self) -> Desk:
-        return Desk(Grader(self._run.exercises, self._workers))
+    def _new_student(self) -> LiveStudent:
+        return LiveStudent(Grader(self._run.exercises, self._workers))
 
     def _versions_of(self, hand_in: HandIn) -> object:
-        return [(file.where, self._shelf.version(file)) for file in hand_in.files + hand_in.shared]
+        return [(file.where, self._index.version(file)) for file in hand_in.files + hand_in.shared]
 
     def _publish(self, found: Collection) -> None:
-        results = [desk.result for desk in self._desks.values() if desk.result]
+        results = [student.result for student in self._students.values() if student.result]
         stuck = sorted(
-            (one for desk in self._desks.values() for one in desk.stuck()), key=lambda one: one.since
+            (one for student in self._students.values() for one in student.stuck()), key=lambda one: one.since
         )
         try:
             self._run.publish(found, results, Live(uuid.uuid4().hex, stuck))
@@ -148,7 +157,7 @@ class Watcher:
 
 
 def watch_class(options: Options, say: Say, stop: threading.Event | None = None) -> None:
-    run = Run(options, say)
+    run = Grading(options, say)
     say(_("Open {file}. It keeps itself current. Press Ctrl+C to stop.", file=options.out / "report.html"))
     with (
         suppress(KeyboardInterrupt),
@@ -159,7 +168,7 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
     ):
         try:
             watcher = Watcher(run, workers, pool, Path(scratch))
-            for has_changed in saves.follow(options.paths, options.out, stop or threading.Event()):
+            for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
                 watcher.step(has_changed=has_changed)
         finally:
             workers.cancel.set()
@@ -171,3 +180,68 @@ def _version(file: File) -> bytes:
         if file.path and not file.problem and file.path.stat().st_size < 2**21:
             return hashlib.sha256(file.path.read_bytes()).digest()
     return repr((file.modified, file.problem)).encode()
+
+
+def follow_saves(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[bool]:
+    """Several times a second: has anything changed in these paths, apart from the results in `out`?"""
+    paths, out = [path.resolve() for path in paths], out.resolve()
+    is_polled = os.environ.get("WATCHFILES_FORCE_POLLING") == "1" or is_on_a_network(paths)
+    return (_poll if is_polled else _listen)(paths, out, stop)
+
+
+def _listen(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[bool]:
+    def matters(change: watchfiles.Change, name: str) -> bool:
+        steps = [Path(name).relative_to(path).parts for path in paths if Path(name).is_relative_to(path)]
+        return not Path(name).is_relative_to(out) and any(
+            not any(map(HIDDEN.fullmatch, its)) for its in steps
+        )
+
+    changes = watchfiles.watch(
+        *{path if path.is_dir() else path.parent for path in paths},
+        watch_filter=matters,
+        debounce=500,
+        rust_timeout=round(1000 * TICK_SECONDS),
+        yield_on_timeout=True,
+        stop_event=stop,
+        ignore_permission_denied=True,
+    )
+    return map(bool, changes)
+
+
+def _poll(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[bool]:
+    """watchfiles' own polling misses a save in the same second as the last, or from a clock that is slow."""
+    seen, when = set(_stamps(paths, out)), time.monotonic()
+    while not stop.wait(TICK_SECONDS):
+        before = seen
+        if time.monotonic() - when >= POLL_SECONDS:
+            seen, when = set(_stamps(paths, out)), time.monotonic()
+        yield seen != before
+
+
+def _stamps(paths: Sequence[Path], out: Path, depth: int = 0) -> Iterator[tuple[Path, int, int]]:
+    for path in paths:
+        with suppress(OSError):  # It may be gone by now, or somebody else's.
+            status = path.lstat()
+            if path.is_symlink() or not path.is_dir() or depth > MAX_FOLDER_DEPTH:
+                yield path, status.st_mtime_ns, status.st_size
+            else:
+                yield path, 0, 0  # A folder's own date also changes with its hidden files.
+                inside = [one for one in path.iterdir() if one != out and not HIDDEN.fullmatch(one.name)]
+                yield from _stamps(inside, out, depth + 1)
+
+
+def is_on_a_network(paths: Sequence[Path]) -> bool:
+    """There the system does not hear of what other computers save, so the folders must be polled."""
+    mounts = []
+    with suppress(*PSUTIL_ERRORS):
+        mounts = psutil.disk_partitions(all=True)
+    remote = [
+        Path(one.mountpoint)
+        for one in mounts
+        if one.fstype.lower().startswith(NETWORK) or "remote" in one.opts.split(",")
+    ]
+    return any(
+        str(path).startswith("\\\\")
+        or any(path.is_relative_to(one) or one.is_relative_to(path) for one in remote)
+        for path in paths
+    )

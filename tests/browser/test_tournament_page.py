@@ -4,9 +4,9 @@ from itertools import combinations
 
 import pytest
 
+from kit.classroom.tournament import pages
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.pages import write
-from kit.classroom.tournament.play.referee import Referee
+from kit.classroom.tournament.referee import Referee
 from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.flower.rules import COLS
 
@@ -28,7 +28,7 @@ def results():
 
 @pytest.fixture
 def page(chromium, results, tmp_path):
-    write.everything(tmp_path, results, hide_names=False)
+    pages.write(tmp_path, results, hide_names=False)
     errors = []
     with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
         opened = context.new_page()

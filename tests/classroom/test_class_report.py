@@ -1,7 +1,7 @@
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write
 
-from kit.classroom.reports import alike, mistakes, weeks
+from kit.classroom.reports import alike, class_report, weeks
 from kit.classroom.results import Mark, Result
 
 LONG = """\
@@ -45,7 +45,7 @@ def test_what_is_short_or_written_by_many_is_not_noted():
 
 def test_a_general_mistake_is_explained_without_anybodys_name():
     mark = Mark("error", "Python knows no zofia_count or Zak.", "unknown-name")
-    (common,) = mistakes.commonest([Result("x", {"neighbors": mark})], ["żakzofia", "Żak"])
+    (common,) = class_report.commonest_mistakes([Result("x", {"neighbors": mark})], ["żakzofia", "Żak"])
     assert common.explanation == "Python knows no …_count or …."
 
 

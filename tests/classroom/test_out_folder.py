@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.classroom.out_folder import RECORD, OutFolder
 
 OLD = {"grades.csv": b"old", "feedback/Ana.html": b"old", "report.html": b"old"}

@@ -8,7 +8,7 @@ import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write, zipped
 
 from kit.classroom.collect.hand_ins import collect
-from kit.classroom.collect.work import Work
+from kit.classroom.collect.work import StudentWork
 from kit.tutor.loader import choose
 
 SEEDS = range(int(os.environ.get("KIT_CLASS_SEEDS", "6")))
@@ -105,7 +105,7 @@ def test_the_same_people_and_work_come_back_and_no_file_is_lost(tmp_path, system
         path, expected, files = random_class(system, seed, tmp_path / str(seed))
         (scratch := tmp_path / f"scratch{seed}").mkdir()
         found = collect([path], scratch, layout=system.__name__ if seed % 3 == 2 else None)
-        works = {one.student: Work(one, found.shelf).notebooks for one in found.hand_ins}
+        works = {one.student: StudentWork(one, found.index).notebooks for one in found.hand_ins}
         graded = {student: its[choose(its)["in_bounds"]].path.read_bytes() for student, its in works.items()}
         assert graded == {student: work for student, (work, _) in expected.items()}, seed
         assert {claim.system for one in found.hand_ins for claim in one.claims} == {system.__name__}, seed

@@ -7,10 +7,9 @@ import nbformat
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write, zipped
 
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.students import HandIn
-from kit.classroom.collect.tree import File
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
+from kit.classroom.collect.files import File
+from kit.classroom.collect.students import Claim, HandIn
 from kit.classroom.roster import upload
 from kit.classroom.roster.matching import match
 

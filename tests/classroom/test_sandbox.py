@@ -10,7 +10,7 @@ import psutil
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, grade, in_bounds_that, notebook, wait_until, write
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.classroom.run import process, workers
 from kit.classroom.run.process import Limits, Stopped
 from kit.classroom.run.sandbox import Sandbox

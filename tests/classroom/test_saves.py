@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 from classroom.builders import wait_until, write
 
-from kit.classroom import saves
+from kit.classroom import watch
 
 SAVED = 1_000_000_000.1
 LESSON = "ana/01_board.ipynb"
@@ -14,10 +14,12 @@ LESSON = "ana/01_board.ipynb"
 @pytest.fixture
 def polled(tmp_path, monkeypatch):
     monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
-    monkeypatch.setattr(saves, "POLL_SECONDS", 0)
+    monkeypatch.setattr(watch, "POLL_SECONDS", 0)
     for path in (LESSON, "bo.zip"):
         os.utime(write(tmp_path, {path: b"old"}) / path, (SAVED, SAVED))
-    changes = saves.follow([tmp_path / "ana", tmp_path / "bo.zip"], tmp_path / "ana/out", threading.Event())
+    changes = watch.follow_saves(
+        [tmp_path / "ana", tmp_path / "bo.zip"], tmp_path / "ana/out", threading.Event()
+    )
     assert not next(changes)
     return changes
 
@@ -43,7 +45,7 @@ def test_polling_passes_over_the_results_and_hidden_files(polled, tmp_path):
 
 
 def test_polling_looks_as_deep_as_grading_does(polled, tmp_path):
-    deepest = "ana/" + "a/" * saves.MAX_FOLDER_DEPTH
+    deepest = "ana/" + "a/" * watch.MAX_FOLDER_DEPTH
     write(tmp_path, {f"{deepest}x.ipynb": b"", f"{deepest}a/x.ipynb": b""})
     assert next(polled)
     write(tmp_path, {f"{deepest}a/x.ipynb": b"too deep"})

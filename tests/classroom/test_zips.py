@@ -5,8 +5,8 @@ import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
 from kit.classroom.collect import names, zips
-from kit.classroom.collect.files import Reader
-from kit.classroom.collect.tree import MB
+from kit.classroom.collect.files import MB
+from kit.classroom.collect.reader import Reader
 
 ONE = notebook(IN_BOUNDS)
 

@@ -5,15 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kit.classroom import GradingError
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.files import Reader
+from kit.classroom.collect.files import File, FileIndex, Folder, Node
+from kit.classroom.collect.reader import Reader
 from kit.classroom.collect.school_systems import LAYOUTS, SCHOOL_SYSTEMS, folders, packs
-from kit.classroom.collect.students import HandIn, one_each
-from kit.classroom.collect.tree import File, Folder, Node
-from kit.classroom.collect.weeks import put_in_order
-from kit.classroom.errors import GradingError
+from kit.classroom.collect.students import Claim, HandIn, one_each, put_in_order
 from kit.language import _
 
 
@@ -26,7 +23,7 @@ class Collection:
     left_out: list[File]  # Files that the teacher should hear of, such as a class list.
     systems: dict[str, list[str]]  # For each download, the titles of the systems that it was read as.
     weeks: list[str]  # The names of the downloads, oldest first, if they are one class's.
-    shelf: Shelf
+    index: FileIndex
 
 
 def collect(
@@ -35,7 +32,7 @@ def collect(
     *,
     layout: str | None = None,
     avoid: Iterable[Path] = (),
-    shelf: Shelf | None = None,
+    index: FileIndex | None = None,
 ) -> Collection:
     """Find the students in `paths`. Zips are unpacked into `scratch`, and must stay there while in use."""
     if layout and layout not in LAYOUTS:
@@ -43,7 +40,7 @@ def collect(
             _("There is no layout {name}. Choose from: {names}.", name=layout, names=", ".join(LAYOUTS))
         )
     reader = Reader(scratch, avoid)
-    search = _Search(shelf or Shelf(), layout)
+    search = _Search(index or FileIndex(), layout)
     for root in _roots(paths, reader):
         packs.restore_times(root)
         search.path(root)
@@ -51,7 +48,7 @@ def collect(
         raise GradingError(
             _("Nothing here is laid out as --layout {name} says. Try without it.", name=layout)
         )
-    hand_ins = one_each(search.claims, search.shelf)
+    hand_ins = one_each(search.claims, search.index)
     for hand_in in hand_ins:
         loose = {claim.place for claim in hand_in.claims if isinstance(claim.node, File)}
         hand_in.shared = [file for place in loose for file in search.modules[place]]
@@ -60,7 +57,7 @@ def collect(
         systems[claim.place.partition("/")[0]][LAYOUTS[claim.system].TITLE] = None
     titles = {download: list(its) for download, its in systems.items()}
     weeks = put_in_order(hand_ins, search.claims)
-    return Collection(hand_ins, reader.ignored + search.ignored, search.left_out, titles, weeks, search.shelf)
+    return Collection(hand_ins, reader.ignored + search.ignored, search.left_out, titles, weeks, search.index)
 
 
 def _roots(paths: Sequence[Path], reader: Reader) -> list[Folder]:
@@ -84,7 +81,7 @@ def _roots(paths: Sequence[Path], reader: Reader) -> list[Folder]:
 
 @dataclass
 class _Search:
-    shelf: Shelf
+    index: FileIndex
     layout: str | None
     claims: list[Claim] = field(default_factory=list)
     ignored: list[File] = field(default_factory=list)
@@ -101,31 +98,31 @@ class _Search:
             self._class_or_student(root, is_path=True)
 
     def _class_or_student(self, folder: Folder, *, is_path: bool) -> None:
-        inside = folders.members(folder, self.shelf)
+        inside = folders.members(folder, self.index)
         is_class = (
             self._holds_download(folder)
             or (self.layout == "classroom" and len(inside) > 1)
-            or not folders.is_one_student(folder, self.shelf, is_path=is_path)
+            or not folders.is_one_student(folder, self.index, is_path=is_path)
         )
-        if is_class or not any(map(self.shelf.is_work, folder.files())):
+        if is_class or not any(map(self.index.is_work, folder.files())):
             self._class(folder)
-        elif found := list(packs.claims(Folder("", "", [folder]), self.shelf)):
+        elif found := list(packs.claims(Folder("", "", [folder]), self.index)):
             self._add(found[0], "packs", folder.where)
         else:
-            self._add(Claim(folder, folders.student_name(folder, self.shelf)), "folders", folder.where)
+            self._add(Claim(folder, folders.student_name(folder, self.index)), "folders", folder.where)
 
     def _class(self, folder: Folder) -> None:
         for name in self._systems(folder):
             folder = self._read(folder, name)
-        inside = folders.members(folder, self.shelf)
-        among_students = any(folders.is_plainly_a_student(child, self.shelf) for child in folder.folders)
+        inside = folders.members(folder, self.index)
+        among_students = any(folders.is_plainly_a_student(child, self.index) for child in folder.folders)
         is_wrapper = len(inside) == 1 and not any(claim.place == folder.where for claim in self.claims[-1:])
         classes = set()
         for child in folder.folders:
             if self._holds_download(child) or (is_wrapper and not self._is_one(child)):
                 self._class(child)
             elif self.layout != "folders" and folders.is_a_class(
-                child, self.shelf, among_students=among_students
+                child, self.index, among_students=among_students
             ):
                 self._class_or_student(child, is_path=False)
             else:
@@ -136,7 +133,7 @@ class _Search:
         )
         for name in [name for name in LAYOUTS if name not in SCHOOL_SYSTEMS]:
             is_possible = self.layout in (None, name) or name == "folders"
-            if is_possible and (name == self.layout or LAYOUTS[name].recognizes(folder, self.shelf)):
+            if is_possible and (name == self.layout or LAYOUTS[name].recognizes(folder, self.index)):
                 folder = self._read(folder, name)
         for file in folder.files():
             if file.name.endswith(".py"):
@@ -148,29 +145,29 @@ class _Search:
 
     def _is_one(self, only_child: Folder) -> bool:
         is_drive = self.layout in (None, "classroom") and LAYOUTS["classroom"].recognizes(
-            only_child, self.shelf
+            only_child, self.index
         )
-        several = self.layout or len(folders.members(only_child, self.shelf)) > 2
-        return not (is_drive and several) and folders.is_one_student(only_child, self.shelf, is_path=False)
+        several = self.layout or len(folders.members(only_child, self.index)) > 2
+        return not (is_drive and several) and folders.is_one_student(only_child, self.index, is_path=False)
 
     def _systems(self, folder: Folder) -> list[str]:
         allowed = [name for name in SCHOOL_SYSTEMS if self.layout in (None, name)]
-        found = [name for name in allowed if LAYOUTS[name].recognizes(folder, self.shelf)]
+        found = [name for name in allowed if LAYOUTS[name].recognizes(folder, self.index)]
         is_named = (
             self.layout in allowed and folder.name and not any(map(self._holds_download, folder.folders))
         )
-        if not found and is_named and any(LAYOUTS[allowed[0]].claims(folder, self.shelf)):
+        if not found and is_named and any(LAYOUTS[allowed[0]].claims(folder, self.index)):
             return allowed
         return found
 
     def _holds_download(self, folder: Folder) -> bool:
         allowed = [system for name, system in SCHOOL_SYSTEMS.items() if self.layout in (None, name)]
-        is_download = any(system.recognizes(folder, self.shelf) for system in allowed)
+        is_download = any(system.recognizes(folder, self.index) for system in allowed)
         return is_download or any(map(self._holds_download, folder.folders))
 
     def _read(self, folder: Folder, system: str) -> Folder:
         """Have a system's reader claim what it can. Gives the folder without that."""
-        claims = list(LAYOUTS[system].claims(folder, self.shelf))
+        claims = list(LAYOUTS[system].claims(folder, self.index))
         taken = {claim.node for claim in claims}
         for claim in claims:
             self._add(claim, system, folder.where)
@@ -184,7 +181,7 @@ class _Search:
         for file in claim.node.files():
             file.attempt, file.handed_in = claim.attempt, claim.handed_in
         if claim.own_name and isinstance(claim.node, File):
-            self.shelf.rename(claim.node, claim.own_name)
+            self.index.rename(claim.node, claim.own_name)
         self.claims.append(claim)
 
 

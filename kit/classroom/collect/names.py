@@ -6,7 +6,7 @@ import unicodedata
 from contextlib import suppress
 
 from kit import language
-from kit.classroom.collect.tree import Folder, Node
+from kit.classroom.collect.files import Folder, Node
 from kit.tutor import catalog, lesson_names
 
 EXTENSIONS = re.compile(r"(\.(ipynb|py)( ?\(\d+\))?)?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)

@@ -4,10 +4,9 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.files import is_data
+from kit.classroom.collect.files import MB, File, FileIndex
+from kit.classroom.collect.reader import is_data
 from kit.classroom.collect.students import HandIn
-from kit.classroom.collect.tree import MB, File
 from kit.tutor.loader import Saved
 from kit.tutor.saved_work.packing import MANIFEST
 
@@ -16,9 +15,9 @@ MAX_BESIDE, MAX_BYTES_BESIDE = 200, 16 * MB
 SAFE_STEP = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w ().-]{0,58}[\w)])?", re.I)
 
 
-class Work:
-    def __init__(self, hand_in: HandIn, shelf: Shelf) -> None:
-        self.hand_in, self.shelf = hand_in, shelf
+class StudentWork:
+    def __init__(self, hand_in: HandIn, index: FileIndex) -> None:
+        self.hand_in, self.index = hand_in, index
         ages = {
             file: (file.handed_in, file.modified, claim.week)
             for claim in hand_in.claims
@@ -29,8 +28,8 @@ class Work:
         ranks = {age: rank for rank, age in enumerate(sorted(set(ages.values())))}
         uses = Counter(file.name for file in ages)
         self.notebooks: dict[Saved, File] = {}
-        for file in filter(shelf.is_work, ages):
-            contents = shelf.contents(file)
+        for file in filter(index.is_work, ages):
+            contents = index.contents(file)
             name = file.name if uses[file.name] == 1 else _telling_name(file, self._files)
             notebook = Saved(
                 name, ranks[ages[file]], contents.defines, [], contents.problem or None, file.attempt
@@ -38,7 +37,7 @@ class Work:
             self.notebooks[notebook] = file
 
     def is_imported(self, file: File) -> bool:
-        imports = (self.shelf.contents(one).imports for one in self.notebooks.values())
+        imports = (self.index.contents(one).imports for one in self.notebooks.values())
         return file.name.endswith(".py") and any(file.name[:-3] in its for its in imports)
 
     def beside(self, notebook: Saved) -> dict[str, bytes]:

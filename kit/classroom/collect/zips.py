@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kit.classroom.collect import code_pages
-from kit.classroom.collect.tree import MB
+from kit.classroom.collect.files import MB
 from kit.language import _
 
 MAX_BYTES = 2048 * MB

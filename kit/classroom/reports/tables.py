@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kit.classroom.results import Fate, Result
+from kit.classroom.results import FileOutcome, Result
 
 # A spreadsheet starts a cell after ";" too, in the many countries where that is the separator.
 FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
@@ -24,8 +24,8 @@ def write_results(path: Path, results: Sequence[Result]) -> None:
     _write(path, ["student", "exercise", "status", "mistake", "message"], _result_rows(results))
 
 
-def write_files(path: Path, results: Sequence[Result], nobodys: Sequence[Fate]) -> None:
-    fates = [(fate, result.student) for result in results for fate in result.fates] + [
+def write_files(path: Path, results: Sequence[Result], nobodys: Sequence[FileOutcome]) -> None:
+    fates = [(fate, result.student) for result in results for fate in result.files] + [
         (fate, "") for fate in nobodys
     ]
     _write(

@@ -7,13 +7,12 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from kit.classroom import GradingError
 from kit.classroom.collect import names
 from kit.classroom.collect.students import HandIn
-from kit.classroom.errors import GradingError
 from kit.classroom.reports.feedback import as_markdown
 from kit.classroom.results import Result
-from kit.classroom.roster.roster import Person, Roster, from_header, scaled
-from kit.classroom.roster.sheet import Sheet, heading, number
+from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
 from kit.language import _
 from kit.tutor import lesson_names
 

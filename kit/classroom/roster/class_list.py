@@ -4,8 +4,7 @@ import re
 
 from kit.classroom.collect import names
 from kit.classroom.results import Result
-from kit.classroom.roster.roster import Person, Roster
-from kit.classroom.roster.sheet import Sheet, heading
+from kit.classroom.roster.roster import Person, Roster, Sheet, heading
 from kit.language import _
 
 _PART = (

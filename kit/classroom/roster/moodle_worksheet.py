@@ -7,11 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from kit import language
+from kit.classroom import GradingError
 from kit.classroom.collect.students import HandIn
-from kit.classroom.errors import GradingError
 from kit.classroom.results import Result
-from kit.classroom.roster.roster import Person, Roster, from_header, scaled
-from kit.classroom.roster.sheet import Sheet, heading, number
+from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
 from kit.language import _
 
 IDENTIFIER = re.compile(r"identifier|identyfikator|identifikator")

@@ -6,22 +6,22 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
 from kit.classroom.reports.tables import as_text
 from kit.classroom.results import Result
-from kit.classroom.roster import class_list, moodle_worksheet, sheet
+from kit.classroom.roster import class_list, moodle_worksheet
 from kit.classroom.roster.canvas_gradebook import CanvasGradebook
 from kit.classroom.roster.class_list import ClassList
 from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.moodle_worksheet import MoodleWorksheet
-from kit.classroom.roster.roster import Roster
+from kit.classroom.roster.roster import Roster, number, read_sheet
 from kit.language import _
 
 HEADINGS = [moodle_worksheet.IDENTIFIER, class_list.NAME, class_list.LOGIN]
 
 
 def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None) -> Roster:
-    table = sheet.read(path, lambda cell: any(known.fullmatch(cell) for known in HEADINGS))
+    table = read_sheet(path, lambda cell: any(known.fullmatch(cell) for known in HEADINGS))
     roster: Roster
     if header := MoodleWorksheet.header_in(table):
         roster = MoodleWorksheet(table, header)
@@ -78,7 +78,7 @@ def write(
                 )
                 none = _("{name} gets no mark, since nothing could be read.", name=person.label)
                 roster.notes.append(kept if has_mark else none)
-            elif has_mark and sheet.number(old) != sheet.number(new):
+            elif has_mark and number(old) != number(new):
                 roster.notes.append(
                     _("The mark of {name} changes from {old} to {new}.", name=person.label, old=old, new=new)
                 )

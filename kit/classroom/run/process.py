@@ -14,7 +14,7 @@ from typing import IO, Any, Literal
 
 import psutil
 
-from kit.classroom.collect.tree import MB
+from kit.classroom.collect.files import MB
 from kit.language import _
 
 LOOK_EVERY = 0.2  # seconds
@@ -22,7 +22,7 @@ MAX_MESSAGE_BYTES = MB
 MAX_PROCESSES = 16
 MAX_FILES = 2000
 # On macOS, psutil raises SystemError for some processes that are not ours to look at.
-UNSEEN = (psutil.Error, OSError, SystemError)
+PSUTIL_ERRORS = (psutil.Error, OSError, SystemError)
 
 Cause = Literal["time", "memory", "processes", "disk", "crash", "garbled"]
 
@@ -133,7 +133,7 @@ class Watched:
         family, limits = self._family(), self.limits
         memory, cpu, runnable = 0, 0.0, False
         for member in family:
-            with contextlib.suppress(*UNSEEN), member.oneshot():
+            with contextlib.suppress(*PSUTIL_ERRORS), member.oneshot():
                 used = sum(member.cpu_times()[:2])
                 cpu += used - self._cpu.get(member, 0)
                 self._cpu[member] = used
@@ -168,15 +168,15 @@ class Watched:
 
 def kill(processes: list[psutil.Process]) -> None:
     for process in processes:
-        with contextlib.suppress(*UNSEEN):
+        with contextlib.suppress(*PSUTIL_ERRORS):
             process.kill()
 
 
 def end_strays(scratch: Path) -> None:
     """End processes that cut their ties to a worker. They still have its scratch folder as their home."""
-    with contextlib.suppress(*UNSEEN):
+    with contextlib.suppress(*PSUTIL_ERRORS):
         for process in psutil.process_iter():
-            with contextlib.suppress(*UNSEEN):
+            with contextlib.suppress(*PSUTIL_ERRORS):
                 if Path(process.environ().get("HOME", "")).is_relative_to(scratch):
                     process.kill()
 

@@ -6,12 +6,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from kit.classroom.collect.contents import Shelf
+from kit.classroom import GradingError
+from kit.classroom.collect.files import File, FileIndex
 from kit.classroom.collect.students import HandIn
-from kit.classroom.collect.tree import File
-from kit.classroom.collect.work import Work
-from kit.classroom.errors import GradingError
-from kit.classroom.results import Fate, Mark, Result
+from kit.classroom.collect.work import StudentWork
+from kit.classroom.results import FileOutcome, Mark, Result
 from kit.classroom.run.checker import Checked, check
 from kit.classroom.run.workers import Workers
 from kit.language import _
@@ -31,15 +30,15 @@ class Grader:
     workers: Workers
     _known: dict[bytes, Checked] = field(default_factory=dict)
 
-    def grade(self, hand_in: HandIn, shelf: Shelf, weeks: int = 0) -> Result:
-        result = self._grade(hand_in, shelf)
+    def grade(self, hand_in: HandIn, index: FileIndex, weeks: int = 0) -> Result:
+        result = self._grade(hand_in, index)
         for week in range(weeks - 1):
             so_far = [claim for claim in hand_in.claims if claim.week <= week]
-            result.earlier.append(self._grade(replace(hand_in, claims=so_far), shelf) if so_far else None)
+            result.earlier.append(self._grade(replace(hand_in, claims=so_far), index) if so_far else None)
         return result
 
-    def _grade(self, hand_in: HandIn, shelf: Shelf) -> Result:
-        work, result = Work(hand_in, shelf), Result(hand_in.student)
+    def _grade(self, hand_in: HandIn, index: FileIndex) -> Result:
+        work, result = StudentWork(hand_in, index), Result(hand_in.student)
         counted = [name for name in self.exercises if not catalog.find(name).extra]
         notebooks = self._sort_out(work, result)
         marks: dict[str, Mark] = {}
@@ -68,10 +67,10 @@ class Grader:
             result.notes.append(_("The hand-in has none of the exercises' functions. Were they renamed?"))
         result.marks = {name: marks.get(name, NOT_HANDED_IN) for name in counted}
         result.extras = {name: mark for name, mark in marks.items() if name not in counted}
-        result.fates = [self._fate(file, work, chosen) for file in hand_in.files]
+        result.files = [self._outcome(file, work, chosen) for file in hand_in.files]
         return result
 
-    def _sort_out(self, work: Work, result: Result) -> list[Saved]:
+    def _sort_out(self, work: StudentWork, result: Result) -> list[Saved]:
         """The notebooks that count, readable or not. What is wrong with any file is added to `result`."""
         lessons = {catalog.find(name).lesson for name in self.exercises}
         covered = {catalog.find(name).lesson for notebook in work.notebooks for name in notebook.defines}
@@ -81,7 +80,7 @@ class Grader:
             lesson = lesson_names.lesson_in(file.name)
             if notebook.problem and has_readable and lesson not in (None, *lessons):
                 continue
-            is_printout = not (file.problem or work.shelf.is_notebook(file)) and lesson in (None, *covered)
+            is_printout = not (file.problem or work.index.is_notebook(file)) and lesson in (None, *covered)
             if notebook.problem and has_readable and is_printout:
                 result.notes.append(notebook.problem)
                 continue
@@ -89,10 +88,10 @@ class Grader:
             notebooks.append(notebook)
         return notebooks
 
-    def _check(self, work: Work, notebook: Saved, names: list[str], result: Result) -> dict[str, Mark]:
+    def _check(self, work: StudentWork, notebook: Saved, names: list[str], result: Result) -> dict[str, Mark]:
         file = work.notebooks[notebook]
         try:
-            cells, beside = work.shelf.cells(file), work.beside(notebook)
+            cells, beside = work.index.cells(file), work.beside(notebook)
         except UnreadableNotebook:
             raise GradingError(
                 _("{file} changed while it was being graded. Try again.", file=file.where)
@@ -114,7 +113,7 @@ class Grader:
         }
 
     def _say_which_version(
-        self, work: Work, graded: dict[Saved, list[str]], marks: dict[str, Mark], result: Result
+        self, work: StudentWork, graded: dict[Saved, list[str]], marks: dict[str, Mark], result: Result
     ) -> None:
         """Last week's copy is expected to lose, and is named only in files.csv."""
         weeks = {file: claim.week for claim in work.hand_in.claims for file in claim.node.files()}
@@ -143,26 +142,26 @@ class Grader:
                     )
                 )
 
-    def _fate(self, file: File, work: Work, chosen: dict[str, Saved]) -> Fate:
+    def _outcome(self, file: File, work: StudentWork, chosen: dict[str, Saved]) -> FileOutcome:
         if file.superseded_by:
-            return Fate(file.where, "superseded", file.superseded_by.where)
-        contents = work.shelf.contents(file)
+            return FileOutcome(file.where, "superseded", file.superseded_by.where)
+        contents = work.index.contents(file)
         winners = [
             work.notebooks[chosen[name]]
             for name in self.exercises
             if name in contents.defines and name in chosen
         ]
         if file in winners:
-            return Fate(file.where, "graded")
+            return FileOutcome(file.where, "graded")
         if work.is_imported(file):
-            return Fate(file.where, "helper")
+            return FileOutcome(file.where, "helper")
         if winners:
-            return Fate(file.where, "superseded", winners[0].where)
-        if not work.shelf.is_work(file):
-            return Fate(file.where, "ignored", _("It is not a notebook."))
+            return FileOutcome(file.where, "superseded", winners[0].where)
+        if not work.index.is_work(file):
+            return FileOutcome(file.where, "ignored", _("It is not a notebook."))
         if contents.problem:
-            return Fate(file.where, "unreadable", contents.problem)
-        return Fate(file.where, "ignored", _("It holds none of the exercises that were graded."))
+            return FileOutcome(file.where, "unreadable", contents.problem)
+        return FileOutcome(file.where, "ignored", _("It holds none of the exercises that were graded."))
 
 
 def _cell_of(name: str, cells: list[str]) -> str:

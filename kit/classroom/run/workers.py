@@ -18,11 +18,11 @@ from typing import Self
 
 import psutil
 
-from kit.classroom.collect.tree import MB
-from kit.classroom.errors import GradingError
+from kit.classroom import GradingError
+from kit.classroom.collect.files import MB
 from kit.classroom.run.process import (
     LOOK_EVERY,
-    UNSEEN,
+    PSUTIL_ERRORS,
     Cancelled,
     Limits,
     Stopped,
@@ -190,7 +190,7 @@ class _Server:
         raise Cancelled
 
     def _descendants(self) -> list[psutil.Process]:
-        with suppress(*UNSEEN):
+        with suppress(*PSUTIL_ERRORS):
             if self._popen and self._popen.returncode is None:
                 return psutil.Process(self._popen.pid).children(recursive=True)
         return []
@@ -200,7 +200,7 @@ class _Server:
         assert self._popen
         if self._control:
             return self._descendants()[bool(self._workers.sandbox.bubblewrap) :]
-        with suppress(*UNSEEN):
+        with suppress(*PSUTIL_ERRORS):
             return [psutil.Process(self._popen.pid), *self._descendants()]
         return []
 

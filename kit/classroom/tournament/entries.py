@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kit.classroom import GradingError
 from kit.classroom.collect.hand_ins import Collection
-from kit.classroom.collect.work import Work
-from kit.classroom.errors import GradingError
+from kit.classroom.collect.work import StudentWork
 from kit.flower.bots.contest import ENTRY
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
@@ -32,14 +32,14 @@ def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:
     """The entries, and for each student who has none, the reason."""
     entries, without = [], {}
     for hand_in in found.hand_ins:
-        work = Work(hand_in, found.shelf)
+        work = StudentWork(hand_in, found.index)
         if not (notebook := _with_the_bot(work)):
             without[hand_in.student] = _why_none(work)
             continue
         file = work.notebooks[notebook]
         try:
             entries.append(
-                Entry(hand_in.student, notebook.name, found.shelf.cells(file), work.beside(notebook))
+                Entry(hand_in.student, notebook.name, found.index.cells(file), work.beside(notebook))
             )
         except UnreadableNotebook as error:
             raise GradingError(error.about(file.where)) from None
@@ -61,14 +61,14 @@ def secret_of(entries: Iterable[Entry], seed: int) -> str:
     return hashlib.sha256(ascii((seed, code)).encode()).hexdigest()
 
 
-def _with_the_bot(work: Work) -> Saved | None:
+def _with_the_bot(work: StudentWork) -> Saved | None:
     written = [notebook for notebook in work.notebooks if notebook.defines.get(ENTRY)]
     usual = choose(written).get(ENTRY)
     sequels = [one for one in written if one.is_lesson(SEQUEL) and usual and one.attempt >= usual.attempt]
     return choose(sequels).get(ENTRY, usual)
 
 
-def _why_none(work: Work) -> str:
+def _why_none(work: StudentWork) -> str:
     has_readable = any(not notebook.problem for notebook in work.notebooks)
     for notebook in work.notebooks:
         may_hold_it = notebook.is_lesson(catalog.find(ENTRY).lesson) or notebook.is_lesson(SEQUEL)

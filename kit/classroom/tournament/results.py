@@ -5,9 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.play.referee import Played
-from kit.flower.bots.records import Record
-from kit.flower.bots.standings import Tally
+from kit.classroom.tournament.referee import Played
+from kit.flower.bots.records import Record, Tally
 from kit.flower.game import Round
 
 

@@ -10,17 +10,15 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from kit.classroom import GradingError
 from kit.classroom.collect.hand_ins import collect
-from kit.classroom.errors import GradingError
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import cores
-from kit.classroom.tournament import entries
+from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.pages import write
-from kit.classroom.tournament.play import pairing
-from kit.classroom.tournament.play.players import Habits, workers_for_bots
-from kit.classroom.tournament.play.referee import Played, Referee
+from kit.classroom.tournament.players import Habits, workers_for_bots
+from kit.classroom.tournament.referee import Pair, Played, Referee, all_pairs, batches, default_deals
 from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.language import _, ngettext
 
@@ -54,14 +52,14 @@ def hold_tournament(options: Options, say: Say) -> None:
         raise GradingError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
     if len(students + yardsticks) < 2:
         raise GradingError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
-    out.check(write.file_names(students))
+    out.check(pages.file_names(students))
     sandbox = Sandbox.best()
     if options.require_sandbox and not sandbox.bubblewrap:
         raise GradingError(_("There is no sandbox. {reason}", reason=sandbox.reason))
     say(str(sandbox))
     results = _play(students + yardsticks, without_bot, options, sandbox)
     with out.draft() as folder:
-        write.everything(folder, results, hide_names=options.hide_names)
+        pages.write(folder, results, hide_names=options.hide_names)
     _sum_up(results, options.out, say)
 
 
@@ -87,8 +85,8 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
     secret = entries.secret_of(field, options.seed)
     random.Random(f"{secret} order").shuffle(field)  # not text
     habits = {entry: Habits() for entry in field if not entry.level}
-    deals = [str(number) for number in range(options.deals or pairing.deals(len(field)))]
-    total = len(pairing.pairs(len(field))) * len(deals) * 2
+    deals = [str(number) for number in range(options.deals or default_deals(len(field)))]
+    total = len(all_pairs(len(field))) * len(deals) * 2
     # Each thread only referees: the bots' processes do the work.
     with (
         workers_for_bots(sandbox) as workers,
@@ -100,7 +98,7 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
             with new_referee() as referee:
                 referee.warm_up(entry)
 
-        def play(batch: list[pairing.Pair]) -> list[Played]:
+        def play(batch: list[Pair]) -> list[Played]:
             played = []
             with new_referee() as referee:
                 for one, other in batch:
@@ -111,7 +109,7 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
         try:
             list(tqdm(pool.map(warm_up, habits), _("Loading the bots"), len(habits), bar_format=BAR))
             with tqdm(desc=_("Playing rounds"), total=total, bar_format=BAR, smoothing=0) as bar:
-                rounds = [played for batch in pool.map(play, pairing.batches(len(field))) for played in batch]
+                rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
             table = table_of(field, rounds)
             with new_referee() as referee:
                 final = referee.final(*finalists(table))
@@ -129,6 +127,6 @@ def _sum_up(results: Results, out: Path, say: Say) -> None:
             told = ngettext("{n} round forfeited.", "{n} rounds forfeited.", forfeits.total())
             say(f"  {row.entry.name}: {told} {forfeits.most_common(1)[0][0]}")
         if row.entry in results.borrowers:
-            say(f"  {row.entry.name}: {write.borrowing()}")
+            say(f"  {row.entry.name}: {pages.borrowing()}")
     say(_("Bots: {bots}. Rounds: {rounds}.", bots=len(results.table), rounds=len(results.rounds)))
-    say(_("Open {file}. Beside it are standings.csv and the learners' pages.", file=out / write.PROJECTOR))
+    say(_("Open {file}. Beside it are standings.csv and the learners' pages.", file=out / pages.PROJECTOR))

@@ -1,11 +1,13 @@
-"""The record of a round between two bots, and its file."""
+"""The record of a round between two bots, its file, and the tally of a bot's rounds."""
 
 import json
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
+from math import sqrt
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from kit.errors import IllegalAction
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
@@ -18,6 +20,7 @@ from kit.learner_code.rulebook import Using
 
 FORMAT, VERSION = "tactic-flower-round", 1
 LARGEST_FILE = 10 * 2**20
+Z = 1.96  # standard deviations that hold 95%
 
 
 @dataclass(frozen=True, repr=False)
@@ -85,6 +88,32 @@ class Record:
             contents["first_actions"] = start.actions_left
         lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in contents.items()]
         Path(path).write_text("{\n" + ",\n".join(lines) + "\n}\n", encoding="utf-8", newline="\n")
+
+
+class Tally(NamedTuple):
+    """One bot's rounds."""
+
+    won: int
+    drawn: int
+    lost: int
+
+    @classmethod
+    def of(cls, name: str, records: Iterable[Record]) -> "Tally":
+        winners = [record.winner for record in records if name in record.names]
+        won, drawn = winners.count(name), winners.count(None)
+        return cls(won, drawn, len(winners) - won - drawn)
+
+    @property
+    def score(self) -> float:
+        return (self.won + self.drawn / 2) / sum(self)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's 95% interval, which stays honest near 0 and 1. With draws it is on the wide side."""
+        score, n = self.score, sum(self)
+        middle = (score + Z**2 / (2 * n)) / (1 + Z**2 / n)
+        reach = Z * sqrt(score * (1 - score) / n + (Z / (2 * n)) ** 2) / (1 + Z**2 / n)
+        return max(0.0, min(score, middle - reach)), min(1.0, max(score, middle + reach))
 
 
 def load_round(path: str | os.PathLike[str], *, using: Using = ()) -> Record:

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 from kit.flower.actions import Action
 from kit.flower.bots import contest
-from kit.flower.bots.arena import seeded
+from kit.flower.bots.arena import seeded, text_table
 from kit.flower.bots.contest import ACTION_BUDGET, ENTRY, MAX_ACTIONS, Answer
 from kit.flower.bots.levels import LEVELS, Bot
-from kit.flower.bots.records import Record
-from kit.flower.bots.standings import Tally, text_table
+from kit.flower.bots.records import Record, Tally
 from kit.flower.bots.turning_point import turning_point
 from kit.flower.game import Round
 from kit.language import _, ngettext

@@ -9,9 +9,9 @@ import pytest
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.run import workers as processes
 from kit.classroom.run.sandbox import Sandbox
+from kit.classroom.tournament import bot_job, players
 from kit.classroom.tournament.entries import Entry, secret_of
-from kit.classroom.tournament.play import bot_job, pairing, players
-from kit.classroom.tournament.play.referee import Referee
+from kit.classroom.tournament.referee import Referee, batches
 from kit.flower.game import Round
 
 RANDOM = Entry("random", level="random")
@@ -34,7 +34,7 @@ def rounds_of(workers, body, *, before="", warm_up=False, deals=("a",)):
 
 @pytest.mark.parametrize("count", [2, 30, 37, 38, 39, 300])
 def test_everybody_meets_as_many_others_and_nobody_twice(count):
-    pairs = [pair for batch in pairing.batches(count) for pair in batch]
+    pairs = [pair for batch in batches(count) for pair in batch]
     assert len({frozenset(pair) for pair in pairs if pair[0] != pair[1]}) == len(pairs)
     assert Counter(bot for pair in pairs for bot in pair) == dict.fromkeys(range(count), min(count - 1, 36))
 

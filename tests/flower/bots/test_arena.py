@@ -5,7 +5,7 @@ import pytest
 
 from kit import RuleFault, flower
 from kit.flower import Pass, Place
-from kit.flower.bots.standings import Tally
+from kit.flower.bots.records import Tally
 from kit.learner_code import guard
 
 

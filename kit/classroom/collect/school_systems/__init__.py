@@ -3,15 +3,14 @@
 A reader looks at the things directly inside one folder or zip. It has:
 
     TITLE                        the system's name, as the teacher is told it
-    recognizes(folder, shelf)    whether this folder is one of its downloads
-    claims(folder, shelf)        whose work each thing is. What it does not claim is read as plain folders
+    recognizes(folder, index)    whether this folder is one of its downloads
+    claims(folder, index)        whose work each thing is. What it does not claim is read as plain folders
 """
 
 from collections.abc import Iterable
 from typing import Protocol
 
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
+from kit.classroom.collect.files import FileIndex, Folder
 from kit.classroom.collect.school_systems import (
     blackboard,
     brightspace,
@@ -23,14 +22,14 @@ from kit.classroom.collect.school_systems import (
     packs,
     teams,
 )
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.students import Claim
 
 
 class System(Protocol):
     TITLE: str
 
-    def recognizes(self, folder: Folder, shelf: Shelf) -> bool: ...
-    def claims(self, folder: Folder, shelf: Shelf) -> Iterable[Claim]: ...
+    def recognizes(self, folder: Folder, index: FileIndex) -> bool: ...
+    def claims(self, folder: Folder, index: FileIndex) -> Iterable[Claim]: ...
 
 
 # By their names for --layout. These leave marks that nobody makes by chance, and are found at any depth.

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import File, Folder
+from kit.classroom.collect.files import File, FileIndex, Folder
+from kit.classroom.collect.students import Claim
 
 TITLE = "Blackboard"
 # The word before the time is "attempt" in English.
@@ -16,12 +15,12 @@ NAME = re.compile(r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(
 RECEIPT = re.compile(r"^[^:\n]*: *(?P<name>[^\n]*?) *\((?P<user>[^()\n]+)\)\s*$", re.M)
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     found = [match for child in folder.children if (match := NAME.fullmatch(child.name))]
     return any("_attempt_" in match[0] or "_poging_" in match[0] or match["end"] == ".txt" for match in found)
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     found = [(child, match) for child in folder.children if (match := NAME.fullmatch(child.name))]
     receipts = {
         match["head"]: receipt

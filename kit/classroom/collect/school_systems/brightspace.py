@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.files import FileIndex, Folder
+from kit.classroom.collect.students import Claim
 from kit.language import _
 
 TITLE = "Brightspace"
@@ -23,11 +22,11 @@ MONTHS = [
 ]
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     return any(NAME.fullmatch(child.name) for child in folder.children)
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     for child in folder.children:
         if match := NAME.fullmatch(child.name):
             attempt = _attempt(names.plain(match["time"]))

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.files import FileIndex, Folder
+from kit.classroom.collect.students import Claim
 from kit.language import _
 
 TITLE = "Canvas"
@@ -20,9 +19,9 @@ ANONYMOUS = re.compile(
 )
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     """Anybody may put numbers in a name, so it takes two people, or one with a number that is no year."""
-    found = [claim for claim in claims(folder, shelf) if not names.names_the_work(claim.name)]
+    found = [claim for claim in claims(folder, index) if not names.names_the_work(claim.name)]
     return any(
         (claim.handed_in >= 100 and not 2020 <= claim.handed_in < 2040)
         or (claim.name != found[0].name and claim.id != found[0].id and claim.handed_in != found[0].handed_in)
@@ -32,7 +31,7 @@ def recognizes(folder: Folder, shelf: Shelf) -> bool:
     )
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     for child in folder.children:
         if match := ANONYMOUS.fullmatch(child.name) or NAME.fullmatch(child.name):
             # Canvas numbers uploads in order, gives every file the time of the download, and calls the

@@ -5,23 +5,22 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import File, Folder
+from kit.classroom.collect.files import File, FileIndex, Folder
+from kit.classroom.collect.students import Claim
 
 TITLE = "Google Classroom"  # not text
 COPY = re.compile(r"(.*\S)\((\d+)\)")  # Drive puts no space before the number, as most browsers do.
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
-    labels = [names.label(file) for file in _notebooks(folder, shelf)]
+def recognizes(folder: Folder, index: FileIndex) -> bool:
+    labels = [names.label(file) for file in _notebooks(folder, index)]
     titled = [label for label in labels if " - " in names.COPY_MARKS.sub("", label)]
     return any(map(COPY.fullmatch, labels)) or 2 * len(titled) > max(len(labels), 2)
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     """The title is the side of the dash that classmates share. A copy's number keeps namesakes apart."""
-    labels = {file: names.label(file) for file in _notebooks(folder, shelf)}
+    labels = {file: names.label(file) for file in _notebooks(folder, index)}
     sides = {file: names.COPY_MARKS.sub("", label).split(" - ") for file, label in labels.items()}
     uses = Counter(side for its_sides in {tuple(its) for its in sides.values()} for side in its_sides)
     copied = {copy[1] for label in labels.values() if (copy := COPY.fullmatch(label))}
@@ -37,5 +36,5 @@ def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
             yield Claim(file, names.person(name), number=copy[2] if copy else "0" * (label in copied))
 
 
-def _notebooks(folder: Folder, shelf: Shelf) -> list[File]:
-    return [child for child in folder.children if isinstance(child, File) and shelf.is_work(child)]
+def _notebooks(folder: Folder, index: FileIndex) -> list[File]:
+    return [child for child in folder.children if isinstance(child, File) and index.is_work(child)]

@@ -3,20 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.files import FileIndex, Folder
+from kit.classroom.collect.students import Claim
 
 TITLE = "Moodle"
 NAME = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<own>.*)")
 ANONYMOUS = {"Participant", "Uczestnik", "Účastník"}
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     return any(NAME.fullmatch(child.name) for child in folder.children)
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     for child in folder.children:
         if match := NAME.fullmatch(child.name):
             name, number = match["name"].strip(), match["number"] or ""

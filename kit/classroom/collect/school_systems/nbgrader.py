@@ -3,20 +3,19 @@
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.files import FileIndex, Folder
+from kit.classroom.collect.students import Claim
 from kit.language import _
 
 TITLE = "nbgrader"
 BESIDE = {"source", "release", "autograded", "feedback", "solution", "nbgrader_config.py", "gradebook.db"}
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     return any(map(_is_submitted, [folder, *folder.folders]))
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     if not any(map(_is_submitted, folder.folders)):
         yield from (Claim(student, student.name, id=student.name) for student in folder.folders)
         return

@@ -6,20 +6,19 @@ from contextlib import suppress
 from typing import Any
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import File, Folder, Node
+from kit.classroom.collect.files import File, FileIndex, Folder, Node
+from kit.classroom.collect.students import Claim
 from kit.language import _
 from kit.tutor.saved_work.packing import MANIFEST
 
 TITLE = _("zips from kit.pack()")
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     return any(map(typed_name, folder.children))
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     for child in folder.children:
         if typed := typed_name(child):
             # Two who both typed "Ana" are kept apart if the zips were renamed "Ana Li" and "Ana Ruiz".

@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.claim import Claim
-from kit.classroom.collect.contents import Shelf
-from kit.classroom.collect.tree import Folder
+from kit.classroom.collect.files import FileIndex, Folder
+from kit.classroom.collect.students import Claim
 from kit.language import _
 
 TITLE = "Microsoft Teams"  # not text
@@ -15,13 +14,13 @@ WORKING = re.compile(r"working.files|pliki.robocze|pracovni.soubory")
 VERSION = re.compile(r"\w+ (\d+)")
 
 
-def recognizes(folder: Folder, shelf: Shelf) -> bool:
+def recognizes(folder: Folder, index: FileIndex) -> bool:
     """With several classes side by side, each is recognized by itself."""
     inside = [child for child in folder.folders if _is_submitted(child)]
     return _is_submitted(folder) or (len(inside) == 1 and len(folder.folders) == 2)
 
 
-def claims(folder: Folder, shelf: Shelf) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     submitted = next(filter(_is_submitted, folder.folders), folder)
     turned_in = set()
     for student in submitted.folders:

@@ -2,20 +2,29 @@
 
 import csv
 from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
+from string import ascii_lowercase
 from typing import get_args
 
 from kit import templating
 from kit.classroom.reports import feedback
+from kit.classroom.reports.pages import data_uri
 from kit.classroom.reports.tables import as_text
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.pages import replays
-from kit.classroom.tournament.play import pairing
-from kit.classroom.tournament.play.referee import MOST_FINAL_ROUNDS, Played
+from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, Played, opponents_each
 from kit.classroom.tournament.results import Results, Row
+from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.contest import MAX_ACTIONS
+from kit.flower.bots.records import Record
 from kit.flower.bots.turning_point import Kind, TurningPoint, turning_point
+from kit.flower.display import art
+from kit.flower.game import Round
+from kit.flower.highlights import winning_cells
+from kit.flower.rules import CELLS, COLS, FLOWERS
 from kit.language import _
+from kit.view.scene import Group, Scene
+from kit.view.svg import Picture
 
 PROJECTOR, STANDINGS, NOT_ENTERED, LEARNERS = (
     "tournament.html",
@@ -48,7 +57,7 @@ def borrowing() -> str:
     return _("This bot asks one of the kit's bots what to do.")
 
 
-def everything(folder: Path, results: Results, *, hide_names: bool) -> None:
+def write(folder: Path, results: Results, *, hide_names: bool) -> None:
     _sheet(folder / STANDINGS, COLUMNS, (_cells(row, results) for row in results.table))
     _sheet(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
     _projector(folder / PROJECTOR, results, hide_names)
@@ -87,7 +96,7 @@ def _projector(path: Path, results: Results, hide_names: bool) -> None:
 
     def replay(played: Played) -> dict[str, object]:
         seats = [places[entry] for entry in played.seats]
-        return replays.replay_of(results.record(played)) | {"seats": seats, "forfeit": bool(played.forfeit)}
+        return replay_of(results.record(played)) | {"seats": seats, "forfeit": bool(played.forfeit)}
 
     data = {
         "bots": [
@@ -100,7 +109,7 @@ def _projector(path: Path, results: Results, hide_names: bool) -> None:
         "champion": places[results.champion],
         "hideNames": hide_names,
     }
-    opponents = pairing.opponents(len(places))
+    opponents = opponents_each(len(places))
     _page("projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS)
 
 
@@ -113,8 +122,8 @@ def _learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
             _alias(rows[one]) if hide_names and one is not row.entry else one.name for one in played.seats
         ]
         before = record.positions()[turn.played]
-        data = replays.replay_of(record) | {"forfeit": bool(played.forfeit), "names": names}
-        data |= {"turn": turn.played, "better": turn.better and replays.written(before, turn.better)}
+        data = replay_of(record) | {"forfeit": bool(played.forfeit), "names": names}
+        data |= {"turn": turn.played, "better": turn.better and written(before, turn.better)}
     _page(
         "learner.html",
         path,
@@ -137,9 +146,46 @@ def _most_instructive(row: Row, results: Results) -> tuple[Played, TurningPoint]
 
 def _page(template: str, path: Path, **values: object) -> None:
     page = templating.render(
-        f"classroom/tournament/pages/templates/{template}",
-        pictures=replays.pictures(),
+        f"classroom/tournament/templates/{template}",
+        pictures=pictures(),
         max_actions=MAX_ACTIONS,
         **values,
     )
     path.write_text(page, encoding="utf-8", errors="replace")
+
+
+LETTERS = {cell: ascii_lowercase[cell[0] * COLS + cell[1]] for cell in CELLS}
+
+
+def replay_of(record: Record) -> dict[str, object]:
+    """A tile is a letter, row by row. Each action is its seat's number, then the tiles that it touches."""
+    positions = record.positions()
+    return {
+        "flowers": "".join(str(FLOWERS.index(record.start.flowers[cell])) for cell in sorted(CELLS)),
+        "actions": " ".join(map(written, positions, record.actions)),
+        "winner": None if record.winner is None else record.names.index(record.winner),
+        "points": record.points,
+        "pattern": "".join(sorted(LETTERS[cell] for cell in winning_cells(positions[-1]))),
+    }
+
+
+def written(before: Round, action: Action) -> str:
+    match action:
+        case Place(cell):
+            tiles = LETTERS[cell]
+        case Move(start, end):
+            tiles = "".join(LETTERS[stop] for stop in before.route(start, end) or [start, end])
+        case Withdraw():
+            tiles = "-"
+        case Pass():
+            tiles = "."
+    return f"{before.player}{tiles}"
+
+
+@cache
+def pictures() -> dict[str, str]:
+    """By their class in the style sheet."""
+    shapes = {"back": art.tile(None)}
+    shapes |= {f"flower-{number}": art.tile(name) for number, name in enumerate(FLOWERS)}
+    shapes |= {f"insect-{seat}": (art.insect(seat, 0, 0, scale=1.5),) for seat in (0, 1)}
+    return {name: data_uri(Picture(Scene(96, 96, (Group(one, 48, 48),))).svg) for name, one in shapes.items()}

@@ -13,8 +13,8 @@ from kit.classroom.run.checker import MAX_SKIPPED, UNPRINTABLE
 from kit.classroom.run.process import Limits, Stopped, Watched
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import Workers
+from kit.classroom.tournament import bot_job
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.play import bot_job
 from kit.flower.actions import Action
 from kit.flower.bots import contest
 from kit.flower.game import View

@@ -1,14 +1,15 @@
-"""Holds the hidden flowers, shows each bot its view, and plays rounds to their end."""
+"""Decides who meets whom, holds the hidden flowers, and plays rounds to their end."""
 
+import math
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Self
 
 from kit.classroom.run.workers import Workers
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.play.pairing import BLOCK
-from kit.classroom.tournament.play.players import (
+from kit.classroom.tournament.players import (
     Crash,
     Forfeit,
     Habits,
@@ -21,6 +22,38 @@ from kit.classroom.tournament.play.players import (
 from kit.flower.actions import Action
 from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS
 from kit.flower.game import Round
+
+MOST_OPPONENTS = 36  # A large class and the four yardsticks still all meet each other.
+BLOCK = 5  # How many bots stay loaded while their opponents come and go.
+BATCH = 30
+
+Pair = tuple[int, int]
+
+
+def all_pairs(count: int) -> list[Pair]:
+    """Everybody meets everybody, or else their nearest neighbors in a ring, so that time grows linearly."""
+    if count <= MOST_OPPONENTS + 1:
+        return list(combinations(range(count), 2))
+    reach = range(1, MOST_OPPONENTS // 2 + 1)
+    return [(place, (place + step) % count) for place in range(count) for step in reach]
+
+
+def opponents_each(count: int) -> int:
+    return min(count - 1, MOST_OPPONENTS)
+
+
+def default_deals(count: int) -> int:
+    """A small field plays more deals, toward 100 rounds for each bot."""
+    return max(2, min(10, math.ceil(50 / opponents_each(count))))
+
+
+def batches(count: int) -> Iterator[list[Pair]]:
+    """The pairs in an order in which few bots have to be loaded, in pieces that can run side by side."""
+    ordered = sorted(all_pairs(count), key=lambda pair: (pair[0] // BLOCK, pair[1], pair[0]))
+    size = max(1, min(BATCH, len(ordered) // 8))
+    for start in range(0, len(ordered), size):
+        yield ordered[start : start + size]
+
 
 SPARRING_PARTNER = Entry("", level="random")
 WINS_NEEDED, MOST_FINAL_ROUNDS = 2, 5

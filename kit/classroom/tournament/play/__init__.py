@@ -1,1 +1,0 @@
-"""Playing the rounds: who meets whom, the referee, and each bot's process."""
