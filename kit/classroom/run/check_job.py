@@ -6,6 +6,7 @@ It says what it is about to do before each step, so that a crash or a hang costs
 import json
 import pickle
 from pathlib import Path
+from typing import Any
 
 from kit import games
 from kit.classroom.run.server import Channel
@@ -28,17 +29,30 @@ def prepare(shared: Path) -> None:
         game.room("rules")
 
 
-def work(channel: Channel) -> None:
+def take_job() -> Any:
+    """The job's file is removed, so that the student's code does not find it."""
     job = json.loads(Path(JOB).read_text(encoding="utf-8"))
     Path(JOB).unlink()
+    return job
+
+
+def load(job: Any, channel: Channel | None) -> loader.Work:
+    """Load the notebook without the statements to skip, and announce each of the others before it runs."""
 
     def allow(number: int) -> bool:
         if number in job["skip"]:
             return False
-        channel.send(statement=number)
+        if channel:
+            channel.send(statement=number)
         return True
 
-    notebook = loader.load(job["cells"], job["exercises"], allow=allow)
+    return loader.load(job["cells"], job["exercises"], allow=allow)
+
+
+def work(channel: Channel) -> None:
+    job = take_job()
+    notebook = load(job, channel)
+    channel.send(loaded=True)
     for name in job["exercises"]:
         channel.send(checking=name)
         report = notebook.report(name)

@@ -25,10 +25,44 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 @dataclass
+class Loading:
+    """Gets a notebook loaded, though some of its statements bring a worker down. See `check_job.load`."""
+
+    # The numbers of the statements that are left out, each with what it did.
+    skipped: dict[int, str] = field(default_factory=dict)
+    # If set, why the notebook was given up.
+    failure: Mark | None = None
+    _retried: set[int | None] = field(default_factory=set)
+
+    def job_file(self, cells: Sequence[str], exercises: Sequence[str]) -> dict[str, bytes]:
+        job = {"cells": cells, "exercises": exercises, "skip": list(self.skipped)}
+        return {check_job.JOB: json.dumps(job).encode()}
+
+    def wait_for(self, worker: Watched) -> dict[str, Any] | None:
+        """The worker's message that it has loaded. None if it was stopped, so that a new one is needed."""
+        statement = None
+        try:
+            while not (message := worker.receive()).get("loaded"):
+                number = message.get("statement")
+                statement = number if isinstance(number, int) else None
+            return message
+        except Stopped as stop:
+            # The machine may have caused a crash, for want of memory, so the first one is forgiven.
+            if stop.cause == "crash" and statement not in self._retried and len(self._retried) <= MAX_SKIPPED:
+                self._retried.add(statement)
+            elif statement is not None and statement not in self.skipped and len(self.skipped) < MAX_SKIPPED:
+                self.skipped[statement] = str(stop)
+            else:
+                self.failure = Mark(stop.status, _("Your notebook could not be loaded. {cause}", cause=stop))
+            return None
+
+
+@dataclass
 class Checked:
     marks: dict[str, Mark] = field(default_factory=dict)
-    skipped: dict[int, str] = field(default_factory=dict)  # Top-level statements, each with what it did.
-    crashed: set[object] = field(default_factory=set)  # The steps that have had their second try.
+    loading: Loading = field(default_factory=Loading)
+    # The exercises that have had their second try after a crash.
+    retried: set[str] = field(default_factory=set)
 
 
 def workers_for(
@@ -48,38 +82,34 @@ def check(
 ) -> Checked:
     """A mark for each exercise. `files` lie beside the notebook."""
     checked = Checked()
+    loading = checked.loading
     while waiting := [name for name in exercises if name not in checked.marks]:
-        job = {"cells": cells, "exercises": waiting, "skip": list(checked.skipped)}
-        with workers.start({**files, check_job.JOB: json.dumps(job).encode()}) as worker:
-            _follow(worker, waiting, checked)
+        with workers.start({**files, **loading.job_file(cells, waiting)}) as worker:
+            if loading.wait_for(worker):
+                _collect_marks(worker, waiting, checked)
+        if loading.failure:
+            checked.marks = dict.fromkeys(waiting, loading.failure) | checked.marks
     return checked
 
 
-def _follow(worker: Watched, exercises: list[str], checked: Checked) -> None:
-    """Collect marks until the worker is done or stopped. A stop is charged to the step in hand."""
+def _collect_marks(worker: Watched, exercises: list[str], checked: Checked) -> None:
+    """Go on until the worker is done or stopped. A stop is charged to the exercise in hand."""
     for name in exercises:
-        step: object = None
         try:
-            while (message := worker.receive()).get("checking") != name:
-                step = number if isinstance(number := message.get("statement"), int) else None
-            step = name
-            checked.marks[name] = _believed(name, worker.receive(), worker.limits)
+            while worker.receive().get("checking") != name:
+                pass
+            checked.marks[name] = _vetted_mark(name, worker.receive(), worker.limits)
         except Stopped as stop:
             if name != exercises[0] and stop.cause != "time":
                 return  # An earlier exercise may have left the damage, so this one gets a clean try.
-            if stop.cause == "crash" and step not in checked.crashed:
-                checked.crashed.add(step)  # The machine may have ended it, for want of memory.
-            elif step == name:
-                checked.marks[name] = Mark(stop.status, str(stop))
-            elif isinstance(step, int) and step not in checked.skipped and len(checked.skipped) < MAX_SKIPPED:
-                checked.skipped[step] = str(stop)
+            if stop.cause == "crash" and name not in checked.retried:
+                checked.retried.add(name)
             else:
-                lost = Mark(stop.status, _("Your notebook could not be loaded. {cause}", cause=stop))
-                checked.marks = dict.fromkeys(exercises, lost) | checked.marks
+                checked.marks[name] = Mark(stop.status, str(stop))
             return
 
 
-def _believed(exercise: str, sent: dict[str, Any], limits: Limits) -> Mark:
+def _vetted_mark(exercise: str, sent: dict[str, Any], limits: Limits) -> Mark:
     """The worker ran the student's code, so what it sends is checked, cut short and kept as text."""
     if sent.get("status") not in STATUSES:
         raise Stopped("garbled", limits)

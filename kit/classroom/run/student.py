@@ -99,7 +99,7 @@ class Grader:
         key = hashlib.sha256(ascii((cells, names, beside)).encode()).digest()
         if key not in self._known:
             self._known[key] = check(self.workers, cells, names, beside)
-        for cause in dict.fromkeys(self._known[key].skipped.values()):
+        for cause in dict.fromkeys(self._known[key].loading.skipped.values()):
             result.notes.append(
                 _(
                     "Code outside the functions of {file} was skipped. {cause}",

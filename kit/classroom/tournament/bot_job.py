@@ -5,7 +5,6 @@ one round to the next would know the hidden flowers.
 """
 
 import gc
-import json
 import os
 import pickle
 import random
@@ -18,6 +17,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from kit.classroom.run import check_job
 from kit.classroom.run.server import Channel
 from kit.flower.bots import contest
 from kit.flower.bots.contest import ENTRY
@@ -27,7 +27,6 @@ from kit.learner_code.guard import sampling, stand_ins
 from kit.learner_code.monitor import seconds_used
 from kit.tutor import catalog, loader
 
-JOB = "kit-job.json"
 FORKS = sys.platform == "linux"
 # Counting steps makes a bot six times slower. An action that is over this soon has hardly had time to take
 # too many, so counting begins only once one is not.
@@ -55,8 +54,7 @@ def prepare(shared: Path) -> None:
 
 
 def work(channel: Channel) -> None:
-    job = json.loads(Path(JOB).read_text(encoding="utf-8"))
-    Path(JOB).unlink()
+    job = check_job.take_job()
     loaded = _load(job, channel)
     channel.send(loaded=True, problem="" if ENTRY in loaded.functions else _problem(loaded))
     files = _files()
@@ -82,13 +80,8 @@ def work(channel: Channel) -> None:
 
 
 def _load(job: dict[str, Any], channel: Channel | None) -> loader.Work:
-    def allow(number: int) -> bool:
-        if channel and number not in job["skip"]:
-            channel.send(statement=number)
-        return number not in job["skip"]
-
     _seed(0)
-    return loader.load(job["cells"], [ENTRY], allow=allow)
+    return check_job.load(job, channel)
 
 
 def _problem(loaded: loader.Work) -> str:

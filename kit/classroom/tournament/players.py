@@ -1,15 +1,14 @@
 """The referee's side of each kind of player. Nothing that comes from a bot's process is trusted."""
 
-import json
 import math
 import os
 import pickle
 from base64 import b64encode
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from kit.classroom.run.checker import MAX_SKIPPED, UNPRINTABLE
+from kit.classroom.run.checker import UNPRINTABLE, Loading
 from kit.classroom.run.process import Limits, Stopped, Watched
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import Workers
@@ -18,7 +17,6 @@ from kit.classroom.tournament.entries import Entry
 from kit.flower.actions import Action
 from kit.flower.bots import contest
 from kit.flower.game import View
-from kit.language import _
 
 # For what the guard within the process can't stop, such as one endless calculation.
 LIMITS = Limits(seconds=2 * contest.ACTION_BUDGET.seconds, slow_steps=math.inf)
@@ -45,7 +43,7 @@ class Habits:
     """What has been found out about a student's bot."""
 
     problem: str = ""  # If set, why it can't play at all.
-    skip: tuple[int, ...] = ()  # The notebook's statements that bring a process down.
+    skipped: dict[int, str] = field(default_factory=dict)  # The statements that bring a process down.
     is_heavy: bool = False  # Its steps are always counted.
     borrows: bool = False  # It asks one of the kit's bots.
 
@@ -110,25 +108,18 @@ class StudentsBot:
         self._exits.close()
 
     def load(self) -> None:
-        """As in grading, a statement that brings the process down gets a second try, and is then left out."""
-        habits = self.habits
-        tried: set[int | None] = set()
-        while not (self._process or habits.problem):
-            job = json.dumps({"cells": self._entry.cells, "skip": habits.skip}).encode()
-            process = self._exits.enter_context(self._workers.start({**self._entry.files, bot_job.JOB: job}))
-            step = None
-            try:
-                while not (message := process.receive()).get("loaded"):
-                    step = number if isinstance(number := message.get("statement"), int) else None
-                self._process, habits.problem = process, _text(message.get("problem"))
-            except Stopped as stop:
+        loading = Loading(dict(self.habits.skipped))
+        while not (self._process or self.habits.problem):
+            files = {**self._entry.files, **loading.job_file(self._entry.cells, [contest.ENTRY])}
+            process = self._exits.enter_context(self._workers.start(files))
+            if loaded := loading.wait_for(process):
+                self._process = process
+                self.habits.problem = _text(loaded.get("problem"))
+            else:
                 self.close()
-                if stop.cause == "crash" and step not in tried and len(tried) <= MAX_SKIPPED:
-                    tried.add(step)
-                elif step is not None and len(habits.skip) < MAX_SKIPPED:
-                    habits.skip += (step,)
-                else:
-                    habits.problem = _("Your notebook could not be loaded. {cause}", cause=stop)
+            if loading.failure:
+                self.habits.problem = loading.failure.message
+        self.habits.skipped = loading.skipped
 
     def _action(self, view: View) -> Action:
         news, self._sent = replace(view, history=view.history[self._sent :]), len(view.history)
