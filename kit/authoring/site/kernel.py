@@ -9,16 +9,19 @@ from typing import Any
 
 from kit.language import _
 
-FREE_MESSAGES = 400  # A cell may send these at once. More would keep the page too busy to notice a click.
+# A cell may send this many at once. More would keep the page too busy to notice a click.
+FREE_MESSAGES = 400
 SECONDS_BETWEEN = 0.2
 MOST_CHARACTERS = 100_000
 
 
 def prepare(exercise_files: Iterable[str]) -> None:
-    shell, kernel = import_module("IPython").get_ipython(), sys.modules["pyodide_kernel"]
+    shell = import_module("IPython").get_ipython()
+    kernel = sys.modules["pyodide_kernel"]
     shell.Completer.use_jedi = False
-    watch = import_module("pyodide.code").run_js(Path(__file__).with_name("stop.js").read_text("utf-8"))
-    listen = import_module("pyodide_js").setInterruptBuffer
+    stop_script = Path(__file__).with_name("stop.js").read_text("utf-8")
+    new_interrupt_buffer = import_module("pyodide.code").run_js(stop_script)
+    set_interrupt_buffer = import_module("pyodide_js").setInterruptBuffer
     output = Output()
     for stream in (kernel.stdout_stream, kernel.stderr_stream):
         stream.write = output.paced(stream.write)
@@ -27,11 +30,11 @@ def prepare(exercise_files: Iterable[str]) -> None:
     def before_cell(info: object) -> None:
         output.begin()
         request = shell.kernel.get_parent()
-        listen(watch(request["header"]["session"]))
+        set_interrupt_buffer(new_interrupt_buffer(request["header"]["session"]))
         shell.user_ns["__session__"] = request["metadata"].get("notebook")  # As a Jupyter server sets it.
 
     def after_cell(result: object) -> None:
-        listen(None)
+        set_interrupt_buffer(None)
         output.end()
 
     def stopped(shell: Any, *error: object, tb_offset: object = None) -> None:
@@ -55,14 +58,16 @@ class Output:
         self.waiting: dict[Callable[[str], object], list[str]] = {}
 
     def begin(self) -> None:
-        self.is_running, self.messages, self.characters = True, 0, 0
+        self.is_running = True
+        self.messages = self.characters = 0
 
     def end(self) -> None:
         self.is_running = False
         self.flush()
 
     def flush(self) -> None:
-        waiting, self.waiting, self.sent_at = self.waiting, {}, time.monotonic()
+        waiting, self.waiting = self.waiting, {}
+        self.sent_at = time.monotonic()
         for send, texts in waiting.items():
             send("".join(texts))
 
@@ -70,30 +75,33 @@ class Output:
         def write(text: str) -> int:
             if not self.is_running:
                 send(text)
-            elif (room := MOST_CHARACTERS - self.characters) >= 0:
-                self.messages += 1
-                self.characters += len(text)
-                is_cut = len(text) > room
-                note = _("This cell prints too much. The rest is not shown.") if is_cut else ""
-                self.waiting.setdefault(send, []).append(f"{text[:room]}\n{note}\n" if is_cut else text)
-                if (
-                    is_cut
-                    or self.messages < FREE_MESSAGES
-                    or time.monotonic() > self.sent_at + SECONDS_BETWEEN
-                ):
-                    self.flush()
+            elif self.characters <= MOST_CHARACTERS:
+                self._queue(send, text)
             return len(text)
 
         return write
+
+    def _queue(self, send: Callable[[str], object], text: str) -> None:
+        room = MOST_CHARACTERS - self.characters
+        self.messages += 1
+        self.characters += len(text)
+        is_cut = len(text) > room
+        if is_cut:
+            note = _("This cell prints too much. The rest is not shown.")
+            text = f"{text[:room]}\n{note}\n"
+        self.waiting.setdefault(send, []).append(text)
+        if is_cut or self.messages < FREE_MESSAGES or time.monotonic() > self.sent_at + SECONDS_BETWEEN:
+            self.flush()
 
     def slowed(self, publish: Callable[..., object]) -> Callable[..., object]:
         def display(*arguments: Any, **options: Any) -> object:
             self.flush()
             if self.is_running and not options.get("update"):
                 self.messages += 4  # A picture costs the page more than a line does.
-                until = time.monotonic() + SECONDS_BETWEEN / 2 * (self.messages > FREE_MESSAGES)
-                while time.monotonic() < until:  # Not `sleep`, which does not look for a Stop.
-                    pass
+                if self.messages > FREE_MESSAGES:
+                    until = time.monotonic() + SECONDS_BETWEEN / 2
+                    while time.monotonic() < until:  # Not `sleep`, which does not look for a Stop.
+                        pass
             return publish(*arguments, **options)
 
         return display
