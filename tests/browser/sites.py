@@ -1,10 +1,16 @@
 """The static site on a plain web host, and a learner's tab on it, for tests and benchmarks."""
 
+import gzip
+import io
 import json
+import os
+import shutil
+import subprocess
 import threading
 import time
 import zipfile
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from browser.pages import KERNEL, PANEL, NotebookPage
@@ -19,6 +25,35 @@ from kit.tutor import catalog
 SOLUTIONS = lessons.shipped_folder() / "solutions"
 
 
+def use_npms_registry():
+    """Behind a mirror, have `kit site` download from where this computer's npm does."""
+    if npm := shutil.which("npm"):
+        registry = subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8")
+        os.environ.setdefault("npm_config_registry", registry.strip())
+
+
+@lru_cache(maxsize=1000)
+def compressed(path, modified):
+    return gzip.compress(path.read_bytes(), 6)
+
+
+class Compressing(serve.Handler):
+    """Sends text and WebAssembly as a web host does, so that a visit has its true size."""
+
+    def send_head(self):
+        path = Path(self.translate_path(self.path))
+        takes_gzip = "gzip" in self.headers.get("Accept-Encoding", "")
+        if not (takes_gzip and path.suffix in serve.TYPES and path.is_file()):
+            return super().send_head()
+        body = compressed(path, path.stat().st_mtime_ns)
+        self.send_response(200)
+        self.send_header("Content-Type", self.guess_type(path))
+        self.send_header("Content-Encoding", "gzip")
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        return io.BytesIO(body)
+
+
 class Host:
     """Serves a folder on loopback. `sent` lists the path and size of each answer."""
 
@@ -26,7 +61,7 @@ class Host:
         self.folder, self.sent, self.is_down = Path(folder), [], False
         host = self
 
-        class Counting(serve.Handler):
+        class Counting(Compressing):
             def send_head(self):
                 self.close_connection |= host.is_down
                 return None if host.is_down else super().send_head()

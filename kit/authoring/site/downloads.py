@@ -4,14 +4,11 @@ import base64
 import hashlib
 import os
 import re
-import shutil
 import subprocess
 import sys
-from http.client import HTTPException
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
-from urllib.request import Request, urlopen
 
 from platformdirs import user_cache_path
 
@@ -28,12 +25,14 @@ class NpmPackage(NamedTuple):
     sha512: str
 
 
-PYODIDE = NpmPackage(  # The version that jupyterlite-pyodide-kernel was made for.
+# The version that jupyterlite-pyodide-kernel was made for.
+PYODIDE = NpmPackage(
     "pyodide",
     "314.0.8",
     "74Wq1kXOC+CCEzAfxuRAO701nAcCMLjf8NrwvWpu8S41dVMXwXmLQ05dYB+F4e46AdnGo0oq7YHSVUpHsoarLQ==",
 )
-FFLATE = NpmPackage(  # Reads and writes zips.
+# Reads and writes zips.
+FFLATE = NpmPackage(
     "fflate",
     "0.8.4",
     "31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==",
@@ -65,59 +64,37 @@ def _by_hash(folder: Path) -> dict[str, Path]:
 
 
 def tarball(package: NpmPackage) -> Path:
-    """The package's archive. npm fetches it if it is installed, since it knows every setting of its own."""
-    cached = cache_folder() / f"{package.name}-{package.version}.tgz"
-    if cached.is_file() and _sha512(cached) == package.sha512:
-        return cached
-    with TemporaryDirectory(dir=cache_folder()) as folder:
-        new = Path(folder, cached.name)
-        if npm := shutil.which("npm"):
-            run([npm, "pack", f"{package.name}@{package.version}", "--pack-destination", folder], "npm")
-        else:
-            new.write_bytes(_without_npm(package))
-        if _sha512(new) != package.sha512:
-            raise SiteError(
-                _("The registry sent a {file} with the wrong hash. It was not used.", file=new.name)
-            )
-        return new.replace(cached)
+    """The package's archive, from the cache or else from the npm registry."""
+    import pooch  # Only the extra "site" has it, and without that `kit site` must still say what to install.
+    from jupyterlab.commands import YARN_DEFAULT_REGISTRY
 
-
-def _sha512(path: Path) -> str:
-    return base64.b64encode(hashlib.sha512(path.read_bytes()).digest()).decode()
-
-
-def _without_npm(package: NpmPackage) -> bytes:
-    from jupyterlab.commands import YARN_DEFAULT_REGISTRY  # Slow to import, and seldom needed.
-
-    settings = _npm_settings()
-    registry = settings.get("registry", YARN_DEFAULT_REGISTRY).rstrip("/")
-    request = Request(f"{registry}/{package.name}/-/{package.name}-{package.version}.tgz")
-    if token := settings.get(f"{registry.partition(':')[2]}/:_authToken".lower()):
-        request.add_unredirected_header("Authorization", f"Bearer {token}")  # not text
+    variables = {name.lower(): value for name, value in os.environ.items()}
+    registry = variables.get("npm_config_registry") or YARN_DEFAULT_REGISTRY
+    file = f"{package.name}-{package.version}.tgz"
+    address = f"{registry.rstrip('/')}/{package.name}/-/{file}"
+    digest = f"sha512:{base64.b64decode(package.sha512).hex()}"
+    downloader = pooch.HTTPDownloader(timeout=120)
+    pooch.get_logger().setLevel("WARNING")
     try:
-        with urlopen(request, timeout=120) as answer:
-            return bytes(answer.read())
-    except (OSError, HTTPException) as error:
+        path = pooch.retrieve(address, digest, file, cache_folder(), downloader=downloader)
+    except OSError as error:
         raise SiteError(
             _(
                 "{address} could not be downloaded ({error}). npm_config_registry names another registry.",
-                address=request.full_url,
-                error=error,
+                address=address,
+                error=_first_cause(error),
             )
         ) from None
+    except ValueError:
+        raise SiteError(
+            _("The registry sent a {file} with the wrong hash. It was not used.", file=file)
+        ) from None
+    return Path(path)
 
 
-def _npm_settings() -> dict[str, str]:
-    """As npm ranks them: the environment, then this folder's .npmrc, then the user's."""
-    variables = {name.lower(): value for name, value in os.environ.items() if value}
-    settings = {}
-    for path in (Path(variables.get("npm_config_userconfig") or Path.home() / ".npmrc"), Path(".npmrc")):
-        text = path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else ""
-        for key, value in re.findall(r"^\s*([^#;=\s]+)\s*=\s*(\S+)", text, re.MULTILINE):
-            settings[key.lower()] = os.path.expandvars(value.strip("\"'"))
-    if "npm_config_registry" in variables:
-        settings["registry"] = variables["npm_config_registry"]
-    return settings
+def _first_cause(error: BaseException) -> BaseException:
+    """Such as "Connection refused", which the libraries wrap in several lines of their own."""
+    return _first_cause(error.__context__) if error.__context__ else error
 
 
 def run(command: list[str], program: str, folder: Path | None = None) -> None:

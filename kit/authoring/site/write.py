@@ -63,7 +63,7 @@ def write_site(
 
 def _kernel_extension() -> Path:
     found = [path for folder in jupyter_path("labextensions") if (path := Path(folder, KERNEL)).is_dir()]
-    if not (found and find_spec("jupyterlite_core")):
+    if not (found and find_spec("jupyterlite_core") and find_spec("pooch")):
         raise SiteError(
             _('kit site needs the extra "site". In the kit\'s folder, run: pip install ".[site]"')
         )

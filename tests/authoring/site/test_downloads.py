@@ -33,11 +33,10 @@ def cache(tmp_path, monkeypatch):
 
 @pytest.fixture
 def registry(tmp_path, monkeypatch):
-    """The one file of a school's own npm registry, on a computer with no Node."""
+    """The one file of a school's own npm registry."""
     file = tmp_path / "npm" / "sample" / "-" / "sample-1.0.0.tgz"
     file.parent.mkdir(parents=True)
     file.write_bytes(b"right")
-    monkeypatch.setattr("shutil.which", lambda name: None)
     for name in [name for name in os.environ if name.lower().startswith("npm_config")]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -45,28 +44,40 @@ def registry(tmp_path, monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setattr("jupyterlab.commands.YARN_DEFAULT_REGISTRY", f"{address}/default")
-        monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
-        (tmp_path / "npmrc").write_text(f"; ours\nregistry = {address}/npm/\n", encoding="utf-8")
+        monkeypatch.setenv("npm_config_registry", f"{address}/npm/")
         yield file
         server.shutdown()
 
 
-def test_a_download_comes_from_the_users_registry_once(registry):
+def test_a_download_comes_from_the_users_registry_once(registry, capfd):
     assert downloads.tarball(PACKAGE).read_bytes() == b"right"
     registry.unlink()
     assert downloads.tarball(PACKAGE).read_bytes() == b"right"
+    assert capfd.readouterr() == ("", "")
 
 
-def test_with_no_settings_the_registry_is_jupyterlabs(registry, tmp_path):
-    (tmp_path / "npmrc").unlink()
+def test_with_no_settings_the_registry_is_jupyterlabs(registry, tmp_path, monkeypatch):
+    monkeypatch.delenv("npm_config_registry")
     (tmp_path / "npm").rename(tmp_path / "default")
     assert downloads.tarball(PACKAGE).read_bytes() == b"right"
 
 
-def test_the_environment_overrules_the_file_and_a_failure_names_the_address(registry, monkeypatch):
+def test_the_variable_may_be_in_capitals_and_a_failure_names_the_address(registry, monkeypatch):
+    monkeypatch.delenv("npm_config_registry")
     monkeypatch.setenv("NPM_CONFIG_REGISTRY", commands.YARN_DEFAULT_REGISTRY.replace("default", "elsewhere"))
     with pytest.raises(SiteError, match=r"/elsewhere/sample/.* could not be downloaded"):
         downloads.tarball(PACKAGE)
+
+
+def test_a_registry_that_is_down_or_misspelled_gets_a_short_reason(registry, monkeypatch, tmp_path):
+    with serve.server(tmp_path, 0) as closed:
+        down = f"127.0.0.1:{closed.server_port}"
+    for address, reason in {f"http://{down}": "refused", down: "No connection adapters"}.items():
+        monkeypatch.setenv("npm_config_registry", address)
+        with pytest.raises(
+            SiteError, match=rf"could not be downloaded \([^()]*{reason}[^()]*\)\. npm_config"
+        ):
+            downloads.tarball(PACKAGE)
 
 
 def test_a_wrong_file_is_refused_and_a_damaged_cache_is_mended(registry, cache):
