@@ -1,4 +1,24 @@
-"""The course's content: its lessons, their exercises, and the mistakes that learners make in them."""
+"""The course's content: a file for each lesson, and in it a block for each exercise.
+
+A block holds all of an exercise: its solution, its own helpers, and one `Exercise` with its cases, hints,
+gaps and mistakes. A rule of a game has a `rule_exercise`, and its solution stays in that game's rules.py.
+No list names the exercises: the kit finds them in the lesson's file, in the order in which they stand.
+
+To add an exercise to lesson 03:
+
+1. In lesson_03_jump_chains.py, copy the block from `# --- two_jumps ---` down to the next such line.
+   Put the copy where the lesson will teach it.
+2. Give the function and the constant `TWO_JUMPS` new names. Write the solution, cases, hints and gaps.
+   With `extra=True`, the exercise is checked and shown, but is in no total.
+3. Write at least three hints and two mistakes. A `Mistake` has an id for results.csv, a label for the class
+   report, the words that the learner reads, and a wrong solution. The checker sees only answers, so the
+   words must be true of every function that answers like the wrong one.
+4. Give the exercise its cells in notebooks/solutions/03_jump_chains.ipynb, and translate its texts.
+   docs/contributing.md says how.
+
+Lessons never import each other. What several need is in shared/, and tools/ has what single lessons hand to
+a learner.
+"""
 
 from kit.language import _
 

@@ -72,6 +72,13 @@ def whole_number(answer: Any) -> int:
     return int(answer)
 
 
+def fraction(answer: Any) -> float:
+    """A number, rounded, because two right formulas may differ in their last digits."""
+    if not isinstance(answer, Real):
+        raise WrongShape
+    return round(float(answer), 9)
+
+
 def truth(answer: Any) -> bool:
     if whole_number(answer) not in (0, 1):
         raise WrongShape

@@ -3,7 +3,7 @@
 import difflib
 import pkgutil
 import sys
-from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -26,16 +26,14 @@ def _courses() -> list[ModuleType]:
 
 @cache
 def _exercises_of(course: ModuleType) -> list[Exercise]:
-    listed = [exercise for module in _modules(course) for exercise in getattr(module, "EXERCISES", ())]
-    return sorted(listed, key=lambda exercise: exercise.lesson)
-
-
-def _modules(package: ModuleType) -> Iterator[ModuleType]:
-    """A course's own modules, and those in its folders `exercises` and `extras`."""
-    for found in pkgutil.iter_modules(package.__path__):
-        if not found.ispkg or found.name in ("exercises", "extras"):
-            module = import_module(f"{package.__name__}.{found.name}")
-            yield from _modules(module) if found.ispkg else [module]
+    """The exercises that a course's modules define, in order. lesson_03_jump_chains is 03_jump_chains."""
+    found = []
+    for name in sorted(module.name for module in pkgutil.iter_modules(course.__path__)):
+        if name.startswith("lesson_"):
+            for value in vars(import_module(f"{course.__name__}.{name}")).values():
+                if isinstance(value, Exercise):
+                    found.append(replace(value, lesson=name.removeprefix("lesson_")))
+    return found
 
 
 def _built_in() -> dict[str, Exercise]:

@@ -7,6 +7,7 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
+from kit import games
 from kit.language import _
 from kit.learner_code.forms import Form, form_like, literal
 from kit.learner_code.guard import RULE_BUDGET, Budget
@@ -51,7 +52,7 @@ class Exercise:
     gaps      the expressions of the solution that `kit.gaps` leaves out, as source: "near - occupied".
               "found.add([[near]])" leaves out only the part in brackets. By default, the kit chooses
     mistakes  tried in this order
-    lesson    the name of its notebook
+    lesson    the name of its notebook. The course's own exercises take it from the name of their module
     accept    for when several answers are right: accept(arguments, expected, actual)
     picture   draws a failing case: picture(arguments, expected, actual). `actual` is `...` if there is none
     smaller   gives the cases that are one step smaller than a case, for shrinking a failure
@@ -130,6 +131,13 @@ class Exercise:
     def call_text(self, arguments: Arguments, name: str) -> str:
         """The call, ready to paste into a cell."""
         return self.paste(arguments) if self.paste else f"{name}({', '.join(map(literal, arguments))})"
+
+
+def rule_exercise(name: str, **details: Any) -> Exercise:
+    """The exercise of writing one of a game's rules. The solution and its form come from the game."""
+    game = next(game for game in games.GAMES if name in game.rule_names)
+    rulebook = game.room("contracts").RULEBOOK
+    return Exercise(rulebook.own(name), form=rulebook.contracts[name].gives, **details)
 
 
 def fresh(value: Any) -> Any:

@@ -3,7 +3,7 @@
 import pytest
 
 from kit import GameTree, flower
-from kit.course.solutions import alphabeta, count_leaves, minimax
+from kit.course.lesson_10_search import alphabeta, count_leaves, minimax
 
 GARDEN = flower.sample_flowers()
 # The lesson's two puzzles.

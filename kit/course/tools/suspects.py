@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from kit.banana import rules as banana
 from kit.banana.rules import FACES, TRUE_COLOR, Card
-from kit.course.cases.tiles import FAR, around, box
+from kit.course.shared.tiles import FAR, around, box
 from kit.flower import rules as flower
 from kit.flower.rules import CELLS, COLS, ROWS, Cell
 from kit.language import _

@@ -54,7 +54,10 @@ def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
 
 def _needs(exercise: Exercise) -> str:
     """The imports that the solution needs. A function from the same lesson is the learner's to write."""
-    names = names_in(exercise.solution.__code__) & exercise.solution.__globals__.keys() - {exercise.name}
+    tree = ast.parse("\n".join(lines(exercise, docstring=False)))
+    # A name after a dot, as in banana.wanted, is not the lesson's function of that name.
+    bare = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {exercise.name}
+    names = bare & names_in(exercise.solution.__code__) & exercise.solution.__globals__.keys()
     nearby = [
         n for n, other in catalog.everything().items() if other.lesson == exercise.lesson and n in names
     ]

@@ -2,12 +2,9 @@ from kit import Exercise, Mistake
 
 from ..rules import may_take
 
-EXERCISES = [
-    Exercise(
-        may_take,
-        lesson="20_nim",
-        cases=[(sticks,) for sticks in range(8)],
-        hints=["Can you take more sticks than there are?"],
-        mistakes=[Mistake("too-many", "take too many", "Count the sticks first.", lambda sticks: {1, 2, 3})],
-    )
-]
+MAY_TAKE = Exercise(
+    may_take,
+    cases=[(sticks,) for sticks in range(8)],
+    hints=["Can you take more sticks than there are?"],
+    mistakes=[Mistake("too-many", "take too many", "Count the sticks first.", lambda sticks: {1, 2, 3})],
+)

@@ -1,16 +1,23 @@
-"""Boards that hold chains of jumps, and jumps with one thing changed, for lesson 03."""
+"""What the exercises on jumps share: boards that hold chains, and the ways to get a jump wrong."""
 
 import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from itertools import pairwise
 
-from kit.course.cases.tiles import BOARD, Inside, around, crowds, shifted, subsets
+from kit.course.shared.tile_mistakes import (
+    direction_missing,
+    edge_mistakes,
+    wraps_round,
+)
+from kit.course.shared.tiles import BOARD, DIAGONALS, Inside, around, crowds, shifted, subsets, wrapped
 from kit.flower import rules
 from kit.flower.rules import CELLS, DIRECTIONS, Cell
-from kit.tutor.exercise import Arguments
+from kit.language import _
+from kit.tutor.exercise import Arguments, Function, Judge, Mistake
 
 Jumps = Callable[[Cell, set[Cell]], Iterable[Cell]]
+
 Path = list[Cell] | None
 
 
@@ -32,7 +39,7 @@ def jumps(
     ]
 
 
-def long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
+def _long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
     """Over any number of insects in a line."""
     landings = set()
     for way in DIRECTIONS:
@@ -123,3 +130,92 @@ def _connected(start: Cell, stops: list[Cell]) -> Iterator[set[Cell]]:
         reached = {start} | rules.jump_targets(start, laid)
         if all(around(cell) & reached for cell in laid):
             yield laid
+
+
+# A path between two tiles doesn't show whether its search also left the board.
+_UNSEEN_IN_PATHS = ["rows-and-columns-swapped", "off-board", "past-the-edge", "negative-cells"]
+
+
+def _wrapping_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    ways = [way for way in DIRECTIONS if wrapped(shifted(start, way)) in occupied]
+    return {wrapped(shifted(start, way, 2)) for way in ways} - occupied
+
+
+def jump_mistakes(built_on: Function, *, sets: bool = True) -> list[Mistake]:
+    """What can be wrong with one jump. `built_on(jump)` is the exercise's solution if `jump` is right."""
+    return [
+        Mistake(
+            "lands-on-insect",
+            _("Landing on another insect"),
+            _("Your function lets the insect land on another one. The tile behind must be free."),
+            built_on(partial(jumps, needs_room=False)),
+        ),
+        Mistake(
+            "jumps-over-nothing",
+            _("Jumping over empty tiles"),
+            _("Your function jumps over empty tiles. A jump needs an insect to go over."),
+            built_on(partial(jumps, needs_insect=False)),
+        ),
+        Mistake(
+            "diagonal",
+            _("Allowing diagonal jumps"),
+            _("Your function allows diagonal jumps. Insects move only up, down, left and right."),
+            built_on(partial(jumps, directions=DIRECTIONS + DIAGONALS)),
+        ),
+        Mistake(
+            "over-two",
+            _("Jumping over two insects at once"),
+            _("Your function jumps over two insects side by side. A jump goes over exactly one."),
+            built_on(_long_jumps),
+        ),
+        Mistake(
+            "steps-too",
+            _("Mixing steps with jumps"),
+            _("Your function includes plain steps. Here only jumps count."),
+            built_on(lambda start, occupied: [*jumps(start, occupied), *sorted(around(start) - occupied)]),
+        ),
+        wraps_round(built_on(_wrapping_jumps)),
+        direction_missing(lambda ways, *case: built_on(partial(jumps, directions=ways))(*case)),
+        *edge_mistakes(
+            lambda inside, *case: built_on(partial(jumps, inside=inside))(*case),
+            sets=sets,
+            no_test=[built_on(partial(jumps, inside=lambda cell: True, needs_room=False))],
+            leave_out=["counts-from-one", *([] if sets else _UNSEEN_IN_PATHS)],
+        ),
+    ]
+
+
+def short_chains(built_on: Function, straight: Function) -> list[Mistake]:
+    return [
+        Mistake(
+            "one-jump",
+            _("Stopping after one jump"),
+            _("Your function stops after one jump. From where it lands, the insect may jump again."),
+            built_on(jumps, 1),
+        ),
+        Mistake(
+            "chain-too-short",
+            _("Stopping after a fixed number of jumps"),
+            _(
+                "Your function stops after a fixed number of jumps. "
+                "A chain goes on as long as there is somewhere new to land."
+            ),
+            [built_on(jumps, most) for most in (2, 3, 4)],
+        ),
+        Mistake(
+            "never-turns",
+            _("Never letting a chain turn"),
+            _("Your chains only go straight on. After each jump, the insect may turn."),
+            straight,
+        ),
+    ]
+
+
+def one_branch(wrong: Function, sign: Judge | None = None) -> Mistake:
+    return Mistake(
+        "one-branch",
+        _("Following only one branch"),
+        _("Your function follows one chain until it is stuck, and never comes back to try the other jumps."),
+        wrong,
+        sign=sign,
+    )

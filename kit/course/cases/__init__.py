@@ -1,1 +1,0 @@
-"""Boards, cards and pictures that several exercises build their cases from."""

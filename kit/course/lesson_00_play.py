@@ -1,0 +1,190 @@
+"""Lesson 00: Play first."""
+
+from itertools import product
+from typing import Any
+
+from kit.course.shared.tiles import differences, verdict
+from kit.flower.display.picture import draw
+from kit.flower.rules import CELLS, COLS
+from kit.language import _
+from kit.learner_code.forms import NUMBER, Form, or_none, whole_number
+from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.view.svg import Picture
+
+# --- insects_in_hand ---
+
+
+def insects_in_hand(on_board: int) -> int:
+    """How many of a player's 5 insects are not on the board."""
+    in_hand = 5 - on_board
+    return in_hand
+
+
+def _draw(case: Arguments, expected: int, actual: Any) -> Picture:
+    return draw(set(CELLS[6::3][: case[0]]), coordinates=False, caption=verdict(expected, actual), size=280)
+
+
+INSECTS_IN_HAND = Exercise(
+    insects_in_hand,
+    extra=True,
+    cases=[(1,), (2,), (3,), (4,), (5,), (0,)],
+    form=NUMBER,
+    picture=_draw,
+    hints=[
+        _("With 2 insects on the board, 3 are in the hand. How did you work that out?"),
+        _("The number on the board is in the variable on_board. Take it away from 5."),
+        _("The answer must be handed back with return. One line is enough."),
+    ],
+    gaps=["5 - on_board"],
+    mistakes=[
+        Mistake(
+            "adds",
+            _("Adding instead of taking away"),
+            _("Your function adds. Each insect on the board is one fewer in the hand."),
+            lambda on_board: 5 + on_board,
+        ),
+        Mistake(
+            "backwards",
+            _("Subtracting the wrong way round"),
+            _("Your function subtracts the wrong way round, so this answer is below zero."),
+            lambda on_board: on_board - 5,
+        ),
+        Mistake(
+            "only-the-example",
+            _("Always returning the example's answer"),
+            _("Your function always returns 3. It must work for any number on the board."),
+            lambda on_board: 3,
+        ),
+    ],
+)
+
+# --- higher_score ---
+
+
+def higher_score(mine: int, theirs: int) -> int:
+    """The higher of two scores."""
+    if mine > theirs:
+        return mine
+    return theirs
+
+
+HIGHER_SCORE = Exercise(
+    higher_score,
+    extra=True,
+    cases=[(3, 1), (1, 3), (2, 2), *product((0, 4, 9), repeat=2)],
+    hints=[
+        _("There are two cases: my score is higher, or it is not."),
+        _("Begin with if mine > theirs: and indent the next line further."),
+        _("Under the if, return mine. After the if, return theirs."),
+    ],
+    gaps=["mine > theirs"],
+    mistakes=[
+        Mistake(
+            "lower",
+            _("Returning the lower score"),
+            _("Your function returns the lower score. Look at which way your < or > points."),
+            lambda mine, theirs: min(mine, theirs),
+        ),
+        Mistake(
+            "always-one-side",
+            _("Always returning the same player's score"),
+            _("Your function always returns the same player's score. Either of the two can be higher."),
+            [lambda mine, theirs: mine, lambda mine, theirs: theirs],
+        ),
+    ],
+)
+
+# --- total_points ---
+
+
+def total_points(rounds: list[int]) -> int:
+    """The points of all the rounds, added up."""
+    total = 0
+    for points in rounds:
+        total = total + points
+    return total
+
+
+TOTAL_POINTS = Exercise(
+    total_points,
+    extra=True,
+    cases=[(list(rounds),) for count in (2, 3, 1, 0) for rounds in product((1, 3, 2), repeat=count)],
+    hints=[
+        _("Keep the sum in a variable. What is it before the first round?"),
+        _("Loop with for points in rounds: and add points to your variable each time."),
+        _("Start with total = 0. In the loop, write total = total + points. Return after the loop."),
+    ],
+    gaps=["0", "total + points"],
+    mistakes=[
+        Mistake(
+            "first-only",
+            _("Counting only the first round"),
+            _("Your function counts only the first round. If your return is in the loop, move it out."),
+            [lambda rounds: sum(rounds[:1]), lambda rounds: rounds[0] if rounds else None],
+        ),
+        Mistake(
+            "last-only",
+            _("Counting only the last round"),
+            _("Your function counts only the last round. Each round must be added to the total so far."),
+            lambda rounds: sum(rounds[-1:]),
+        ),
+        Mistake(
+            "counts-rounds",
+            _("Counting rounds instead of points"),
+            _("Your function counts the rounds. It should add up their points."),
+            lambda rounds: len(rounds),
+        ),
+    ],
+)
+
+# --- landing_column ---
+
+
+def landing_column(start: int, over: int) -> int | None:
+    """The column where a jump lands, or None if that is off the board."""
+    step = over - start
+    landing = over + step
+    if landing < 0 or landing > 4:
+        return None
+    return landing
+
+
+def _draw_landing(case: Arguments, expected: int | None, actual: Any) -> Picture:
+    start, over = ((0, col) for col in case)
+    right, yours = ({(0, col)} if col is not None else set() for col in (expected, actual))
+    return draw(({start}, {over}), start=start, marks=differences(right, ... if actual is ... else yours))
+
+
+LANDING_COLUMN = Exercise(
+    landing_column,
+    extra=True,
+    cases=[(col, col + step) for step in (1, -1) for col in range(COLS) if 0 <= col + step < COLS],
+    form=Form(_("a column's number, or None"), or_none(whole_number)),
+    picture=_draw_landing,
+    hints=[
+        _("A jump can go left or right. What is over - start in each case?"),
+        _("The insect lands one more step in the same direction."),
+        _("Work out the landing first. If it is below 0 or above 4, return None. If not, return it."),
+    ],
+    gaps=["over + step", "landing < 0 or landing > 4"],
+    mistakes=[
+        Mistake(
+            "off-board",
+            _("Landing off the board"),
+            _("Your function lets the insect land off the board. The columns are 0 to 4."),
+            [
+                lambda start, over, fits=fits: 2 * over - start if 2 * over - start in fits else None
+                for fits in (range(-1, 6), range(6), range(-1, 5))
+            ],
+        ),
+        Mistake(
+            "right-only",
+            _("Jumping only to the right"),
+            _("Your function always jumps to the right. The other insect may be on the left."),
+            [
+                lambda start, over: start + 2 if start < 3 else None,
+                lambda start, over: over + 1 if over < 4 else None,
+            ],
+        ),
+    ],
+)

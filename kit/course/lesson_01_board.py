@@ -1,0 +1,339 @@
+"""Lesson 01: The board."""
+
+from itertools import product
+from typing import Any
+
+from kit import flower
+from kit.course.shared import tiles
+from kit.course.shared.tile_mistakes import (
+    answer_swapped,
+    direction_missing,
+    edge_mistakes,
+    has_diagonal,
+    only_extra,
+    only_missing,
+    wraps_round,
+)
+from kit.course.shared.tiles import BOARD, DIAGONALS, around, shifted, wrapped
+from kit.flower import rules
+from kit.flower.contracts import CELL_SET, TILES
+from kit.flower.display.picture import draw
+from kit.flower.layouts import shuffled_flowers
+from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS, Cell, Flowers
+from kit.language import _
+from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
+from kit.view.svg import Picture
+
+# --- What several exercises use ---
+
+
+def _face_up_cases() -> list[Arguments]:
+    layouts = [shuffled_flowers(seed) for seed in range(3)]
+    small: list[set[Cell]] = [*({cell} for cell in CELLS[1:]), {CELLS[0]}, set()]
+    boards = small + [cells for _, cells in tiles.crowds(40)]
+    cases = [(cells, flowers) for flowers in layouts for cells in boards]
+    return sorted(cases, key=lambda case: len(case[0]) or 1.5)
+
+
+def _draw_face_up(case: Arguments, expected: Flowers, actual: Any) -> Picture:
+    if actual is ...:
+        return draw(case[0], flowers=expected)
+    wrong = {cell for cell in expected if actual.get(cell, expected[cell]) != expected[cell]}
+    shown = {cell: name for cell, name in actual.items() if name in FLOWERS and cell in BOARD}
+    return draw(case[0], flowers=shown | expected, marks=tiles.differences(expected, set(actual) - wrong))
+
+
+# --- in_bounds ---
+
+
+def _cells_near_and_far() -> list[Arguments]:
+    def distance(cell: Cell) -> int:
+        return max(0, -cell[0], cell[0] - ROWS + 1) + max(0, -cell[1], cell[1] - COLS + 1)
+
+    lines = [*range(-6, 12), 20, 50, -50]
+    return [(cell,) for cell in sorted(product(lines, lines), key=distance)]
+
+
+def _draw_cell(case: Arguments, expected: bool, actual: Any) -> Picture:
+    caption = _("{cell} is on the board.") if expected else _("{cell} is off the board.")
+    return draw({case[0]}, start=case[0], caption=caption.format(cell=case[0]))
+
+
+IN_BOUNDS = rule_exercise(
+    "in_bounds",
+    cases=_cells_near_and_far,
+    picture=_draw_cell,
+    hints=[
+        _("Which row numbers are on the board? Which column numbers? Read them off the picture."),
+        _(
+            "Unpack the cell with row, col = cell. "
+            "Each number has a lowest and a highest value that is allowed."
+        ),
+        _(
+            "0 <= row < ROWS tests both ends of the row at once. "
+            "The column needs the same, and both must hold."
+        ),
+    ],
+    gaps=["0 <= row < [[ROWS]]", "0 <= col < COLS"],
+    mistakes=[
+        *edge_mistakes(lambda inside, cell: inside(cell), sets=False),
+        Mistake(
+            "or-for-and",
+            _("Accepting a cell when only one of its numbers fits"),
+            _("Your function is content when the row fits or the column fits. On the board, both must."),
+            [
+                lambda cell: 0 <= cell[0] < ROWS or 0 <= cell[1] < COLS,
+                lambda cell: (cell[0] >= 0 or cell[1] >= 0) and (cell[0] < ROWS or cell[1] < COLS),
+            ],
+        ),
+        Mistake(
+            "one-number-only",
+            _("Testing only the row or only the column"),
+            _("Your function's answer depends on only one of the cell's two numbers. Both must fit."),
+            [lambda cell: 0 <= cell[0] < ROWS, lambda cell: 0 <= cell[1] < COLS],
+        ),
+        Mistake(
+            "negative-index",
+            _("Being fooled by negative indexes"),
+            _(
+                "Your function allows rows and columns below 0. In Python, index -1 is no error: "
+                "it means the last item."
+            ),
+            lambda cell: -ROWS <= cell[0] < ROWS and -COLS <= cell[1] < COLS,
+        ),
+        Mistake(
+            "whole-cells-compared",
+            _("Comparing whole cells with <"),
+            _(
+                "Your function treats the cell as one value on a line. "
+                "Test the row and the column each on its own."
+            ),
+            [
+                lambda cell: (0, 0) <= cell <= (3, 4),
+                lambda cell: (0, 0) <= cell < (4, 5),
+                lambda cell: 0 <= cell[0] * 5 + cell[1] < 20,
+            ],
+        ),
+        Mistake(
+            "upside-down",
+            _("Answering the opposite"),
+            _("Your function answers the opposite: it should be True for a cell that is on the board."),
+            lambda cell: cell not in BOARD,
+        ),
+    ],
+)
+
+# --- four_around ---
+
+
+def four_around(cell: Cell) -> set[Cell]:
+    """The four cells above, below, left and right, on the board or not."""
+    row, col = cell
+    return {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}
+
+
+FOUR_AROUND = Exercise(
+    four_around,
+    extra=True,
+    cases=[(cell,) for cell in dict.fromkeys([(1, 3), *CELLS])],
+    form=CELL_SET,
+    picture=lambda case, expected, actual: tiles.draw_targets((case[0], set()), expected, actual),
+    hints=[
+        _("Begin with row, col = cell. The cell above is (row - 1, col)."),
+        _("Going up or down changes only the row. Going left or right changes only the column."),
+        _("Write all four cells between curly braces, with commas between them, and return that set."),
+    ],
+    gaps=["(row + 1, col)", "(row, col - 1)", "(row, col + 1)"],
+    mistakes=[
+        Mistake(
+            "stops-at-the-edge",
+            _("Leaving out the cells off the board too early"),
+            _("Your function leaves out cells that are off the board. In this step, keep all four."),
+            lambda cell: around(cell),
+        ),
+        Mistake(
+            "diagonal",
+            _("Counting diagonal cells"),
+            _("Your function gives diagonal cells. Change the row or the column, but never both."),
+            [
+                lambda cell, ways=ways: around(cell, ways, bool)
+                for ways in (DIAGONALS, DIRECTIONS + DIAGONALS)
+            ],
+        ),
+        direction_missing(lambda ways, cell: around(cell, ways, bool)),
+        answer_swapped(four_around),
+    ],
+)
+
+# --- neighbors ---
+
+
+def _numbered_neighbors(cell: Cell) -> set[Cell]:
+    number = cell[0] * COLS + cell[1]
+    return {divmod(near, COLS) for near in (number - 5, number - 1, number + 1, number + 5) if 0 <= near < 20}
+
+
+NEIGHBORS = rule_exercise(
+    "neighbors",
+    cases=[(cell,) for cell in CELLS],
+    picture=lambda case, expected, actual: tiles.draw_targets((case[0], set()), expected, actual),
+    hints=[
+        _("Write down the four cells round (1, 2) by hand. How does each differ from (1, 2)?"),
+        _("Up is (row - 1, col). Make a list of all four, even if some are off the board."),
+        _(
+            "Start with an empty set(). "
+            "Loop over your four cells, add each that is in_bounds, and return the set."
+        ),
+    ],
+    gaps=["(row + 1, col)", "(row, col + 1)", "in_bounds(near)"],
+    mistakes=[
+        Mistake(
+            "diagonal",
+            _("Counting diagonal cells too"),
+            _("Your function counts diagonal cells. Neighbors share a side: up, down, left and right."),
+            [lambda cell: around(cell, DIRECTIONS + DIAGONALS), lambda cell: around(cell, DIAGONALS)],
+            sign=has_diagonal,
+        ),
+        Mistake(
+            "includes-itself",
+            _("Counting the cell as its own neighbor"),
+            _("Your function includes the cell itself. A cell is not its own neighbor."),
+            lambda cell: rules.neighbors(cell) | {cell},
+            sign=only_extra(lambda extra, cell: extra == cell),
+        ),
+        *edge_mistakes(lambda inside, cell: around(cell, inside=inside)),
+        wraps_round(
+            [lambda cell: {wrapped(shifted(cell, way)) for way in DIRECTIONS}, _numbered_neighbors],
+            sign=only_extra(lambda extra, cell: extra in {wrapped(shifted(cell, way)) for way in DIRECTIONS}),
+        ),
+        answer_swapped(rules.neighbors),
+        direction_missing(lambda ways, cell: around(cell, ways)),
+        Mistake(
+            "whole-line",
+            _("Taking cells further along the row or column"),
+            _(
+                "Your function takes cells further along the row or the column. "
+                "A neighbor is exactly one step away."
+            ),
+            lambda cell: {other for other in CELLS if (other[0] == cell[0]) != (other[1] == cell[1])},
+            sign=only_extra(
+                lambda extra, cell: extra in BOARD and (extra[0] == cell[0]) != (extra[1] == cell[1])
+            ),
+        ),
+        Mistake(
+            "edge-left-out",
+            _("Losing neighbors on the board's edge"),
+            _("Your function loses neighbors that lie on the edge of the board. Look at your limits."),
+            lambda cell: around(cell, inside=lambda near: 0 < near[0] < 3 and 0 < near[1] < 4),
+            sign=only_missing(lambda missing, cell: len(around(missing)) < 4),
+        ),
+    ],
+)
+
+# --- visible_flowers ---
+
+VISIBLE_FLOWERS = rule_exercise(
+    "visible_flowers",
+    cases=_face_up_cases,
+    smaller=tiles.one_insect_fewer,
+    picture=_draw_face_up,
+    hints=[
+        _(
+            "A tile is face up exactly while an insect stands on it. "
+            "Which parameter tells you where they stand?"
+        ),
+        _(
+            "flowers[cell] gives the flower on a cell, and visible[cell] = ... "
+            "puts one into a dict of your own."
+        ),
+        _(
+            "Start with an empty dict, loop over occupied, copy each cell's flower into your dict, and "
+            "return it."
+        ),
+    ],
+    gaps=["occupied", "flowers[cell]"],
+    mistakes=[
+        Mistake(
+            "shows-everything",
+            _("Showing every tile"),
+            _("Your function shows every tile. Only those with an insect on them are face up."),
+            lambda occupied, flowers: flowers,
+        ),
+        Mistake(
+            "shows-the-hidden",
+            _("Showing the free tiles instead"),
+            _("Your function shows the tiles with no insect. It is the other way round."),
+            lambda occupied, flowers: {cell: flowers[cell] for cell in flowers if cell not in occupied},
+        ),
+        Mistake(
+            "hidden-tiles-listed",
+            _("Listing the hidden tiles too"),
+            _("Your dict has an entry for the face-down tiles as well. Leave them out altogether."),
+            lambda occupied, flowers: {cell: flowers[cell] if cell in occupied else None for cell in flowers},
+            sign=lambda case, expected, actual: all(
+                actual.get(cell) == expected[cell]
+                if cell in expected
+                else actual.get(cell, "daisy") not in FLOWERS
+                for cell in CELLS
+            ),
+        ),
+        Mistake(
+            "shows-same-kind",
+            _("Turning up every flower of the same kind"),
+            _(
+                "Your function also turns up other tiles with the same flower. "
+                "Only the insect's own tile is face up."
+            ),
+            lambda occupied, flowers: {c: f for c, f in flowers.items() if f in map(flowers.get, occupied)},
+        ),
+        Mistake(
+            "one-tile-only",
+            _("Showing only one tile"),
+            _("Your dict holds only one of the tiles. Every insect turns up the tile that it stands on."),
+            lambda occupied, flowers: {cell: flowers[cell] for cell in sorted(occupied)[:1]},
+            sign=lambda case, expected, actual: len(actual) == 1 and actual.items() < expected.items(),
+        ),
+    ],
+)
+
+# --- peek_flowers ---
+
+
+def peek_flowers(occupied: set[Cell], flowers: Flowers) -> Flowers:
+    """The tiles that have an insect on them or next to them."""
+    visible = {}
+    for cell in occupied:
+        visible[cell] = flowers[cell]
+        for near in flower.neighbors(cell):
+            visible[near] = flowers[near]
+    return visible
+
+
+PEEK_FLOWERS = Exercise(
+    peek_flowers,
+    extra=True,
+    cases=_face_up_cases,
+    form=TILES,
+    smaller=tiles.one_insect_fewer,
+    picture=_draw_face_up,
+    hints=[
+        _("Start from your visible_flowers. Which other tiles must go into the dict?"),
+        _("For each occupied cell, flower.neighbors(cell) gives the tiles next to it."),
+        _("Put a second loop inside the first. It copies the flower of each neighbor."),
+    ],
+    gaps=["flower.neighbors(cell)", "flowers[near]"],
+    mistakes=[
+        Mistake(
+            "no-neighbors",
+            _("Turning up no neighbors"),
+            _("Your function turns up only the tiles under the insects. Turn up their neighbors too."),
+            lambda occupied, flowers: {cell: flowers[cell] for cell in occupied},
+        ),
+        Mistake(
+            "only-neighbors",
+            _("Turning up only the neighbors"),
+            _("Your function turns up the neighbors, but not the tile under the insect."),
+            lambda occupied, flowers: {cell: flowers[cell] for cell in BOARD if around(cell) & occupied},
+        ),
+    ],
+)

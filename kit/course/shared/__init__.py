@@ -1,0 +1,1 @@
+"""The cases, pictures and families of mistakes that several exercises are built from."""
