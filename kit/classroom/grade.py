@@ -1,13 +1,13 @@
 """One run of `kit grade`, from the paths to the files that it writes."""
 
 import tempfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.classroom import GradingError, doubts
+from kit.classroom import PROGRESS_BAR, GradingError, Say, doubts
 from kit.classroom.collect.files import FileIndex
 from kit.classroom.collect.hand_ins import Collection, collect
 from kit.classroom.options import Options
@@ -28,8 +28,6 @@ from kit.tutor import catalog
 MAX_NOTES_SAID = 20
 TABLES_AND_REPORT = ["grades.csv", "results.csv", "files.csv", "report.html"]
 
-Say = Callable[[str], None]
-
 
 class Grading:
     """The steps of grading. All that can be refused is refused here, before any student's code runs."""
@@ -38,21 +36,17 @@ class Grading:
         self.options, self.say = options, say
         self.exercises = options.exercises()
         self.counted = [name for name in self.exercises if not catalog.find(name).extra]
-        if options.out.resolve() in [path.resolve() for path in options.paths]:
-            raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
-        for path in options.paths if not options.roster else []:
-            if path.suffix.lower() in (".csv", ".tsv") and path.is_file():
+        self.out = OutFolder(options.out, hand_ins=options.paths)
+        for path in options.paths:
+            if not options.roster and path.suffix.lower() in (".csv", ".tsv") and path.is_file():
                 say(_("If {file} is the roster, put --roster before it.", file=path.name))
         self.roster = roster = self._roster()
         if roster:
             say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
-        self.out = OutFolder(options.out)
         self.out.check(
             TABLES_AND_REPORT + ([f"upload/{roster.sheet.name}", "upload/feedback.zip"] if roster else [])
         )
-        self.sandbox = Sandbox.best()
-        if options.require_sandbox and not self.sandbox.bubblewrap:
-            raise GradingError(_("There is no sandbox. {reason}", reason=self.sandbox.reason))
+        self.sandbox = Sandbox.best(required=options.require_sandbox)
         say(str(self.sandbox))
 
     def collect(self, scratch: Path, index: FileIndex | None = None) -> Collection:
@@ -75,7 +69,8 @@ class Grading:
             results, self.counted, pages, str(self.sandbox), chosen, self.options.hide_names, live=live
         )
         doubt = doubts.about_lessons(found, results, self.counted, chosen)
-        report.warnings += [doubt] * bool(doubt)
+        if doubt:
+            report.warnings.append(doubt)
         report.notes += [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
         report.notes += [
             (result.student, note) for result in results for note in result.problems + result.notes
@@ -161,14 +156,7 @@ def _grade_all(run: Grading, found: Collection) -> list[Result]:
                 lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
                 found.hand_ins,
             )
-            return list(
-                tqdm(
-                    results,
-                    _("Grading"),
-                    len(found.hand_ins),
-                    bar_format="{l_bar}{bar}| {n}/{total} [{remaining}]",
-                )
-            )
+            return list(tqdm(results, _("Grading"), len(found.hand_ins), bar_format=PROGRESS_BAR))
         finally:
             workers.cancel.set()
 

@@ -17,13 +17,14 @@ from kit.language import _
 RECORD = ".kit-grade.json"  # What the kit wrote here, and how the class stood in earlier runs.
 FORMAT = 1
 DRAFT = ".kit-grade-draft-"
-GENERATOR = b'<meta name="generator" content="kit grade">'  # not text
 ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class OutFolder:
-    def __init__(self, path: Path, command: str = "grade") -> None:
+    def __init__(self, path: Path, command: str = "grade", *, hand_ins: Iterable[Path] = ()) -> None:
         """Each command keeps a record of its own, so that two can share a folder."""
+        if path.resolve() in [one.resolve() for one in hand_ins]:
+            raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
         self.path, self._record_name = path, RECORD.replace("grade", command)
         for draft in path.glob(f"{DRAFT}*"):
             if (draft / "swapping").exists():  # The computer stopped between two renames.
@@ -32,8 +33,6 @@ class OutFolder:
         record = self._record()
         self.history: list[Any] = record.get("history", [])
         self._written: dict[str, str] = record.get("files", {})
-        if not record and command == "grade":
-            self._written = self._from_before_records()
 
     def check(self, names: Iterable[str]) -> None:
         """Find out before the class is graded that a file is the teacher's, or that Excel has it open."""
@@ -43,8 +42,8 @@ class OutFolder:
                 if path.parent.is_file() or (path.is_file() and not self._is_ours(name)) or path.is_symlink():
                     raise GradingError(
                         _(
-                            "{file} was not written by the kit, or was changed since, so it is kept. "
-                            "Move it away, or choose another --out.",
+                            "{file} was not written by the kit, was changed since, or is from its first "
+                            "release, so it is kept. Move it away, or choose another --out.",
                             file=path.parent if path.parent.is_file() else path,
                         )
                     )
@@ -71,9 +70,7 @@ class OutFolder:
         try:
             (new := draft / "new").mkdir()
             yield new
-            files = {
-                path.relative_to(new).as_posix(): _digest(path) for path in new.rglob("*") if path.is_file()
-            }
+            files = {name: _digest(new / name) for name in _files_in(new)}
             self.check(files)
             record = {"format": FORMAT, "files": files, "history": self.history}
             (new / self._record_name).write_text(json.dumps(record), encoding="utf-8")
@@ -92,11 +89,7 @@ class OutFolder:
 
     def _replace(self, draft: Path, old: list[str]) -> None:
         """All the old files leave before any new one comes, so that two runs are never mixed."""
-        new = [
-            path.relative_to(draft / "new").as_posix()
-            for path in (draft / "new").rglob("*")
-            if path.is_file()
-        ]
+        new = _files_in(draft / "new")
         (draft / "swapping").write_text(json.dumps(old), encoding="utf-8")
         try:
             self._swap(draft)
@@ -111,8 +104,7 @@ class OutFolder:
             leaving = [name for name in old if _is_inside(name) and not (draft / "old" / name).exists()]
             _move(leaving, self.path, draft / "old")
             (draft / "cleared").touch()
-        new = draft / "new"
-        _move([path.relative_to(new).as_posix() for path in new.rglob("*") if path.is_file()], new, self.path)
+        _move(_files_in(draft / "new"), draft / "new", self.path)
         with suppress(OSError):
             (self.path / "upload").rmdir()
 
@@ -131,15 +123,9 @@ class OutFolder:
                 return record
         return {}
 
-    def _from_before_records(self) -> dict[str, str]:
-        """The first release kept no record. It signed its pages, and wrote the report last."""
-        report = self.path / "report.html"
-        ours = [page for page in [report, *self.path.glob("feedback/*.html")] if GENERATOR in _start(page)]
-        for name, header in {"grades.csv": b"student,total,", "results.csv": b"student,exercise,"}.items():
-            table = self.path / name
-            if report in ours and _start(table).startswith(b"\xef\xbb\xbf" + header):
-                ours += [table] * (table.stat().st_mtime <= report.stat().st_mtime + 2)
-        return {path.relative_to(self.path).as_posix(): _digest(path) for path in ours}
+
+def _files_in(folder: Path) -> list[str]:
+    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
 
 
 def _move(names: Iterable[str], source: Path, target: Path) -> None:
@@ -153,12 +139,6 @@ def _is_inside(name: str) -> bool:
     return not PurePosixPath(name).is_absolute() and ".." not in name.replace("\\", "/").split("/")
 
 
-def _start(path: Path) -> bytes:
-    with suppress(OSError), path.open("rb") as file:
-        return file.read(300)
-    return b""
-
-
 def _digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
@@ -168,14 +148,13 @@ def _digest(path: Path) -> str:
 def _not_interrupted() -> Iterator[None]:
     """Ctrl+C takes effect after the block."""
     came: list[int] = []
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    before = {
-        one: signal.signal(one, lambda number, frame: came.append(number)) for one in ENDINGS * on_main_thread
-    }
+    before = {}
+    if threading.current_thread() is threading.main_thread():
+        before = {one: signal.signal(one, lambda number, frame: came.append(number)) for one in ENDINGS}
     try:
         yield
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-    for number in came[:1]:
-        signal.raise_signal(number)
+    if came:
+        signal.raise_signal(came[0])

@@ -16,12 +16,12 @@ from pathlib import Path
 import psutil
 import watchfiles
 
-from kit.classroom import GradingError
+from kit.classroom import GradingError, Say
 from kit.classroom.collect.files import Contents, File, FileIndex
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.collect.reader import HIDDEN, MAX_FOLDER_DEPTH
 from kit.classroom.collect.students import HandIn
-from kit.classroom.grade import Grading, Say
+from kit.classroom.grade import Grading
 from kit.classroom.options import Options
 from kit.classroom.reports.class_report import Live, Stuck
 from kit.classroom.results import Result

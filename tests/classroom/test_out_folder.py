@@ -94,14 +94,11 @@ def test_a_record_of_the_first_format_is_read(tmp_path, data):
     assert files_in(tmp_path) == NEW
 
 
-def test_results_of_the_first_release_are_replaced(tmp_path):
-    page = b'<meta name="generator" content="kit grade">'
-    write(
-        tmp_path,
-        {"grades.csv": b"\xef\xbb\xbfstudent,total,", "feedback/Ana.html": page, "report.html": page},
-    )
-    publish(tmp_path, NEW)
-    assert files_in(tmp_path) == NEW
+def test_results_with_no_record_are_kept(tmp_path):
+    write(tmp_path, OLD)
+    with pytest.raises(GradingError, match="first release, so it is kept"):
+        publish(tmp_path, NEW)
+    assert files_in(tmp_path) == OLD
 
 
 @pytest.mark.parametrize("when", ["unpacking", "checking"])

@@ -17,7 +17,7 @@ from classroom.builders import (
 from kit.authoring.lessons import shipped_folder
 from kit.classroom.reports.tables import write_results
 from kit.classroom.results import Mark, Result
-from kit.classroom.run.pictures import vetted
+from kit.classroom.run.checker import vetted_picture
 from kit.tutor import catalog, checker
 
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -96,14 +96,14 @@ def svg(inside, attributes=""):
     ],
 )
 def test_a_picture_with_more_than_shapes_is_dropped(picture):
-    assert vetted(picture) == ""
+    assert vetted_picture(picture) == ""
 
 
 @pytest.mark.parametrize("name", catalog.exercises())
 def test_the_kits_own_pictures_are_let_through(name):
     for mistake in catalog.find(name).mistakes[:1]:
         drawn = getattr(checker.example_of(name, mistake.id).picture, "svg", "")
-        assert vetted(drawn) == drawn
+        assert vetted_picture(drawn) == drawn
 
 
 def test_grading_again_into_the_hand_ins_folder(tmp_path):

@@ -177,3 +177,23 @@ def test_a_roster_that_cannot_be_used_gets_its_cause(tmp_path, content, cause):
 @pytest.mark.parametrize("asked", ["essay", "11", "Essay (11)"])
 def test_the_gradebooks_column_can_be_named(tmp_path, asked):
     assert read(tmp_path, GRADEBOOK, lessons=["01_board"], assignment=asked).mark_column == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        *(("Michał Żółć", encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1250")),
+        ("Jiří Šťastný", "cp852"),
+        ("Jiří Šťastný", "mac_latin2"),
+        ("Søren Muñoz", "cp1252"),
+    ],
+)
+def test_a_roster_keeps_its_letters_and_is_written_back_as_it_came(tmp_path, name, encoding):
+    content = f"Identifier;Full name;Grade\r\nParticipant 1;{name};\r\n".encode(encoding)
+    roster = read(tmp_path, content)
+    assert [person.name for person in roster.people] == [name]
+    assert roster.sheet.written(roster.rows) == content
+
+
+def test_a_roster_without_accents_can_take_a_comment_with_them(tmp_path):
+    assert read(tmp_path, "Ana Li\nBo Wu").sheet.written([["Ćwiczenia"]]) == "Ćwiczenia\n".encode()

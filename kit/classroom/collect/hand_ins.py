@@ -89,9 +89,8 @@ class _Search:
     modules: dict[str, list[File]] = field(default_factory=lambda: defaultdict(list))
 
     def path(self, root: Folder) -> None:
-        around = Folder(
-            "", root.where, [root]
-        )  # The teacher may have named one student's part of a download.
+        # The teacher may have named one student's part of a download.
+        around = Folder("", root.where, [root])
         if self._systems(around) and not self._holds_download(root):
             self._class(around)
         else:

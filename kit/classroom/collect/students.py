@@ -28,7 +28,7 @@ class Claim:
     ignored: str = ""
     # Filled in by the search.
     system: str = ""
-    place: str = ""
+    place: str = ""  # The `where` of the class's folder that it was found in.
     week: int = 0
 
 
@@ -174,8 +174,9 @@ def put_in_order(hand_ins: list[HandIn], claims: list[Claim]) -> list[str]:
     for number, week in enumerate(order):
         for claim in weeks[week]:
             claim.week = number
-            for file in claim.node.files() if are_numbered and not claim.handed_in else []:
-                file.handed_in = number  # A file's own time may be that of the download.
+            if are_numbered and not claim.handed_in:
+                for file in claim.node.files():
+                    file.handed_in = number  # A file's own time may be that of the download.
     in_several = sum(len({claim.week for claim in hand_in.claims}) > 1 for hand_in in hand_ins)
     return order if 4 * in_several >= len(hand_ins) > 0 else []
 

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+import pathvalidate
+
 from kit.classroom.collect.files import MB, File, FileIndex
 from kit.classroom.collect.reader import is_data
 from kit.classroom.collect.students import HandIn
@@ -11,8 +13,6 @@ from kit.tutor.loader import Saved
 from kit.tutor.saved_work.packing import MANIFEST
 
 MAX_BESIDE, MAX_BYTES_BESIDE = 200, 16 * MB
-# A path that every file system takes, and that stays inside the folder.
-SAFE_STEP = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))\w([\w ().-]{0,58}[\w)])?", re.I)
 
 
 class StudentWork:
@@ -56,13 +56,19 @@ class StudentWork:
         folders = {name[: slash.start()].lower() for name in paths for slash in re.finditer("/", name)}
         room = MAX_BYTES_BESIDE
         for name in sorted(paths, key=lambda name: (not name.endswith(".py"), name.count("/")))[:MAX_BESIDE]:
-            is_safe = len(name) < 120 and all(map(SAFE_STEP.fullmatch, name.split("/")))
-            if not is_safe or name.lower() in folders or name == MANIFEST or not (path := paths[name]):
+            if not _is_safe(name) or name.lower() in folders or name == MANIFEST or not (path := paths[name]):
                 continue
             with suppress(PermissionError, FileNotFoundError):
                 if is_data(name, size := path.stat().st_size) and size <= room:
                     found[name], room = path.read_bytes(), room - size
         return found
+
+
+def _is_safe(path: str) -> bool:
+    """Whether every file system takes this path, and it stays inside its folder."""
+    return len(path) < 120 and all(
+        pathvalidate.is_valid_filename(step) and not step.startswith(".") for step in path.split("/")
+    )
 
 
 def _telling_name(file: File, files: list[File]) -> str:

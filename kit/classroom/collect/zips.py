@@ -8,13 +8,18 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from kit.classroom.collect import code_pages
+import chardet
+
 from kit.classroom.collect.files import MB
 from kit.language import _
 
 MAX_BYTES = 2048 * MB
 MAX_ENTRIES = 20_000
 MAX_DEPTH = 4
+UTF8_FLAG = 0x800
+UTF8_FIELD = 0x7075
+# Many tools write UTF-8 without saying so. Windows uses the code page of its language.
+ENCODINGS = ["utf-8", "cp852", "cp850", "cp1250"]
 DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, NotImplementedError)
 
 
@@ -52,31 +57,32 @@ def declared_entries(path: Path) -> int:
 
 def routes(archive: zipfile.ZipFile) -> list[tuple[list[str], zipfile.ZipInfo]]:
     """Each entry with the names that lead to it."""
-    named = [(_name(entry), entry) for entry in archive.infolist()]
-    page = code_pages.likeliest(
-        [name for name, _entry in named if isinstance(name, bytes)], code_pages.IN_ZIPS
+    names = {entry: _name(entry) for entry in archive.infolist()}
+    unmarked = b"/".join(name for name in names.values() if isinstance(name, bytes))
+    # Endings and the lessons' names would make every class look English.
+    accented = b" ".join(
+        dict.fromkeys(part for part in re.split(rb"[/\\._]", unmarked) if not part.isascii())
     )
-    texts = [
-        (name.decode(page, "replace") if isinstance(name, bytes) else name, entry) for name, entry in named
-    ]
-    return [([part for part in re.split(r"[/\\]", text) if part.strip(".")], entry) for text, entry in texts]
+    encoding = (
+        chardet.detect(accented, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
+        or "utf-8"
+    )
+    found = []
+    for entry, name in names.items():
+        path = name.decode(encoding, "replace") if isinstance(name, bytes) else name
+        found.append(([part for part in re.split(r"[/\\]", path) if part.strip(".")], entry))
+    return found
 
 
 def _name(entry: zipfile.ZipInfo) -> str | bytes:
-    """Many tools store UTF-8 in an extra field, or without saying so. Windows uses a code page of its own."""
+    """Text if the zip says that the name is UTF-8, by a flag or in an extra field. Otherwise its bytes."""
     extra = entry.extra
     while len(extra) >= 4:
         kind, size = struct.unpack("<HH", extra[:4])
-        if kind == 0x7075 and size > 5:
+        if kind == UTF8_FIELD and size > 5:
             return extra[9 : 4 + size].decode("utf-8", "replace")
         extra = extra[4 + size :]
-    if entry.flag_bits & 0x800:
-        return entry.filename
-    stored = entry.filename.encode("cp437")
-    try:
-        return stored.decode("utf-8")
-    except UnicodeError:
-        return stored
+    return entry.filename if entry.flag_bits & UTF8_FLAG else entry.filename.encode("cp437")
 
 
 def obstacle(entry: zipfile.ZipInfo, name: str) -> str:

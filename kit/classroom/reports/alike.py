@@ -31,8 +31,9 @@ def groups(results: Sequence[Result], exercises: Sequence[str]) -> Iterator[tupl
         )
         sharing: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for student, form in forms.items():
-            for key in _keys(form) if handed_out.isdisjoint(_keys(form)) else []:
-                sharing[key].append(student)
+            if handed_out.isdisjoint(_keys(form)):
+                for key in _keys(form):
+                    sharing[key].append(student)
         told: set[str] = set()
         for students in sorted(sharing.values(), key=len, reverse=True):
             if told.isdisjoint(students) and len(students) > 1:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from textwrap import fill, indent
 
+import pathvalidate
+
 from kit.classroom.collect import names
 from kit.classroom.reports import pages
 from kit.classroom.results import Result
 from kit.language import _
-
-WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.I)
 
 
 def write(path: Path, result: Result, *, chosen: bool) -> None:
@@ -26,8 +26,11 @@ def as_markdown(result: Result, *, pictures: bool) -> list[str]:
     """A text for each cell. All that comes from the student is indented, and so shown as plain text."""
     total = _("Exercises passed: {total} of {possible}.", total=result.total, possible=len(result.marks))
     again = _("Your hand-in could not be read. Please hand in your notebook again.")
+    notes = [indent(fill(note, 90), "    ") for note in result.problems + result.notes]
     cells = [f"# {_('Feedback')}\n\n{total if result.is_readable else again}\n"]
-    for name, mark in result.every_mark.items() if result.is_readable else []:
+    if not result.is_readable:
+        return cells + notes
+    for name, mark in result.every_mark.items():
         aside = " " + _("(an extra, not in the total)") if name in result.extras else ""
         text = f"### {pages.SIGNS[mark.status]} `{name}`: {pages.WORDS[mark.status]}{aside}\n"
         if mark.is_failing:
@@ -35,7 +38,7 @@ def as_markdown(result: Result, *, pictures: bool) -> list[str]:
         if mark.svg and pictures:
             text += f"\n![{_('The failing case')}]({pages.data_uri(mark.svg)})\n"
         cells.append(text)
-    return cells + [indent(fill(note, 90), "    ") for note in result.problems + result.notes]
+    return cells + notes
 
 
 def file_names(students: Iterable[str]) -> dict[str, str]:
@@ -48,8 +51,7 @@ def file_names(students: Iterable[str]) -> dict[str, str]:
             os.fsencode(stem)
         except UnicodeEncodeError:
             stem = re.sub(r"[^ -~]", "_", names.plain(stem))
-        if WINDOWS_DEVICE.fullmatch(stem):
-            stem += "_"
+        stem = pathvalidate.sanitize_filename(stem)
         name, copy = stem, 1
         while (plain := names.plain(name)) in taken:
             copy += 1

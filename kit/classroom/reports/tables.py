@@ -1,4 +1,4 @@
-"""grades.csv, results.csv and files.csv, written for Excel."""
+"""CSV files for Excel, and the three that `kit grade` writes."""
 
 import csv
 import re
@@ -17,22 +17,17 @@ def write_grades(path: Path, results: Sequence[Result], exercises: Sequence[str]
         + [int(result.marks[name].status == "passed") for name in exercises]
         for result in results
     )
-    _write(path, ["student", "total", "possible", *exercises], rows)
+    write_csv(path, ["student", "total", "possible", *exercises], rows)
 
 
 def write_results(path: Path, results: Sequence[Result]) -> None:
-    _write(path, ["student", "exercise", "status", "mistake", "message"], _result_rows(results))
+    write_csv(path, ["student", "exercise", "status", "mistake", "message"], _result_rows(results))
 
 
 def write_files(path: Path, results: Sequence[Result], nobodys: Sequence[FileOutcome]) -> None:
-    fates = [(fate, result.student) for result in results for fate in result.files] + [
-        (fate, "") for fate in nobodys
-    ]
-    _write(
-        path,
-        ["file", "student", "fate", "reason"],
-        ([one.file, who, one.fate, one.reason] for one, who in fates),
-    )
+    rows = [[one.file, result.student, one.fate, one.reason] for result in results for one in result.files]
+    rows += [[one.file, "", one.fate, one.reason] for one in nobodys]
+    write_csv(path, ["file", "student", "fate", "reason"], rows)
 
 
 def as_text(cell: str) -> str:
@@ -49,9 +44,9 @@ def _result_rows(results: Sequence[Result]) -> Iterator[list[str]]:
                 yield [result.student, "", "error", "", cause]
 
 
-def _write(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+def write_csv(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
     # Without the byte order mark, Excel takes the file for the local code page and garbles accents.
-    with path.open("w", encoding="utf-8-sig", newline="") as file:
+    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(header)
         writer.writerows([as_text(str(cell)) for cell in row] for row in rows)

@@ -77,10 +77,12 @@ def _week(name: str, results: Sequence[Result]) -> Week:
         result.student: Standing(
             passed=[name for name, mark in result.marks.items() if mark.status == "passed"],
             failing=[name for name, mark in result.marks.items() if mark.is_failing],
-            code=hashlib.sha256(ascii([mark.code for mark in result.marks.values()]).encode()).hexdigest()[
-                :12
-            ],
+            code=_digest([mark.code for mark in result.marks.values()]),
         )
         for result in results
     }
     return Week(name=name, exercises=list(results[0].marks) if results else [], students=students)
+
+
+def _digest(cells: list[str]) -> str:
+    return hashlib.sha256(ascii(cells).encode()).hexdigest()[:12]

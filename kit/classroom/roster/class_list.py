@@ -15,6 +15,7 @@ NAME = re.compile(
     rf"({_PART})(\W+((and|i|a) )?({_PART}))?( ucznia| zaka)?|students?|pupils?|learners?|uczen|uczniowie|zaci"
 )
 LOGIN = re.compile(r"(adres )?e.?mail( address)?|login|user ?(name|id)?|(student )?id( number)?|identifier")
+LIST_WORDS = {"list", "lista", "seznam", "roster"}
 
 
 class ClassList(Roster):
@@ -34,7 +35,8 @@ class ClassList(Roster):
             if row != header and not row[0].startswith("#") and re.search(r"\w", name := self.name_in(row)):
                 others = [row[column] for column in logins] if header else row
                 self.people.append(Person(row, name, logins=[cell for cell in others if cell.strip()]))
-        header += ["total", "possible"] * bool(header)
+        if header:
+            header += ["total", "possible"]
 
     def _columns_of_names(self, rows: list[list[str]]) -> list[int]:
         """The first column of words, and the next too if that gives a surname its first name."""
@@ -66,12 +68,7 @@ def _without_titles(rows: list[list[str]]) -> list[list[str]]:
         has_lone_digits = re.search(r"\d", text) and not any(
             re.search(r"\d", "".join(other)) for other in rest[-2:]
         )
-        speaks_of_class = any(map(names.names_a_class, names.words(text))) or {
-            "list",
-            "lista",
-            "seznam",
-            "roster",
-        } & names.words(text)
+        speaks_of_class = any(word in LIST_WORDS or names.names_a_class(word) for word in names.words(text))
         return bool(
             (width(row) == 1 < min(map(width, rest[2:] or rest)))
             or (has_lone_digits and " " in text)

@@ -53,8 +53,9 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
     ) -> None:
         people: dict[str, set[Person]] = defaultdict(set)
         for person in roster.people:
-            for key in filter(None, of_person(person)) if note or person not in found.pairs else []:
-                people[key].add(person)
+            if note or person not in found.pairs:
+                for key in filter(None, of_person(person)):
+                    people[key].add(person)
         fits = {
             one: {p for key in of_hand_in(one) for p in people[key] if not _differ(roster, p, one, numbered)}
             for one in waiting
@@ -67,7 +68,8 @@ def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
             free = [one for one in its_people if one not in found.pairs and one not in unsure]
             if free and len(its_people) == len(suitors[free[0]]) == 1:
                 found.pairs[free[0]] = hand_in
-                found.notes += [note.format(student=hand_in.student, name=free[0].name)] * bool(note)
+                if note:
+                    found.notes.append(note.format(student=hand_in.student, name=free[0].name))
             elif its_people:
                 unsure.update(its_people)
                 fitting = ", ".join(sorted(one.label for one in its_people))

@@ -74,7 +74,9 @@ class MoodleWorksheet(Roster):
         is_next = identifier + 1 < self._grade and not re.search(
             "stat|stav|stan", heading(header[identifier + 1])
         )
-        self.name_columns = self.columns(NAME.fullmatch)[:1] or [identifier + 1] * is_next
+        self.name_columns = self.columns(NAME.fullmatch)[:1]
+        if is_next and not self.name_columns:
+            self.name_columns = [identifier + 1]
         for row in self.rows[1:]:
             if not (found := re.search(r"(\d+)\s*$", row[identifier])) or row == header:
                 continue

@@ -1,6 +1,5 @@
 """What the three kinds of roster share: a CSV file, written back as it was saved, and the people in it."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,14 +7,18 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import chardet
+
 from kit.classroom import GradingError
-from kit.classroom.collect import code_pages, names
+from kit.classroom.collect import names
 from kit.classroom.collect.students import HandIn
 from kit.classroom.results import Result
 from kit.language import _
 
 SEPARATORS = "\t;,|:"
-MARKS = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+# What spreadsheets save in Central and Western Europe: on Windows, as "CSV (MS-DOS)", and on a Mac.
+CODE_PAGES = ["cp1250", "cp1252", "cp852", "mac_latin2"]
 
 
 @dataclass
@@ -24,50 +27,57 @@ class Sheet:
     rows: list[list[str]]
     separator: str
     encoding: str
-    mark: bytes
     line_end: str
 
     def written(self, rows: list[list[str]]) -> bytes:
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator=self.line_end).writerows(rows)
-        return self.mark + text.getvalue().encode(self.encoding, "xmlcharrefreplace")
+        return text.getvalue().encode(self.encoding, "xmlcharrefreplace")
 
 
 def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
-    raw, name = path.read_bytes(), path.name
-    if raw.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF")):
-        raise GradingError(_("{file} is not a CSV file. Open it, and save it as CSV UTF-8.", file=name))
-    mark = next((mark for mark in MARKS if raw.startswith(mark)), b"")
-    encoding = MARKS.get(mark) or _encoding(raw)
-    try:
-        text = raw.removeprefix(mark).decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
-    except UnicodeError:
-        text = "\0"
+    # DOS ends a text file with this sign.
+    raw = path.read_bytes().removesuffix(b"\x1a")
+    encoding = chardet.detect(
+        raw, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(raw) + 1, compat_names=False
+    )["encoding"]
+    if encoding is None:
+        raise GradingError(_("{file} is not a CSV file. Open it, and save it as CSV UTF-8.", file=path.name))
+    # The comments that the kit adds may have accents.
+    encoding = encoding.replace("ascii", "utf-8")
+    text = raw.decode(encoding, "replace").lstrip("\ufeff")
     if "\0" in text:
-        raise GradingError(_("{file} can't be read as text. Open it, and save it as CSV UTF-8.", file=name))
-    told = re.match(r'"?sep=(.)"?\r?\n', text)  # Excel's way to name the separator.
-    text = text[told.end() :] if told else text
+        raise GradingError(
+            _("{file} can't be read as text. Open it, and save it as CSV UTF-8.", file=path.name)
+        )
+    # Excel may name the separator in a first line.
+    if told := re.match(r'"?sep=(.)"?\r?\n', text):
+        text = text[told.end() :]
+    reader = csv.reader([])
+    try:
+        separator = told[1] if told else _separator(text, is_heading)
+        reader = csv.reader(io.StringIO(text, ""), delimiter=separator, strict=True)
+        rows = list(reader)
+    except csv.Error:
+        complaint = _(
+            "{file} has a quotation mark out of place, at or before line {line}.",
+            file=path.name,
+            line=reader.line_num,
+        )
+        raise GradingError(complaint) from None
+    return Sheet(path.name, rows, separator, encoding, "\r\n" if "\r" in text else "\n")
+
+
+def _separator(text: str, is_heading: Callable[[str], bool]) -> str:
+    """The one that sets a known heading apart, or splits at least half of the lines. Otherwise a comma."""
 
     def fit(separator: str) -> tuple[bool, int]:
         split = [row for row in csv.reader(io.StringIO(text, ""), delimiter=separator) if len(row) > 1]
         return any(is_heading(heading(cell)) for row in split[:20] for cell in row), len(split)
 
-    reader = csv.reader([])
-    try:
-        separator = told[1] if told else max(SEPARATORS, key=fit)
-        if not told and not fit(separator)[0] and 2 * fit(separator)[1] < len(text.strip().splitlines()):
-            separator = ","
-        reader = csv.reader(io.StringIO(text, ""), delimiter=separator, strict=True)
-        rows = list(reader)
-    except csv.Error:
-        raise GradingError(
-            _(
-                "{file} has a quotation mark out of place, at or before line {line}.",
-                file=name,
-                line=reader.line_num,
-            )
-        ) from None
-    return Sheet(name, rows, separator, encoding, mark, "\r\n" if "\r" in text else "\n")
+    best = max(SEPARATORS, key=fit)
+    shows_heading, lines_split = fit(best)
+    return best if shows_heading or 2 * lines_split >= len(text.strip().splitlines()) else ","
 
 
 def heading(cell: str) -> str:
@@ -81,16 +91,6 @@ def number(cell: str) -> float | None:
     return (
         float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found and found[1].strip(".,") else None
     )
-
-
-def _encoding(raw: bytes) -> str:
-    if b"\0" in raw[:4]:
-        return "utf-16-le" if raw[0] else "utf-16-be"
-    try:
-        raw.decode("utf-8")
-    except UnicodeError:
-        return code_pages.likeliest([raw], code_pages.IN_SHEETS)
-    return "utf-8"
 
 
 @dataclass(eq=False)

@@ -34,8 +34,8 @@ def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None)
     uses = Counter(person.name for person in roster.people)
     for place, person in enumerate(roster.people, 1):
         person.label = f"{person.name} ({person.number or place})" if uses[person.name] > 1 else person.name
-    for person in roster.people if roster.system else []:
-        if any(person.row[len(roster.header) :]):
+    for person in roster.people:
+        if roster.system and any(person.row[len(roster.header) :]):
             raise GradingError(
                 _(
                     "In {file}, the row of {name} has more cells than the headings.",
@@ -43,7 +43,7 @@ def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None)
                     name=person.name,
                 )
             )
-    if roster.system and table.encoding != "utf-8":
+    if roster.system and not table.encoding.startswith("utf-8"):
         roster.notes.append(
             _(
                 "The roster's encoding is {name}, and is kept. The upload must be told so.",

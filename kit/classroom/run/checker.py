@@ -1,4 +1,4 @@
-"""Gets the marks for one notebook out of a worker, and starts another if it dies."""
+"""Gets the marks for one notebook out of a worker, starts another if it dies, and vets what it sends."""
 
 import json
 import pickle
@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 from kit import games
 from kit.classroom.results import STATUSES, Mark
 from kit.classroom.run import check_job
-from kit.classroom.run.pictures import vetted
-from kit.classroom.run.process import Limits, Stopped, Watched
+from kit.classroom.run.process import Limits, Stopped, Worker
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import Workers
 from kit.language import _
@@ -22,6 +22,15 @@ from kit.tutor.checker import summary_of
 
 MAX_SKIPPED = 6  # Statements of one notebook that may each bring down a worker.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+# A picture from a student's process is let in only if it is made of these.
+NAMESPACE = "{http://www.w3.org/2000/svg}"
+SHAPES = re.compile(r"svg|desc|defs|g|use|rect|circle|ellipse|polygon|polyline|path|text")
+ATTRIBUTES = re.compile(
+    r"viewBox|width|height|role|id|href|transform|opacity|[cr]?[xy]|r|d|points|text-anchor"
+    r"|(fill|stroke|font)(-[a-z]+)?"
+)
+MAX_SHAPES_DRAWN = 50_000
 
 
 @dataclass
@@ -38,7 +47,7 @@ class Loading:
         job = {"cells": cells, "exercises": exercises, "skip": list(self.skipped)}
         return {check_job.JOB: json.dumps(job).encode()}
 
-    def wait_for(self, worker: Watched) -> dict[str, Any] | None:
+    def wait_for(self, worker: Worker) -> dict[str, Any] | None:
         """The worker's message that it has loaded. None if it was stopped, so that a new one is needed."""
         statement = None
         try:
@@ -92,7 +101,7 @@ def check(
     return checked
 
 
-def _collect_marks(worker: Watched, exercises: list[str], checked: Checked) -> None:
+def _collect_marks(worker: Worker, exercises: list[str], checked: Checked) -> None:
     """Go on until the worker is done or stopped. A stop is charged to the exercise in hand."""
     for name in exercises:
         try:
@@ -124,5 +133,40 @@ def _vetted_mark(exercise: str, sent: dict[str, Any], limits: Limits) -> Mark:
         message=" ".join(text("message", 1000).split()),
         mistake=mistake if summary_of(exercise, mistake) else "",
         details=text("details", 4000),
-        svg=sys.intern(vetted(text("svg", 300_000))),  # A large class has few different pictures.
+        svg=sys.intern(vetted_picture(text("svg", 300_000))),  # A large class has few different pictures.
     )
+
+
+def vetted_picture(svg: str) -> str:
+    """`svg` if it holds only what kit.view writes. Otherwise nothing."""
+    if "<!" in svg or "<?" in svg:  # No entities, no style sheets.
+        return ""
+    try:
+        root = ElementTree.fromstring(svg)
+    except (ElementTree.ParseError, ValueError):
+        return ""
+    plain = root.tag == NAMESPACE + "svg" and all(map(_is_plain, root.iter()))
+    return svg if plain and _is_small(root) else ""
+
+
+def _is_plain(element: ElementTree.Element) -> bool:
+    return (
+        element.tag.startswith(NAMESPACE)
+        and SHAPES.fullmatch(element.tag.removeprefix(NAMESPACE)) is not None
+        and all(ATTRIBUTES.fullmatch(name) for name in element.attrib)
+        and not any(re.search(r"url|\\", value, re.I) for value in element.attrib.values())
+        and element.get("href", "#").startswith("#")
+    )
+
+
+def _is_small(root: ElementTree.Element) -> bool:
+    """Shapes that reuse each other can multiply until the browser hangs."""
+    named: dict[str, list[ElementTree.Element]] = {}
+    for element in root.iterfind(".//*[@id]"):
+        named.setdefault("#" + element.attrib["id"], []).append(element)
+    waiting, drawn = [root], 0
+    while waiting and drawn + len(waiting) <= MAX_SHAPES_DRAWN:
+        element = waiting.pop()
+        waiting += [*element, *named.get(element.get("href", ""), [])]
+        drawn += 1
+    return not waiting

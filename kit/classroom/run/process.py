@@ -57,7 +57,7 @@ class Cancelled(Exception):
     """The teacher stopped the run."""
 
 
-class Watched:
+class Worker:
     """A running Python that writes a line of JSON whenever it starts or ends a step."""
 
     def __init__(
@@ -80,10 +80,9 @@ class Watched:
 
     def send(self, **message: object) -> None:
         """For a small message, which the pipe takes without waiting. A dead process shows at `receive`."""
-        if (
-            time.monotonic() - self._measured < 1
-        ):  # Else a look is due, or many quick steps would add up to one.
-            self._looked = time.monotonic()  # Waiting for us is not charged.
+        # Waiting for us is not charged. But after 1 s a look is due, or quick steps would add up to one.
+        if time.monotonic() - self._measured < 1:
+            self._looked = time.monotonic()
         with contextlib.suppress(OSError):
             self._to.write(json.dumps(message).encode() + b"\n")
             self._to.flush()

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import kit
+from kit.classroom import GradingError
 from kit.language import VARIABLE, _
 
 KIT_FOLDER = Path(kit.__file__).resolve().parent
@@ -34,7 +35,14 @@ class Sandbox:
     reason: str = ""
 
     @classmethod
-    def best(cls) -> "Sandbox":
+    def best(cls, *, required: bool = False) -> "Sandbox":
+        sandbox = cls._try_bubblewrap()
+        if required and not sandbox.bubblewrap:
+            raise GradingError(_("There is no sandbox. {reason}", reason=sandbox.reason))
+        return sandbox
+
+    @classmethod
+    def _try_bubblewrap(cls) -> "Sandbox":
         """Bubblewrap if it really starts a worker here: containers and some distributions forbid it."""
         if sys.platform != "linux":
             return cls(None, _("Bubblewrap runs only on Linux."))
@@ -73,7 +81,7 @@ class Sandbox:
     def command(self, folder: Path, code: str, *arguments: str, readable: Path | None = None) -> list[str]:
         """The command that runs Python code. In bubblewrap it can write only in `folder`."""
         # Packages come after the standard library, as they do for the teacher: one may have a module's name.
-        own = [str(KIT_FOLDER.parent)] * (str(KIT_FOLDER.parent) not in _package_folders())
+        own = [] if str(KIT_FOLDER.parent) in _package_folders() else [str(KIT_FOLDER.parent)]
         paths = f"import sys; sys.path[:] = {own!r} + sys.path + {_package_folders()!r}"  # not text
         python = [*PYTHON, "-c", f"{paths}\n{code}", *arguments]
         if not self.bubblewrap:

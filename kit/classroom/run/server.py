@@ -88,9 +88,8 @@ def _serve(job: ModuleType, limits: dict[str, Any], control: socket.socket) -> N
     prctl = ctypes.CDLL(None).prctl
     prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # A student's code can't look into this process, or change it.
     prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # Nor leave a program behind, out of its sight.
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # The sandbox's first process gets only signals that it handles.
+    # The sandbox's first process gets only signals that it handles.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.freeze()
     as_started = _settings()
     while _settings() == as_started:

@@ -26,7 +26,7 @@ from kit.classroom.run.process import (
     Cancelled,
     Limits,
     Stopped,
-    Watched,
+    Worker,
     end_strays,
     kill,
 )
@@ -67,7 +67,7 @@ class Workers:
         self._folder.cleanup()
 
     @contextmanager
-    def start(self, files: Mapping[str, bytes]) -> Iterator[Watched]:
+    def start(self, files: Mapping[str, bytes]) -> Iterator[Worker]:
         """A new process in `work`, in a folder that holds only these files."""
         try:
             server = self._idle.pop()
@@ -101,7 +101,7 @@ class _Server:
         self._popen: subprocess.Popen[bytes] | None = None
         self._control: socket.socket | None = None
 
-    def begin(self) -> Watched:
+    def begin(self) -> Worker:
         workers = self._workers
         if self._popen is None:
             self._popen = workers.launcher.submit(self._launch).result()
@@ -116,7 +116,7 @@ class _Server:
             os.close(theirs_in)
             os.close(theirs_out)
         assert pipes[0] and pipes[1]
-        worker = Watched((pipes[0], pipes[1]), self._family, self.folder, workers.limits, workers.cancel)
+        worker = Worker((pipes[0], pipes[1]), self._family, self.folder, workers.limits, workers.cancel)
         worker.limits = Limits(600)  # Starting Python is no student's step.
         try:
             worker.receive()

@@ -1,6 +1,5 @@
 """Writes a tournament's files. Jinja escapes every name, and the scripts set them only as text."""
 
-import csv
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import get_args
 from kit import templating
 from kit.classroom.reports import feedback
 from kit.classroom.reports.pages import data_uri
-from kit.classroom.reports.tables import as_text
+from kit.classroom.reports.tables import write_csv
 from kit.classroom.tournament.entries import Entry
 from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, Played, opponents_each
 from kit.classroom.tournament.results import Results, Row
@@ -58,8 +57,8 @@ def borrowing() -> str:
 
 
 def write(folder: Path, results: Results, *, hide_names: bool) -> None:
-    _sheet(folder / STANDINGS, COLUMNS, (_cells(row, results) for row in results.table))
-    _sheet(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
+    write_csv(folder / STANDINGS, COLUMNS, (_cells(row, results) for row in results.table))
+    write_csv(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
     _projector(folder / PROJECTOR, results, hide_names)
     (folder / LEARNERS).mkdir()
     pages = _learners_pages(row.entry for row in results.table if not row.entry.level)
@@ -80,11 +79,6 @@ def _cells(row: Row, results: Results) -> list[object]:
     notes += [borrowing()] * (entry in results.borrowers)
     facts = [row.forfeits.total(), row.number or "", entry.notebook, " ".join(notes)]
     return [row.rank or "", entry.name, *shares, *tally, *facts]
-
-
-def _sheet(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file).writerows([header, *([as_text(str(cell)) for cell in row] for row in rows)])
 
 
 def _alias(row: Row) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from kit.classroom.run.checker import UNPRINTABLE, Loading
-from kit.classroom.run.process import Limits, Stopped, Watched
+from kit.classroom.run.process import Limits, Stopped, Worker
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import Workers
 from kit.classroom.tournament import bot_job
@@ -74,7 +74,7 @@ class StudentsBot:
     def __init__(self, entry: Entry, habits: Habits, workers: Workers) -> None:
         self.habits, self.most_steps = habits, 0
         self._entry, self._workers, self._exits = entry, workers, ExitStack()
-        self._process: Watched | None = None
+        self._process: Worker | None = None
         self._order: dict[str, object] = {}
         self._is_playing, self._sent = False, 0
 

@@ -2,7 +2,7 @@
 
 import random
 import tempfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.classroom import GradingError
+from kit.classroom import PROGRESS_BAR, GradingError, Say
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.run.sandbox import Sandbox
@@ -23,9 +23,6 @@ from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.language import _, ngettext
 
 MOST_JOBS = 4  # Each keeps up to seven bots in memory.
-BAR = "{l_bar}{bar}| {n}/{total} [{remaining}]"
-
-Say = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -44,18 +41,14 @@ class Options:
 def hold_tournament(options: Options, say: Say) -> None:
     """All that can be refused is refused before any bot runs."""
     yardsticks = entries.yardsticks(options.yardsticks)
-    if options.out.resolve() in [path.resolve() for path in options.paths]:
-        raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
-    out = OutFolder(options.out, command="tournament")
+    out = OutFolder(options.out, "tournament", hand_ins=options.paths)
     students, without_bot = _read(options, say)
     if not students:
         raise GradingError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
     if len(students + yardsticks) < 2:
         raise GradingError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
     out.check(pages.file_names(students))
-    sandbox = Sandbox.best()
-    if options.require_sandbox and not sandbox.bubblewrap:
-        raise GradingError(_("There is no sandbox. {reason}", reason=sandbox.reason))
+    sandbox = Sandbox.best(required=options.require_sandbox)
     say(str(sandbox))
     results = _play(students + yardsticks, without_bot, options, sandbox)
     with out.draft() as folder:
@@ -107,8 +100,8 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
             return played
 
         try:
-            list(tqdm(pool.map(warm_up, habits), _("Loading the bots"), len(habits), bar_format=BAR))
-            with tqdm(desc=_("Playing rounds"), total=total, bar_format=BAR, smoothing=0) as bar:
+            list(tqdm(pool.map(warm_up, habits), _("Loading the bots"), len(habits), bar_format=PROGRESS_BAR))
+            with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
                 rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
             table = table_of(field, rounds)
             with new_referee() as referee:

@@ -138,8 +138,10 @@ def _rivals(folder: Folder, index: FileIndex) -> set[str]:
         for one, name in named.items()
         if not (names.names_the_work(name) or own_words & names.words(name))
     }
+    if len(people) < 2:
+        return set()
     authors: dict[str, set[str]] = defaultdict(set)
-    for member, name in people.items() if len(people) > 1 else []:
+    for member, name in people.items():
         for exercise in index.exercises(member.files()):
             authors[exercise].add(name)
     return max(authors.values(), key=len, default=set())

@@ -33,7 +33,8 @@ def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
         )
         copy = COPY.fullmatch(label)
         if not names.names_the_work(name) and (first != last or copy or label in copied):
-            yield Claim(file, names.person(name), number=copy[2] if copy else "0" * (label in copied))
+            original = "0" if label in copied else ""
+            yield Claim(file, names.person(name), number=copy[2] if copy else original)
 
 
 def _notebooks(folder: Folder, index: FileIndex) -> list[File]:

@@ -55,7 +55,9 @@ def restore_times(folder: Folder) -> None:
 
 
 def _manifest(node: Node) -> dict[str, Any] | None:
-    for child in node.children if isinstance(node, Folder) else []:
+    if isinstance(node, File):
+        return None
+    for child in node.children:
         if isinstance(child, File) and child.name == MANIFEST and child.path:
             with suppress(ValueError, RecursionError, PermissionError):
                 if isinstance(manifest := json.loads(child.path.read_bytes()), dict):

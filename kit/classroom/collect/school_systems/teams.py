@@ -28,8 +28,10 @@ def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
             turned_in.add((student.name, assignment.name))
             _supersede(assignment)
         yield Claim(student, student.name)
+    if submitted is folder:
+        return
     everybody = {student.name for student in submitted.folders}
-    for working in folder.folders if submitted is not folder else []:
+    for working in folder.folders:
         same_people = bool(working.folders) and everybody <= {student.name for student in working.folders}
         if working is not submitted and (WORKING.fullmatch(names.plain(working.name)) or same_people):
             for student in working.folders:
