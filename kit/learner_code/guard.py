@@ -10,15 +10,18 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import wraps
 from time import perf_counter
 from types import CodeType, FrameType, FunctionType
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeVar, cast
 
 from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_library
 from kit.learner_code.monitor import BOT_BUDGET as BOT_BUDGET
 from kit.learner_code.monitor import LOOK_EVERY, Monitor, Stop, this_thread
 from kit.learner_code.monitor import RULE_BUDGET as RULE_BUDGET
 from kit.learner_code.monitor import Budget as Budget
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 _KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",
@@ -43,6 +46,41 @@ class Outcome:
 def is_active() -> bool:
     """Is a learner's code running under the guard, on this thread?"""
     return this_thread.monitor is not None
+
+
+def is_loading() -> bool:
+    """Is that code a statement of a saved notebook, which is run only to get at the notebook's functions?"""
+    return this_thread.monitor is not None and this_thread.monitor.is_loading
+
+
+def idle_while_loading(function: F) -> F:
+    """Marks a function that shows or changes something. A saved notebook's calls to it do nothing."""
+
+    @wraps(function)
+    def wrapper(*args: Any, **kwargs: Any) -> Any:
+        if is_loading() and not sys._getframe(1).f_code.co_filename.startswith(KIT_FOLDER):
+            return Dummy()
+        return function(*args, **kwargs)
+
+    return cast(F, wrapper)
+
+
+class Dummy:
+    """Stands for a board or a picture that was never made. Whatever is done with it, nothing happens."""
+
+    def __call__(self, *args: Any, **kwargs: Any) -> "Dummy":
+        return self
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(())
+
+    def __len__(self) -> int:
+        return 0
+
+    def __format__(self, spec: str) -> str:
+        return ""
+
+    __getattr__ = __getitem__ = __call__
 
 
 def call(
@@ -125,7 +163,8 @@ def _stand_in(original: Callable[..., Any], instead: Callable[..., Any]) -> Call
 
 def _skip_sleep(monitor: Monitor, seconds: float) -> None:
     monitor.slept += seconds
-    if monitor.slept > MAX_SLEEP:
+    # A saved notebook's cell may pause as long as it likes.
+    if monitor.slept > MAX_SLEEP and not monitor.is_loading:
         monitor.stop("sleep")
 
 

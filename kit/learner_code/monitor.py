@@ -85,7 +85,7 @@ class Monitor:
         self.budget = budget
         self.traced = traced
         self.forbidden = forbidden
-        self.borrowed = self.is_looking = False
+        self.borrowed = self.is_looking = self.is_loading = False
         self.fault: Fault | None = None
         self.printed = ""
         self.slept = 0.0

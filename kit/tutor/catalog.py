@@ -11,6 +11,7 @@ from types import ModuleType
 
 from kit import games
 from kit.language import _
+from kit.learner_code import guard
 from kit.tutor.exercise import Exercise, fresh
 
 _added: dict[str, Exercise] = {}
@@ -78,6 +79,7 @@ def nearest(name: str) -> str | None:
     return next(iter(difflib.get_close_matches(name.lower(), everything(), 1)), None)
 
 
+@guard.idle_while_loading
 def add_exercise(exercise: Exercise) -> None:
     """Make an exercise of your own known to check, hint, solution and progress."""
     if not isinstance(exercise, Exercise):

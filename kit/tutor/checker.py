@@ -1,11 +1,11 @@
 """`kit.check`: compares a learner's function with the solution, and reports the first thing to mend."""
 
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
-from functools import partial
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, cast
 
 from kit.language import _
 from kit.learner_code import guard
@@ -30,9 +30,31 @@ _checking = ContextVar("checking", default=False)
 
 def check(fn: Function, exercise: str | None = None) -> Report:
     """Check a function. The exercise is the function's name, unless it is given."""
+    make = partial(_check, fn, exercise, sys._getframe(1).f_globals)
+    return cast(Report, _PostponedReport(make)) if guard.is_loading() else make()
+
+
+class _PostponedReport:
+    """A check in a saved notebook is made only if the notebook looks at the result."""
+
+    def __init__(self, make: Callable[[], Report]) -> None:
+        self._make = make
+
+    @cached_property
+    def _report(self) -> Report:
+        return self._make()
+
+    def __bool__(self) -> bool:
+        return bool(self._report)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._report, name)
+
+
+def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, Any]) -> Report:
     notebook = kernel.running_notebook()
     if not notebook.variables:
-        notebook = Notebook(variables=sys._getframe(1).f_globals)
+        notebook = Notebook(variables=callers_variables)
     own_name = _name_of(fn, notebook.variables)
     name = str(getattr(exercise, "__name__", exercise) or own_name)
     if notebook.variables.get(own_name) is not fn:  # It is from elsewhere, so the cells say nothing of it.

@@ -126,6 +126,7 @@ def my_rules() -> MyRules:
     return rules
 
 
+@guard.idle_while_loading
 def progress() -> Progress:
     """The course at a glance."""
     notebooks, running = _notebooks(), kernel.running_notebook()

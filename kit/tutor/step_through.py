@@ -59,6 +59,7 @@ class StepThrough:
         return render("tutor/help/templates/step_through.html", **parts)
 
 
+@guard.idle_while_loading
 def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> StepThrough:
     """Watch a function run on these arguments, or else on the case that its check shows."""
     if not callable(fn):

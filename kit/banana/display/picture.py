@@ -8,6 +8,7 @@ from kit.banana.cards import as_card, card_name, name_of
 from kit.banana.display.art import CARD, EDGE, FAINT, card_art, card_box
 from kit.banana.rules import Card
 from kit.language import _, pgettext
+from kit.learner_code import guard
 from kit.view.marks import mark
 from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
 from kit.view.svg import Picture
@@ -32,6 +33,7 @@ _STEP, _MARGIN, _PER_LINE = 88, 14, 8
 Row = Iterable[Sequence[str] | None]
 
 
+@guard.idle_while_loading
 def draw(
     rows: Sequence[str] | Row | Mapping[str, Row],
     *,

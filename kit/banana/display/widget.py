@@ -12,6 +12,7 @@ from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, PLACES, aim_of, seat_players
 from kit.banana.session import Session
 from kit.language import _, pgettext
+from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
 from kit.view.board import ARROWS, Board
 from kit.view.scene import Scene
@@ -20,6 +21,7 @@ LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a car
 REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing
 
 
+@guard.idle_while_loading
 def play(
     people: int = 1,
     bots: Sequence[str] = ("easy",),

@@ -22,6 +22,7 @@ SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTHON
 ENDINGS = {0: _("All tests passed."), 5: _("pytest found no test. The name of a test must start with test_.")}
 
 
+@guard.idle_while_loading
 def run_pytest(source: str) -> None:
     """Save the text as test_rules.py in a temporary folder, run pytest there, and print its report."""
     if guard.is_active():

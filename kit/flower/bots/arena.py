@@ -26,6 +26,7 @@ MOST_PRINTED = 2000
 KEY = _("A draw counts half. With endless rounds, a score would most likely end up within its interval.")
 
 
+@guard.idle_while_loading
 def arena(
     bots: Mapping[str, Bot | str],
     rounds: int = 100,

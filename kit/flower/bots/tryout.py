@@ -21,6 +21,7 @@ from kit.view.progress_bar import bar_of
 MOST_FORFEITS = 3  # More would only keep the learner waiting for the same message.
 
 
+@guard.idle_while_loading
 def try_bot(bot: Bot, rounds: int = 6, *, seed: int | None = 1) -> "Tryout":
     """Play `rounds` rounds against each of the kit's bots, and say whether a tournament would accept it."""
     if guard.is_active():

@@ -12,6 +12,7 @@ from kit.flower.highlights import winning_cells
 from kit.flower.messages import SIDE_NAMES, cell_list, round_status
 from kit.flower.rules import CELLS, COLS, ROWS, SIDES, Cell
 from kit.language import _
+from kit.learner_code import guard
 from kit.view.marks import NO_SUCH_MARK, arrows, badge, mark
 from kit.view.scene import INK, PAPER, Group, Point, Rect, Scene, Shape, Text, width_of
 from kit.view.svg import Picture
@@ -29,6 +30,7 @@ _MARKS = {
 _NO_FLOWER = _("There is no flower called {name!r}. Choose from: {known}.")
 
 
+@guard.idle_while_loading
 def draw(
     insects: Any = (),
     *,

@@ -23,6 +23,7 @@ from kit.view.svg import Picture
 WIDTH = 400
 
 
+@guard.idle_while_loading
 def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
     """Step through one of an arena's `rounds`, or a saved round's file, with any rules that it needs."""
     if guard.is_active():
@@ -92,6 +93,7 @@ class Replay(Slides):
 _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
 
 
+@guard.idle_while_loading
 def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slides:
     """Step through the search for the jump chains of the insect on `start`.
 

@@ -8,11 +8,13 @@ from kit.flower.match import Match
 from kit.flower.rules import COLS, ROWS, Cell
 from kit.flower.session import Session, player_of
 from kit.language import _, pgettext
+from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
 from kit.view.board import ARROWS, Board, refuse_while_checking
 from kit.view.scene import Scene
 
 
+@guard.idle_while_loading
 def play(
     opponent: str | bots.Bot | None = None,
     *,

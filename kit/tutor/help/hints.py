@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from kit.language import _
+from kit.learner_code import guard
 from kit.settings import solutions_allowed
 from kit.templating import render
 from kit.tutor import catalog
@@ -28,6 +29,7 @@ class Help:
         return self.html
 
 
+@guard.idle_while_loading
 def hint(fn_or_name: Function | str, level: int | None = None) -> Help:
     """The next hint for an exercise, or the one with this number, from 1."""
     if isinstance(exercise := _find(fn_or_name), Help):
@@ -56,6 +58,7 @@ def hint(fn_or_name: Function | str, level: int | None = None) -> Help:
     return Help(f"{title} {text}\n{code}".rstrip(), _panel(title, text, code, note=more))
 
 
+@guard.idle_while_loading
 def gaps(fn_or_name: Function | str) -> Help:
     """The exercise nearly written, with ___ for the parts that matter. It changes nothing in the notebook."""
     if isinstance(exercise := _find(fn_or_name), Help):
@@ -66,6 +69,7 @@ def gaps(fn_or_name: Function | str) -> Help:
     return Help(code, render("tutor/help/templates/gaps.html", name=exercise.name, code=code))
 
 
+@guard.idle_while_loading
 def solution(fn_or_name: Function | str) -> Help:
     """A worked solution, folded until it is opened."""
     if isinstance(exercise := _find(fn_or_name), Help):

@@ -14,13 +14,11 @@ import threading
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
-from importlib import import_module
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from kit import games
 from kit.language import _
 from kit.learner_code.fault import is_learners, is_library
 from kit.tutor.saved_work.files import work_in
@@ -136,46 +134,6 @@ def _discard(root: Path, owner: int) -> None:
             _active.update({threading.get_ident(): paused} if paused else {})
 
 
-# These are for a person to look at, or change the course or the folder. While cells are replayed, they idle.
-SHOWS = ("play", "draw", "replay", "watch_search", "arena", "hint", "solution", "progress", "run_pytest")
-ACTS = ("pack", "restore", "add_exercise", "step_through", "gaps", "ladder", "try_bot")
-
-
-class Unseen:
-    """Stands for a board or a picture that was never made. Whatever is done with it, nothing happens."""
-
-    def __call__(self, *args: Any, **kwargs: Any) -> "Unseen":
-        return self
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(())
-
-    def __len__(self) -> int:
-        return 0
-
-    def __format__(self, spec: str) -> str:
-        return ""
-
-    __getattr__ = __getitem__ = __call__
-
-
-class Postponed:
-    """Stands for a check, and makes it only if the notebook looks at the result."""
-
-    def __init__(self, make: Callable[[], Any]) -> None:
-        self._make = make
-
-    @cached_property
-    def _report(self) -> Any:
-        return self._make()
-
-    def __bool__(self) -> bool:
-        return bool(self._report)
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._report, name)
-
-
 class Isolation:
     """One notebook's `__main__`, helper modules and folder. It can be entered again and again."""
 
@@ -224,15 +182,6 @@ class Isolation:
                         if name.isupper() and type(table) in (dict, list, set):
                             self._undo.callback(_refill, table, copy.copy(table))
 
-    def idle_the_kit(self) -> None:
-        modules = [import_module(name) for name in ("kit", *(game.package for game in games.GAMES))]
-        self.protect(modules)
-        replaying = [True]
-        self._undo.callback(replaying.clear)
-        for module in modules:
-            for name in {*SHOWS, *ACTS, "check"}.intersection(getattr(module, "__all__", ())):
-                vars(module)[name] = partial(_idly, replaying, module, name, vars(module).get(name))
-
     def _put_back(self, module: ModuleType, before: dict[str, Any]) -> None:
         now, changes = vars(module), {}
         for name, value in list(now.items()):
@@ -241,7 +190,7 @@ class Isolation:
                 name, value
             ) is not value:
                 del now[name]
-                if module not in (sys, atexit, threading) and getattr(value, "func", None) is not _idly:
+                if module not in (sys, atexit, threading):
                     changes[name] = value
         now.update(before)
         self._changes[module] = changes
@@ -272,14 +221,6 @@ class Isolation:
         for entry in list(sys.path_importer_cache):
             if not os.path.isabs(entry) or entry.startswith(str(self.scratch.root)):
                 del sys.path_importer_cache[entry]
-
-
-def _idly(replaying: list[bool], module: ModuleType, name: str, real: Any, /, *args: Any, **kw: Any) -> Any:
-    if not replaying:  # The notebook took it with `from kit import ...`, and one of its functions calls it.
-        return getattr(module, name)(*args, **kw)
-    if name == "check":
-        return Postponed(lambda: (real or module.__getattr__(name))(*args, **kw))
-    return Unseen()
 
 
 def _register_for_libraries(register: Callable[..., Any], function: Any, /, *args: Any, **kwargs: Any) -> Any:

@@ -55,6 +55,7 @@ class Packed(os.PathLike[str]):
         return templating.render("tutor/templates/packed.html", name=name, link=link, warnings=self.warnings)
 
 
+@guard.idle_while_loading
 def pack(name: str | None = None) -> Packed:
     """Zip the work saved in this folder and its subfolders. Give your name if it is for your teacher."""
     _refuse_while_checking()
@@ -76,6 +77,7 @@ def pack(name: str | None = None) -> Packed:
     return Packed(target, tuple(warnings))
 
 
+@guard.idle_while_loading
 def restore(path: str | os.PathLike[str] | None = None) -> None:
     """Bring back the work from a zip that `pack` made. Work that is already here is kept.
 

@@ -6,7 +6,6 @@ import importlib
 import inspect
 import itertools
 import linecache
-import math
 import os
 import shlex
 from collections.abc import Callable, Collection, Sequence
@@ -14,13 +13,14 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from kit import games
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.guard import sampling
 from kit.learner_code.monitor import this_thread
 from kit.tutor.saved_work.cells import RUN_THEIR_CODE, CodeCell, Notebook, Parsed, Statement, parse
 from kit.tutor.saved_work.files import read_cells
-from kit.tutor.saved_work.isolation import Isolation, Refused, Unseen
+from kit.tutor.saved_work.isolation import Isolation, Refused
 from kit.tutor.saved_work.needs import FILES, needs_of
 
 STATEMENT_BUDGET = guard.Budget(steps=5_000_000, seconds=2.0, megabytes=400)
@@ -54,7 +54,8 @@ class Replay:
             self._isolation.scratch.copy_files()
         Shell(self._variables)
         with self.entered():
-            self._isolation.idle_the_kit()
+            packages = ["kit", *(game.package for game in games.GAMES)]
+            self._isolation.protect(map(importlib.import_module, packages))
             ran = [self._cell(*one) for one in zip(itertools.count(1), cells, needs.statements)]
         self.notebook = Notebook(ran, self._variables)
 
@@ -90,7 +91,7 @@ class Replay:
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:
     if monitor := this_thread.monitor:
-        monitor.slept = -math.inf  # A cell may pause as long as it likes: the pauses are skipped.
+        monitor.is_loading = True
     if inspect.iscoroutine(awaiting := eval(code, variables)):
         next(awaiting.__await__(), None)
         awaiting.close()
@@ -106,12 +107,12 @@ def _never_called() -> None:
     pass
 
 
-class Shell(Unseen):
+class Shell(guard.Dummy):
     """Commands such as `!rm` and `%pip` are not run."""
 
     def __init__(self, variables: dict[str, Any]) -> None:
         self.user_ns = variables
-        self._at_start = {**variables, "get_ipython": lambda: self, "display": Unseen()}
+        self._at_start = {**variables, "get_ipython": lambda: self, "display": guard.Dummy()}
         variables.update(self._at_start)
 
     def run_line_magic(self, name: str, line: str) -> None:

@@ -13,6 +13,8 @@ import pytest
 
 import kit
 from kit import banana, flower
+from kit.learner_code import guard
+from kit.tutor import checker
 from kit.tutor.saved_work.replay import Replay
 
 ROUNDS = int(os.environ.get("KIT_REPLAY_ROUNDS", 80))
@@ -195,9 +197,33 @@ def test_reading_leaves_the_running_python_as_it_was(folder, save, monkeypatch):
     assert python() == before and stale.HEIGHT == 3
 
 
-def test_boards_and_checks_above_an_answer_are_not_made(folder, save, monkeypatch):
-    for module, name in (flower, "play"), (flower, "arena"), (kit, "check"):
-        monkeypatch.setattr(module, name, lambda *args: pytest.fail("It was made."))
+@pytest.mark.parametrize(
+    "name",
+    [
+        *(
+            "flower.play",
+            "flower.draw",
+            "flower.replay",
+            "flower.watch_search",
+            "flower.arena",
+            "flower.try_bot",
+        ),
+        *("banana.play", "banana.draw", "hint", "solution", "gaps", "step_through", "progress", "run_pytest"),
+        *("pack", "restore", "add_exercise"),
+    ],
+)
+def test_what_shows_or_changes_something_idles(name, folder):
+    replay = Replay([f"import kit\nmade = kit.{name}()"], ["made"])
+    assert type(replay.notebook.variables["made"]) is guard.Dummy
+
+
+def test_a_check_is_made_once_its_result_is_looked_at(folder):
+    cell = f"import kit\n{RIGHT}\npassed = bool(kit.check(in_bounds))"
+    assert Replay([cell], ["passed"]).notebook.variables["passed"] is True
+
+
+def test_boards_and_checks_above_an_answer_are_not_made(folder, monkeypatch):
+    monkeypatch.setattr(checker, "_check", lambda *args: pytest.fail("It was made."))
     above = "import kit\nfrom kit.flower import play\nb = play()\nkit.flower.arena().x\nkit.check(len)\n"
     replay = Replay([above + RIGHT], ["in_bounds"])
     assert replay.notebook.cells[0].error is None and "in_bounds" in replay.notebook.variables
