@@ -25,7 +25,7 @@ import psutil
 import requests
 import websocket
 
-from kit.authoring import lessons
+from kit.authoring import handout, lesson_files, outline
 
 RECIPE = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py"
 TOKEN = secrets.token_hex(32)
@@ -118,7 +118,7 @@ def take_lesson(hub: str, learner: str, solution: Path) -> float:
     session = api("POST", f"{server}/sessions", {"path": path, "type": "notebook", "kernel": {}})
     address = f"{server.replace('http', 'ws', 1)}/kernels/{session['kernel']['id']}/channels"
     with closing(websocket.create_connection(address, header=HEADERS, timeout=PATIENCE)) as channel:
-        for cell, solved in zip(notebook["cells"], lessons.read(solution)["cells"], strict=True):
+        for cell, solved in zip(notebook["cells"], handout.worked_cells(solution), strict=True):
             cell["source"] = solved["source"]
             if cell["cell_type"] == "code":
                 result = run_cell(channel, cell["source"])
@@ -141,7 +141,9 @@ def main() -> None:
     parser.add_argument("--learners", type=int, default=30)
     parser.add_argument("--lesson", default="03_jump_chains")
     options = parser.parse_args()
-    [solution] = lessons.lessons_in(lessons.shipped_folder() / "solutions", [options.lesson])
+    [solution] = outline.choose(
+        lesson_files.lessons_in(lesson_files.shipped_folder() / "solutions"), [options.lesson]
+    )
     learners = [f"learner{number}" for number in range(options.learners)]
     with tempfile.TemporaryDirectory() as folder, running_hub(Path(folder)) as (url, hub):
         services = [hub, *hub.children(recursive=True)]

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import websocket
 
-from kit.authoring import build
+from kit.authoring import handout
 from kit.authoring.site.write import write_site
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -82,7 +82,7 @@ def until(look, what):
 def learn(firefox, url, scratch):
     sources = f"JSON.stringify({CELLS}.map(cell => cell.model.sharedModel.source))"
     firefox.lesson(url)
-    for index, cell in enumerate(build.handout(sites.SOLUTIONS / "03_jump_chains.ipynb")):
+    for index, cell in enumerate(handout.worked_cells(sites.SOLUTIONS / "03_jump_chains.ipynb")):
         if cell["cell_type"] == "code":
             firefox.start(last := index, cell["source"])
             errors = [output for output in firefox.outputs(index) if output["output_type"] == "error"]

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from kit.authoring import lessons
+from kit.authoring import lesson_files, outline
 from kit.authoring.site.write import write_site
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -42,10 +42,10 @@ def main(scratch, site=None, *names):
     with sites.Host(site) as host, servers.chromium() as browser, sites.computer(browser) as context:
         context.set_default_timeout(LONGEST_CELL * 1000)
         home = sites.Tab(context, host.url)
-        home.bring_back(sites.pack_of(lessons.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
+        home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
         home.page.locator("#kit-notice-restored").wait_for()
-        paths = [*lessons.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
-        for path in lessons.choose(paths, names):
+        paths = [*lesson_files.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
+        for path in outline.choose(paths, names):
             failed |= not run_lesson(context, host.url, path.stem)
     return failed
 

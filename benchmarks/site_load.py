@@ -16,7 +16,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from kit.authoring import lessons
+from kit.authoring import lesson_files
 from kit.authoring.site import downloads, runtime, write
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
@@ -96,7 +96,7 @@ def one_learner(browser, host, scratch):
     with sites.computer(browser) as context:
         host.sent.clear()
         home = sites.Tab(context, f"{host.url}/site/")
-        home.bring_back(sites.pack_of(lessons.lessons_in(sites.SOLUTIONS), scratch / "solved.zip"))
+        home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solved.zip"))
         home.page.locator("#kit-notice-restored").wait_for()
         tab = open_lesson(context, f"{host.url}/site")[0]
         assert sites.faults_in(tab, Path(LESSON).stem)[0] == []

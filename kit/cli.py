@@ -9,10 +9,10 @@ from typing import Any
 import click
 
 from kit import language, settings
-from kit.authoring.errors import LessonError
 from kit.classroom.command import FILE, FOLDER, grade
 from kit.classroom.tournament.command import tournament
 from kit.language import _
+from kit.tutor.lessons import LessonError
 
 
 class Commands(click.Group):
@@ -101,45 +101,41 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
         raise click.UsageError(
             _("The repository's notebooks are in English. Another language is for --nbgrader.")
         )
-    from kit.authoring import build as copies
-    from kit.authoring import lessons
+    from kit.authoring import lesson_files
 
-    checkout = lessons.checkout_folder()
-    if not (checkout or check or course):
+    checkout = lesson_files.checkout_folder()
+    if course:
+        _export_to_nbgrader(checkout or lesson_files.shipped_folder(), names, course)
+    elif check:
+        _check_build(checkout or lesson_files.shipped_folder(), names)
+    elif checkout is None:
         raise click.ClickException(
             _("There is no notebooks/solutions/ here. Run this in the kit's repository.")
         )
-    folder = checkout or lessons.shipped_folder()
-    if catalogs:
+    elif catalogs:
         from kit.authoring.catalogs import update
 
-        update(folder.parent, list(names) or language.known()[1:], click.echo)
-        return
-    solutions = lessons.lessons_in(folder / "solutions", names)
-    if course:
-        from kit.authoring.nbgrader_course import export
+        update(checkout.parent, list(names) or language.known()[1:], click.echo)
+    else:
+        from kit.authoring.build import renew
 
-        export(solutions, course)
-        click.echo(_("The nbgrader course is in {folder}", folder=click.format_filename(course)))
-        return
-    for solution in [] if check else solutions:
-        if execute:
-            from kit.authoring.execute import executed
+        renew(checkout, names, execute=execute, say=click.echo)
+        _check_build(checkout, names)
 
-            lessons.write(solution, executed(solution))
-            click.echo(_("Ran {file}", file=solution.name))
-        if not copies.is_current(solution):
-            lessons.write(copies.copy_of(solution), copies.learner_copy(solution))
-            click.echo(_("Wrote {file}", file=copies.copy_of(solution)))
-    stale = [solution for solution in solutions if not copies.is_current(solution)]
-    faults = [_("{file} is out of date: run `kit build`.", file=path.name) for path in stale]
-    if not names:
-        faults += [
-            _("{file} has no solution: delete it, or add one.", file=path) for path in copies.orphans(folder)
-        ]
-    if faults:
-        raise click.ClickException("\n".join(faults))
+
+def _check_build(folder: Path, names: tuple[str, ...]) -> None:
+    from kit.authoring.build import faults
+
+    if found := list(faults(folder, names)):
+        raise click.ClickException("\n".join(found))
     click.echo(_("The learners' copies in {folder} are up to date.", folder=click.format_filename(folder)))
+
+
+def _export_to_nbgrader(folder: Path, names: tuple[str, ...], course: Path) -> None:
+    from kit.authoring import lesson_files, nbgrader_course, outline
+
+    nbgrader_course.export(outline.choose(lesson_files.lessons_in(folder / "solutions"), names), course)
+    click.echo(_("The nbgrader course is in {folder}", folder=click.format_filename(course)))
 
 
 @main.command(
@@ -151,11 +147,12 @@ def build(names: tuple[str, ...], check: bool, execute: bool, course: Path | Non
 @click.argument("out", type=FOLDER)
 @click.option(
     "--lesson",
-    "--lessons",
     "names",
     metavar="LESSON",
     multiple=True,
-    help=_("Only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course."),
+    help=_(
+        "Only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. The default is the whole course."
+    ),
 )
 @click.option(
     "--exercises",

@@ -12,7 +12,7 @@ from types import ModuleType
 class GameSpec:
     """title    as it stands on the box
     package  has `contracts.RULEBOOK`, which says what each rule function takes and gives
-    course   a package with `LESSONS`, from notebook name to title, and a module `lesson_NAME` for each
+    course   a package with the table lessons.json, and a module `lesson_NAME` for each lesson
     """
 
     title: str

@@ -9,12 +9,12 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from kit.authoring import build, lessons
+from kit.authoring import build, lesson_files
 from kit.tutor import catalog, loader
 
 ROOT = Path(__file__).parent.parent
 FOLDER = ROOT / "notebooks"
-SOLUTIONS = lessons.lessons_in(FOLDER / "solutions")
+SOLUTIONS = lesson_files.lessons_in(FOLDER / "solutions")
 each_lesson = pytest.mark.parametrize("solution", SOLUTIONS, ids=lambda path: path.stem)
 
 
@@ -26,20 +26,25 @@ def code_cells(path):
 
 def test_there_are_thirteen_lessons_each_solved_and_unsolved():
     assert [int(path.name[:2]) for path in SOLUTIONS] == list(range(13))
-    assert lessons.lessons_in(FOLDER) == [build.copy_of(solution) for solution in SOLUTIONS]
+    assert lesson_files.lessons_in(FOLDER) == [FOLDER / solution.name for solution in SOLUTIONS]
+
+
+def test_all_that_is_made_from_the_solved_notebooks_is_current():
+    assert list(build.faults(FOLDER, [])) == []
 
 
 @each_lesson
-def test_the_learners_copy_is_current_and_cleared(solution):
-    assert build.is_current(solution), "run `kit build`"
-    for cell in code_cells(build.copy_of(solution)):
+def test_the_learners_copy_is_cleared_and_has_no_notes_for_teachers(solution):
+    assert "For the teacher" in solution.read_text(encoding="utf-8")
+    assert "At the board" not in (FOLDER / solution.name).read_text(encoding="utf-8")
+    for cell in code_cells(FOLDER / solution.name):
         assert (cell.execution_count, cell.outputs) == (None, [])
         assert "SOLUTION" not in cell.source
 
 
 @each_lesson
 def test_each_exercise_is_unsolved_in_the_learners_copy(solution):
-    copy, worked = loader.Saved.read(build.copy_of(solution)), loader.Saved.read(solution)
+    copy, worked = loader.Saved.read(FOLDER / solution.name), loader.Saved.read(solution)
     for name, exercise in catalog.exercises().items():
         if exercise.lesson == solution.stem:
             assert worked.defines[name]
@@ -69,7 +74,7 @@ def test_the_solution_shows_pictures_with_no_kernel(solution):
 
 @each_lesson
 def test_a_stray_key_cannot_delete_a_board(solution):
-    boards = [cell for cell in code_cells(build.copy_of(solution)) if ".play(" in cell.source]
+    boards = [cell for cell in code_cells(FOLDER / solution.name) if ".play(" in cell.source]
     assert {cell.metadata.get("deletable") for cell in boards} == {False}
 
 
@@ -84,7 +89,7 @@ def test_breaking_jump_targets_in_a_solution_makes_nbval_fail(tmp_path):
     notebook = nbformat.read(path, as_version=4)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     [answer] = [cell for cell in cells if "def jump_targets(" in cell.source]
-    answer.source = answer.source.replace(build.BEGIN, "return single_jumps(start, occupied)")
+    answer.source = answer.source.replace(lesson_files.BEGIN, "return single_jumps(start, occupied)")
     nbformat.write(notebook, path)
     (tmp_path / "tests" / "data").mkdir(parents=True)
     for name in ("pyproject.toml", "conftest.py", "tests/data/nbval_sanitize.cfg"):

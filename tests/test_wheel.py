@@ -45,7 +45,9 @@ def test_the_wheel_carries_its_types_and_the_lessons_solved_and_unsolved(site):
 
 
 def test_lessons_are_handed_out_packed_and_graded(python, site, tmp_path, data):
-    assert str(site) in python("-c", "from kit.authoring import lessons; print(lessons.shipped_folder())")
+    assert str(site) in python(
+        "-c", "from kit.authoring import lesson_files; print(lesson_files.shipped_folder())"
+    )
     python("-m", "kit", "build", "--check")
     python("-m", "kit", "start", "class/ada", "--copy-only")
     shutil.copy(site / "kit" / "notebooks" / "solutions" / "04_scoring.ipynb", tmp_path / "class" / "ada")

@@ -1,82 +1,113 @@
-"""Make the learners' copy of a lesson from its worked solution."""
+"""`kit build`: keeps all that is made from the solved notebooks in step with them."""
 
+import dataclasses
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
-from kit import prose
-from kit.authoring import lessons
-from kit.authoring.errors import LessonError
-from kit.authoring.lessons import Cell
+from kit import templating
+from kit.authoring import handout, lesson_files
+from kit.authoring.lesson_files import BEGIN, END, Cell
+from kit.authoring.outline import choose, outline, task_in
 from kit.language import _, translations
+from kit.tutor import catalog
+from kit.tutor.help import worked
+from kit.tutor.lessons import TABLE
 
-FORMAT = 1
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
-UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
-KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
+GUIDE = "lessons.md"
 
 
-def handout(solution: Path) -> list[Cell]:
-    """The lesson's cells, unrun and translated. Every lesson passes through here on its way to a class."""
+def renew(folder: Path, names: Sequence[str], *, execute: bool, say: Callable[[str], None]) -> None:
+    """Renew what is made from the named lessons of a checkout's `notebooks` folder, or from all."""
+    solutions = list(choose(lesson_files.lessons_in(folder / "solutions"), names))
+    for solution in solutions:
+        if _fill_in_answers(solution):
+            say(_("Wrote {file}", file=solution))
+        if execute:
+            from kit.authoring.execute import executed
+
+            lesson_files.write(solution, executed(solution))
+            say(_("Ran {file}", file=solution.name))
+    for path, text in _stale_files(folder, solutions).items():
+        lesson_files.write(path, text)
+        say(_("Wrote {file}", file=path))
+
+
+def faults(folder: Path, names: Sequence[str]) -> Iterator[str]:
+    """A sentence for each thing that is out of step."""
+    solutions = list(choose(lesson_files.lessons_in(folder / "solutions"), names))
+    for solution in solutions:
+        yield from _faults_in_answers(solution)
+    for path in _stale_files(folder, solutions):
+        yield _("{file} is out of date: run `kit build`.", file=path.name)
+    for copy in lesson_files.lessons_in(folder):
+        if not names and not (folder / "solutions" / copy.name).exists():
+            yield _("{file} has no solution: delete it, or add one.", file=copy)
+
+
+def guide(folder: Path) -> str:
+    """The page of the manual that gathers every part's notes for teachers."""
     say = translations("lessons").gettext
-    cells = map(cleared, lessons.read(solution)["cells"])
-    return [{**cell, "source": prose.in_cell(cell["cell_type"], cell["source"], say)} for cell in cells]
+    lessons = [outline(path, say) for path in lesson_files.lessons_in(folder / "solutions")]
+    return templating.render(f"authoring/templates/{GUIDE}", lessons=lessons)
 
 
-def learner_copy(solution: Path) -> str:
-    """The text of the lesson with its marked solutions taken out and nothing run."""
-    cells = []
-    for number, cell in enumerate(handout(solution), 1):
-        try:
-            cells.append({**cell, "source": without_solutions(cell)})
-        except LessonError as error:
-            raise LessonError(
-                _("{file}, cell {n}: {error}", file=solution.name, n=number, error=error)
-            ) from None
-    return lessons.as_text(cells, kit={"format": FORMAT, "lesson": solution.stem})
+def _stale_files(folder: Path, solutions: list[Path]) -> dict[Path, str]:
+    """The files that differ from what the solved notebooks say, each with the text that it should have."""
+    wanted = {folder / solution.name: handout.learner_copy(solution) for solution in solutions}
+    course = folder.parent / "kit" / "course"
+    if course.is_dir():
+        lessons = [outline(path) for path in lesson_files.lessons_in(folder / "solutions")]
+        table = json.dumps(list(map(dataclasses.asdict, lessons)), indent=1, ensure_ascii=False)
+        wanted[course / TABLE] = table + "\n"
+        wanted[folder.parent / "docs" / GUIDE] = guide(folder)
+    return {
+        path: text
+        for path, text in wanted.items()
+        if not path.is_file() or path.read_text(encoding="utf-8", errors="replace") != text
+    }
 
 
-def cleared(cell: Cell) -> Cell:
-    """The cell as it was before it ran."""
-    metadata = {key: value for key, value in cell["metadata"].items() if key in KEPT_METADATA}
-    unrun: Cell = {"execution_count": None, "outputs": []} if cell["cell_type"] == "code" else {}
-    return {**cell, "metadata": metadata, **unrun}
+def _fill_in_answers(solution: Path) -> bool:
+    """Write the exercise's solution wherever nothing stands between the markers. Was there such a place?"""
+    cells = lesson_files.read(solution)["cells"]
+    empty = [cell for cell in cells if task_in(cell) in catalog.everything() and not _answer_in(cell).strip()]
+    for cell in empty:
+        _head, *body = worked.lines(catalog.find(str(task_in(cell))), docstring=False)
+        before, after = cell["source"].partition(BEGIN)[0], cell["source"].partition(END)[2]
+        cell["source"] = "\n".join([before + BEGIN, *body, f"    {END}{after}"])
+    if empty:
+        lesson_files.write(solution, lesson_files.as_text(cells))
+    return bool(empty)
 
 
-def without_solutions(cell: Cell) -> str:
-    """The cell's source with a stub in place of each marked part."""
-    kept, inside = [], False
-    for line in cell["source"].split("\n"):
-        if line.strip() == (due := END if inside else BEGIN):
-            if not inside:
-                kept.append(stub(cell, indent=line[: line.index(BEGIN)]))
-            inside = not inside
-        elif line.upper().replace("#", "").split() in (["BEGIN", "SOLUTION"], ["END", "SOLUTION"]):
-            # A marker that is misspelled or out of turn would hand out the answer.
-            raise LessonError(_("Found {line!r} where only {due!r} can stand.", line=line.strip(), due=due))
-        elif not inside:
-            kept.append(line)
-    if inside:
-        raise LessonError(_("{begin!r} has no {end!r} after it.", begin=BEGIN, end=END))
-    return "\n".join(kept)
+def _faults_in_answers(solution: Path) -> Iterator[str]:
+    """The course has each solution. A notebook's copy of one must be there, and be the same."""
+    cells = {name: cell for cell in lesson_files.read(solution)["cells"] if (name := task_in(cell))}
+    exercises = {name: one for name, one in catalog.everything().items() if one.lesson == solution.stem}
+    if not exercises:
+        return
+    for name in sorted(cells.keys() | exercises.keys()):
+        if name not in exercises:
+            message = _("{file} asks for {name}, but its file in kit/course/ has no such exercise.")
+        elif name not in cells:
+            message = _("{file} has no cell in which learners write {name}.")
+        elif not _is_copy_of(worked.lines(exercises[name], docstring=False), cells[name]):
+            message = _(
+                "In {file}, {name} differs from its solution in kit/. Change it there, give the cell the "
+                "same def line, and delete the lines between its markers. `kit build` then writes them."
+            )
+        else:
+            continue
+        yield message.format(file=solution.name, name=name)
 
 
-def stub(cell: Cell, indent: str) -> str:
-    if cell["cell_type"] != "code":
-        return _("*Double-click here and write your answer.*")
-    if not indent:  # Outside a function, a `raise` would stop Run All.
-        return "# " + _("Write your code here.")
-    return indent + UNWRITTEN
+def _is_copy_of(solution_lines: list[str], cell: Cell) -> bool:
+    head, *body = solution_lines
+    return head in cell["source"].split("\n") and _answer_in(cell) == "\n".join(body)
 
 
-def copy_of(solution: Path) -> Path:
-    return solution.parent.parent / solution.name
-
-
-def is_current(solution: Path) -> bool:
-    copy = copy_of(solution)
-    text = learner_copy(solution)
-    return copy.is_file() and copy.read_text(encoding="utf-8", errors="replace") == text
-
-
-def orphans(folder: Path) -> list[Path]:
-    """Learners' copies whose solution is gone."""
-    return [copy for copy in lessons.lessons_in(folder) if not (folder / "solutions" / copy.name).exists()]
+def _answer_in(cell: Cell) -> str:
+    found = re.search(rf"{BEGIN}\n(.*?)\s*{END}", cell["source"], re.DOTALL)
+    return found[1] if found else cell["source"]

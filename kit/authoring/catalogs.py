@@ -15,13 +15,14 @@ from babel.messages.extract import extract_from_dir
 from babel.messages.plurals import get_plural
 
 from kit import language, prose
-from kit.authoring import lessons
-from kit.authoring.errors import LessonError
+from kit.authoring import build, lesson_files
 from kit.language import _
 from kit.tutor import catalog as course
+from kit.tutor.lessons import LessonError, of_the_course
 
 PACKAGE = language.CATALOGS.parent
 PAGES = ("rules.md", "quick-start.md")  # Of docs/. Each language's are written to docs/CODE/.
+JINJA = "jinja2.ext:babel_extract"
 KEYWORDS = {"_": (1,), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 
 
@@ -32,12 +33,14 @@ def templates(root: Path) -> dict[str, Catalog]:
 
 def _kits_texts() -> Catalog:
     found = Catalog()
-    ways = [("**.py", _calls_in), ("**.html", "jinja2.ext:babel_extract")]
-    options = {"**.html": {"silent": "false"}}
+    ways = [("**.py", _calls_in), ("**.html", JINJA), ("**/templates/*.md", JINJA)]
+    options = {pattern: {"silent": "false"} for pattern, _way in ways}
     for file, _line, message, _comments, context in extract_from_dir(PACKAGE, ways, options, KEYWORDS):  # type: ignore[arg-type]
         found.add(message, locations=[(Path(file).as_posix(), None)], context=context)  # type: ignore[list-item]
     for name, exercise in course.everything().items():  # kit.solution shows their comments.
         prose.in_code(textwrap.dedent(inspect.getsource(exercise.solution)), _recorder(found, name))
+    for lesson in of_the_course().values():
+        _recorder(found, lesson.name)(lesson.title)
     return found
 
 
@@ -58,8 +61,8 @@ def _calls_in(
 
 def _lessons_texts(root: Path) -> Catalog:
     found = Catalog()
-    for path in [*lessons.lessons_in(root / "notebooks" / "solutions"), root / "binder" / "games.ipynb"]:
-        for cell in lessons.read(path)["cells"]:
+    for path in [*lesson_files.lessons_in(root / "notebooks" / "solutions"), root / "binder" / "games.ipynb"]:
+        for cell in lesson_files.read(path)["cells"]:
             prose.in_cell(cell["cell_type"], cell["source"], _recorder(found, path.name))
     for name in PAGES:
         prose.in_markdown((root / "docs" / name).read_text(encoding="utf-8"), _recorder(found, name))
@@ -113,7 +116,7 @@ def files(root: Path, code: str, english: dict[str, Catalog]) -> Iterator[tuple[
         page = re.sub(
             r"(?m)(^|`)kit (start|site|grade|tournament)\b[^`\n]*", rf"\g<0> --language {code}", page
         )  # not text
-        elsewhere = rf"\]\((?!https?:|#|{'|'.join(PAGES)})"
+        elsewhere = rf"\]\((?!https?:|#|{'|'.join([*PAGES, build.GUIDE])})"
         yield root / "docs" / code / name, re.sub(elsewhere, "](../", page).encode()
 
 
@@ -154,6 +157,8 @@ def update(root: Path, codes: list[str], say: Callable[[str], None]) -> None:
         for path, content in list(files(root, code, english)):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
+        with language.speaking(code):
+            lesson_files.write(root / "docs" / code / build.GUIDE, build.guide(root / "notebooks"))
         for domain in english:
             left = list(faults(read(code, domain)))
             say(_("{file}, entries that need work: {n}", file=po_file(code, domain), n=len(left)))

@@ -1,8 +1,6 @@
 """Faults that a user can mend, which the `kit` command shows without a traceback."""
 
-
-class LessonError(ValueError):
-    """A lesson that cannot be found, read or built."""
+from kit.tutor.lessons import LessonError
 
 
 class SiteError(LessonError):

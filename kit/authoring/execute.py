@@ -10,10 +10,10 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat.v4.nbjson import reads
 
-from kit.authoring import lessons
-from kit.authoring.build import cleared
-from kit.authoring.errors import LessonError
+from kit.authoring import lesson_files
+from kit.authoring.handout import cleared
 from kit.language import _
+from kit.tutor.lessons import LessonError
 
 Output = dict[str, Any]
 
@@ -34,7 +34,7 @@ class Recorder(NotebookClient):
 
 def executed(solution: Path) -> str:
     """The text of the lesson after Run All in a fresh kernel."""
-    notebook = reads(lessons.as_text([cleared(cell) for cell in lessons.read(solution)["cells"]]))
+    notebook = reads(lesson_files.as_text([cleared(cell) for cell in lesson_files.read(solution)["cells"]]))
     # With no folders to search, "python3" is this very Python, whatever kernels the user has installed.
     kernel = AsyncKernelManager(kernel_name="python3", kernel_spec_manager=KernelSpecManager(kernel_dirs=[]))
     recorder = Recorder(notebook, km=kernel, timeout=CELL_SECONDS, startup_timeout=180, record_timing=False)
@@ -47,7 +47,7 @@ def executed(solution: Path) -> str:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = for_a_web_page(cell.outputs)
-    return lessons.as_text(notebook.cells)
+    return lesson_files.as_text(notebook.cells)
 
 
 def for_a_web_page(outputs: list[Output]) -> list[Output]:

@@ -2,29 +2,32 @@
 
 import ast
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from kit import settings
-from kit.authoring import build, lessons
-from kit.authoring.errors import LessonError
-from kit.authoring.lessons import Cell
+from kit.authoring import handout, lesson_files
+from kit.authoring.lesson_files import Cell
 from kit.language import _
 from kit.tutor import catalog
+from kit.tutor.lessons import LessonError
 from kit.tutor.saved_work.files import create
 
 CONFIG = f"""\
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "flower_banana"
-c.ClearSolutions.code_stub = {{"python": {build.UNWRITTEN!r}}}
+c.ClearSolutions.code_stub = {{"python": {handout.UNWRITTEN!r}}}
 """  # not text
 LESSON_LINK = re.compile(r"\]\((\d\d_\w+)\.ipynb")
 
 
-def export(solutions: Sequence[Path], course: Path) -> None:
-    """Write one assignment for each lesson, or nothing if that would undo a teacher's changes."""
-    files = {course / "source" / path.stem / path.name: assignment(path).encode() for path in solutions}
+def export(solutions: Mapping[Path, Collection[str]], course: Path) -> None:
+    """Write an assignment of each lesson's chosen parts, or nothing if that would undo a teacher's work."""
+    files = {
+        course / "source" / path.stem / path.name: assignment(path, parts).encode()
+        for path, parts in solutions.items()
+    }
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
             raise LessonError(
@@ -37,16 +40,16 @@ def export(solutions: Sequence[Path], course: Path) -> None:
         settings.remember_language(path.parent)  # It travels with each assignment.
 
 
-def assignment(solution: Path) -> str:
+def assignment(solution: Path, part_ids: Collection[str]) -> str:
     """The lesson with its answer cells marked, and a point for the first check of each exercise."""
-    build.learner_copy(solution)  # Refuses broken markers.
-    cells = build.handout(solution)
+    handout.learner_copy(solution)  # Refuses broken markers.
+    cells = handout.worked_cells(solution, part_ids)
     unchecked: set[str] = set()
     for cell in cells:
         is_code = cell["cell_type"] == "code"
         if not is_code:  # nbgrader gives each assignment a folder of its own.
             cell["source"] = LESSON_LINK.sub(r"](../\1/\1.ipynb", cell["source"])
-        if build.without_solutions(cell) != cell["source"]:
+        if handout.without_solutions(cell) != cell["source"]:
             unchecked.update(re.findall(r"^def (\w+)", cell["source"], re.MULTILINE))
             mark(cell, f"answer-{cell['id']}", solution=True, points=None if is_code else 0)
         elif is_code and (call := lone_check(cell["source"])):
@@ -56,7 +59,7 @@ def assignment(solution: Path) -> str:
                 # nbgrader gives full marks to any cell that does not raise.
                 cell["source"] = f"{ast.unparse(call)}.require()"
                 mark(cell, f"check-{name}", solution=False, points=1)
-    return lessons.as_text(cells)
+    return lesson_files.as_text(cells)
 
 
 def lone_check(source: str) -> ast.Call | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from kit.authoring import build, lessons, menus
+from kit.authoring import handout, lesson_files, menus
 from kit.tutor.saved_work.files import create
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
@@ -18,8 +18,12 @@ LAB_SETTINGS = Path(__file__).with_name("lab_settings")
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy each lesson that the folder lacks, and return the new files."""
     folder.mkdir(parents=True, exist_ok=True)
-    copies = {folder / path.name: path for path in lessons.lessons_in(lessons.shipped_folder() / "solutions")}
-    return [copy for copy, path in copies.items() if create(copy, build.learner_copy(path).encode())]
+    copied = []
+    for solution in lesson_files.lessons_in(lesson_files.shipped_folder() / "solutions"):
+        copy = folder / solution.name
+        if not copy.exists() and create(copy, handout.learner_copy(solution).encode()):
+            copied.append(copy)
+    return copied
 
 
 def lab_settings() -> dict[str, dict[str, Any]]:
@@ -31,7 +35,7 @@ def lab_settings() -> dict[str, dict[str, Any]]:
 
 def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) -> list[str]:
     """The user's arguments for JupyterLab, after those of ours that they leave alone."""
-    first = lessons.lessons_in(lessons.shipped_folder())[0]
+    first = lesson_files.lessons_in(lesson_files.shipped_folder())[0]
     ours = {
         "LabApp.default_url": f"/lab/tree/{first.name}",
         "LabApp.app_settings_dir": str(settings_folder),

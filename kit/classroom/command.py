@@ -36,11 +36,13 @@ hand_ins = click.argument(
 )
 @click.option(
     "--lesson",
-    "--lessons",
     "lessons",
     metavar="LESSON",
     multiple=True,
-    help=_("Count only these lessons: 3, 03_jump_chains or 1,2,3. The default is the whole course."),
+    help=_(
+        "Count only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. "
+        "The default is the whole course."
+    ),
 )
 @click.option(
     "--roster",

@@ -9,6 +9,7 @@ from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.roster import Roster
 from kit.language import _
 from kit.tutor import catalog
+from kit.tutor.lessons import of_the_course
 
 OTHER_NUMBERS = _(
     "No number in the download is in the worksheet. Is it another assignment's? Names were used."
@@ -71,4 +72,4 @@ def _lessons(exercises: Iterable[str]) -> set[str]:
 
 
 def _numbers(lessons: set[str]) -> str:
-    return ",".join(lesson[:2] if lesson in catalog.lessons() else lesson for lesson in sorted(lessons))
+    return ",".join(lesson[:2] if lesson in of_the_course() else lesson for lesson in sorted(lessons))

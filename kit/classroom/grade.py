@@ -122,8 +122,9 @@ class Grading:
             raise GradingError(
                 _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
             )
-        lessons = {catalog.find(name).lesson for name in self.counted if self.options.lessons}
-        return upload.read(path, sorted(lessons), self.options.assignment)
+        choice = self.options.choice() if self.options.lessons else {}
+        graded = [name for lesson, part_ids in choice.items() for name in part_ids or [lesson]]
+        return upload.read(path, graded, self.options.assignment)
 
 
 def grade_class(options: Options, say: Say) -> None:

@@ -6,7 +6,9 @@ from pathlib import Path
 
 from kit.classroom import GradingError
 from kit.language import _
-from kit.tutor import catalog, lesson_names
+from kit.tutor import catalog
+from kit.tutor.exercise import Exercise
+from kit.tutor.lessons import Choice, choose, parts_of
 
 
 @dataclass(frozen=True)
@@ -24,24 +26,26 @@ class Options:
     jobs: int | None
 
     def exercises(self) -> list[str]:
-        """Those of the chosen lessons, extras too. This runs the teacher's own files."""
+        """Those of the chosen lessons and parts, extras too. This runs the teacher's own files."""
         for file in self.exercise_files:
             try:
                 catalog.add_exercises_from(file)
             except Exception as error:
                 cause = f"{type(error).__name__}: {error}"
                 raise GradingError(_("{file} could not be run: {cause}", file=file, cause=cause)) from None
-        known = catalog.everything()
-        lessons = list(dict.fromkeys(exercise.lesson for exercise in known.values()))
-        chosen = set()
-        for word in (word for words in self.lessons for word in words.split(",")):
-            if not (named := lesson_names.meant_by(word, lessons)):
-                raise GradingError(
-                    _(
-                        "No lesson {name} has exercises. Choose from: {names}.",
-                        name=repr(word),
-                        names=", ".join(lessons),
-                    )
-                )
-            chosen.update(named)
-        return [name for name, exercise in known.items() if not chosen or exercise.lesson in chosen]
+        choice = self.choice()
+        return [name for name, exercise in catalog.everything().items() if _is_chosen(exercise, choice)]
+
+    def choice(self) -> Choice:
+        """The lessons and parts that count. A teacher's own are known only after `exercises`."""
+        with_exercises = dict.fromkeys(exercise.lesson for exercise in catalog.everything().values())
+        return choose(self.lessons, with_exercises)
+
+
+def _is_chosen(exercise: Exercise, choice: Choice) -> bool:
+    if exercise.lesson not in choice:
+        return False
+    part_ids = choice[exercise.lesson]
+    if not part_ids:
+        return True
+    return any(exercise.name in part.tasks for part in parts_of(exercise.lesson) if part.id in part_ids)

@@ -41,17 +41,6 @@ def _built_in() -> dict[str, Exercise]:
     return {exercise.name: exercise for course in _courses() for exercise in _exercises_of(course)}
 
 
-def lessons() -> dict[str, str]:
-    """The title of each of the course's lessons, by the name of its notebook."""
-    return {name: title for course in _courses() for name, title in course.LESSONS.items()}
-
-
-def title(lesson: str) -> str:
-    """Such as "03 Jump chains". A teacher's own lesson goes by its notebook's name."""
-    known = lessons().get(lesson)
-    return f"{lesson[:2]} {known}" if known else lesson
-
-
 def everything() -> dict[str, Exercise]:
     """Every exercise by name, extras too: the course's, then those that a teacher added."""
     return {name: found for name, found in _built_in().items() if name not in _added} | _added

@@ -1,18 +1,18 @@
-"""Which lesson is meant by a file's name, or by a word on the command line."""
+"""Which lesson a learner's file is a copy of."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from functools import cache
-from pathlib import PurePath
 
 from kit.tutor import catalog
+from kit.tutor.lessons import of_the_course
 
 HOUSE_RULES = "12_house_rules"  # There, a function with a rule's name is meant to differ from the rule.
 
 
 def known() -> tuple[str, ...]:
     """The course's lessons, then a teacher's own."""
-    return tuple(dict.fromkeys([*catalog.lessons(), *(exercise.lesson for exercise in catalog.added())]))
+    return tuple(dict.fromkeys([*of_the_course(), *(exercise.lesson for exercise in catalog.added())]))
 
 
 def pattern() -> re.Pattern[str]:
@@ -24,16 +24,6 @@ def lesson_in(name: str) -> str | None:
     """The lesson that a file is named after: "03_jump_chains" for "Zofia 03 Jump Chains (1).ipynb"."""
     match = pattern().search(name)
     return known()[match.lastindex - 1] if match and match.lastindex else None
-
-
-def meant_by(word: str, lessons: Iterable[str]) -> list[str]:
-    """Those of the lessons that a word stands for: 3, 03, jump_chains, 03_jump_chains or a path to it."""
-    stem = PurePath(word.strip()).stem
-    return [
-        lesson
-        for lesson in lessons
-        if stem == lesson or (lesson[:2].isdigit() and (stem == lesson[3:] or stem.zfill(2) == lesson[:2]))
-    ]
 
 
 def answers_among(functions: Collection[str], file_name: str) -> set[str]:

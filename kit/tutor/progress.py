@@ -8,7 +8,7 @@ from urllib.parse import quote
 from kit import games, templating
 from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.tutor import catalog, checker, loader
+from kit.tutor import catalog, checker, lessons, loader
 from kit.tutor.exercise import Function
 from kit.tutor.saved_work import files, isolation, kernel
 from kit.tutor.saved_work.answers import is_answer
@@ -97,7 +97,7 @@ class Progress(dict[str, str]):
             headline=self._headline(),
             following=self._next(),
             is_blind=self._is_blind,
-            lessons=[(catalog.title(lesson), statuses) for lesson, statuses in self._lessons()],
+            lessons=[(lessons.title(lesson), statuses) for lesson, statuses in self._lessons()],
             links={
                 name: quote(file, errors="replace")
                 for name, file in self.files.items()

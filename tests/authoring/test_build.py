@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from kit.cli import main
+from kit.tutor import catalog
 
 EXERCISE = '''\
 def double(number):
@@ -148,3 +149,70 @@ def test_a_solution_that_raises_is_left_as_it_was(lesson):
     assert result.exit_code == 1
     assert "ZeroDivisionError" in result.output
     assert solution.read_bytes() == before
+
+
+def in_bounds_with(*answer, head="def in_bounds(cell):"):
+    return "\n".join([head, '    """Words."""', "    ### BEGIN SOLUTION", *answer, "    ### END SOLUTION"])
+
+
+@pytest.fixture
+def board_lesson(lesson, monkeypatch):
+    """Lesson 01, in a course that has no exercise but in_bounds."""
+    monkeypatch.setattr(catalog, "everything", {"in_bounds": catalog.find("in_bounds")}.copy)
+    return lambda *cells: lesson(*cells, name="01_board")
+
+
+def test_an_empty_answer_is_written_from_the_exercises_solution(board_lesson):
+    solution = board_lesson(in_bounds_with())
+    assert build("--check").exit_code == 1
+    assert build().exit_code == 0
+    namespace = {"ROWS": 4, "COLS": 5}
+    exec(nbformat.read(solution, as_version=4).cells[0].source, namespace)
+    assert [namespace["in_bounds"](cell) for cell in [(3, 4), (4, 3)]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        (in_bounds_with("    return True"), "in_bounds differs from its solution"),
+        (in_bounds_with("    pass", head="def in_bounds(tile):"), "in_bounds differs from its solution"),
+        (in_bounds_with(head="def inside(cell):"), "asks for inside, but"),
+        ("print(1)", "no cell in which learners write in_bounds"),
+    ],
+)
+def test_an_answer_that_is_out_of_step_is_named_and_left_as_it_is(board_lesson, cell, words):
+    solution = board_lesson(cell)
+    before = solution.read_bytes()
+    result = build()
+    assert result.exit_code == 1 and words in result.output
+    assert solution.read_bytes() == before
+
+
+def test_the_parts_reach_the_copy_the_table_and_the_guide_but_the_notes_no_learner(notebooks, lesson):
+    for folder in "kit/course", "docs":
+        (notebooks.parent / folder).mkdir(parents=True)
+    notes = "For the teacher:\n\n- double a number\n- wait\n\n**Expect:** a secret."
+    lesson(
+        new_markdown_cell("# 01 · Sample", id="title"),
+        new_markdown_cell("## Part 1 · Twice\n\nWords.", id="one"),
+        new_code_cell("import kit", id="import", metadata={"tags": ["setup"]}),
+        new_code_cell(EXERCISE, id="double"),
+        new_markdown_cell(notes, id="notes", metadata={"tags": ["teacher"]}),
+        new_markdown_cell("## Part 2 · Again\n\nThis part builds on your own work: `double`.", id="two"),
+        new_markdown_cell("## Stretch: more", id="stretch"),
+        new_code_cell(EXERCISE.replace("double", "triple"), id="triple"),
+    )
+    assert build().exit_code == 0
+    [row] = json.loads((notebooks.parent / "kit/course/lessons.json").read_bytes())
+    first, second = row["parts"]
+    assert (row["title"], first["id"], first["title"], first["setup"]) == ("Sample", "1.1", "Twice", "import")
+    assert (first["cells"], first["steps"]) == (["one", "import", "double"], ["double"])
+    assert (first["skills"], first["notes"]) == (["double a number", "wait"], "**Expect:** a secret.")
+    assert (second["id"], second["builds_on"], second["stretch"]) == ("1.2", ["double"], ["triple"])
+    assert "**Expect:** a secret." in (notebooks.parent / "docs/lessons.md").read_text(encoding="utf-8")
+    copy = (notebooks / "01_sample.ipynb").read_text(encoding="utf-8")
+    assert "secret" not in copy
+    assert [part["cells"] for part in json.loads(copy)["metadata"]["kit"]["parts"]] == [
+        first["cells"],
+        second["cells"],
+    ]

@@ -7,11 +7,11 @@ from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
 from jupyterlab_server import translations_handler
 
-from kit.authoring import lessons
+from kit.authoring import lesson_files
 from kit.authoring.start import open_lab
 from kit.cli import main
 
-SHIPPED = lessons.shipped_folder()
+SHIPPED = lesson_files.shipped_folder()
 
 
 @pytest.fixture(autouse=True)

@@ -18,11 +18,11 @@ from browser.person import LAPTOP
 from browser.servers import PATIENCE
 from playwright.sync_api import expect
 
-from kit.authoring import lessons
+from kit.authoring import lesson_files
 from kit.authoring.site import serve
 from kit.tutor import catalog
 
-SOLUTIONS = lessons.shipped_folder() / "solutions"
+SOLUTIONS = lesson_files.shipped_folder() / "solutions"
 
 
 def use_npms_registry():

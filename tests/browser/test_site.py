@@ -18,7 +18,7 @@ from browser.sites import SOLUTIONS, Tab
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
-from kit.authoring import build, lessons
+from kit.authoring import handout, lesson_files
 from kit.cli import main
 from kit.flower.display.table import middle
 
@@ -53,7 +53,7 @@ def host(chromium, tmp_path_factory):
     (own / "ours.py").write_text(EXERCISES, encoding="utf-8")
     source = "def double(number):\n    ### BEGIN SOLUTION\n    return 2 * number\n    ### END SOLUTION"
     cell = {"cell_type": "code", "id": "a", "metadata": {}, "source": source, "outputs": []}
-    lessons.write(own / "doubles.ipynb", lessons.as_text([cell]))
+    lesson_files.write(own / "doubles.ipynb", lesson_files.as_text([cell]))
     sites.use_npms_registry()
     publish(folder / "class 8b", "--exercises", own / "ours.py")
     with sites.Host(folder) as host:
@@ -96,7 +96,7 @@ def test_from_the_link_to_full_marks_with_the_tab_closed_and_the_network_gone_in
     tab.person.click(tab.page.get_by_role("heading", name="Jump chains"))
     expect(tab.page.locator("#kit-loading")).to_be_visible()
     tab.wait_until_ready()
-    solved = build.handout(SOLUTIONS / "03_jump_chains.ipynb")
+    solved = handout.worked_cells(SOLUTIONS / "03_jump_chains.ipynb")
     for index, (cell, source) in enumerate(zip(solved, tab.sources(), strict=True)):
         if cell["cell_type"] == "code" and cell["source"] != source:
             tab.type_into(index, re.sub(r" *### \w+ SOLUTION\n?", "", cell["source"]))
@@ -293,7 +293,7 @@ def test_the_next_learner_starts_clean_and_the_last_ones_work_stays(host, comput
     tab.page.keyboard.press("Escape")
     expect(tab.page.locator("#main")).to_have_count(0)
     tab.push("I am new here")
-    unsolved = lessons.read(SOLUTIONS.parent / "01_board.ipynb")["cells"]
+    unsolved = lesson_files.read(SOLUTIONS.parent / "01_board.ipynb")["cells"]
     assert tab.wait_for_notebook().sources() == [cell["source"] for cell in unsolved]
     tab.push("Switch learner")
     tab.push("Zofia Żak")
@@ -318,8 +318,11 @@ def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer
     tab.wait_for_notebook().save()  # Only looked at.
     tab.page.goto("about:blank")
 
-    news, handout = {"cell_type": "markdown", "id": "news", "metadata": {}, "source": "News"}, build.handout
-    monkeypatch.setattr(build, "handout", lambda solution: [*handout(solution), news])
+    news, cells = (
+        {"cell_type": "markdown", "id": "news", "metadata": {}, "source": "News"},
+        handout.worked_cells,
+    )
+    monkeypatch.setattr(handout, "worked_cells", lambda *chosen: [*cells(*chosen), news])
     (folder / "CNAME").touch()
     publish(folder, "--lesson", "1,movement")
     assert (folder / "CNAME").exists()

@@ -14,7 +14,7 @@ from classroom.builders import (
     zipped,
 )
 
-from kit.authoring.lessons import shipped_folder
+from kit.authoring.lesson_files import shipped_folder
 from kit.classroom.reports.tables import write_results
 from kit.classroom.results import Mark, Result
 from kit.classroom.run.checker import vetted_picture

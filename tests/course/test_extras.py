@@ -4,14 +4,14 @@ import pytest
 
 import kit
 from kit import banana, flower
-from kit.tutor import catalog
+from kit.tutor import catalog, lessons
 
 EXTRAS = {name: exercise for name, exercise in catalog.everything().items() if exercise.extra}
 each_extra = pytest.mark.parametrize("name", EXTRAS)
 
 
 def test_extras_are_in_every_lesson_and_in_no_total():
-    assert {exercise.lesson for exercise in EXTRAS.values()} == set(catalog.lessons())
+    assert {exercise.lesson for exercise in EXTRAS.values()} == set(lessons.of_the_course())
     assert len(catalog.exercises()) == 37
 
 

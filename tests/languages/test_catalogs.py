@@ -12,10 +12,12 @@ import pytest
 from babel.messages import Catalog
 
 from kit import language, prose
-from kit.authoring import build, catalogs, lessons
+from kit.authoring import build, catalogs, handout, lesson_files
+from kit.authoring.outline import outline
+from kit.tutor import lessons
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = [*lessons.lessons_in(ROOT / "notebooks" / "solutions"), ROOT / "binder" / "games.ipynb"]
+NOTEBOOKS = [*lesson_files.lessons_in(ROOT / "notebooks" / "solutions"), ROOT / "binder" / "games.ipynb"]
 DICTIONARIES = {"pl": "pl_PL", "cs": "cs_CZ"}
 each_language = pytest.mark.parametrize("code", language.known()[1:])
 english = cache(lambda: catalogs.templates(ROOT))
@@ -51,6 +53,8 @@ def test_the_compiled_catalogs_and_the_translated_pages_are_current(code):
         if path.suffix == ".md":
             assert path.read_text(encoding="utf-8") == content.decode(), "run `kit build --catalogs`"
     with language.speaking(code):
+        guide = (ROOT / "docs" / code / build.GUIDE).read_text(encoding="utf-8")
+        assert guide == build.guide(ROOT / "notebooks"), "run `kit build --catalogs`"
         for domain in english():
             for entry in list(catalogs.read(code, domain))[1:]:
                 compiled = language.translations(domain)
@@ -99,8 +103,8 @@ def skeleton(source):
 @pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 def test_a_lesson_has_the_same_code_in_every_language(code, path):
     with language.speaking(code):
-        translated = build.handout(path)
-    for ours, theirs in zip(build.handout(path), translated, strict=True):
+        translated = handout.worked_cells(path)
+    for ours, theirs in zip(handout.worked_cells(path), translated, strict=True):
         if ours["cell_type"] == "code":
             texts = {"\n".join(text.split()) for text in said_in(ours["source"])}
             for (kind, values), other in zip(
@@ -112,7 +116,17 @@ def test_a_lesson_has_the_same_code_in_every_language(code, path):
                     and any(t in "\n".join(str(values[0]).split()) for t in texts)
                 )
                 assert kind == other[0] and (is_prose or values == other[1]), theirs["source"]
-            assert ours["source"].count(build.BEGIN) == theirs["source"].count(build.BEGIN)
+            assert ours["source"].count(lesson_files.BEGIN) == theirs["source"].count(lesson_files.BEGIN)
+
+
+@each_language
+def test_a_lesson_has_one_title_and_each_part_keeps_its_skills(code):
+    with language.speaking(code):
+        for path in NOTEBOOKS[:-1]:
+            translated = outline(path, language.translations("lessons").gettext)
+            assert lessons.title(path.stem) == f"{path.stem[:2]} {translated.title}"
+            for ours, theirs in zip(lessons.parts_of(path.stem), translated.parts, strict=True):
+                assert theirs.title not in ("", ours.title) and len(theirs.skills) == len(ours.skills)
 
 
 def said_in(source):

@@ -3,11 +3,11 @@
 import hashlib
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kit.authoring import build, lessons
+from kit.authoring import handout, lesson_files, outline
 from kit.authoring.errors import SiteError
 from kit.language import _
 from kit.tutor import catalog
@@ -26,12 +26,12 @@ class Page:
     teaser: str
 
     @classmethod
-    def of(cls, solution: Path) -> "Page":
-        notebook = json.loads(build.learner_copy(solution))
+    def of(cls, solution: Path, part_ids: Collection[str] = ()) -> "Page":
+        notebook = json.loads(handout.learner_copy(solution, part_ids))
         sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-        edition = hashlib.sha256("\0".join(filter(str.strip, sources)).encode()).hexdigest()[
-            :16
-        ]  # As in static/work.js.
+        # static/work.js works out the same hash, to see whether anything has been typed.
+        typed = "\0".join(filter(str.strip, sources))
+        edition = hashlib.sha256(typed.encode()).hexdigest()[:16]
         notebook["metadata"]["kit"]["edition"] = edition
         is_text = bool(sources) and notebook["cells"][0]["cell_type"] == "markdown"
         top = re.match(r"#+ (?:\d+ · )?(.+)\s*((?:.+\n?)*)", sources[0]) if is_text else None
@@ -40,14 +40,14 @@ class Page:
 
 
 def games_page() -> Page:
-    return Page.of(lessons.shipped_folder().parent / "binder" / GAMES)
+    return Page.of(lesson_files.shipped_folder().parent / "binder" / GAMES)
 
 
 def chosen_lessons(
     names: Sequence[str], exercise_files: Sequence[Path], say: Callable[[str], None]
 ) -> list[Page]:
     """The lessons in order. A teacher's own is the notebook, beside their file, that its exercises name."""
-    course = lessons.lessons_in(lessons.shipped_folder() / "solutions")
+    course = lesson_files.lessons_in(lesson_files.shipped_folder() / "solutions")
     paths = {path.stem: path for path in course}
     for file in exercise_files:
         for lesson in sorted(_lessons_named_in(file)):
@@ -55,7 +55,7 @@ def chosen_lessons(
                 paths[lesson] = own
             elif lesson not in paths:
                 say(_("There is no {file}, so its exercises get checks but no lesson.", file=own))
-    return [Page.of(path) for path in lessons.choose(list(paths.values()), names)]
+    return [Page.of(path, parts) for path, parts in outline.choose(paths.values(), names).items()]
 
 
 def _lessons_named_in(file: Path) -> set[str]:

@@ -7,7 +7,8 @@ from contextlib import suppress
 
 from kit import language
 from kit.classroom.collect.files import Folder, Node
-from kit.tutor import catalog, lesson_names
+from kit.tutor import lesson_names
+from kit.tutor.lessons import of_the_course
 
 EXTENSIONS = re.compile(r"(\.(ipynb|py)( ?\(\d+\))?)?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
 COPY_MARKS = re.compile(
@@ -31,7 +32,7 @@ _WORK = """
     zadanie zadania praca domowa cwiczenie lekcja lekcje rozwiazanie poprawione poprawka wersja
     moje stare nowe ukol ukoly domaci cviceni lekce reseni oprava opraveno verze nove prace
 """  # not text
-WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(catalog.lessons())), *_WORK.split()}
+WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(of_the_course())), *_WORK.split()}
 _NUMBERED = r"([ _.-]?\d{1,2}[ .]?[a-z]?|[ _-][a-z])"
 _GROUPS = "class(es|room)?|period|group|section|year|grade|klasa|grupa|trida|skupina"
 GROUP_NAME = re.compile(rf"({_GROUPS}){_NUMBERED}|\d{{1,2}}[ .]?[a-z]")

@@ -9,6 +9,7 @@ from pathlib import Path
 from kit import templating
 from kit.language import _
 from kit.tutor import catalog, checker
+from kit.tutor.lessons import title as lesson_title
 
 SIGNS = {"passed": "✓", "failed": "✗", "error": "!", "timeout": "∞", "unsolved": "\N{EN DASH}"}
 WORDS = {
@@ -24,7 +25,7 @@ def write(template: str, path: Path, **values: object) -> None:
     page = templating.environment().get_template(f"classroom/reports/templates/{template}")
     helpers = {"data_uri": data_uri, "description": _description, "unbreakable": _unbreakable}
     with path.open("w", encoding="utf-8", errors="replace") as file:
-        names = {"title": catalog.title, "summary_of": checker.summary_of}
+        names = {"title": lesson_title, "summary_of": checker.summary_of}
         file.writelines(page.generate(SIGNS=SIGNS, WORDS=WORDS, **names, **helpers, **values))
 
 

@@ -15,10 +15,12 @@ from kit.classroom.results import Result
 from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
 from kit.language import _
 from kit.tutor import lesson_names
+from kit.tutor.lessons import meant_by
 
 NAME = re.compile(r"student|lastname|firstname")
 LOGIN = re.compile(r"sis.(user|login).id")
 ASSIGNMENT = re.compile(r".*\(\d+\)")
+PART_ID = re.compile(r"\b\d\w*\.\d+\b")
 
 
 class CanvasGradebook(Roster):
@@ -108,12 +110,18 @@ class CanvasGradebook(Roster):
 
 
 def _is_about(title: str, lesson: str) -> bool:
-    """The titles "Jumps", "Jump chains" and "Lesson 3" are all about 03_jump_chains."""
+    """The titles "Jumps", "Jump chains" and "Lesson 3" are all about 03_jump_chains.
+
+    A part, such as 3.1, fits only a title with its id, and such a title fits no whole lesson.
+    """
     title = re.sub(r"\(\d+\)$", "", title)
+    parts_in_title = PART_ID.findall(title)
+    if parts_in_title or PART_ID.fullmatch(lesson):
+        return lesson in parts_in_title
     numbers = re.findall(r"(?:lesson|lekcja|lekce) ?(\d+)", title)
     stems = [{word.removesuffix("s") for word in names.words(text)} for text in (title, lesson)]
     return (
-        any(lesson_names.meant_by(word, [lesson]) for word in numbers)
+        any(meant_by(word, [lesson]) for word in numbers)
         or (bool(stems[0]) and stems[0] <= stems[1])
         or lesson_names.lesson_in(title) == lesson
     )

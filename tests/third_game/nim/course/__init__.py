@@ -1,1 +1,0 @@
-LESSONS = {"20_nim": "Nim"}

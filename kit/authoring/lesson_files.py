@@ -1,18 +1,18 @@
 """Where the lessons are, and how a lesson file is read and written."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from kit.authoring.errors import LessonError
 from kit.language import _
-from kit.tutor.lesson_names import meant_by
+from kit.tutor.lessons import LessonError
 from kit.tutor.saved_work.files import UnreadableNotebook, read_document, shipped_lessons
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
 PATTERN = "[0-9][0-9]_*.ipynb"
+KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}  # not text
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 
 def shipped_folder() -> Path:
@@ -28,22 +28,9 @@ def checkout_folder() -> Path | None:
     return next((folder for folder in folders if (folder / "solutions").is_dir()), None)
 
 
-def lessons_in(folder: Path, names: Sequence[str] = ()) -> list[Path]:
-    """The folder's lessons in course order: all, or those named."""
-    return choose(sorted(path for path in folder.iterdir() if path.match(PATTERN)), names)
-
-
-def choose(lessons: list[Path], names: Sequence[str]) -> list[Path]:
-    """Those named by number, name or path, as in ["3", "4,scoring"]. With no names, all."""
-    known, chosen = [path.stem for path in lessons], set()
-    for name in (word for words in names for word in words.split(",")):
-        if not (found := meant_by(name, known)):
-            message = _(
-                "There is no lesson {name!r}. The lessons are: {known}.", name=name, known=", ".join(known)
-            )
-            raise LessonError(message)
-        chosen.update(found)
-    return [path for path in lessons if path.stem in chosen or not names]
+def lessons_in(folder: Path) -> list[Path]:
+    """The folder's lessons, in course order."""
+    return sorted(path for path in folder.iterdir() if path.match(PATTERN))
 
 
 def read(path: Path) -> Notebook:
@@ -67,11 +54,7 @@ def as_text(cells: list[Cell], **metadata: object) -> str:
     notebook = {
         "cells": cells,
         "metadata": {
-            "kernelspec": {
-                "display_name": "Python 3 (ipykernel)",
-                "language": "python",
-                "name": "python3",
-            },  # not text
+            "kernelspec": KERNEL,
             "language_info": {"name": "python"},
             **metadata,
         },

@@ -1,0 +1,89 @@
+"""Make the learners' copy of a lesson from its worked solution."""
+
+import dataclasses
+from collections.abc import Collection
+from pathlib import Path
+
+from kit import prose
+from kit.authoring import lesson_files
+from kit.authoring.lesson_files import BEGIN, END, Cell
+from kit.authoring.outline import is_for_teachers, outline
+from kit.language import _, translations
+from kit.tutor.lessons import LessonError, Part
+
+FORMAT = 1
+UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
+KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
+
+
+def worked_cells(solution: Path, part_ids: Collection[str] = ()) -> list[Cell]:
+    """The cells that a class gets, unrun and translated, but still with their answers.
+
+    Given the ids of some parts, the others are left out, except for the cells that the chosen ones build on.
+    """
+    left_out = _cells_of_other_parts(outline(solution).parts, part_ids) if part_ids else set()
+    say = translations("lessons").gettext
+    return [
+        {**cleared(cell), "source": prose.in_cell(cell["cell_type"], cell["source"], say)}
+        for cell in lesson_files.read(solution)["cells"]
+        if not is_for_teachers(cell) and cell["id"] not in left_out
+    ]
+
+
+def _cells_of_other_parts(parts: list[Part], chosen: Collection[str]) -> set[str]:
+    others = {cell for part in parts if part.id not in chosen for cell in part.cells}
+    return others - {cell for part in parts if part.id in chosen for cell in part.builds_on}
+
+
+def learner_copy(solution: Path, part_ids: Collection[str] = ()) -> str:
+    """The text of the lesson, or of some of its parts, with its marked solutions taken out."""
+    cells = []
+    for number, cell in enumerate(worked_cells(solution, part_ids), 1):
+        try:
+            cells.append({**cell, "source": without_solutions(cell)})
+        except LessonError as error:
+            message = _("{file}, cell {n}: {error}", file=solution.name, n=number, error=error)
+            raise LessonError(message) from None
+    about: dict[str, object] = {"format": FORMAT, "lesson": solution.stem}
+    if parts := outline(solution, translations("lessons").gettext).parts:
+        about["parts"] = [_for_learners(part) for part in parts if not part_ids or part.id in part_ids]
+    return lesson_files.as_text(cells, kit=about)
+
+
+def _for_learners(part: Part) -> dict[str, object]:
+    return {
+        name: value for name, value in dataclasses.asdict(part).items() if name not in ("notes", "minutes")
+    }
+
+
+def cleared(cell: Cell) -> Cell:
+    """The cell as it was before it ran."""
+    metadata = {key: value for key, value in cell["metadata"].items() if key in KEPT_METADATA}
+    unrun: Cell = {"execution_count": None, "outputs": []} if cell["cell_type"] == "code" else {}
+    return {**cell, "metadata": metadata, **unrun}
+
+
+def without_solutions(cell: Cell) -> str:
+    """The cell's source with a stub in place of each marked part."""
+    kept, inside = [], False
+    for line in cell["source"].split("\n"):
+        if line.strip() == (due := END if inside else BEGIN):
+            if not inside:
+                kept.append(stub(cell, indent=line[: line.index(BEGIN)]))
+            inside = not inside
+        elif line.upper().replace("#", "").split() in (["BEGIN", "SOLUTION"], ["END", "SOLUTION"]):
+            # A marker that is misspelled or out of turn would hand out the answer.
+            raise LessonError(_("Found {line!r} where only {due!r} can stand.", line=line.strip(), due=due))
+        elif not inside:
+            kept.append(line)
+    if inside:
+        raise LessonError(_("{begin!r} has no {end!r} after it.", begin=BEGIN, end=END))
+    return "\n".join(kept)
+
+
+def stub(cell: Cell, indent: str) -> str:
+    if cell["cell_type"] != "code":
+        return _("*Double-click here and write your answer.*")
+    if not indent:  # Outside a function, a `raise` would stop Run All.
+        return "# " + _("Write your code here.")
+    return indent + UNWRITTEN

@@ -1,0 +1,141 @@
+"""The course's lessons and their parts, and which of them `--lesson` names.
+
+A solved notebook says what its lesson is made of. `kit build` copies that into the course's lessons.json.
+"""
+
+import json
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from importlib import resources
+from pathlib import PurePath
+
+from kit import games
+from kit.language import _, translations
+
+TABLE = "lessons.json"
+
+# The ids of the parts that are wanted of each lesson. No ids at all means the whole lesson.
+Choice = Mapping[str, Collection[str]]
+
+
+class LessonError(ValueError):
+    """A lesson that cannot be found, read or built. The `kit` command shows this without a traceback."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """What a class does in one period.
+
+    id         such as "3.1", for part 1 of lesson 03
+    cells      the ids of the cells that a learner gets, in order
+    setup      the id of the cell that is run first, so that the part can start in a fresh kernel
+    builds_on  the ids of the cells of earlier parts that must be run too
+    exercises  the functions to write that earn a mark
+    steps      those that earn none: small steps and extras
+    stretch    those under the heading "Stretch", for the quick
+    skills     what learners can do afterward, such as "build a set in a loop"
+    notes      for the teacher, in Markdown
+    minutes    an estimate of how long it takes
+    """
+
+    id: str
+    title: str
+    cells: list[str]
+    setup: str | None
+    builds_on: list[str]
+    exercises: list[str]
+    steps: list[str]
+    stretch: list[str]
+    skills: list[str]
+    notes: str
+    minutes: int
+
+    @property
+    def tasks(self) -> list[str]:
+        """Every function that learners write in this part."""
+        return self.exercises + self.steps + self.stretch
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A lesson has the name of its notebook, such as "03_jump_chains". A teacher's own may have no parts."""
+
+    name: str
+    title: str
+    parts: list[Part] = field(default_factory=list)
+
+
+@cache
+def of_the_course() -> dict[str, Lesson]:
+    """The lessons by name, in order, in English."""
+    found = {}
+    for course in dict.fromkeys(game.course for game in games.GAMES):
+        for row in json.loads((resources.files(course) / TABLE).read_bytes()):
+            found[row["name"]] = Lesson(row["name"], row["title"], [Part(**part) for part in row["parts"]])
+    return found
+
+
+def parts_of(name: str) -> list[Part]:
+    lesson = of_the_course().get(name)
+    return lesson.parts if lesson else []
+
+
+def title(name: str) -> str:
+    """Such as "03 Jump chains". A teacher's own lesson goes by its notebook's name."""
+    if name not in of_the_course():
+        return name
+    return f"{name.partition('_')[0]} {translations().gettext(of_the_course()[name].title)}"
+
+
+def number_of(name: str) -> str:
+    """The lesson 03_jump_chains has the number "3". One that begins with no digit goes by its name."""
+    if not name[:1].isdigit():
+        return name
+    return re.sub(r"^0(?=\d)", "", name.partition("_")[0])
+
+
+def meant_by(word: str, names: Iterable[str]) -> list[str]:
+    """Those of the lessons that a word stands for: 3, 03, jump_chains, 03_jump_chains or a path to it."""
+    word = re.sub(r"(?i)\.ipynb$", "", PurePath(word.strip()).name)
+    return [name for name in names if word in _spellings(name)]
+
+
+def _spellings(name: str) -> set[str]:
+    if not name[:1].isdigit():
+        return {name}
+    digits, _underscore, words = name.partition("_")
+    return {name, number_of(name), digits, words} - {""}
+
+
+def choose(
+    given: Collection[str], names: Collection[str], parts_in: Callable[[str], list[Part]] = parts_of
+) -> Choice:
+    """The lessons and parts that options such as ["3.1", "4,scoring"] name. With no options, all lessons."""
+    if not given:
+        return dict.fromkeys(names, ())
+    whole: set[str] = set()
+    parts: dict[str, set[str]] = {}
+    for word in ",".join(given).split(","):
+        lesson_word, _dot, part_number = word.strip().rpartition(".")
+        if named := meant_by(word, names):
+            whole.update(named)
+        elif named := meant_by(lesson_word, names):
+            # A teacher's own lesson may have the same number as one of the course's.
+            name = next(filter(parts_in, named), named[0])
+            parts.setdefault(name, set()).add(_part_id(name, part_number, parts_in(name)))
+        else:
+            message = _("There is no lesson {name!r}. The lessons are: {known}.")
+            raise LessonError(message.format(name=word, known=", ".join(names)))
+    return {name: () if name in whole else sorted(parts[name]) for name in names if name in {*whole, *parts}}
+
+
+def _part_id(lesson: str, number: str, parts: list[Part]) -> str:
+    wanted, known = f"{number_of(lesson)}.{number}", [part.id for part in parts]
+    if not known:
+        raise LessonError(_("The kit knows no parts of {lesson}. Name the whole lesson.", lesson=lesson))
+    if wanted not in known:
+        message = _("There is no part {part}. The parts of {lesson} are: {known}.")
+        raise LessonError(message.format(part=wanted, lesson=lesson, known=", ".join(known)))
+    return wanted
