@@ -2,41 +2,29 @@
 
 from typing import Any, TypeVar
 
-from kit.showing import as_text
-
 E = TypeVar("E", bound=Exception)
 
 
-class Refusal:
-    """Why a game says no, as data. Each game has its own kind, and registers the sentences for it."""
-
-    def __init__(self, reason: str, rule: str | None = None, /, **facts: Any) -> None:
-        self.reason, self.rule, self.facts = reason, rule, facts
-
-    def __str__(self) -> str:
-        """The sentence, and the number that the rule has in docs/rules.md."""
-        return f"{as_text(self).removesuffix('.')} ({self.rule})." if self.rule else as_text(self)
-
-    def __repr__(self) -> str:
-        return repr(str(self))
-
-
 class IllegalAction(ValueError):
-    """An action that the rules forbid. The message names the rule."""
+    """An action that the rules forbid. The `facts` fill in the sentence's {placeholders}.
 
-    @property
-    def refusal(self) -> Refusal | None:
-        return self.args[0] if self.args and isinstance(self.args[0], Refusal) else None
+    plain  the sentence for a player, who has no numbered rules to look in
+    rule   the number in docs/rules.md, such as "F7", with which the whole message ends
+    """
 
-    @property
-    def rule(self) -> str | None:
-        """The rule's number, such as "F7"."""
-        return self.refusal.rule if self.refusal else None
+    def __init__(self, sentence: str = "", rule: str | None = None, **facts: object) -> None:
+        self.plain = sentence.format(**facts) if facts else sentence
+        self.rule = rule
+        super().__init__(_citing(self.plain, rule) if rule else self.plain)
 
-    @property
-    def plain(self) -> str:
-        """The message for a player, who has no numbered rules to look in."""
-        return as_text(self.refusal) if self.refusal else str(self)
+
+def impossible(sentence: str, rule: str, **facts: object) -> ValueError:
+    """The error for a position that no game could reach, with the number of the rule that it breaks."""
+    return ValueError(_citing(sentence.format(**facts), rule))
+
+
+def _citing(sentence: str, rule: str) -> str:
+    return f"{sentence.removesuffix('.')} ({rule})."
 
 
 class RuleFault(Exception):
@@ -58,5 +46,7 @@ class RuleFault(Exception):
 
 def plainly(error: E) -> E:
     """The error, which IPython will show as one line."""
-    vars(error)["_render_traceback_"] = [f"{type(error).__name__}: {error}"].copy
+    lines = [f"{type(error).__name__}: {error}"]
+    # IPython calls this for the lines to show. A lambda would keep the error from being pickled.
+    vars(error)["_render_traceback_"] = lines.copy
     return error

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from random import Random
 
-from kit.banana.refusals import Refusal
 from kit.banana.rules import COLORS, FACES, THINGS, TRUE_COLOR, Card, flip
+from kit.errors import impossible
 from kit.language import _, pgettext
 
 PILES = 8
@@ -27,23 +27,28 @@ def deal_box(rng: Random) -> tuple[tuple[Cards, ...], Cards]:
 def as_card(value: object) -> Card:
     """A color and a thing as a Card, whether or not the box holds it."""
     if not isinstance(value, tuple | list) or len(value) != 2:
-        raise ValueError(Refusal("not-a-card", value=value))
+        raise ValueError(
+            _("{value!r} is not a card. A card is a color and a thing: ('red', 'banana').", value=value)
+        )
     color, thing = value
     if color not in list(COLORS):
-        raise ValueError(Refusal("not-a-color", "B1", value=color, choices=", ".join(COLORS)))
+        sentence = _("{value!r} is not one of the colors: {choices}.")
+        raise impossible(sentence, "B1", value=color, choices=", ".join(COLORS))
     if thing not in list(THINGS):
-        raise ValueError(Refusal("not-a-thing", "B1", value=thing, choices=", ".join(THINGS)))
+        sentence = _("{value!r} is not one of the things: {choices}.")
+        raise impossible(sentence, "B1", value=thing, choices=", ".join(THINGS))
     return Card(color, thing)
 
 
 def as_stack(values: Iterable[object]) -> Cards:
     """Cards that could come from the box."""
     if not isinstance(values, Iterable):
-        raise ValueError(Refusal("not-cards", value=values))
+        raise ValueError(_("{value!r} is not a list of cards.", value=values))
     cards = tuple(as_card(value) for value in values)
     for color, thing in cards:
         if TRUE_COLOR[thing] == color:
-            raise ValueError(Refusal("true-color", "B2", card=(color, thing)))
+            sentence = _("There is no card {card!r}: no card shows a thing in its true color.")
+            raise impossible(sentence, "B2", card=(color, thing))
     return cards
 
 

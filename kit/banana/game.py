@@ -11,17 +11,16 @@ from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.cards import PILES, TASK_CARDS, Cards, as_stack, deal_box
 from kit.banana.contracts import RULEBOOK
 from kit.banana.judging import Judging, Verdict, judge
-from kit.banana.refusals import Refusal
 from kit.banana.rules import MAX_TOKENS, Card
-from kit.errors import IllegalAction
+from kit.errors import IllegalAction, impossible
+from kit.language import _
 from kit.learner_code.rulebook import Rules, Using
-from kit.showing import Shown
 
 PLAYERS = range(2, 6)
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Game(Shown):
+class Game:
     """Piles and the task stack are sequences of cards, top first. Each round takes two tasks."""
 
     piles: tuple[Cards, ...]
@@ -46,9 +45,10 @@ class Game(Shown):
     ) -> None:
         stacks, tasks = tuple(as_stack(pile) for pile in piles), as_stack(task_stack)
         if not 1 <= len(stacks) <= PILES:
-            raise ValueError(Refusal("pile-count", "B4", number=len(stacks)))
+            raise impossible(_("A table has 1 to 8 piles, not {number}."), "B4", number=len(stacks))
         if len(tasks) not in range(2, TASK_CARDS + 1, 2):
-            raise ValueError(Refusal("task-count", "B6", number=len(tasks)))
+            sentence = _("The task stack needs two cards a round, for 1 to 8 rounds. This one has {number}.")
+            raise impossible(sentence, "B6", number=len(tasks))
         self._set_up(stacks, tasks, players, start_tokens, using)
 
     @classmethod
@@ -64,9 +64,9 @@ class Game(Shown):
         self, piles: tuple[Cards, ...], tasks: Cards, players: int, tokens: int, using: Using
     ) -> None:
         if not _is_in(players, PLAYERS):
-            raise ValueError(Refusal("player-count", value=players))
+            raise ValueError(_("Blue Banana is for 2 to 5 players, not {value!r}.", value=players))
         if not _is_in(tokens, range(MAX_TOKENS + 1)):
-            raise ValueError(Refusal("token-count", "B13", value=tokens))
+            raise impossible(_("A player holds 0 to 5 tokens, not {value!r}."), "B13", value=tokens)
         vars(self).update(
             piles=piles,
             task_stack=tasks,
@@ -115,7 +115,7 @@ class Game(Shown):
     def apply(self, action: Action) -> Game:
         """The game after an action. Raises IllegalAction, which names the rule."""
         if self.phase == "over":
-            raise IllegalAction(Refusal("game-over", "B14"))
+            raise IllegalAction(_("The game is over."), "B14")
         match action:
             case Grab(player, pile):
                 return self._grab(player, pile)
@@ -123,30 +123,37 @@ class Game(Shown):
                 return self._take_banana(player)
             case Reveal():
                 return self._reveal()
-        raise IllegalAction(Refusal("not-an-action", value=action))
+        sentence = _("{value!r} is not Reveal(), Grab(player, pile) or TakeBanana(player).")
+        raise IllegalAction(sentence, value=action)
 
     def with_rules(self, using: Using) -> Game:
         """The same position, played on by other rules."""
-        return self._but(rules=RULEBOOK.plug(using))
+        return self._changed(rules=RULEBOOK.plug(using))
 
     def _reveal(self) -> Game:
         if self.tasks:
-            raise IllegalAction(Refusal("race-is-on", "B8"))
-        return self._but(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
+            sentence = _("The race is on. New tasks come after somebody takes the blue banana.")
+            raise IllegalAction(sentence, "B8")
+        return self._changed(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
 
     def _grab(self, player: int, pile: int) -> Game:
-        self._require_racing(player, "early-grab", "B7")
+        if not self.tasks:
+            raise IllegalAction(_("Nobody may grab a card before the tasks are revealed."), "B7")
+        self._check_player(player)
         if not _is_in(pile, range(len(self.piles))):
-            raise IllegalAction(Refusal("no-such-pile", "B4", value=pile, last=len(self.piles) - 1))
+            sentence = _("There is no pile {value!r}. The piles are 0 to {last}.")
+            raise IllegalAction(sentence, "B4", value=pile, last=len(self.piles) - 1)
         if not self.piles[pile]:
-            raise IllegalAction(Refusal("empty-pile", "B7", pile=pile))
+            raise IllegalAction(_("Pile {pile} is empty."), "B7", pile=pile)
         piles, grabs = list(self.piles), list(self.grabs)
         grabs[player] += piles[pile][:1]
         piles[pile] = piles[pile][1:]
-        return self._but(piles=tuple(piles), grabs=tuple(grabs))
+        return self._changed(piles=tuple(piles), grabs=tuple(grabs))
 
     def _take_banana(self, player: int) -> Game:
-        self._require_racing(player, "early-banana", "B8")
+        if not self.tasks:
+            raise IllegalAction(_("Nobody may take the blue banana before the tasks are revealed."), "B8")
+        self._check_player(player)
         judging = judge(
             self.rules,
             player,
@@ -156,7 +163,7 @@ class Game(Shown):
             held=self.cards,
             old_tokens=self.tokens,
         )
-        return self._but(
+        return self._changed(
             tasks=(),
             grabs=((),) * self.players,
             cards=judging.cards,
@@ -165,17 +172,26 @@ class Game(Shown):
             judging=judging,
         )
 
-    def _require_racing(self, player: int, reason: str, rule: str) -> None:
-        if not self.tasks:
-            raise IllegalAction(Refusal(reason, rule))
+    def _check_player(self, player: int) -> None:
         if not _is_in(player, range(self.players)):
-            raise IllegalAction(Refusal("no-such-player", value=player, last=self.players - 1))
+            sentence = _("There is no player {value!r}. The players are 0 to {last}.")
+            raise IllegalAction(sentence, value=player, last=self.players - 1)
 
-    def _but(self, **changes: Any) -> Game:
+    def _changed(self, **changes: Any) -> Game:
         """A copy with changes, not validated again: a learner's rules may lead anywhere."""
         game = object.__new__(type(self))
         vars(game).update(vars(self), **changes)
         return game
+
+    def __repr__(self) -> str:
+        from kit.banana.messages import game_text  # The words and the art load only when somebody looks.
+
+        return game_text(self)
+
+    def _repr_html_(self) -> str:
+        from kit.banana.display.table import game_picture
+
+        return game_picture(self).html
 
 
 def _is_in(number: Any, allowed: range) -> bool:

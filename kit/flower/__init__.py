@@ -2,9 +2,7 @@
 
 import lazy_loader
 
-from kit.flower import refusal_messages  # noqa: F401 (gives refusals their words)
 from kit.flower.contracts import RULEBOOK
-from kit.flower.display import states  # noqa: F401 (gives states their text and picture)
 
 # The public names are in __init__.pyi. Each is imported on first use, so the engine needs no widgets.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,21 +1,27 @@
-"""The four things that a Tactic Flower player can do."""
+"""The four things that a Tactic Flower player can do, and why the rules may refuse one."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 from kit.errors import IllegalAction
 from kit.flower.contracts import tidy_cell
-from kit.flower.refusals import Refusal
-from kit.flower.rules import Cell
+from kit.flower.rules import Cell, in_bounds, jump_targets, place_targets, step_targets
+from kit.language import _, ngettext
 from kit.learner_code.forms import WrongShape, literal
+from kit.learner_code.rulebook import Rules
+
+# The rules that say where an insect can go.
+MOVING = ("step_targets", "jump_targets")
 
 
 def as_cell(value: Any) -> Cell:
     try:
         return tidy_cell(value)
     except WrongShape:
-        raise IllegalAction(Refusal("not-a-cell", "F1", value=value)) from None
+        sentence = _("{value!r} is not a cell. A cell is (row, col), such as (0, 2).")
+        raise IllegalAction(sentence, "F1", value=value) from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,12 +56,14 @@ class Withdraw:
         try:
             object.__setattr__(self, "cells", frozenset(map(as_cell, cells)))
         except (TypeError, IllegalAction):
-            raise IllegalAction(Refusal("not-cells", "F9", value=cells)) from None
+            sentence = _("{value!r} is not a collection of cells, as in Withdraw([(0, 2), (1, 2)]).")
+            raise IllegalAction(sentence, "F9", value=cells) from None
 
-    @classmethod
-    def unchecked(cls, cells: frozenset[Cell]) -> "Withdraw":
-        """`Withdraw(cells)` for cells that come from the board."""
-        action = object.__new__(cls)
+    @staticmethod
+    @cache
+    def unchecked(cells: frozenset[Cell]) -> "Withdraw":
+        """`Withdraw(cells)` for cells that come from the board, quickly enough to list at every turn."""
+        action = object.__new__(Withdraw)
         object.__setattr__(action, "cells", cells)
         return action
 
@@ -69,3 +77,71 @@ class Pass:
 
 
 Action = Place | Move | Withdraw | Pass
+
+
+def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
+    if not in_bounds(cell):
+        return IllegalAction(_("The cell {cell} is off the board."), "F1", cell=cell)
+    theirs = rules.changed("place_targets")
+    if not theirs:
+        return IllegalAction(_("The tile {cell} is taken: an insect needs a free tile."), "F6", cell=cell)
+    if cell in place_targets(occupied):
+        return IllegalAction(_usually_allowed(theirs), "F6")
+    sentence = ngettext(
+        "With your {names}, an insect can't land on {cell}.",
+        "With your functions {names}, an insect can't land on {cell}.",
+        len(theirs),
+        names=", ".join(theirs),
+        cell=cell,
+    )
+    return IllegalAction(sentence, "F6")
+
+
+def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
+    """The usual reasons may be untrue of a learner's rules, so those are only said to forbid the move."""
+    if not in_bounds(end):
+        return IllegalAction(_("The cell {cell} is off the board."), "F1", cell=end)
+    if theirs := rules.changed(*MOVING):
+        if end in step_targets(start, occupied) | jump_targets(start, occupied):
+            return IllegalAction(_usually_allowed(theirs), "F7")
+        sentence = ngettext(
+            "With your {names}, the insect on {start} can't go to {end}.",
+            "With your functions {names}, the insect on {start} can't go to {end}.",
+            len(theirs),
+            names=", ".join(theirs),
+            start=start,
+            end=end,
+        )
+        return IllegalAction(sentence, "F7")
+    if start == end:
+        return IllegalAction(_("A move must end on another tile than it started on."), "F8")
+    if end in occupied:
+        return IllegalAction(_("The tile {cell} is taken: an insect needs a free tile."), "F7", cell=end)
+    if abs(start[0] - end[0]) == abs(start[1] - end[1]) == 1:
+        return IllegalAction(_("Insects never move diagonally."), "F7")
+    sentence = _("No single step and no chain of jumps leads from {start} to {end}.", start=start, end=end)
+    return IllegalAction(sentence, "F7")
+
+
+def why_no_withdrawal(cells: frozenset[Cell], mine: frozenset[Cell]) -> IllegalAction:
+    if not mine or not cells:
+        return IllegalAction(_("Withdrawing needs at least one insect from the board."), "F10")
+    if cells <= mine:
+        return IllegalAction(_("A player withdraws all their insects at once."), "F10")
+    return IllegalAction(_("You can withdraw only your own insects."), "F9")
+
+
+def why_no_pass(rules: Rules) -> IllegalAction:
+    if rules.changed("next_turn"):
+        sentence = _("You can pass only when you have already acted in this turn and have an action left.")
+        return IllegalAction(sentence, "F11")
+    return IllegalAction(_("A player may pass only after the first of two actions."), "F11")
+
+
+def _usually_allowed(functions: tuple[str, ...]) -> str:
+    return ngettext(
+        "The usual rules allow this, but your {names} does not.",
+        "The usual rules allow this, but with your functions {names} it is not allowed.",
+        len(functions),
+        names=", ".join(functions),
+    )

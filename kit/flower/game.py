@@ -3,21 +3,32 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, combinations
+from itertools import combinations
 from types import MappingProxyType
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from kit.errors import IllegalAction, RuleFault
-from kit.flower import layouts, refusals, rule_cache
-from kit.flower.actions import Action, Move, Pass, Place, Withdraw
+from kit.errors import IllegalAction, RuleFault, impossible
+from kit.flower import layouts
+from kit.flower.actions import (
+    Action,
+    Move,
+    Pass,
+    Place,
+    Withdraw,
+    why_no_move,
+    why_no_pass,
+    why_no_placing,
+    why_no_withdrawal,
+)
 from kit.flower.contracts import RULEBOOK
-from kit.flower.layouts import UNKNOWN, Cells, Insects, Layout, guesses, shuffled_flowers
-from kit.flower.refusals import MOVING, Refusal
-from kit.flower.rules import CELLS, FLOWERS, INSECTS_EACH, Cell, Flowers
+from kit.flower.layouts import UNKNOWN, Cells, Insects, Layout, shuffled_flowers
+from kit.flower.rule_cache import USUAL, LearnersAnswers, UsualAnswers, shared
+from kit.flower.rules import COLS, FLOWERS, INSECTS_EACH, ROWS, Cell, Flowers
+from kit.language import _, ngettext
 from kit.learner_code.rulebook import Rules, Using
-from kit.showing import Shown
 
-_PLACES = {cell: Place(cell) for cell in CELLS}
+if TYPE_CHECKING:
+    from kit.view.svg import Picture
 
 
 class Position(NamedTuple):
@@ -29,6 +40,8 @@ class Position(NamedTuple):
 
 
 class _State(NamedTuple):
+    """All that a Round is, but for its history. A tuple, since one is made for every action."""
+
     flowers: Flowers
     insects: Insects
     player: int
@@ -40,7 +53,7 @@ class _State(NamedTuple):
     rules: Rules
 
 
-class Round(Shown):
+class Round:
     """One round. `apply` gives a new Round and leaves this one as it is."""
 
     __slots__ = ("_answers", "_earlier", "_position", "_previous", "_state")
@@ -48,7 +61,7 @@ class Round(Shown):
     _previous: "Round | None"
     _earlier: tuple[Position, ...]  # The history from before `_previous`, which an unpickled round needs.
     _position: Position | None
-    _answers: dict[Cell | None, set[Cell]]  # Where a learner's rules let each insect go. None is the hand.
+    _answers: UsualAnswers
 
     def __init__(
         self,
@@ -61,18 +74,27 @@ class Round(Shown):
         *,
         using: Using = (),
     ) -> None:
-        tiles, sides = layouts.checked_flowers(flowers), layouts.checked_insects(insects)
+        tiles = layouts.checked_flowers(flowers)
+        sides = layouts.checked_insects(insects)
         layouts.check_turn(player, actions_left, may_pass, withdraw)
-        rules, points = RULEBOOK.plug(using), 0
+        rules = RULEBOOK.plug(using)
+        points = 0
         if not rules.changed("round_points"):
             points = rules.round_points(sides[1 - player], tiles)
-            if points if may_pass else rules.round_points(sides[player], tiles):
-                raise ValueError(Refusal("already-won", "F12", player=1 - player if may_pass else player))
+            # Only the turn that has just ended can have made a pattern.
+            earlier_player = 1 - player if may_pass else player
+            if rules.round_points(sides[earlier_player], tiles):
+                sentence = _(
+                    "Player {player} would have won at the end of their last turn.", player=earlier_player
+                )
+                raise impossible(sentence, "F12")
         winner = 1 - player if points else None
         self._state = _State(
             tiles, sides, int(player), actions_left, bool(may_pass), withdraw, winner, points, rules
         )
-        self._previous, self._earlier, self._position, self._answers = None, (), None, {}
+        self._previous = self._position = None
+        self._earlier = ()
+        self._answers = LearnersAnswers(rules) if rules.theirs else USUAL
 
     @classmethod
     def deal(
@@ -84,7 +106,8 @@ class Round(Shown):
             # The starter gets an ordinary turn, by this rule. If it is faulty, play will say so.
             with suppress(RuleFault):
                 player, actions_left = dealt.rules.next_turn(1 - first, 1, False)
-                return dealt._opening_with(actions_left if player == first else 1)
+                if player == first:
+                    return dealt._opening_with(actions_left)
         return dealt
 
     @property
@@ -132,7 +155,8 @@ class Round(Shown):
     @property
     def visible(self) -> Flowers:
         """The face-up tiles."""
-        if self._is_imagined():
+        is_imagined = not set(FLOWERS).issuperset(self._state.flowers.values())
+        if is_imagined:
             return dict(self._seen().visible)
         shown = self.rules.visible_flowers(self.occupied, self._state.flowers)
         return {cell: shown[cell] for cell in sorted(shown) if shown[cell] in FLOWERS}
@@ -142,7 +166,7 @@ class Round(Shown):
 
     def targets(self, start: Cell) -> set[Cell]:
         """Where the insect on `start` can go, by a step or by jumps."""
-        return set(self._ends(start))
+        return set(self._answers.targets(start, self.insects))
 
     def route(self, start: Cell, end: Cell) -> list[Cell] | None:
         """The stops of a move, both ends included. None if `jump_path` finds no chain."""
@@ -153,70 +177,61 @@ class Round(Shown):
 
     def actions(self) -> list[Action]:
         """Every legal action, in a fixed order."""
-        _, insects, player, _, may_pass, withdraw, winner, _, rules = self._state
-        if winner is not None:
+        state = self._state
+        if state.winner is not None:
             return []
+        insects, player = state.insects, state.player
         mine = insects[player]
-        side = rule_cache.side(mine)
-        occupied = side.bits | rule_cache.side(insects[1 - player]).bits
         actions: list[Action] = []
         if len(mine) < INSECTS_EACH:
-            if rules.theirs:
-                actions += [_PLACES[cell] for cell in sorted(self._ends(None))]
-            else:
-                actions += rule_cache.places(occupied)
-        if rules.theirs and rules.changed(*MOVING):
-            actions += [Move(start, end) for start in sorted(mine) for end in sorted(self._ends(start))]
-        else:
-            for moves in side.moves:
-                actions += moves[occupied & moves.in_sight]
-        if withdraw == "any":
-            some = (combinations(sorted(mine), size) for size in range(1, len(mine)))
-            actions += map(Withdraw.unchecked, map(frozenset, chain.from_iterable(some)))
+            actions += self._answers.places(insects)
         if mine:
-            actions.append(side.withdrawal)
-        if may_pass:
+            actions += self._answers.moves(mine, insects[1 - player])
+            if state.withdraw == "any":
+                for size in range(1, len(mine)):
+                    actions += [
+                        Withdraw.unchecked(frozenset(some)) for some in combinations(sorted(mine), size)
+                    ]
+            actions.append(Withdraw.unchecked(mine))
+        if state.may_pass:
             actions.append(Pass())
         return actions
 
     def apply(self, action: Action) -> "Round":
         """The round after the action. Raises IllegalAction, naming the rule, if it is not allowed."""
-        flowers, insects, player, actions_left, may_pass, withdraw, winner, _, rules = self._state
+        flowers, insects, player, actions_left, may_pass, withdraw, winner, points, rules = self._state
         if winner is not None:
-            raise IllegalAction(Refusal("round-over", "F12"))
-        mine, withdrew = insects[player], False
+            raise IllegalAction(_("This round is over."), "F12")
+        mine = insects[player]
+        withdrew = False
         if isinstance(action, Move):
             mine = self._moved(mine, action.start, action.end)
         elif isinstance(action, Place):
             mine = self._placed(mine, action.cell)
         elif isinstance(action, Withdraw):
-            if not action.cells or not (action.cells <= mine if withdraw == "any" else action.cells == mine):
-                raise IllegalAction(refusals.why_no_withdrawal(action.cells, mine))
-            mine, withdrew = mine - action.cells, True
-        elif isinstance(action, Pass):
-            if not may_pass:
-                raise IllegalAction(Refusal("no-pass" if rules.changed("next_turn") else "early-pass", "F11"))
-            actions_left = 1
+            mine = self._withdrawn(mine, action.cells)
+            withdrew = True
+        elif not isinstance(action, Pass):
+            sentence = _("{value!r} is not an action: use Place, Move, Withdraw or Pass.", value=action)
+            raise IllegalAction(sentence, "F6, F7, F9, F11")
+        elif not may_pass:
+            raise why_no_pass(rules)
         else:
-            raise IllegalAction(Refusal("not-an-action", "F6, F7, F9, F11", value=action))
-        side = rule_cache.side(mine)
-        mine = side.insects
+            actions_left = 1
+        mine = shared(mine)
         insects = (insects[0], mine) if player else (mine, insects[1])
         following, actions_left = rules.next_turn(player, actions_left, withdrew)
         goes_on = following == player
-        if goes_on:
-            points = 0
-        elif rules.theirs and rules.changed("round_points"):
-            points = self._their_points(mine)
-        else:
-            points = rule_cache.round_points(side, flowers)
+        points = 0 if goes_on else self._answers.points(mine, flowers)
         winner = player if points else None
         state = flowers, insects, following, actions_left, goes_on, withdraw, winner, points, rules
+        # This is `_State(*state)`, at half the cost.
         return _round_from(tuple.__new__(_State, state), self._earlier, self)
 
     def view(self) -> "View":
         """What a person at the table could know."""
-        history, earlier = [], self._previous
+        history = []
+        earlier = self._previous
         while earlier:
             history.append(earlier._position or earlier._seen())
             earlier = earlier._previous
@@ -246,51 +261,25 @@ class Round(Shown):
     def _opening_with(self, actions_left: int) -> "Round":
         return _round_from(self._state._replace(actions_left=actions_left), (), None)
 
-    def _is_imagined(self) -> bool:
-        return not set(FLOWERS).issuperset(self._state.flowers.values())
-
-    def _ends(self, start: Cell | None) -> set[Cell]:
-        """A learner's rules are slow to ask, and a bot may try every action, so each is asked once."""
-        if start not in self._answers:
-            rules, occupied = self.rules, self.occupied
-            self._answers[start] = (
-                rules.place_targets(occupied)
-                if start is None
-                else {*rules.step_targets(start, occupied), *rules.jump_targets(start, occupied)}
-            )
-        return self._answers[start]
-
     def _placed(self, mine: Cells, cell: Cell) -> Cells:
         if len(mine) >= INSECTS_EACH:
-            raise IllegalAction(Refusal("empty-hand", "F6"))
-        rules, (butterflies, firebugs) = self._state.rules, self._state.insects
-        if cell not in (self._ends(None) if rules.theirs else rules.place_targets(butterflies | firebugs)):
-            raise IllegalAction(refusals.why_no_placing(cell, set(self.occupied), rules))
+            raise IllegalAction(_("There is no insect left in your hand."), "F6")
+        if not self._answers.can_place(cell, self._state.insects):
+            raise why_no_placing(cell, set(self.occupied), self.rules)
         return mine | {cell}
 
     def _moved(self, mine: Cells, start: Cell, end: Cell) -> Cells:
-        (butterflies, firebugs), rules = self._state.insects, self._state.rules
         if start not in mine:
-            raise IllegalAction(Refusal("not-yours", "F7", cell=start))
-        if not rules.theirs or not rules.changed(*MOVING):
-            occupied = rule_cache.side(butterflies).bits | rule_cache.side(firebugs).bits
-            allowed = rule_cache.can_move(start, end, occupied)
-        else:  # A step needs no answer from a jump rule that may be unwritten.
-            is_step = start not in self._answers and end in rules.step_targets(start, self.occupied)
-            allowed = is_step or end in self._ends(start)
-        if not allowed:
-            raise IllegalAction(refusals.why_no_move(start, end, set(self.occupied), rules))
-        return frozenset(rules.move_insect(mine, start, end))
+            raise IllegalAction(_("None of your insects stands on {cell}."), "F7", cell=start)
+        if not self._answers.can_move(start, end, self._state.insects):
+            raise why_no_move(start, end, set(self.occupied), self.rules)
+        return frozenset(self._state.rules.move_insect(mine, start, end))
 
-    def _their_points(self, mine: Cells) -> int:
-        """A learner's rule meets only real flowers. Unknown tiles score what holds for every guess."""
-        flowers, rules = self._state.flowers, self.rules
-        found = []
-        for guess in guesses(flowers, mine) if self._is_imagined() else [flowers]:
-            found.append(rules.round_points(mine, guess))
-            if not found[-1]:
-                break
-        return int(min(found))
+    def _withdrawn(self, mine: Cells, cells: Cells) -> Cells:
+        is_allowed = cells <= mine if self._state.withdraw == "any" else cells == mine
+        if not cells or not is_allowed:
+            raise why_no_withdrawal(cells, mine)
+        return mine - cells
 
     def __eq__(self, other: object) -> bool:
         return self._state[:-1] == other._state[:-1] if isinstance(other, Round) else NotImplemented
@@ -300,6 +289,23 @@ class Round(Shown):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _round_from, (self._state, self.view().history, None)
+
+    def __repr__(self) -> str:
+        try:
+            return f"{_grid(self, self.visible)}\n{_status(self)}"
+        except RuleFault as fault:
+            return f"{_grid(self, {})}\n{_status(self)}\n{fault}"
+
+    def _repr_html_(self) -> str:
+        return self._picture().html
+
+    def _repr_svg_(self) -> str:
+        return self._picture().svg
+
+    def _picture(self) -> "Picture":
+        from kit.flower.display.picture import round_picture  # The art loads only when somebody looks.
+
+        return round_picture(self)
 
 
 @dataclass(frozen=True)
@@ -322,10 +328,12 @@ class View:
     def imagine(self, known: Mapping[Cell, str] | None = None) -> Round:
         """A Round in this position, with the face-up and the `known` flowers. Other tiles match nothing."""
         if not isinstance(known, Mapping | None):
-            raise TypeError(Refusal("known-not-a-dict", kind=type(known).__name__))
+            sentence = _("known must be a dict from cell to flower name, not a {kind}.")
+            raise TypeError(sentence.format(kind=type(known).__name__))
         for cell, flower in (known or {}).items():
             if cell not in UNKNOWN or flower not in FLOWERS:
-                raise ValueError(Refusal("known-not-tiles", cell=cell, flower=flower))
+                sentence = _("known must map cells to flower names, but it has {cell!r}: {flower!r}.")
+                raise ValueError(sentence.format(cell=cell, flower=flower))
         flowers = {**UNKNOWN, **(known or {}), **self.visible}
         return _round_from(self._blind._replace(flowers=flowers), self.history, None)
 
@@ -334,7 +342,7 @@ class _FrozenTiles(dict[Cell, str]):
     """Every later view shares a position's tiles, so one bot must not change them for the other."""
 
     def _refuse(self, *args: Any, **kwargs: Any) -> Any:
-        raise TypeError(Refusal("history-is-fixed"))
+        raise TypeError(_("The history can't be changed. Make a copy first: dict(position.visible)"))
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
@@ -345,6 +353,39 @@ class _FrozenTiles(dict[Cell, str]):
 def _round_from(state: _State, earlier: tuple[Position, ...], previous: Round | None) -> Round:
     """A Round that is not validated: wrong rules may reach any state."""
     made = Round.__new__(Round)
-    made._state, made._earlier, made._previous, made._position = state, earlier, previous, None
-    made._answers = {}
+    made._state = state
+    made._earlier = earlier
+    made._previous = previous
+    made._position = None
+    made._answers = LearnersAnswers(state.rules) if state.rules.theirs else USUAL
     return made
+
+
+def _grid(position: Round, visible: Flowers) -> str:
+    def tile(cell: Cell) -> str:
+        owners = "".join(letter for letter, side in zip("BF", position.insects, strict=True) if cell in side)
+        return ":".join(filter(None, [owners, visible.get(cell)])) or "."
+
+    lines = ["  " + "".join(f"{col:<12}" for col in range(COLS))]
+    lines += [f"{row} " + "".join(f"{tile((row, col)):<12}" for col in range(COLS)) for row in range(ROWS)]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def _status(position: Round) -> str:
+    if position.winner == 0:
+        return ngettext("The butterflies win {n} point.", "The butterflies win {n} points.", position.points)
+    if position.winner == 1:
+        return ngettext("The firebugs win {n} point.", "The firebugs win {n} points.", position.points)
+    if position.may_pass:
+        turns = _("Butterflies to play or pass."), _("Firebugs to play or pass.")
+    elif (left := position.actions_left) > 1:
+        turns = (
+            ngettext("Butterflies to play, {n} action.", "Butterflies to play, {n} actions.", left),
+            ngettext("Firebugs to play, {n} action.", "Firebugs to play, {n} actions.", left),
+        )
+    else:
+        turns = _("Butterflies to play."), _("Firebugs to play.")
+    butterflies = ngettext("{n} butterfly", "{n} butterflies", position.in_hand(0))
+    firebugs = ngettext("{n} firebug", "{n} firebugs", position.in_hand(1))
+    hands = _("In hand: {butterflies}, {firebugs}.", butterflies=butterflies, firebugs=firebugs)
+    return f"{turns[position.player]} {hands}"

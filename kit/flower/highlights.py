@@ -7,7 +7,6 @@ from typing import Any
 from kit.errors import IllegalAction, RuleFault
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.game import Round
-from kit.flower.refusals import Refusal
 from kit.flower.rules import COLS, FLOWERS, ROWS, Cell
 from kit.language import _
 
@@ -41,7 +40,7 @@ class Highlights:
         """The action that a click on this tile asks for, if the click does more than pick an insect up."""
         if self.leaving is not None:
             if cell not in self.mine:
-                raise IllegalAction(Refusal("withdraw-others"))
+                raise IllegalAction(_("You can withdraw only your own insects."))
             self.leaving ^= {cell}
         elif self.picked and cell in self.targets:
             return Move(self.picked, cell)

@@ -5,9 +5,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from kit.errors import impossible
 from kit.flower.actions import as_cell
-from kit.flower.refusals import Refusal
 from kit.flower.rules import CELLS, FLOWERS, INSECTS_EACH, Cell, Flowers
+from kit.language import _
+
+Cells = frozenset[Cell]
+Insects = tuple[Cells, Cells]  # the butterflies and the firebugs
+Layout = Mapping[Cell, str] | Sequence[Sequence[str]]
 
 TILES_EACH = len(CELLS) // len(FLOWERS)
 # Each unknown tile of an imagined round has a name of its own, and so matches nothing.
@@ -28,8 +33,11 @@ def shuffled_flowers(seed: int | str | None) -> Flowers:
 
 
 def guesses(flowers: Flowers, insects: Iterable[Cell]) -> Iterator[Flowers]:
-    """Ten ways to fill in the unknown tiles: those under the insects all different, then all alike."""
+    """Ten ways to fill in any unknown tiles: those under the insects all different, then all alike."""
     unknown = [cell for cell in dict.fromkeys([*sorted(insects), *CELLS]) if flowers[cell] not in FLOWERS]
+    if not unknown:
+        yield flowers
+        return
     for stride in 1, 0:
         for first in range(len(FLOWERS)):
             yield flowers | {
@@ -42,13 +50,6 @@ def sample_flowers() -> dict[Cell, str]:
     return dict(zip(sorted(CELLS), _LAYOUT.split(), strict=True))
 
 
-Cells = frozenset[Cell]
-Insects = tuple[Cells, Cells]
-Layout = Mapping[Cell, str] | Sequence[Sequence[str]]
-
-READINGS = ("all", "any")
-
-
 def checked_flowers(layout: Layout) -> Flowers:
     """The tiles by cell, from such a mapping or from four rows of five names."""
     try:
@@ -58,11 +59,12 @@ def checked_flowers(layout: Layout) -> Flowers:
             flowers = {(r, c): name for r, row in enumerate(layout) for c, name in enumerate(row)}
         counts = Counter(flowers.values())
     except TypeError:
-        raise ValueError(Refusal("not-a-layout", "F1")) from None
+        raise impossible(_("flowers must map each cell to a flower's name."), "F1") from None
     if flowers.keys() != set(CELLS):
-        raise ValueError(Refusal("wrong-cells", "F1"))
+        raise impossible(_("The board needs a flower on each cell of its 4 rows of 5."), "F1")
     if counts != dict.fromkeys(FLOWERS, TILES_EACH):
-        raise ValueError(Refusal("wrong-flowers", "F2", flowers=", ".join(FLOWERS)))
+        sentence = _("The board needs 4 tiles of each of these: {flowers}.")
+        raise impossible(sentence, "F2", flowers=", ".join(FLOWERS))
     return {cell: flowers[cell] for cell in CELLS}
 
 
@@ -72,24 +74,25 @@ def checked_insects(insects: Iterable[Iterable[Cell]]) -> Insects:
     except (TypeError, ValueError):
         sides = []
     if len(sides) != 2:
-        raise ValueError(Refusal("not-two-sides", "F3"))
+        raise impossible(_("insects must be two sets of (row, col) cells: butterflies, then firebugs."), "F3")
     for side in sides:
         if len(side) > INSECTS_EACH:
-            raise ValueError(Refusal("too-many-insects", "F3", number=len(side)))
+            raise impossible(_("A side has only 5 insects, not {number}."), "F3", number=len(side))
     for cell, count in Counter(sides[0] + sides[1]).items():
         if cell not in CELLS:
-            raise ValueError(Refusal("off-board", "F1", cell=cell))
+            raise impossible(_("The cell {cell} is off the board."), "F1", cell=cell)
         if count > 1:
-            raise ValueError(Refusal("shared-tile", "F6", cell=cell))
+            raise impossible(_("Two insects can't share the tile {cell}."), "F6", cell=cell)
     return frozenset(sides[0]), frozenset(sides[1])
 
 
 def check_turn(player: Any, actions_left: Any, may_pass: Any, withdraw: Any) -> None:
     if not isinstance(player, int) or player not in (0, 1):
-        raise ValueError(Refusal("no-such-player", "F3", value=player))
+        sentence = _("The players are 0 (butterflies) and 1 (firebugs), not {value!r}.")
+        raise impossible(sentence, "F3", value=player)
     if not isinstance(actions_left, int) or actions_left not in (1, 2):
-        raise ValueError(Refusal("no-such-turn", "F9", value=actions_left))
+        raise impossible(_("A turn has 1 or 2 actions, not {value!r}."), "F9", value=actions_left)
     if may_pass and actions_left != 1:
-        raise ValueError(Refusal("early-pass", "F11"))
-    if withdraw not in READINGS:
-        raise ValueError(Refusal("no-such-reading", "F10", value=withdraw))
+        raise impossible(_("A player may pass only after the first of two actions."), "F11")
+    if withdraw not in ("all", "any"):
+        raise impossible(_('withdraw must be "all" or "any", not {value!r}.'), "F10", value=withdraw)

@@ -7,13 +7,13 @@ from typing import Any
 from kit.errors import IllegalAction
 from kit.flower.actions import Action
 from kit.flower.game import Round
-from kit.flower.refusals import Refusal
+from kit.language import _
 from kit.learner_code.rulebook import Rules, Using
-from kit.showing import Shown
+from kit.templating import render
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Match(Shown):
+class Match:
     """A match. Each method gives a new Match and leaves this one as it is."""
 
     round: Round
@@ -37,7 +37,7 @@ class Match(Shown):
         if position is None:
             position = Round.deal(seed, first, withdraw, using=using)
         elif not isinstance(position, Round):
-            raise TypeError(Refusal("not-a-round", kind=type(position).__name__))
+            raise TypeError(_("position must be a flower.Round, not {kind}.", kind=type(position).__name__))
         elif using:
             position = position.with_rules(using)
         vars(self).update(
@@ -68,14 +68,15 @@ class Match(Shown):
         """Deal the next round, which the loser starts."""
         self._refuse_if_over()
         if self.round.winner is None:
-            raise IllegalAction(Refusal("round-not-over", "F14"))
+            raise IllegalAction(_("The next round is dealt only when this one has been won."), "F14")
         return self._dealt(1 - self.round.winner)
 
     def redeal(self) -> "Match":
         """Give up a stuck round: no points, new tiles, and the same player starts."""
         self._refuse_if_over()
         if self.round.winner is not None:
-            raise IllegalAction(Refusal("redeal-won", "F16"))
+            sentence = _("A round that has been won can't be dealt again: start the next one.")
+            raise IllegalAction(sentence, "F16")
         return self._dealt(self._starter)
 
     def with_rules(self, using: Using) -> "Match":
@@ -84,7 +85,7 @@ class Match(Shown):
 
     def _refuse_if_over(self) -> None:
         if self.winner is not None:
-            raise IllegalAction(Refusal("match-over", "F15"))
+            raise IllegalAction(_("The match is over."), "F15")
 
     def _with_round(self, played: Round) -> "Match":
         if played.winner is None:
@@ -100,3 +101,20 @@ class Match(Shown):
         match = Match.__new__(Match)
         vars(match).update(vars(self), **changes)
         return match
+
+    def __repr__(self) -> str:
+        return f"{self._headline()}\n{self.round}"
+
+    def _repr_html_(self) -> str:
+        picture = self.round._repr_html_()
+        return render("flower/display/templates/match.html", headline=self._headline(), picture=picture)
+
+    def _repr_svg_(self) -> str:
+        return self.round._repr_svg_()
+
+    def _headline(self) -> str:
+        first, second = self.scores
+        score = _("Round {number}. Score: butterflies {first}, firebugs {second}.")
+        score = score.format(number=self.round_number, first=first, second=second)
+        endings = _("The butterflies win the match."), _("The firebugs win the match.")
+        return score if self.winner is None else f"{score} {endings[self.winner]}"

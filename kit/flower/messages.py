@@ -5,11 +5,10 @@ A pair of texts is for the butterflies, then for the firebugs.
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from kit.flower.actions import Action, Move, Place, Withdraw
+from kit.flower.actions import MOVING, Action, Move, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.highlights import Highlights
 from kit.flower.match import Match
-from kit.flower.refusals import MOVING
 from kit.flower.rules import CELLS, Cell, round_points, single_jumps, step_targets
 from kit.language import _, ngettext, pgettext
 from kit.learner_code.rulebook import Rules

@@ -13,7 +13,6 @@ from kit.flower.bots import levels as bots
 from kit.flower.game import Round
 from kit.flower.highlights import Highlights
 from kit.flower.match import Match
-from kit.flower.refusals import Refusal
 from kit.flower.rules import SIDES, Cell
 from kit.language import _
 from kit.learner_code.fault import shorten
@@ -101,7 +100,7 @@ class Session(BaseSession):
 
     def choose(self, cell: Cell) -> None:
         if self.state.round.winner is not None:
-            raise IllegalAction(Refusal("round-over"))
+            raise IllegalAction(_("This round is over."))
         self._take_turn(lambda: self.lit.choose(cell))
 
     def withdraw(self) -> None:

@@ -1,5 +1,6 @@
 """A refusal gives a program the rule's number, and a player a sentence that is true of the rules in play."""
 
+import ast
 import pickle
 import re
 from pathlib import Path
@@ -52,10 +53,9 @@ def test_no_usual_reason_is_given_for_a_rule_that_was_replaced(action, using, se
 
 
 @pytest.mark.parametrize("game", [flower, banana])
-def test_every_reason_has_a_sentence_without_a_number(game):
+def test_no_sentence_has_a_rules_number_written_into_it(game):
     source = "".join(path.read_text(encoding="utf-8") for path in Path(game.__file__).parent.glob("*.py"))
-    sentences = game.refusal_messages.SENTENCES
-    reasons = set(re.findall(r'Refusal\(\s*"([a-z-]+)"', source))
-    assert len(reasons) > 10
-    assert reasons <= sentences.keys()
-    assert not re.search(r"\b[FB]\d", "".join(sentences.values()))
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    sentences = [call.args[0].value for call in calls if ast.unparse(call.func) in ("_", "ngettext")]
+    assert len(sentences) > 10
+    assert not re.search(r"\b[FB]\d", " ".join(sentences))

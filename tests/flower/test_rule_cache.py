@@ -30,7 +30,7 @@ def test_every_side_scores_as_the_rules_say():
     sides = [dice.sample(rules.CELLS, dice.randint(0, 5)) for _ in range(5000)]
     sides.append([(1, col) for col in range(5)])
     expected = [rules.round_points(set(side), flowers) for side in sides]
-    assert [rule_cache.round_points(rule_cache.side(frozenset(side)), flowers) for side in sides] == expected
+    assert [rule_cache.USUAL.points(frozenset(side), flowers) for side in sides] == expected
     assert set(expected) == {0, 1, 2, 3}
 
 

@@ -17,4 +17,4 @@ def test_sessions_load_no_widget_and_no_art():
         "kit.flower.display.",
         "kit.banana.display.",
     )
-    assert [name for name in loaded if name.startswith(unwanted) and not name.endswith(".states")] == []
+    assert [name for name in loaded if name.startswith(unwanted)] == []
