@@ -195,7 +195,7 @@ def _add_language_option(command: click.Command, folder_option: str) -> None:
 
     @functools.wraps(run)
     def speaking(code: str | None, **options: Any) -> None:
-        folder = options[folder_option] and options[folder_option].expanduser()
+        folder = options[folder_option].expanduser() if options[folder_option] else None
         try:
             if code is not None:
                 settings.check_language(code)
@@ -215,11 +215,8 @@ def _add_language_option(command: click.Command, folder_option: str) -> None:
     command.callback = speaking
 
 
-for _name, _folder in {
-    "start": "folder",
-    "build": "course",
-    "site": "out",
-    "grade": "out",
-    "tournament": "out",
-}.items():
-    _add_language_option(main.commands[_name], _folder)
+_add_language_option(start, folder_option="folder")
+_add_language_option(build, folder_option="course")
+_add_language_option(site, folder_option="out")
+_add_language_option(grade, folder_option="out")
+_add_language_option(tournament, folder_option="out")

@@ -21,9 +21,15 @@ from kit.tutor import catalog as course
 from kit.tutor.lessons import LessonError, of_the_course
 
 PACKAGE = language.CATALOGS.parent
-PAGES = ("rules.md", "quick-start.md")  # Of docs/. Each language's are written to docs/CODE/.
+# The pages of docs/ that are translated, into docs/CODE/.
+PAGES = ("rules.md", "quick-start.md")
+COMMAND = re.compile(r"(^|`)kit (start|site|grade|tournament)\b[^`\n]*", re.MULTILINE)  # not text
+LINK_TO_AN_ENGLISH_PAGE = re.compile(rf"\]\((?!https?:|#|{'|'.join([*PAGES, build.GUIDE])})")
 JINJA = "jinja2.ext:babel_extract"
 KEYWORDS = {"_": (1,), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
+
+# What Babel wants to know of a marked text: its line, its marker, the arguments, and comments.
+Found = tuple[int, str, tuple[object, ...], list[str]]
 
 
 def templates(root: Path) -> dict[str, Catalog]:
@@ -44,19 +50,13 @@ def _kits_texts() -> Catalog:
     return found
 
 
-def _calls_in(
-    file: BinaryIO, *unused: object, options: object
-) -> Iterator[tuple[int, str, tuple[object, ...], list[str]]]:
+def _calls_in(file: BinaryIO, *unused: object, options: object) -> Iterator[Found]:
     """Babel's own reader of Python skips a text if a value beside it is an f-string."""
     calls = [node for node in ast.walk(ast.parse(file.read())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda node: (node.lineno, node.col_offset)):
-        if (name := getattr(call.func, "id", "")) in KEYWORDS:
-            yield (
-                call.lineno,
-                name,
-                tuple(arg.value if isinstance(arg, ast.Constant) else None for arg in call.args),
-                [],
-            )
+        if isinstance(call.func, ast.Name) and call.func.id in KEYWORDS:
+            texts = tuple(arg.value if isinstance(arg, ast.Constant) else None for arg in call.args)
+            yield call.lineno, call.func.id, texts, []
 
 
 def _lessons_texts(root: Path) -> Catalog:
@@ -89,9 +89,8 @@ def read(code: str, domain: str) -> Catalog:
         locale = Locale.parse(code)
     except (UnknownLocaleError, ValueError):
         raise LessonError(_("{code} is not the code of a language. German's is de.", code=code)) from None
-    new = Catalog(
-        locale, domain, f"# Flower & Banana: {locale.english_name}.", project="flower-banana-kit", fuzzy=False
-    )  # not text
+    header = f"# Flower & Banana: {locale.english_name}."  # not text
+    new = Catalog(locale, domain, header, project="flower-banana-kit", fuzzy=False)
     new.mime_headers = [*new.mime_headers, ("Plural-Forms", get_plural(locale).plural_forms)]
     return new
 
@@ -108,16 +107,12 @@ def files(root: Path, code: str, english: dict[str, Catalog]) -> Iterator[tuple[
             message.flags -= {"python-format"}
         yield po_file(code, domain), _as_bytes(pofile.write_po, catalog, width=110, ignore_obsolete=True)
         yield po_file(code, domain).with_suffix(".mo"), _as_bytes(mofile.write_mo, catalog)
-    done = {one.id: one.string for one in catalogs["lessons"] if one.string and not one.fuzzy}
+    done = {one.id: str(one.string) for one in catalogs["lessons"] if one.string and not one.fuzzy}
     for name in PAGES:
-        page = prose.in_markdown(
-            (root / "docs" / name).read_text(encoding="utf-8"), lambda text: str(done.get(text, text))
-        )
-        page = re.sub(
-            r"(?m)(^|`)kit (start|site|grade|tournament)\b[^`\n]*", rf"\g<0> --language {code}", page
-        )  # not text
-        elsewhere = rf"\]\((?!https?:|#|{'|'.join([*PAGES, build.GUIDE])})"
-        yield root / "docs" / code / name, re.sub(elsewhere, "](../", page).encode()
+        english_page = (root / "docs" / name).read_text(encoding="utf-8")
+        page = prose.in_markdown(english_page, lambda text: done.get(text, text))
+        page = COMMAND.sub(rf"\g<0> --language {code}", page)
+        yield root / "docs" / code / name, LINK_TO_AN_ENGLISH_PAGE.sub("](../", page).encode()
 
 
 def _as_bytes(write: Callable[..., None], catalog: Catalog, **options: object) -> bytes:
@@ -146,9 +141,8 @@ def _keeps_placeholders(sources: list[str], form: str) -> bool:
 
 
 def _placeholders(text: str) -> set[str]:
-    return set(
-        re.findall(r"\{[A-Za-z_][^{}]*\}|%\(\w+\)s", re.sub(r"(?s)\$\$.*?\$\$", "", text))
-    )  # Formulas have none.
+    without_formulas = re.sub(r"(?s)\$\$.*?\$\$", "", text)
+    return set(re.findall(r"\{[A-Za-z_][^{}]*\}|%\(\w+\)s", without_formulas))
 
 
 def update(root: Path, codes: list[str], say: Callable[[str], None]) -> None:

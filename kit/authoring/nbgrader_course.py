@@ -7,7 +7,8 @@ from pathlib import Path
 
 from kit import settings
 from kit.authoring import handout, lesson_files
-from kit.authoring.lesson_files import Cell
+from kit.authoring.lesson_files import BEGIN, Cell
+from kit.authoring.outline import task_in
 from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.lessons import LessonError
@@ -44,13 +45,13 @@ def assignment(solution: Path, part_ids: Collection[str]) -> str:
     """The lesson with its answer cells marked, and a point for the first check of each exercise."""
     handout.learner_copy(solution)  # Refuses broken markers.
     cells = handout.worked_cells(solution, part_ids)
-    unchecked: set[str] = set()
+    unchecked: set[str | None] = set()
     for cell in cells:
         is_code = cell["cell_type"] == "code"
         if not is_code:  # nbgrader gives each assignment a folder of its own.
             cell["source"] = LESSON_LINK.sub(r"](../\1/\1.ipynb", cell["source"])
-        if handout.without_solutions(cell) != cell["source"]:
-            unchecked.update(re.findall(r"^def (\w+)", cell["source"], re.MULTILINE))
+        if BEGIN in cell["source"]:
+            unchecked.add(task_in(cell))
             mark(cell, f"answer-{cell['id']}", solution=True, points=None if is_code else 0)
         elif is_code and (call := lone_check(cell["source"])):
             name = ast.unparse(call.args[0])
@@ -68,9 +69,9 @@ def lone_check(source: str) -> ast.Call | None:
         call = ast.parse(source, mode="eval").body
     except SyntaxError:
         return None
-    return (
-        call if isinstance(call, ast.Call) and ast.unparse(call.func) == "kit.check" and call.args else None
-    )
+    if isinstance(call, ast.Call) and ast.unparse(call.func) == "kit.check" and call.args:
+        return call
+    return None
 
 
 def mark(cell: Cell, grade_id: str, *, solution: bool, points: int | None) -> None:

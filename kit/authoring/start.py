@@ -44,9 +44,8 @@ def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) ->
     }
     theirs = " ".join(word.partition("=")[0] for word in given if word.startswith("-"))
     theirs = theirs.replace("-", "_").replace("notebook_dir", "root_dir")
-    return [f"--{name}={value}" for name, value in ours.items() if name.split(".")[1] not in theirs] + [
-        *given
-    ]
+    kept = [f"--{name}={value}" for name, value in ours.items() if name.split(".")[1] not in theirs]
+    return [*kept, *given]
 
 
 def open_lab(folder: Path, arguments: Sequence[str]) -> None:

@@ -13,6 +13,7 @@ from kit.language import _
 from kit.tutor import catalog
 
 GAMES = "games.ipynb"
+TITLE_AND_TEASER = re.compile(r"#+ (?:\d+ · )?(?P<title>.+)\s*(?P<teaser>(?:.+\n?)*)")
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,12 @@ class Page:
         typed = "\0".join(filter(str.strip, sources))
         edition = hashlib.sha256(typed.encode()).hexdigest()[:16]
         notebook["metadata"]["kit"]["edition"] = edition
-        is_text = bool(sources) and notebook["cells"][0]["cell_type"] == "markdown"
-        top = re.match(r"#+ (?:\d+ · )?(.+)\s*((?:.+\n?)*)", sources[0]) if is_text else None
-        title, teaser = (re.sub(r"[*`]", "", part) for part in top.groups()) if top else (solution.stem, "")
-        return cls(solution.name, json.dumps(notebook, ensure_ascii=False), edition, title, teaser.strip())
+        text = json.dumps(notebook, ensure_ascii=False)
+        begins_with_text = sources and notebook["cells"][0]["cell_type"] == "markdown"
+        top = TITLE_AND_TEASER.match(re.sub(r"[*`]", "", sources[0])) if begins_with_text else None
+        if top is None:
+            return cls(solution.name, text, edition, solution.stem, "")
+        return cls(solution.name, text, edition, top["title"], top["teaser"].strip())
 
 
 def games_page() -> Page:
