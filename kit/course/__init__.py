@@ -8,7 +8,7 @@ To add an exercise to lesson 03:
 
 1. In lesson_03_jump_chains.py, copy the block from `# --- two_jumps ---` down to the next such line.
    Put the copy where the lesson will teach it.
-2. Give the function and the constant `TWO_JUMPS` new names. Write the solution, cases, hints and gaps.
+2. In the copy, rename each `two_jumps`, and `TWO_JUMPS` too. Write the solution, cases, hints and gaps.
    With `extra=True`, the exercise is checked and shown, but is in no total.
 3. Write at least three hints and two mistakes. A `Mistake` has an id for results.csv, a label for the class
    report, the words that the learner reads, and a wrong solution. The checker sees only answers, so the
@@ -16,6 +16,6 @@ To add an exercise to lesson 03:
 4. Give the exercise its cells in notebooks/solutions/03_jump_chains.ipynb, and translate its texts.
    docs/contributing.md says how.
 
-Lessons never import each other. What several need is in shared/, and tools/ has what single lessons hand to
-a learner.
+Lessons never import each other. What several exercises are built from is at the top of their lesson's file,
+or in shared/ if it is long or serves several lessons. What a lesson hands to a learner is in tools/.
 """

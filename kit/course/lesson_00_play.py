@@ -3,12 +3,12 @@
 from itertools import product
 from typing import Any
 
+from kit import flower
 from kit.course.shared.tiles import differences, verdict
-from kit.flower.display.picture import draw
-from kit.flower.rules import CELLS, COLS
+from kit.flower.rules import CELLS, COLS, Cell
 from kit.language import _
 from kit.learner_code.forms import NUMBER, Form, or_none, whole_number
-from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
 from kit.view.svg import Picture
 
 # --- insects_in_hand ---
@@ -20,8 +20,9 @@ def insects_in_hand(on_board: int) -> int:
     return in_hand
 
 
-def _draw(case: Arguments, expected: int, actual: Any) -> Picture:
-    return draw(set(CELLS[6::3][: case[0]]), coordinates=False, caption=verdict(expected, actual), size=280)
+def _draw_on_board(case: Arguments, expected: int, actual: Any) -> Picture:
+    insects = set(CELLS[6::3][: case[0]])
+    return flower.draw(insects, coordinates=False, caption=verdict(expected, actual), size=280)
 
 
 INSECTS_IN_HAND = Exercise(
@@ -29,7 +30,7 @@ INSECTS_IN_HAND = Exercise(
     extra=True,
     cases=[(1,), (2,), (3,), (4,), (5,), (0,)],
     form=NUMBER,
-    picture=_draw,
+    picture=_draw_on_board,
     hints=[
         _("With 2 insects on the board, 3 are in the hand. How did you work that out?"),
         _("The number on the board is in the variable on_board. Take it away from 5."),
@@ -150,9 +151,17 @@ def landing_column(start: int, over: int) -> int | None:
 
 
 def _draw_landing(case: Arguments, expected: int | None, actual: Any) -> Picture:
-    start, over = ((0, col) for col in case)
-    right, yours = ({(0, col)} if col is not None else set() for col in (expected, actual))
-    return draw(({start}, {over}), start=start, marks=differences(right, ... if actual is ... else yours))
+    def in_top_row(col: int | None) -> set[Cell]:
+        return set() if col is None else {(0, col)}
+
+    start, over = case
+    marks = differences(in_top_row(expected), ... if actual is ... else in_top_row(actual))
+    return flower.draw((in_top_row(start), in_top_row(over)), start=(0, start), marks=marks)
+
+
+def _landing_within(columns: range) -> Function:
+    """A landing_column that takes these columns for the board."""
+    return lambda start, over: 2 * over - start if 2 * over - start in columns else None
 
 
 LANDING_COLUMN = Exercise(
@@ -172,10 +181,7 @@ LANDING_COLUMN = Exercise(
             "off-board",
             _("Landing off the board"),
             _("Your function lets the insect land off the board. The columns are 0 to 4."),
-            [
-                lambda start, over, fits=fits: 2 * over - start if 2 * over - start in fits else None
-                for fits in (range(-1, 6), range(6), range(-1, 5))
-            ],
+            [_landing_within(range(-1, 6)), _landing_within(range(6)), _landing_within(range(-1, 5))],
         ),
         Mistake(
             "right-only",

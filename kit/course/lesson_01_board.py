@@ -14,10 +14,9 @@ from kit.course.shared.tile_mistakes import (
     only_missing,
     wraps_round,
 )
-from kit.course.shared.tiles import BOARD, DIAGONALS, around, shifted, wrapped
+from kit.course.shared.tiles import BOARD, DIAGONALS, anywhere, around, shifted, wrapped
 from kit.flower import rules
 from kit.flower.contracts import CELL_SET, TILES
-from kit.flower.display.picture import draw
 from kit.flower.layouts import shuffled_flowers
 from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS, Cell, Flowers
 from kit.language import _
@@ -27,26 +26,34 @@ from kit.view.svg import Picture
 # --- What several exercises use ---
 
 
+def _draw_around(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    return tiles.draw_targets((case[0], set()), expected, actual)
+
+
 def _face_up_cases() -> list[Arguments]:
     layouts = [shuffled_flowers(seed) for seed in range(3)]
-    small: list[set[Cell]] = [*({cell} for cell in CELLS[1:]), {CELLS[0]}, set()]
-    boards = small + [cells for _, cells in tiles.crowds(40)]
+    boards = [*({cell} for cell in CELLS[1:]), {CELLS[0]}, set(), *tiles.random_boards(40)]
     cases = [(cells, flowers) for flowers in layouts for cells in boards]
-    return sorted(cases, key=lambda case: len(case[0]) or 1.5)
+    # The smallest first, but a board with one insect shows more than an empty one.
+    return sorted(cases, key=lambda case: (max(len(case[0]), 1), not case[0]))
 
 
 def _draw_face_up(case: Arguments, expected: Flowers, actual: Any) -> Picture:
     if actual is ...:
-        return draw(case[0], flowers=expected)
+        return flower.draw(case[0], flowers=expected)
     wrong = {cell for cell in expected if actual.get(cell, expected[cell]) != expected[cell]}
     shown = {cell: name for cell, name in actual.items() if name in FLOWERS and cell in BOARD}
-    return draw(case[0], flowers=shown | expected, marks=tiles.differences(expected, set(actual) - wrong))
+    return flower.draw(
+        case[0], flowers=shown | expected, marks=tiles.differences(expected, set(actual) - wrong)
+    )
 
 
 # --- in_bounds ---
 
 
 def _cells_near_and_far() -> list[Arguments]:
+    """The cells of the board, and then cells that lie further and further from it."""
+
     def distance(cell: Cell) -> int:
         return max(0, -cell[0], cell[0] - ROWS + 1) + max(0, -cell[1], cell[1] - COLS + 1)
 
@@ -56,7 +63,7 @@ def _cells_near_and_far() -> list[Arguments]:
 
 def _draw_cell(case: Arguments, expected: bool, actual: Any) -> Picture:
     caption = _("{cell} is on the board.") if expected else _("{cell} is off the board.")
-    return draw({case[0]}, start=case[0], caption=caption.format(cell=case[0]))
+    return flower.draw({case[0]}, start=case[0], caption=caption.format(cell=case[0]))
 
 
 IN_BOUNDS = rule_exercise(
@@ -137,7 +144,7 @@ FOUR_AROUND = Exercise(
     extra=True,
     cases=[(cell,) for cell in dict.fromkeys([(1, 3), *CELLS])],
     form=CELL_SET,
-    picture=lambda case, expected, actual: tiles.draw_targets((case[0], set()), expected, actual),
+    picture=_draw_around,
     hints=[
         _("Begin with row, col = cell. The cell above is (row - 1, col)."),
         _("Going up or down changes only the row. Going left or right changes only the column."),
@@ -156,11 +163,11 @@ FOUR_AROUND = Exercise(
             _("Counting diagonal cells"),
             _("Your function gives diagonal cells. Change the row or the column, but never both."),
             [
-                lambda cell, ways=ways: around(cell, ways, bool)
-                for ways in (DIAGONALS, DIRECTIONS + DIAGONALS)
+                lambda cell: around(cell, DIAGONALS, anywhere),
+                lambda cell: around(cell, DIRECTIONS + DIAGONALS, anywhere),
             ],
         ),
-        direction_missing(lambda ways, cell: around(cell, ways, bool)),
+        direction_missing(lambda ways, cell: around(cell, ways, anywhere)),
         answer_swapped(four_around),
     ],
 )
@@ -169,6 +176,7 @@ FOUR_AROUND = Exercise(
 
 
 def _numbered_neighbors(cell: Cell) -> set[Cell]:
+    """Number the cells 0 to 19 and add 1 or 5, so that the end of a row touches the start of the next."""
     number = cell[0] * COLS + cell[1]
     return {divmod(near, COLS) for near in (number - 5, number - 1, number + 1, number + 5) if 0 <= near < 20}
 
@@ -176,7 +184,7 @@ def _numbered_neighbors(cell: Cell) -> set[Cell]:
 NEIGHBORS = rule_exercise(
     "neighbors",
     cases=[(cell,) for cell in CELLS],
-    picture=lambda case, expected, actual: tiles.draw_targets((case[0], set()), expected, actual),
+    picture=_draw_around,
     hints=[
         _("Write down the four cells round (1, 2) by hand. How does each differ from (1, 2)?"),
         _("Up is (row - 1, col). Make a list of all four, even if some are off the board."),
@@ -232,6 +240,14 @@ NEIGHBORS = rule_exercise(
 
 # --- visible_flowers ---
 
+
+def _lists_hidden_tiles(case: Arguments, expected: Flowers, actual: Flowers) -> bool:
+    """A sign: the face-up tiles are right, and every other tile is there with something that is no flower."""
+    hidden = BOARD - expected.keys()
+    has_hidden = all(cell in actual and actual[cell] not in FLOWERS for cell in hidden)
+    return has_hidden and expected.items() <= actual.items()
+
+
 VISIBLE_FLOWERS = rule_exercise(
     "visible_flowers",
     cases=_face_up_cases,
@@ -270,12 +286,7 @@ VISIBLE_FLOWERS = rule_exercise(
             _("Listing the hidden tiles too"),
             _("Your dict has an entry for the face-down tiles as well. Leave them out altogether."),
             lambda occupied, flowers: {cell: flowers[cell] if cell in occupied else None for cell in flowers},
-            sign=lambda case, expected, actual: all(
-                actual.get(cell) == expected[cell]
-                if cell in expected
-                else actual.get(cell, "daisy") not in FLOWERS
-                for cell in CELLS
-            ),
+            sign=_lists_hidden_tiles,
         ),
         Mistake(
             "shows-same-kind",

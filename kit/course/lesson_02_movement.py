@@ -18,7 +18,6 @@ from kit.course.shared.tile_mistakes import (
 from kit.course.shared.tiles import BOARD, COLUMN_LINES, DIAGONALS, ROW_LINES, around, shifted, wrapped
 from kit.flower import rules
 from kit.flower.contracts import CELL_SET
-from kit.flower.display.picture import draw
 from kit.flower.rules import CELLS, DIRECTIONS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
@@ -30,16 +29,19 @@ from kit.view.svg import Picture
 def _place_cases() -> list[Arguments]:
     lines = [*ROW_LINES, set(), *COLUMN_LINES]
     boards = [*({cell} for cell in CELLS), *map(set, combinations(CELLS, 2)), *lines]
-    return tiles.by_size((cells,) for cells in [*boards, *(cells for _, cells in tiles.crowds(100))])
+    return tiles.by_size((cells,) for cells in boards + tiles.random_boards(100))
+
+
+def _draw_places(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    marks = {} if actual is ... else tiles.differences(expected, actual)
+    return flower.draw(case[0], marks=marks)
 
 
 PLACE_TARGETS = rule_exercise(
     "place_targets",
     cases=_place_cases,
     smaller=tiles.one_insect_fewer,
-    picture=lambda case, expected, actual: draw(
-        case[0], marks={} if actual is ... else tiles.differences(expected, actual)
-    ),
+    picture=_draw_places,
     hints=[
         _("An insect may land on any free tile. Which tiles are not free?"),
         _("CELLS lists all 20 cells, and set(CELLS) makes a set of them."),
@@ -81,6 +83,14 @@ def _step_cases() -> list[Arguments]:
     blocked = [(start, {start} | cells) for start in CELLS for cells in tiles.subsets(sorted(around(start)))]
     with_one_other = [(start, {start, other}) for start in CELLS for other in CELLS]
     return tiles.by_size([*blocked, *with_one_other, *tiles.crowds(120)])
+
+
+def _is_across_the_board(cell: Cell, start: Cell, occupied: set[Cell]) -> bool:
+    return cell in BOARD and abs(cell[1] - start[1]) == 4 and abs(cell[0] - start[0]) < 2
+
+
+def _is_two_away(cell: Cell, start: Cell, occupied: set[Cell]) -> bool:
+    return cell in BOARD and 2 in (abs(cell[0] - start[0]), abs(cell[1] - start[1]))
 
 
 STEP_TARGETS = rule_exercise(
@@ -140,11 +150,7 @@ STEP_TARGETS = rule_exercise(
         *edge_mistakes(lambda inside, start, occupied: around(start, inside=inside) - occupied),
         wraps_round(
             lambda start, occupied: {wrapped(shifted(start, way)) for way in DIRECTIONS} - occupied,
-            sign=only_extra(
-                lambda cell, start, occupied: (
-                    cell in BOARD and abs(cell[1] - start[1]) == 4 and abs(cell[0] - start[0]) < 2
-                )
-            ),
+            sign=only_extra(_is_across_the_board),
         ),
         answer_swapped(rules.step_targets),
         direction_missing(lambda ways, start, occupied: around(start, ways) - occupied),
@@ -158,11 +164,7 @@ STEP_TARGETS = rule_exercise(
                 ),
                 lambda start, occupied: BOARD - occupied,
             ],
-            sign=only_extra(
-                lambda cell, start, occupied: (
-                    cell in BOARD and 2 in (abs(cell[0] - start[0]), abs(cell[1] - start[1]))
-                )
-            ),
+            sign=only_extra(_is_two_away),
         ),
         Mistake(
             "edge-left-out",
@@ -189,7 +191,7 @@ def _move_cases() -> list[Arguments]:
 def _draw_move(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
     insects, start, end = case
     marks = {} if actual is ... else tiles.differences(expected, actual)
-    return draw(insects, start=start, path=[start, end], marks=marks)
+    return flower.draw(insects, start=start, path=[start, end], marks=marks)
 
 
 MOVE_INSECT = rule_exercise(

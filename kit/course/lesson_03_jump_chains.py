@@ -2,35 +2,16 @@
 
 import random
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from kit import flower
-from kit.course.shared import tiles
-from kit.course.shared.jumps import (
-    Jumps,
-    Path,
-    chain_boards,
-    depth_first,
-    is_shortest_chain,
-    joins,
-    jump_mistakes,
-    jumps,
-    one_branch,
-    paths,
-    short_chains,
-    stops_from,
-    straight_on,
-    wander,
-)
-from kit.course.shared.tile_mistakes import (
-    answer_swapped,
-    only_extra,
-)
+from kit.course.shared import jumps, tiles
+from kit.course.shared.jumps import Jump, Path
+from kit.course.shared.tile_mistakes import answer_swapped, only_extra
 from kit.course.shared.tiles import BOARD, around, shifted
 from kit.flower import rules
 from kit.flower.contracts import CELL_SET, tidy_cell
-from kit.flower.display.picture import draw
 from kit.flower.rules import CELLS, DIRECTIONS, Cell, single_jumps
 from kit.language import _
 from kit.learner_code.forms import Form, WrongShape, whole_number
@@ -40,12 +21,18 @@ from kit.view.svg import Picture
 # --- What several exercises use ---
 
 
+def _chain_cases() -> list[Arguments]:
+    """Cases (start, occupied) that hold chains of every length."""
+    return tiles.by_size(jumps.chain_boards())
+
+
 def _draw_jumps(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    """The board, with arrows along the chain to the first cell that the learner missed."""
     start, occupied = case
-    chains = paths(start, occupied)
-    missed = [] if actual is ... else [chains[cell] for cell in sorted(expected - actual)]
+    missed = set() if actual is ... else expected - actual
+    path = jumps.paths(start, occupied)[min(missed)] if missed else ()
     marks = tiles.differences(expected, actual)
-    return draw({start}, occupied=occupied, start=start, marks=marks, path=missed[0] if missed else ())
+    return flower.draw({start}, occupied=occupied, start=start, marks=marks, path=path)
 
 
 # --- tile_behind ---
@@ -107,11 +94,24 @@ def _single_jump_cases() -> list[Arguments]:
     boards = [(start, {start, other}) for start in CELLS for other in CELLS]
     for start in CELLS:
         for over in tiles.subsets(sorted(around(start))):
-            landings = sorted(rules.single_jumps(start, over))
+            landings = sorted(single_jumps(start, over))
             boards += [(start, {start} | over), *((start, {start, taken} | over) for taken in landings)]
     boards += tiles.crowds(100)
     # Within a chain, the insect has left its tile, and `start` is a free one.
     return tiles.by_size(boards) + tiles.by_size((start, cells - {start}) for start, cells in boards[::3])
+
+
+def _over_far_insects(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    """Jump over any insect in the same row or column, and land as far behind it."""
+    row, col = start
+    found = {(2 * r - row, 2 * c - col) for r, c in occupied if r == row or c == col}
+    return (found & BOARD) - occupied
+
+
+def _is_behind_a_far_insect(cell: Cell, start: Cell, occupied: set[Cell]) -> bool:
+    down, right = abs(cell[0] - start[0]), abs(cell[1] - start[1])
+    is_far_in_line = 0 in (down, right) and down + right > 2
+    return cell in BOARD and is_far_in_line and bool(around(cell) & occupied)
 
 
 SINGLE_JUMPS = rule_exercise(
@@ -132,7 +132,7 @@ SINGLE_JUMPS = rule_exercise(
     ],
     gaps=["(row + 2 * down, col + 2 * right)", "over in occupied", "behind not in occupied"],
     mistakes=[
-        *jump_mistakes(lambda jump: jump),
+        *jumps.jump_mistakes(lambda jump: jump),
         Mistake(
             "insect-not-landing",
             _("Returning the insect jumped over"),
@@ -159,13 +159,13 @@ SINGLE_JUMPS = rule_exercise(
                 "Your function finds no jumps when start is not in occupied. "
                 "In the middle of a chain, it isn't."
             ),
-            lambda start, occupied: jumps(start, occupied) if start in occupied else [],
+            lambda start, occupied: jumps.landings(start, occupied) if start in occupied else [],
         ),
         Mistake(
             "first-jump-only",
             _("Finding only one of several jumps"),
             _("Your function finds only one jump, even when there are several. It should collect them all."),
-            lambda start, occupied: jumps(start, occupied)[:1],
+            lambda start, occupied: jumps.landings(start, occupied)[:1],
             sign=lambda case, expected, actual: len(actual) == 1 and actual < expected,
         ),
         Mistake(
@@ -175,24 +175,10 @@ SINGLE_JUMPS = rule_exercise(
                 "Your function gives a tile that is too far away for one jump. "
                 "A jump goes over an insect right next to start, and lands straight behind it."
             ),
-            lambda start, occupied: (
-                {
-                    shifted(over, shifted(over, start, -1))
-                    for over in occupied
-                    if over[0] == start[0] or over[1] == start[1]
-                }
-                & BOARD - occupied
-            ),
-            sign=only_extra(
-                lambda c, start, occupied: (
-                    c in BOARD
-                    and (c[0] == start[0] or c[1] == start[1])
-                    and abs(sum(c) - sum(start)) > 2
-                    and bool(around(c) & occupied)
-                )
-            ),
+            _over_far_insects,
+            sign=only_extra(_is_behind_a_far_insect),
         ),
-        answer_swapped(rules.single_jumps),
+        answer_swapped(single_jumps),
     ],
 )
 
@@ -212,7 +198,7 @@ def two_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
 TWO_JUMPS = Exercise(
     two_jumps,
     extra=True,
-    cases=lambda: tiles.by_size(chain_boards()),
+    cases=_chain_cases,
     form=CELL_SET,
     smaller=tiles.one_insect_fewer,
     picture=_draw_jumps,
@@ -239,7 +225,7 @@ TWO_JUMPS = Exercise(
             "whole-chains",
             _("Following whole chains"),
             _("Your function goes on jumping. In this step, stop after two jumps."),
-            lambda start, occupied: set(paths(start, occupied)),
+            lambda start, occupied: set(jumps.paths(start, occupied)),
         ),
     ],
 )
@@ -247,32 +233,38 @@ TWO_JUMPS = Exercise(
 # --- jump_targets ---
 
 
-def _reached(jump: Jumps, most: int = 20) -> Function:
-    return lambda start, occupied: paths(start, occupied, jump, most).keys()
+def _targets_by(jump: Jump, most: int = 20) -> Function:
+    """A jump_targets that is built on this single jump, and stops after `most` of them."""
+    return lambda start, occupied: jumps.paths(start, occupied, jump, most).keys()
 
 
 def _is_one_branch(case: Arguments, expected: set[Cell], actual: set[Cell]) -> bool:
     """Do the cells lie along one chain, which goes on until it is stuck?"""
 
     def runs_through(here: Cell, left: set[Cell]) -> bool:
-        onward = jumps(here, case[1])
-        return (
-            any(runs_through(c, left - {c}) for c in onward if c in left) if left else set(onward) <= actual
-        )
+        onward = jumps.landings(here, case[1])
+        if not left:
+            return set(onward) <= actual
+        return any(runs_through(cell, left - {cell}) for cell in onward if cell in left)
 
     return actual < expected and runs_through(case[0], actual)
+
+
+def _chain_ends(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    found = jumps.paths(start, occupied)
+    return found.keys() - {path[-2] for path in found.values()}
 
 
 def _skips_the_stops(case: Arguments, expected: set[Cell], actual: set[Cell]) -> bool:
     """Is every dead end there, and only cells from which a chain could go on are missing?"""
     start, occupied = case
-    dead_ends = {cell for cell in expected if len(jumps(cell, occupied - {start})) == 1}
+    dead_ends = {cell for cell in expected if len(jumps.landings(cell, occupied - {start})) == 1}
     return dead_ends <= actual < expected
 
 
 JUMP_TARGETS = rule_exercise(
     "jump_targets",
-    cases=lambda: tiles.by_size(chain_boards()),
+    cases=_chain_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_jumps,
     hints=[
@@ -293,7 +285,7 @@ JUMP_TARGETS = rule_exercise(
         "visited - [[{start}]]",
     ],
     mistakes=[
-        *short_chains(_reached, lambda start, occupied: straight_on(start, occupied).keys()),
+        *jumps.short_chains(_targets_by, lambda start, occupied: jumps.straight_on(start, occupied).keys()),
         Mistake(
             "includes-start",
             _("Including the start"),
@@ -305,13 +297,11 @@ JUMP_TARGETS = rule_exercise(
             "only-chain-ends",
             _("Giving only the ends of chains"),
             _("Your function leaves out the stops on the way. A chain may stop after any jump."),
-            lambda start, occupied: (
-                (found := paths(start, occupied)).keys() - {p[-2] for p in found.values()}
-            ),
+            _chain_ends,
             sign=_skips_the_stops,
         ),
-        one_branch(lambda start, occupied: wander(start, occupied)[1:], _is_one_branch),
-        *jump_mistakes(_reached),
+        jumps.one_branch(lambda start, occupied: jumps.wander(start, occupied)[1:], _is_one_branch),
+        *jumps.jump_mistakes(_targets_by),
         Mistake(
             "step-as-well",
             _("Including plain steps"),
@@ -351,7 +341,8 @@ def _draw_counts(case: Arguments, expected: dict[Cell, int], actual: Any) -> Pic
 
 
 def _counts_newest_first(start: Cell, occupied: set[Cell]) -> dict[Cell, int]:
-    counts, to_visit = {start: 0}, [start]
+    counts = {start: 0}
+    to_visit = [start]
     while to_visit:
         here = to_visit.pop()
         found = [cell for cell in single_jumps(here, occupied) if cell not in counts]
@@ -363,7 +354,7 @@ def _counts_newest_first(start: Cell, occupied: set[Cell]) -> dict[Cell, int]:
 JUMP_COUNTS = Exercise(
     jump_counts,
     extra=True,
-    cases=lambda: tiles.by_size(chain_boards()),
+    cases=_chain_cases,
     form=Form(_("a dict from cell to number"), _tidy_counts),
     smaller=tiles.one_insect_fewer,
     picture=_draw_counts,
@@ -413,10 +404,13 @@ JUMP_COUNTS = Exercise(
 def _path_cases() -> list[Arguments]:
     dice = random.Random(0)
     cases = []
-    for start, occupied in tiles.by_size(chain_boards()):
-        found = paths(start, occupied)
-        stops = [cell for cell in stops_from(start) if cell != start]
-        has_ring = sum(len(jumps(stop, occupied - {start})) for stop in [start, *found]) > 2 * len(found)
+    for start, occupied in _chain_cases():
+        found = jumps.paths(start, occupied)
+        stops = [cell for cell in jumps.stops_from(start) if cell != start]
+        # Round a ring, there are two ways to each stop, and one may be longer.
+        has_ring = sum(len(jumps.landings(stop, occupied - {start})) for stop in [start, *found]) > 2 * len(
+            found
+        )
         ends = list(found) if has_ring and dice.random() < 0.5 else list(found)[-1:]
         if len(occupied) <= 2 and start[0] < 2:
             ends += [*stops, *sorted(around(start))[:1]]
@@ -432,37 +426,59 @@ def _draw_path(case: Arguments, expected: Path, actual: Any) -> Picture:
     if actual is not ...:
         marks |= tiles.differences((expected or [])[1:], set(actual or []) - {start})
     caption = _("The arrows show a shortest chain.") if expected else _("No chain leads to the marked tile.")
-    return draw({start}, occupied=occupied, start=start, marks=marks, path=expected or (), caption=caption)
+    return flower.draw(
+        {start}, occupied=occupied, start=start, marks=marks, path=expected or (), caption=caption
+    )
 
 
-def _right_once(mend: Function) -> Judge:
+def _right_after(mend: Function) -> Judge:
     """A sign: the answer would be right after `mend(path, start, end)`."""
     return lambda case, expected, actual: (
-        actual is not None and is_shortest_chain(case, expected, mend(actual, *case[:2]))
+        actual is not None and jumps.is_shortest_chain(case, expected, mend(actual, *case[:2]))
     )
 
 
 def _spoiled(spoil: Function) -> Function:
-    return lambda *case: (path := rules.jump_path(*case)) and spoil(path)
+    """A jump_path that finds the right path, and returns `spoil(path)`."""
+
+    def wrong(*case: Any) -> Any:
+        path = rules.jump_path(*case)
+        return spoil(path) if path else path
+
+    return wrong
 
 
-def _found(jump: Jumps, most: int = 20) -> Function:
-    return lambda start, end, occupied: paths(start, occupied, jump, most).get(end)
+def _path_by(jump: Jump, most: int = 20) -> Function:
+    """A jump_path that is built on this single jump, and stops after `most` of them."""
+    return lambda start, end, occupied: jumps.paths(start, occupied, jump, most).get(end)
 
 
 def _with_insects(path: list[Cell]) -> list[Cell]:
-    return [path[0], *(c for a, b in pairwise(path) for c in [((a[0] + b[0]) // 2, (a[1] + b[1]) // 2), b])]
+    """The path with the tiles that are jumped over put in between its stops."""
+    longer = path[:1]
+    for here, there in pairwise(path):
+        over = (here[0] + there[0]) // 2, (here[1] + there[1]) // 2
+        longer += [over, there]
+    return longer
 
 
-def _every_stop_tried(start: Cell, end: Cell, occupied: set[Cell]) -> Path:
-    order = [start, *paths(start, occupied)]
-    return order[: order.index(end) + 1] if end in order else None
+def _up_to(end: Cell, stops: list[Cell]) -> Path:
+    return stops[: stops.index(end) + 1] if end in stops else None
+
+
+def _has_side_trips(case: Arguments, expected: Path, actual: Path) -> bool:
+    """Is the path too long, though it begins at start and holds only cells that chains reach, each once?"""
+    start, _end, occupied = case
+    if not expected or not actual or len(actual) <= len(expected):
+        return False
+    reached = {start, *jumps.paths(start, occupied)}
+    return actual[0] == start and set(actual) <= reached and len(set(actual)) == len(actual)
 
 
 JUMP_PATH = rule_exercise(
     "jump_path",
     cases=_path_cases,
-    accept=is_shortest_chain,
+    accept=jumps.is_shortest_chain,
     smaller=tiles.one_insect_fewer,
     picture=_draw_path,
     hints=[
@@ -483,21 +499,21 @@ JUMP_PATH = rule_exercise(
             _("Giving the path backwards"),
             _("Your path is backwards. It should begin with start and finish with end."),
             _spoiled(lambda path: path[::-1]),
-            sign=_right_once(lambda path, start, end: path[::-1]),
+            sign=_right_after(lambda path, start, end: path[::-1]),
         ),
         Mistake(
             "start-left-out",
             _("Leaving the start out of the path"),
             _("Your path leaves out start. It should be the first stop in the list."),
             _spoiled(lambda path: path[1:]),
-            sign=_right_once(lambda path, start, end: [start, *path]),
+            sign=_right_after(lambda path, start, end: [start, *path]),
         ),
         Mistake(
             "end-left-out",
             _("Leaving the end out of the path"),
             _("Your path leaves out end. It should be the last stop in the list."),
             [_spoiled(lambda path: path[:-1]), _spoiled(lambda path: path[1:-1])],
-            sign=_right_once(lambda path, start, end: [*path, end]),
+            sign=_right_after(lambda path, start, end: [*path, end]),
         ),
         Mistake(
             "not-shortest",
@@ -506,10 +522,12 @@ JUMP_PATH = rule_exercise(
                 "Your chain works, but there is a shorter one. "
                 "Try all chains of one jump before any of two, and so on."
             ),
-            lambda start, end, occupied: depth_first([start], end, occupied),
-            sign=lambda case, expected, actual: bool(actual) and joins(case, actual),
+            lambda start, end, occupied: jumps.depth_first([start], end, occupied),
+            sign=lambda case, expected, actual: bool(actual) and jumps.joins(case, actual),
         ),
-        *short_chains(_found, lambda start, end, occupied: straight_on(start, occupied).get(end)),
+        *jumps.short_chains(
+            _path_by, lambda start, end, occupied: jumps.straight_on(start, occupied).get(end)
+        ),
         Mistake(
             "no-chain-not-none",
             _("Returning a list when there is no chain"),
@@ -530,11 +548,11 @@ JUMP_PATH = rule_exercise(
             _("Listing the insects jumped over"),
             _("Your path also lists the tiles that are jumped over. It should hold only the stops."),
             _spoiled(_with_insects),
-            sign=_right_once(
+            sign=_right_after(
                 lambda path, start, end: path[::2] if path and path == _with_insects(path[::2]) else []
             ),
         ),
-        *jump_mistakes(_found, sets=False),
+        *jumps.jump_mistakes(_path_by, sets=False),
         Mistake(
             "side-trips",
             _("Putting every tile that was tried into the path"),
@@ -542,20 +560,10 @@ JUMP_PATH = rule_exercise(
                 "Your path includes tiles from other chains that the search tried. "
                 "Each tile needs a path of its own."
             ),
-            _every_stop_tried,
-            sign=lambda case, expected, actual: (
-                bool(expected and actual)
-                and actual[0] == case[0]
-                and len(actual) > len(expected)
-                and set(actual) <= {case[0], *paths(case[0], case[2])}
-                and len(set(actual)) == len(actual)
-            ),
+            lambda start, end, occupied: _up_to(end, [start, *jumps.paths(start, occupied)]),
+            sign=_has_side_trips,
         ),
-        one_branch(
-            lambda start, end, occupied: (
-                path[: path.index(end) + 1] if end in (path := wander(start, occupied)) else None
-            )
-        ),
+        jumps.one_branch(lambda start, end, occupied: _up_to(end, jumps.wander(start, occupied))),
     ],
 )
 
@@ -576,13 +584,10 @@ def long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
 
 
 def _lines_of_insects() -> list[Arguments]:
-    lines = [
-        (c, {shifted(c, way, n) for n in range(far)})
-        for far in (2, 3, 4)
-        for c in CELLS
-        for way in DIRECTIONS
-    ]
-    return tiles.by_size([*((start, cells & BOARD) for start, cells in lines), *tiles.crowds(60)])
+    cases = []
+    for length, start, way in product((2, 3, 4), CELLS, DIRECTIONS):
+        cases.append((start, {shifted(start, way, steps) for steps in range(length)} & BOARD))
+    return tiles.by_size([*cases, *tiles.crowds(60)])
 
 
 LONG_JUMPS = Exercise(
@@ -609,7 +614,7 @@ LONG_JUMPS = Exercise(
             "steps-too",
             _("Mixing steps with jumps"),
             _("Your function includes plain steps. Here only jumps count."),
-            lambda start, occupied: long_jumps(start, occupied) | tiles.around(start) - occupied,
+            lambda start, occupied: long_jumps(start, occupied) | around(start) - occupied,
         ),
     ],
 )

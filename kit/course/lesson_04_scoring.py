@@ -1,110 +1,37 @@
 """Lesson 04: Scoring."""
 
-import random
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import combinations, permutations
+from collections.abc import Iterable
+from functools import cache, partial
+from itertools import permutations, product
 from typing import Any
 
 from kit import flower
-from kit.course.shared import tiles
-from kit.course.shared.tiles import BOARD, COLUMN_LINES, DIAGONAL_LINES, ROW_LINES
+from kit.course.shared import patterns, tiles
+from kit.course.shared.tiles import COLUMN_LINES, DIAGONAL_LINES, ROW_LINES
 from kit.flower import rules
-from kit.flower.display.picture import draw
 from kit.flower.layouts import shuffled_flowers
-from kit.flower.rules import CELLS, COLS, FLOWERS, ROWS, Cell, Flowers, four_flowers, full_column, full_row
+from kit.flower.rules import COLS, FLOWERS, ROWS, Cell, Flowers, four_flowers, full_column, full_row
 from kit.language import _
 from kit.learner_code.forms import NUMBER, Form, members, word
-from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, rule_exercise
 from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
 
-def _plus_one(cells: set[Cell]) -> list[set[Cell]]:
-    return [cells | {other} for other in sorted(BOARD - cells)] if len(cells) < 5 else []
+def _line_cases() -> list[Arguments]:
+    return tiles.by_size((cells,) for cells in patterns.shapes())
 
 
-def _near_misses(pattern: set[Cell]) -> Iterator[set[Cell]]:
-    """The pattern, with a fifth insect, with one insect missing, and with that one elsewhere."""
-    yield from [pattern, *_plus_one(pattern)]
-    for cell in sorted(pattern):
-        yield from [pattern - {cell}, *_plus_one(pattern - {cell})]
-
-
-@cache
-def _shapes() -> list[set[Cell]]:
-    """Random insects almost never score, so these are built on purpose."""
-    dice = random.Random(0)
-    shapes = [set(), *({cell} for cell in CELLS), *(cells for _, cells in tiles.crowds(120, most=5))]
-    shapes += [near for line in COLUMN_LINES + ROW_LINES for near in _near_misses(line)]
-    shapes += [near for line in DIAGONAL_LINES for near in [line, *_plus_one(line)[::3]]]
-    shapes += [
-        set(part)
-        for line in COLUMN_LINES + ROW_LINES
-        for size in (2, 3)
-        for part in combinations(sorted(line), size)
-    ]
-    for order in (CELLS, sorted(CELLS, key=lambda cell: cell[::-1])):
-        shapes += [set(order[first : first + size]) for size in (4, 5) for first in range(16)]
-    for _lap in range(40):
-        column = sorted(dice.choice(COLUMN_LINES))
-        shapes.append({*dice.sample(column, 3), *dice.sample(sorted(BOARD - set(column)), 2)})
-        shapes.append({(dice.randrange(ROWS), col) for col in range(COLS)})
-        shapes.append({(row, dice.randrange(COLS)) for row in range(ROWS)})
-    return shapes
-
-
-def _layout_with(poppies: Iterable[Cell], seed: int) -> Flowers:
-    """A layout in which these four cells have the same flower."""
-    kinds = [FLOWERS[(seed + n) % 5] for n in range(5)]
-    others = [kind for kind in kinds[1:] for _ in range(4)]
-    random.Random(seed).shuffle(others)
-    return {cell: kinds[0] if cell in poppies else others.pop() for cell in CELLS}
-
-
-@cache
-def _flower_cases() -> list[Arguments]:
-    dice = random.Random(0)
-    cases = []
-    for flowers in map(shuffled_flowers, range(2)):
-        groups = [[cell for cell in CELLS if flowers[cell] == kind] for kind in FLOWERS]
-        for group in groups:
-            cases += [(cells, flowers) for cells in [set(group), *_plus_one(set(group))]]
-            cases += [(set(part), flowers) for size in range(4) for part in combinations(group, size)]
-        for order in permutations(groups, 2):
-            for counts in [(3, 1), (3, 2), (2, 2), (2, 1)]:
-                cases.append(
-                    ({c for g, n in zip(order, counts, strict=True) for c in dice.sample(g, n)}, flowers)
-                )
-        cases += [
-            (cells, flowers)
-            for cells in [*COLUMN_LINES, *ROW_LINES, *(c for _, c in tiles.crowds(60, most=5))]
-        ]
-    for seed, line in enumerate(COLUMN_LINES + ROW_LINES):
-        for left_out in sorted(line):
-            # The line and four of a kind at once, and each of them with a fifth insect.
-            alike = (
-                line - {left_out}
-                if len(line) == 5
-                else line - {left_out} | {dice.choice(sorted(BOARD - line))}
-            )
-            flowers = _layout_with(alike, seed + sum(left_out))
-            cases += [(line | alike, flowers), (alike, flowers), (line, flowers)]
-        cases += [(line, _layout_with(line, seed))] if len(line) == 4 else []
-    return cases
-
-
-def _draw(case: Arguments, expected: Any, actual: Any) -> Picture:
+def _draw_pattern(case: Arguments, expected: Any, actual: Any) -> Picture:
+    """The insects, with their best pattern marked if they should score. The case may have no flowers."""
     insects = case[0]
     visible = rules.visible_flowers(*case) if len(case) == 2 else {}
     alike = [{cell for cell in visible if visible[cell] == kind} for kind in FLOWERS]
-    patterns = [
-        cells for cells in [*alike, *ROW_LINES, *COLUMN_LINES] if len(cells) >= 4 and cells <= insects
-    ]
-    marks = dict.fromkeys(patterns[0], "pattern") if expected else {}
-    return draw(insects, flowers=visible, marks=marks, caption=tiles.verdict(expected, actual))
+    filled = [cells for cells in [*alike, *ROW_LINES, *COLUMN_LINES] if len(cells) >= 4 and cells <= insects]
+    marks = dict.fromkeys(filled[0], "pattern") if expected else {}
+    return flower.draw(insects, flowers=visible, marks=marks, caption=tiles.verdict(expected, actual))
 
 
 def _draw_flowers(case: Arguments, expected: Any, actual: Any) -> Picture:
@@ -112,46 +39,28 @@ def _draw_flowers(case: Arguments, expected: Any, actual: Any) -> Picture:
     return flower.draw(case[0], flowers=flower.visible_flowers(*case), caption=caption)
 
 
-def _most(values: Iterable[object]) -> int:
+def _largest_count(values: Iterable[object]) -> int:
+    """How often the most common value is there."""
     return max(Counter(values).values(), default=0)
 
 
 def _in_a_row(insects: set[Cell]) -> int:
-    return _most(row for row, col in insects)
+    """The most insects that stand in any one row."""
+    return _largest_count(row for row, col in insects)
 
 
-def _kinds(insects: set[Cell], flowers: Flowers) -> list[str]:
-    return [flowers[cell] for cell in sorted(insects)]
+def _fills_one_of(lines: list[set[Cell]]) -> Function:
+    """A full_column or a full_row that looks at just these lines."""
+    return lambda insects: any(line <= insects for line in lines)
 
 
-def _line_mistakes(words: list[tuple[str, str, str]], lines: list[set[Cell]], axis: int) -> list[Mistake]:
-    """What goes wrong with columns and with rows alike. A line's cells all have the same `cell[axis]`."""
-    skipped, one_only, scattered, only_counts, too_few = words
-    size = len(lines[0])
-
-    def among(some: list[set[Cell]]) -> Any:
-        return lambda insects: any(line <= insects for line in some)
-
-    return [
-        Mistake(*skipped, [among(lines[:-1]), among(lines[1:]), among(lines[:-2])]),
-        Mistake(*one_only, [among(lines[:1]), among(lines[-1:])]),
-        Mistake(*scattered, lambda insects: len({cell[1 - axis] for cell in insects}) == size),
-        Mistake(
-            *only_counts,
-            [lambda insects: len(insects) >= size, *[lambda insects: len(insects) == size] * (size == 4)],
-        ),
-        Mistake(
-            *too_few,
-            [lambda insects: len({cell[axis] for cell in insects}) == 1, lambda insects: bool(insects)],
-            sign=lambda case, expected, actual: actual and len({cell[axis] for cell in case[0]}) == 1,
-        ),
-        Mistake(
-            "diagonal",
-            _("Counting diagonals"),
-            _("Your function counts a diagonal. Diagonals score nothing."),
-            among(lines + DIAGONAL_LINES),
-        ),
-    ]
+def _counts_diagonals(lines: list[set[Cell]]) -> Mistake:
+    return Mistake(
+        "diagonal",
+        _("Counting diagonals"),
+        _("Your function counts a diagonal. Diagonals score nothing."),
+        _fills_one_of(lines + DIAGONAL_LINES),
+    )
 
 
 # --- count_in_column ---
@@ -163,19 +72,20 @@ def count_in_column(insects: set[Cell], column: int) -> int:
     return columns.count(column)
 
 
+def _column_cases() -> list[Arguments]:
+    boards = [{(1, 2)}, set(), *COLUMN_LINES, *tiles.random_boards(20, most=5)]
+    return tiles.by_size(product(boards, range(COLS)))
+
+
 def _draw_column(case: Arguments, expected: int, actual: Any) -> Picture:
-    marks = dict.fromkeys(tiles.COLUMN_LINES[case[1]], "pattern")
+    marks = dict.fromkeys(COLUMN_LINES[case[1]], "pattern")
     return flower.draw(case[0], marks=marks, caption=tiles.verdict(expected, actual))
 
 
 COUNT_IN_COLUMN = Exercise(
     count_in_column,
     extra=True,
-    cases=lambda: tiles.by_size(
-        (cells, column)
-        for cells in [{(1, 2)}, set(), *tiles.COLUMN_LINES, *(c for start, c in tiles.crowds(20, most=5))]
-        for column in range(COLS)
-    ),
+    cases=_column_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_column,
     hints=[
@@ -204,42 +114,15 @@ COUNT_IN_COLUMN = Exercise(
 
 
 def _in_a_column(insects: set[Cell]) -> int:
-    return _most(col for row, col in insects)
+    """The most insects that stand in any one column."""
+    return _largest_count(col for row, col in insects)
 
-
-_COLUMN_WORDS = [
-    (
-        "column-skipped",
-        _("Skipping a column"),
-        _("Your function never finds this column. The columns are numbered 0 to 4: look at each."),
-    ),
-    (
-        "one-column-only",
-        _("Looking at only one column"),
-        _("Your function finds only one of the columns. Any of them can be the full one."),
-    ),
-    (
-        "scattered",
-        _("Accepting insects in different columns"),
-        _("Your function accepts insects that are spread over different columns. They must all share one."),
-    ),
-    (
-        "only-counts",
-        _("Only counting the insects"),
-        _("Your function only counts the insects. They must also stand in one column."),
-    ),
-    (
-        "too-few",
-        _("Accepting a column that is not full"),
-        _("Your function accepts a column that is not full. Each of its 4 tiles needs an insect."),
-    ),
-]
 
 FULL_COLUMN = rule_exercise(
     "full_column",
-    cases=lambda: tiles.by_size((cells,) for cells in _shapes()),
+    cases=_line_cases,
     smaller=tiles.one_insect_fewer,
-    picture=_draw,
+    picture=_draw_pattern,
     hints=[
         _("The four cells of a column have one number in common. Which of the two is it?"),
         _("Make a list of every insect's column number. How often does a full column's number appear in it?"),
@@ -279,45 +162,52 @@ FULL_COLUMN = rule_exercise(
             lambda insects: _in_a_column(insects) >= 3,
             sign=lambda case, expected, actual: actual and _in_a_column(case[0]) == 3,
         ),
-        *_line_mistakes(_COLUMN_WORDS, COLUMN_LINES, 1),
+        Mistake(
+            "column-skipped",
+            _("Skipping a column"),
+            _("Your function never finds this column. The columns are numbered 0 to 4: look at each."),
+            [_fills_one_of(lines) for lines in (COLUMN_LINES[:-1], COLUMN_LINES[1:], COLUMN_LINES[:-2])],
+        ),
+        Mistake(
+            "one-column-only",
+            _("Looking at only one column"),
+            _("Your function finds only one of the columns. Any of them can be the full one."),
+            [_fills_one_of(COLUMN_LINES[:1]), _fills_one_of(COLUMN_LINES[-1:])],
+        ),
+        Mistake(
+            "scattered",
+            _("Accepting insects in different columns"),
+            _(
+                "Your function accepts insects that are spread over different columns. "
+                "They must all share one."
+            ),
+            lambda insects: len({row for row, col in insects}) == 4,
+        ),
+        Mistake(
+            "only-counts",
+            _("Only counting the insects"),
+            _("Your function only counts the insects. They must also stand in one column."),
+            [lambda insects: len(insects) >= 4, lambda insects: len(insects) == 4],
+        ),
+        Mistake(
+            "too-few",
+            _("Accepting a column that is not full"),
+            _("Your function accepts a column that is not full. Each of its 4 tiles needs an insect."),
+            [lambda insects: len({col for row, col in insects}) == 1, lambda insects: bool(insects)],
+            sign=lambda case, expected, actual: actual and len({col for row, col in case[0]}) == 1,
+        ),
+        _counts_diagonals(COLUMN_LINES),
     ],
 )
 
 # --- full_row ---
 
-_ROW_WORDS = [
-    (
-        "row-skipped",
-        _("Skipping a row"),
-        _("Your function never finds this row. The rows are numbered 0 to 3: look at each."),
-    ),
-    (
-        "one-row-only",
-        _("Looking at only one row"),
-        _("Your function finds only one of the rows. Any of them can be the full one."),
-    ),
-    (
-        "scattered",
-        _("Accepting insects in different rows"),
-        _("Your function accepts insects that are spread over different rows. They must all share one."),
-    ),
-    (
-        "only-counts",
-        _("Only counting the insects"),
-        _("Your function only counts the insects. They must also stand in one row."),
-    ),
-    (
-        "too-few",
-        _("Accepting a row that is not full"),
-        _("Your function accepts a row that is not full. Each of its 5 tiles needs an insect."),
-    ),
-]
 
 FULL_ROW = rule_exercise(
     "full_row",
-    cases=lambda: tiles.by_size((cells,) for cells in _shapes()),
+    cases=_line_cases,
     smaller=tiles.one_insect_fewer,
-    picture=_draw,
+    picture=_draw_pattern,
     hints=[
         _("This is full_column, turned on its side. How many tiles does a row have?"),
         _("The cells of a row share their first number. Make a list of every insect's row number."),
@@ -350,7 +240,38 @@ FULL_ROW = rule_exercise(
             ),
             lambda insects: False,
         ),
-        *_line_mistakes(_ROW_WORDS, ROW_LINES, 0),
+        Mistake(
+            "row-skipped",
+            _("Skipping a row"),
+            _("Your function never finds this row. The rows are numbered 0 to 3: look at each."),
+            [_fills_one_of(lines) for lines in (ROW_LINES[:-1], ROW_LINES[1:], ROW_LINES[:-2])],
+        ),
+        Mistake(
+            "one-row-only",
+            _("Looking at only one row"),
+            _("Your function finds only one of the rows. Any of them can be the full one."),
+            [_fills_one_of(ROW_LINES[:1]), _fills_one_of(ROW_LINES[-1:])],
+        ),
+        Mistake(
+            "scattered",
+            _("Accepting insects in different rows"),
+            _("Your function accepts insects that are spread over different rows. They must all share one."),
+            lambda insects: len({col for row, col in insects}) == 5,
+        ),
+        Mistake(
+            "only-counts",
+            _("Only counting the insects"),
+            _("Your function only counts the insects. They must also stand in one row."),
+            lambda insects: len(insects) >= 5,
+        ),
+        Mistake(
+            "too-few",
+            _("Accepting a row that is not full"),
+            _("Your function accepts a row that is not full. Each of its 5 tiles needs an insect."),
+            [lambda insects: len({row for row, col in insects}) == 1, lambda insects: bool(insects)],
+            sign=lambda case, expected, actual: actual and len({row for row, col in case[0]}) == 1,
+        ),
+        _counts_diagonals(ROW_LINES),
     ],
 )
 
@@ -365,7 +286,7 @@ def flowers_under(insects: set[Cell], flowers: Flowers) -> list[str]:
 FLOWERS_UNDER = Exercise(
     flowers_under,
     extra=True,
-    cases=lambda: tiles.by_size(_flower_cases())[1::7],
+    cases=lambda: tiles.by_size(patterns.flower_cases())[1::7],
     form=Form(_("a list of flower names"), lambda answer: sorted(map(word, members(answer)))),
     smaller=tiles.one_insect_fewer,
     picture=_draw_flowers,
@@ -393,11 +314,26 @@ FLOWERS_UNDER = Exercise(
 
 # --- four_flowers ---
 
+
+def _kinds(insects: set[Cell], flowers: Flowers) -> list[str]:
+    return [flowers[cell] for cell in sorted(insects)]
+
+
+def _four_like_insect(number: int, insects: set[Cell], flowers: Flowers) -> bool:
+    """Count only the kind of flower that one of the insects stands on."""
+    kinds = _kinds(insects, flowers)
+    return bool(kinds) and kinds.count(kinds[number % len(kinds)]) == 4
+
+
+def _four_of(known: set[str], insects: set[Cell], flowers: Flowers) -> bool:
+    return any(_kinds(insects, flowers).count(kind) == 4 for kind in known)
+
+
 FOUR_FLOWERS = rule_exercise(
     "four_flowers",
-    cases=lambda: tiles.by_size(_flower_cases()),
+    cases=lambda: tiles.by_size(patterns.flower_cases()),
     smaller=tiles.one_insect_fewer,
-    picture=_draw,
+    picture=_draw_pattern,
     hints=[
         _("Where the insects stand doesn't matter here, only what they stand on. There may be five of them."),
         _("Make a list of the flowers under the insects: flowers[cell] for each cell."),
@@ -421,12 +357,7 @@ FOUR_FLOWERS = rule_exercise(
                 "Your function misses four of a kind here, where there is a fifth insect. "
                 "Any of the five may be the odd one out."
             ),
-            [
-                lambda *case, at=at: (
-                    (kinds := _kinds(*case)) != [] and kinds.count(kinds[at % len(kinds)]) == 4
-                )
-                for at in range(5)
-            ],
+            [partial(_four_like_insect, number) for number in range(5)],
             sign=lambda case, expected, actual: expected and len(case[0]) == 5,
         ),
         Mistake(
@@ -443,7 +374,7 @@ FOUR_FLOWERS = rule_exercise(
             "three-is-enough",
             _("Accepting three of a kind"),
             _("Your function is content with three of a kind. It takes four."),
-            lambda insects, flowers: _most(_kinds(insects, flowers)) >= 3,
+            lambda insects, flowers: _largest_count(_kinds(insects, flowers)) >= 3,
         ),
         Mistake(
             "all-alike",
@@ -477,12 +408,7 @@ FOUR_FLOWERS = rule_exercise(
                 "Your function never finds four of this kind of flower. The kinds are {names}.",
                 names=", ".join(FLOWERS),
             ),
-            [
-                lambda insects, flowers, kind=kind: (
-                    four_flowers(insects, flowers) and _kinds(insects, flowers).count(kind) < 4
-                )
-                for kind in FLOWERS
-            ],
+            [partial(_four_of, set(FLOWERS) - {kind}) for kind in FLOWERS],
         ),
         Mistake(
             "one-kind-only",
@@ -492,7 +418,7 @@ FOUR_FLOWERS = rule_exercise(
                 "Any of these counts: {names}.",
                 names=", ".join(FLOWERS),
             ),
-            [lambda *case, kind=kind: _kinds(*case).count(kind) == 4 for kind in FLOWERS],
+            [partial(_four_of, {kind}) for kind in FLOWERS],
         ),
         Mistake(
             "always-true",
@@ -512,19 +438,26 @@ FOUR_FLOWERS = rule_exercise(
 @cache
 def _points_cases() -> list[Arguments]:
     flowers = shuffled_flowers(0)
-    return tiles.by_size([*((cells, flowers) for cells in _shapes()), *_flower_cases()])
+    return tiles.by_size([*((cells, flowers) for cells in patterns.shapes()), *patterns.flower_cases()])
 
 
-def _patterns(insects: set[Cell], flowers: Flowers) -> list[int]:
+def _pattern_points(insects: set[Cell], flowers: Flowers) -> list[int]:
+    """The points of each pattern that holds, the lowest first."""
     holds = [full_column(insects), full_row(insects), four_flowers(insects, flowers)]
     return [points for points, held in enumerate(holds, 1) if held]
+
+
+def _points_by(worth: tuple[int, ...], pick: Function, insects: set[Cell], flowers: Flowers) -> Any:
+    """Score with another worth for (column, row, four of a kind). `pick` chooses if several hold."""
+    held = [worth[points - 1] for points in _pattern_points(insects, flowers)]
+    return pick(held) if held else 0
 
 
 ROUND_POINTS = rule_exercise(
     "round_points",
     cases=_points_cases,
     smaller=tiles.one_insect_fewer,
-    picture=_draw,
+    picture=_draw_pattern,
     hints=[
         _("You have a function for each of the three patterns. What is each worth?"),
         _(
@@ -542,22 +475,23 @@ ROUND_POINTS = rule_exercise(
             "points-added",
             _("Adding the points of two patterns"),
             _("Your function adds the points of two patterns. Only the higher one counts."),
-            lambda *case: sum(_patterns(*case)),
+            lambda *case: sum(_pattern_points(*case)),
         ),
         Mistake(
             "lower-pattern-wins",
             _("Letting the lower pattern win"),
             _("Two patterns hold here, and your function picks the lower one. The higher one counts."),
-            lambda *case: min(_patterns(*case), default=0),
-            sign=lambda case, expected, actual: actual in _patterns(*case),
+            lambda *case: min(_pattern_points(*case), default=0),
+            sign=lambda case, expected, actual: actual in _pattern_points(*case),
         ),
         Mistake(
             "points-mixed-up",
             _("Mixing up what the patterns are worth"),
             _("Your function mixes up the points. A column is worth 1, a row 2, and four of a kind 3."),
             [
-                lambda *case, worth=worth, pick=pick: pick([worth[p - 1] for p in _patterns(*case)] or [0])
-                for worth in list(permutations((1, 2, 3)))[1:]
+                partial(_points_by, worth, pick)
+                for worth in permutations((1, 2, 3))
+                if worth != (1, 2, 3)
                 for pick in (max, lambda points: points[-1])
             ],
         ),
@@ -590,7 +524,10 @@ ROUND_POINTS = rule_exercise(
                 "Your function never gives the points for this pattern. There are three: "
                 "column, row and four of a kind."
             ),
-            [lambda *case, lost=lost: max(set(_patterns(*case)) - {lost}, default=0) for lost in (1, 2, 3)],
+            [
+                lambda *case, lost=lost: max(set(_pattern_points(*case)) - {lost}, default=0)
+                for lost in (1, 2, 3)
+            ],
         ),
         Mistake(
             "always-scores",
@@ -618,12 +555,18 @@ def rainbow_points(insects: set[Cell], flowers: Flowers) -> int:
 def _rainbow_cases() -> list[Arguments]:
     """Besides the usual patterns: each column with each fifth insect, some of which make a rainbow."""
     garden = flower.sample_flowers()
-    columns = [(line | {cell}, garden) for line in tiles.COLUMN_LINES for cell in garden]
+    columns = [(line | {cell}, garden) for line in COLUMN_LINES for cell in garden]
     return tiles.by_size([*_points_cases()[::3], *columns])
 
 
 def _is_rainbow(insects: set[Cell], flowers: Flowers) -> bool:
     return len(set(flowers_under(insects, flowers))) == 5
+
+
+def _small_rainbow_points(least: int, insects: set[Cell], flowers: Flowers) -> int:
+    if least <= len(insects) == len(set(flowers_under(insects, flowers))):
+        return 2
+    return flower.round_points(insects, flowers)
 
 
 RAINBOW_POINTS = Exercise(
@@ -644,7 +587,7 @@ RAINBOW_POINTS = Exercise(
             "usual-wins-dropped",
             _("Dropping the usual ways to win"),
             _("Your function scores only rainbows. The usual patterns still count."),
-            lambda *case: 2 * _is_rainbow(*case),
+            lambda *case: 2 if _is_rainbow(*case) else 0,
         ),
         Mistake(
             "column-first",
@@ -656,14 +599,7 @@ RAINBOW_POINTS = Exercise(
             "small-rainbow",
             _("Scoring a rainbow of fewer than five"),
             _("Your function scores a rainbow with fewer than five insects. It takes all five."),
-            [
-                lambda insects, flowers, least=least: (
-                    2
-                    if least <= len(insects) == len(set(flowers_under(insects, flowers)))
-                    else flower.round_points(insects, flowers)
-                )
-                for least in (0, 4)
-            ],
+            [partial(_small_rainbow_points, least) for least in (0, 4)],
         ),
     ],
 )

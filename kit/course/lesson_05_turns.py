@@ -18,11 +18,20 @@ Results = list[tuple[int, int]]
 _SIDE_LABELS = (_("Butterflies"), _("Firebugs"))
 
 
-def _matches() -> list[Arguments]:
-    rounds = [(winner, points) for points in (1, 2, 3) for winner in (0, 1)]
-    played = [list(results) for count in (1, 0, 2, 3) for results in product(rounds, repeat=count)]
+_ROUNDS = [(winner, points) for points in (1, 2, 3) for winner in (0, 1)]
+
+
+def _short_matches() -> list[Results]:
+    """Every way that up to three rounds can go. One round shows more than none, so it comes first."""
+    return [list(results) for count in (1, 0, 2, 3) for results in product(_ROUNDS, repeat=count)]
+
+
+def _match_cases() -> list[Arguments]:
+    """The short matches, and each fourth round after a tie."""
+    played = _short_matches()
     tied = [results for results in played if len(results) == 3 and match_winner(results) is None]
-    return [(results,) for results in played + [[*results, last] for results in tied for last in rounds]]
+    played += [[*results, last] for results in tied for last in _ROUNDS]
+    return [(results,) for results in played]
 
 
 def _winner_row(label: str, winner: int | None, verdict: str) -> Row:
@@ -38,9 +47,9 @@ def _draw_match(case: Arguments, expected: int | None, actual: Any) -> Picture:
         words = ngettext("{side}: {n} point", "{side}: {n} points", points, side=_SIDE_LABELS[winner])
         rows.append(Row(_("Round {number}", number=number), words, SIDES[winner], points))
     rows.append(_winner_row(_("Result"), expected, "right"))
-    return tally(
-        rows if actual is ... or actual == expected else [*rows, _winner_row(_("Yours"), actual, "wrong")]
-    )
+    if actual is not ... and actual != expected:
+        rows.append(_winner_row(_("Yours"), actual, "wrong"))
+    return tally(rows)
 
 
 # --- next_turn ---
@@ -57,7 +66,9 @@ def _turn_row(label: str, turn: tuple[int, int], verdict: str | None = None) -> 
 def _draw_turn(case: Arguments, expected: tuple[int, int], actual: Any) -> Picture:
     action = Row(_("Action"), _("withdraw") if case[2] else _("place or move"))
     rows = [_turn_row(_("Before"), case[:2]), action, _turn_row(_("Afterwards"), expected, "right")]
-    return tally(rows if actual is ... else [*rows, _turn_row(_("Yours"), actual, "wrong")])
+    if actual is not ...:
+        rows.append(_turn_row(_("Yours"), actual, "wrong"))
+    return tally(rows)
 
 
 NEXT_TURN = rule_exercise(
@@ -137,7 +148,7 @@ NEXT_TURN = rule_exercise(
             _("Numbering the players wrongly"),
             _("Your function names a player who doesn't exist. They are 0 and 1, and after 1 comes 0 again."),
             lambda player, left, withdrew: (
-                player + (withdrew or left == 1),
+                player + 1 if withdrew or left == 1 else player,
                 next_turn(player, left, withdrew)[1],
             ),
             sign=lambda case, expected, actual: actual[0] not in (0, 1) and actual[1] == expected[1],
@@ -172,7 +183,7 @@ def match_scores(results: Results) -> list[int]:
 MATCH_SCORES = Exercise(
     match_scores,
     extra=True,
-    cases=_matches,
+    cases=_match_cases,
     form=Form(_("a list of two numbers"), list_of(whole_number)),
     hints=[
         _("This is the piggy bank example again. Start with scores = [0, 0]."),
@@ -199,18 +210,14 @@ MATCH_SCORES = Exercise(
 # --- match_winner ---
 
 
-def _scores(results: Results) -> list[int]:
-    return [sum(points for winner, points in results if winner == player) for player in (0, 1)]
-
-
 def _leader(results: Results) -> int | None:
-    first, second = _scores(results)
+    first, second = match_scores(results)
     return None if first == second else int(second > first)
 
 
 MATCH_WINNER = rule_exercise(
     "match_winner",
-    cases=_matches,
+    cases=_match_cases,
     picture=_draw_match,
     hints=[
         _("Points decide the match, not the number of rounds won. First add up each player's points."),
@@ -278,7 +285,7 @@ MATCH_WINNER = rule_exercise(
             "points-not-player",
             _("Returning the points, not the player"),
             _("Your function returns the winner's points. It should return the winner: 0 or 1."),
-            lambda results: None if match_winner(results) is None else max(_scores(results)),
+            lambda results: None if match_winner(results) is None else max(match_scores(results)),
         ),
         Mistake(
             "zero-is-false",
@@ -307,13 +314,13 @@ def first_to_five(results: Results) -> int | None:
 
 def _races() -> list[Arguments]:
     """Matches that go on only while nobody has five."""
-    rounds = [(winner, points) for points in (1, 2, 3) for winner in (0, 1)]
-    played = [list(results) for count in (1, 0, 2, 3) for results in product(rounds, repeat=count)]
-    played += [[(0, 1), (1, 1)] * 4 + [last] for last in rounds]
+    played = _short_matches()
+    played += [[(0, 1), (1, 1)] * 4 + [last] for last in _ROUNDS]
     return [(results,) for results in played if first_to_five(results[:-1]) is None]
 
 
 def _first_with(scores: list[int], enough: range) -> int | None:
+    """The first player whose score is in this range, or None."""
     return next((player for player in (0, 1) if scores[player] in enough), None)
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from kit import banana
-from kit.banana.display.picture import draw
 from kit.banana.rules import (
     COLORS,
     FACES,
@@ -18,10 +17,10 @@ from kit.banana.rules import (
     matching_piles,
     wanted,
 )
-from kit.course.shared.cards import PILES, Matches, matching_mistakes, task_pairs, telling_cards
+from kit.course.shared.cards import Matches, matching_mistakes, task_pairs, telling_cards
 from kit.language import _
 from kit.learner_code.forms import TRUTH, Form, set_of, word
-from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, rule_exercise
 from kit.view.svg import Picture
 
 # --- What several exercises use ---
@@ -30,30 +29,31 @@ from kit.view.svg import Picture
 def _match_cases() -> list[Arguments]:
     dice = random.Random(0)
     pairs = task_pairs()
-    thorough = [
-        (card, tasks) for tasks in pairs[:8] + pairs[112:122] for card in FACES[:: 1 + (tasks != pairs[0])]
-    ]
-    sampled = [(card, tasks) for tasks in pairs for card in dice.sample(telling_cards(tasks, dice), 2)]
-    # Every task with a card that matches only by its color, and one that matches only by its thing.
-    for tasks in pairs[:56]:
-        single = [card for card in FACES if not matches(card, tasks[1:]) and card != flip(tasks[0])]
-        for side in (0, 1):
-            sampled.append(
-                (dice.choice([card for card in single if card[side] == flip(tasks[0])[side]]), tasks)
-            )
-    return thorough + sampled + [(flip(tasks[0]), tasks) for tasks in pairs[::4]]
+    cases = [(card, pairs[0]) for card in FACES]
+    # Every second card with some more tasks: strangers, and then relatives.
+    cases += [(card, tasks) for tasks in pairs[1:8] + pairs[112:122] for card in FACES[::2]]
+    cases += [(card, tasks) for tasks in pairs for card in dice.sample(telling_cards(tasks, dice), 2)]
+    cases += [(card, tasks) for tasks in pairs[:56] for card in _half_matches(tasks, dice)]
+    return cases + [(flip(tasks[0]), tasks) for tasks in pairs[::4]]
+
+
+def _half_matches(tasks: list[Card], dice: random.Random) -> list[Card]:
+    """Two cards that match only the first task: one by its color alone, and one by its thing alone."""
+    back = flip(tasks[0])
+    others = [card for card in FACES if not matches(card, tasks[1:]) and card != back]
+    by_color = dice.choice([card for card in others if card.color == back.color])
+    by_thing = dice.choice([card for card in others if card.thing == back.thing])
+    return [by_color, by_thing]
 
 
 def _draw_match(case: Arguments, expected: bool, actual: Any) -> Picture:
     card, tasks = case
-    mark = (
-        {}
-        if actual is ... or actual == expected
-        else {(_("The card"), 0): "missing" if expected else "extra"}
-    )
+    marks = {}
+    if actual is not ... and actual != expected:
+        marks[_("The card"), 0] = "missing" if expected else "extra"
     caption = _("It matches.") if expected else _("It does not match.")
     rows = {_("The two tasks, then their backs"): [*tasks, *map(flip, tasks)], _("The card"): [card]}
-    return draw(rows, marks=mark, caption=caption)
+    return banana.draw(rows, marks=marks, caption=caption)
 
 
 # --- flip ---
@@ -61,9 +61,9 @@ def _draw_match(case: Arguments, expected: bool, actual: Any) -> Picture:
 
 def _draw_flip(case: Arguments, expected: Card, actual: Any) -> Picture:
     if actual is ... or actual == expected or actual.color not in COLORS or actual.thing not in THINGS:
-        return draw({_("The card, and its back"): [case[0], expected]})
+        return banana.draw({_("The card, and its back"): [case[0], expected]})
     title = _("The card, its back, your answer")
-    return draw({title: [case[0], expected, actual]}, marks={(title, 1): "right", (title, 2): "wrong"})
+    return banana.draw({title: [case[0], expected, actual]}, marks={(title, 1): "right", (title, 2): "wrong"})
 
 
 FLIP = rule_exercise(
@@ -180,7 +180,7 @@ def _draw_wanted(case: Arguments, expected: tuple[set[str], set[str]], actual: A
     backs = [flip(task) for task in case[0]]
     found = [actual is ... or (back.color in actual[0] and back.thing in actual[1]) for back in backs]
     marks = {(_("Their backs"), at): "missing" for at, complete in enumerate(found) if not complete}
-    return draw({_("Tasks"): case[0], _("Their backs"): backs}, marks=marks)
+    return banana.draw({_("Tasks"): case[0], _("Their backs"): backs}, marks=marks)
 
 
 WANTED = rule_exercise(
@@ -280,40 +280,49 @@ MATCHES = rule_exercise(
 # --- matching_piles ---
 
 
+_PILES = 8
+
+
 def _pile_cases() -> list[Arguments]:
     dice = random.Random(0)
     cases = []
     for number, tasks in enumerate(task_pairs()):
         telling = telling_cards(tasks, dice)
-        tops: list[Card | None] = [dice.choice(telling) for _ in range(PILES)]
-        for pile in dice.sample(range(PILES), dice.choice([0, 0, 0, 1, 2, 5])):
+        tops: list[Card | None] = [dice.choice(telling) for _pile in range(_PILES)]
+        for pile in dice.sample(range(_PILES), dice.choice([0, 0, 0, 1, 2, 5])):
             tops[pile] = None
         cases.append((tops, tasks))
-        if number < 16:
-            alone = flip(tasks[0]) if number < PILES else telling[0]
-            cases.append(([alone if pile == number % PILES else None for pile in range(PILES)], tasks))
+        # One card alone on each pile in turn: first a card that matches, then one that doesn't.
+        if number < 2 * _PILES:
+            alone = flip(tasks[0]) if number < _PILES else telling[0]
+            cases.append(([alone if pile == number % _PILES else None for pile in range(_PILES)], tasks))
     tasks = task_pairs()[0]
-    cases += [([None] * PILES, tasks), ([flip(tasks[0])] * PILES, tasks), ([tasks[0]] * PILES, tasks)]
-    return sorted(cases, key=lambda case: sum(top is not None for top in case[0]) or 1.5)
+    cases += [([None] * _PILES, tasks), ([flip(tasks[0])] * _PILES, tasks), ([tasks[0]] * _PILES, tasks)]
+    # The fewest cards first, but one card shows more than none.
+    return sorted(cases, key=lambda case: (max(_PILES - case[0].count(None), 1), not any(case[0])))
 
 
 def _one_pile_emptied(case: Arguments) -> Iterator[Arguments]:
     tops, tasks = case
-    return (([*tops[:pile], None, *tops[pile + 1 :]], tasks) for pile in reversed(range(PILES)) if tops[pile])
+    return (
+        ([*tops[:pile], None, *tops[pile + 1 :]], tasks) for pile in reversed(range(_PILES)) if tops[pile]
+    )
 
 
 def _draw_piles(case: Arguments, expected: set[int], actual: Any) -> Picture:
     tops, tasks = case
-    wrong = expected if actual is ... else (expected ^ actual) & set(range(PILES))
-    kinds = {
-        pile: "target" if actual is ... else "missing" if pile in expected else "extra" for pile in wrong
-    }
+    if actual is ...:
+        kinds = dict.fromkeys(expected, "target")
+    else:
+        wrong = (expected ^ actual) & set(range(_PILES))
+        kinds = {pile: "missing" if pile in expected else "extra" for pile in wrong}
     piles = _("Piles")
     marks = {(piles, pile): kind for pile, kind in kinds.items()}
-    return draw({_("Tasks"): tasks, piles: tops}, marks=marks, numbered=[piles])
+    return banana.draw({_("Tasks"): tasks, piles: tops}, marks=marks, numbered=[piles])
 
 
-def _piles_by(judge: Matches) -> Any:
+def _piles_by(judge: Matches) -> Function:
+    """A matching_piles that is built on this version of matches."""
     return lambda tops, tasks: {pile for pile, top in enumerate(tops) if top and judge(top, tasks)}
 
 
@@ -387,10 +396,10 @@ MATCHING_PILES = rule_exercise(
             _("Counting empty piles as matching"),
             _("Your function counts empty piles. With no card on it, a pile can't match."),
             lambda tops, tasks: (
-                matching_piles(tops, tasks) | {pile for pile in range(PILES) if not tops[pile]}
+                matching_piles(tops, tasks) | {pile for pile in range(_PILES) if not tops[pile]}
             ),
             sign=lambda case, expected, actual: (
-                expected < actual <= expected | {p for p in range(PILES) if not case[0][p]}
+                expected < actual <= expected | {p for p in range(_PILES) if not case[0][p]}
             ),
         ),
         *matching_mistakes(_piles_by),

@@ -4,23 +4,24 @@ import random
 from collections.abc import Iterator
 from functools import partial
 from itertools import product
+from operator import ge, gt
 from typing import Any
 
 from kit import banana
 from kit.banana.contracts import COUNTS
-from kit.banana.display.picture import draw
 from kit.banana.rules import FACES, MAX_TOKENS, award_tokens, cards_after, count_mistakes, matches
 from kit.course.shared.cards import Matches, matching_mistakes, task_pairs, telling_cards
 from kit.course.shared.tally_picture import Row, counted, tally
 from kit.language import _, ngettext
 from kit.learner_code.forms import Form, set_of, whole_number
-from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, rule_exercise
 from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
 
 def _standings() -> list[Arguments]:
+    """Cases (all_cards, all_tokens) with every order of the players, ties too."""
     dice = random.Random(0)
     some_tokens = [(1, 1), (0, 0), (2, 1), (1, 3), (4, 4), (5, 1), (1, 5), (5, 5), (4, 5)]
     cases = [
@@ -35,8 +36,9 @@ def _standings() -> list[Arguments]:
 
 def _one_player_fewer(case: Arguments) -> Iterator[Arguments]:
     cards, tokens = case
-    for player in range(len(cards)) if len(cards) > 2 else ():
-        yield cards[:player] + cards[player + 1 :], tokens[:player] + tokens[player + 1 :]
+    if len(cards) > 2:
+        for player in range(len(cards)):
+            yield cards[:player] + cards[player + 1 :], tokens[:player] + tokens[player + 1 :]
 
 
 def _draw_tokens(case: Arguments, expected: list[int], actual: Any) -> Picture:
@@ -64,7 +66,8 @@ def _grab_cases() -> list[Arguments]:
     for tasks in task_pairs():
         cases.append((dice.choices(telling_cards(tasks, dice), k=dice.choice([1, 2, 3, 4, 6, 12])), tasks))
     cases.append((list(FACES[::2]), first))
-    return sorted(cases, key=lambda case: len(case[0]) or 1.5)
+    # The fewest cards first, but one card shows more than none.
+    return sorted(cases, key=lambda case: (max(len(case[0]), 1), not case[0]))
 
 
 def _one_grab_fewer(case: Arguments) -> Iterator[Arguments]:
@@ -77,10 +80,11 @@ def _draw_grabs(case: Arguments, expected: int, actual: Any) -> Picture:
     title = _("Grabbed")
     marks = {(title, at): "right" if matches(card, tasks) else "wrong" for at, card in enumerate(grabbed)}
     caption = ngettext("That is {n} mistake.", "That is {n} mistakes.", expected)
-    return draw({_("Tasks"): tasks, title: grabbed}, marks=marks, caption=caption)
+    return banana.draw({_("Tasks"): tasks, title: grabbed}, marks=marks, caption=caption)
 
 
-def _mistakes_by(judge: Matches) -> Any:
+def _mistakes_by(judge: Matches) -> Function:
+    """A count_mistakes that is built on this version of matches."""
     return lambda grabbed, tasks: sum(not judge(card, tasks) for card in grabbed)
 
 
@@ -165,11 +169,13 @@ def _draw_judging(case: Arguments, expected: int, actual: Any) -> Picture:
         counted(_("Tokens"), tokens, "token"),
         counted(_("Now has"), expected, "card", "right"),
     ]
-    return tally(rows if actual is ... else [*rows, counted(_("Yours"), actual, "card", "wrong")])
+    if actual is not ...:
+        rows.append(counted(_("Yours"), actual, "card", "wrong"))
+    return tally(rows)
 
 
-def _penalty(cost: Any) -> list[Any]:
-    """With another penalty, stopping at zero or not."""
+def _penalty(cost: Function) -> list[Function]:
+    """Two versions of cards_after whose penalty is `cost(mistakes, tokens)`. Only one stops at zero."""
     return [
         lambda held, gained, mistakes, tokens: max(0, held + gained - cost(mistakes, tokens)),
         lambda held, gained, mistakes, tokens: held + gained - cost(mistakes, tokens),
@@ -227,7 +233,10 @@ CARDS_AFTER = rule_exercise(
                 "Your function takes off the mistakes and the tokens. "
                 "Each mistake costs one card for every token."
             ),
-            [*_penalty(lambda mistakes, tokens: mistakes + tokens), *_penalty(lambda m, t: m and m + t)],
+            [
+                *_penalty(lambda mistakes, tokens: mistakes + tokens),
+                *_penalty(lambda mistakes, tokens: mistakes + tokens if mistakes else 0),
+            ],
         ),
         Mistake(
             "pays-once",
@@ -237,7 +246,7 @@ CARDS_AFTER = rule_exercise(
                 "Two mistakes cost twice as much as one, and none cost nothing."
             ),
             [
-                *_penalty(lambda mistakes, tokens: tokens * bool(mistakes)),
+                *_penalty(lambda mistakes, tokens: tokens if mistakes else 0),
                 *_penalty(lambda mistakes, tokens: tokens),
             ],
             shows=lambda case: case[2] != 1,
@@ -249,7 +258,10 @@ CARDS_AFTER = rule_exercise(
                 "A mistake costs too much in your function. "
                 "It is one card for each token, so with no tokens it is free."
             ),
-            [*_penalty(lambda m, tokens: m * max(tokens, 1)), *_penalty(lambda m, tokens: m * (tokens + 1))],
+            [
+                *_penalty(lambda mistakes, tokens: mistakes * max(tokens, 1)),
+                *_penalty(lambda mistakes, tokens: mistakes * (tokens + 1)),
+            ],
         ),
         Mistake(
             "all-multiplied",
@@ -349,12 +361,25 @@ def _leaders(cards: list[int]) -> list[int]:
 
 
 def _given_to(players: list[int], tokens: list[int]) -> list[int]:
+    """The tokens after each of these players has been given one."""
     return [min(MAX_TOKENS, count + (player in players)) for player, count in enumerate(tokens)]
 
 
 def _raised_to_five(floor: int, cards: list[int], tokens: list[int]) -> list[int]:
+    """Use max for min. A leader needs more cards than `floor`."""
     pairs = zip(cards, tokens, strict=True)
     return [max(n + 1, MAX_TOKENS) if count == max(cards) > floor else n for count, n in pairs]
+
+
+def _rewards_best_so_far(beats: Function, cards: list[int], tokens: list[int]) -> list[int]:
+    best = [player for player, count in enumerate(cards) if beats(count, max(cards[:player], default=0))]
+    return _given_to([player for player in best if cards[player] > 0], tokens)
+
+
+def _rewards_runner_up(cards: list[int], tokens: list[int]) -> list[int]:
+    """Treat a player who can hold no more tokens as one with no cards."""
+    pairs = zip(cards, tokens, strict=True)
+    return award_tokens([count if held < MAX_TOKENS else 0 for count, held in pairs], tokens)
 
 
 def _gains(case: Arguments, actual: list[int]) -> set[int] | None:
@@ -366,12 +391,8 @@ def _gains(case: Arguments, actual: list[int]) -> set[int] | None:
 
 def _leader_forgotten(case: Arguments, expected: list[int], actual: list[int]) -> bool:
     given = _gains(case, actual)
-    return (
-        given is not None
-        and given <= set(_leaders(case[0]))
-        and len(_leaders(case[0])) > 1
-        and max(actual) <= 5
-    )
+    leaders = set(_leaders(case[0]))
+    return given is not None and given <= leaders and len(leaders) > 1 and max(actual) <= MAX_TOKENS
 
 
 AWARD_TOKENS = rule_exercise(
@@ -448,9 +469,7 @@ AWARD_TOKENS = rule_exercise(
                 "When the leader already has five tokens, your function gives one to somebody else. "
                 "Then nobody gets one."
             ),
-            lambda cards, tokens: award_tokens(
-                [c * (t < 5) for c, t in zip(cards, tokens, strict=True)], tokens
-            ),
+            _rewards_runner_up,
             sign=lambda case, expected, actual: (
                 bool(_gains(case, actual))
                 and {case[1][player] for player in _leaders(case[0])} == {MAX_TOKENS}
@@ -464,17 +483,7 @@ AWARD_TOKENS = rule_exercise(
                 "Your function rewards a player who only beats those before them in the list. "
                 "Find the most cards first."
             ),
-            [
-                lambda cards, tokens, edge=edge: _given_to(
-                    [
-                        p
-                        for p, count in enumerate(cards)
-                        if count > 0 and count + edge > max(cards[:p], default=0)
-                    ],
-                    tokens,
-                )
-                for edge in (0, 1)
-            ],
+            [partial(_rewards_best_so_far, gt), partial(_rewards_best_so_far, ge)],
             shows=lambda case: 0 < case[0][0] < max(case[0]),
         ),
         Mistake(
@@ -529,6 +538,7 @@ def tokens_with_mercy(all_cards: list[int], all_tokens: list[int]) -> list[int]:
 
 
 def _mercy(all_cards: list[int], all_tokens: list[int], *, level: bool = False, floor: int = 0) -> list[int]:
+    """A tokens_with_mercy in which level players may count as last, or tokens may fall to `floor`."""
     last = min(all_cards) if level or len(set(all_cards)) > 1 else None
     tokens = zip(all_cards, banana.award_tokens(all_cards, all_tokens), strict=True)
     return [max(floor, count - (cards == last)) for cards, count in tokens]

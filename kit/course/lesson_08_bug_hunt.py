@@ -1,26 +1,29 @@
-"""Lesson 08: Bug hunt."""
+"""Lesson 08: Bug hunt. The learner writes tests, and each is judged by the suspects that it lets go."""
 
 from functools import partial
 from typing import Any
 
 from kit import banana, flower
 from kit.banana.rules import FACES, Card
-from kit.course.tools.hunts import ACCUSES, IGNORES, LAST_LAP, PASSES, Hearing, cases, clue, innocent, trial
+from kit.course.tools import hunts
+from kit.course.tools.hunts import ACCUSES, IGNORES, LAST_LAP, PASSES, Hearing, clue, innocent, letter_of
 from kit.flower.rules import CELLS
 from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import Form, literal
 from kit.learner_code.monitor import BOT_BUDGET
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
+from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
 
 def _tell(rule: str, case: Arguments, expected: Hearing, actual: Hearing) -> str:
+    """Say what the learner's test made of this suspect."""
     if actual.result == IGNORES:
         return _("Your test never called the suspect.")
     if actual.result != ACCUSES:
-        return " ".join([_("Suspect {letter} walks free.", letter=case[0].__name__[-1]), clue(rule, *case)])
+        return " ".join([_("Suspect {letter} walks free.", letter=letter_of(*case)), clue(rule, *case)])
     told = [_("Your test failed the innocent suspect.")]
     if asked := actual.failed_call:
         call = shorten(f"{rule}({', '.join(map(literal, asked.arguments))})", 100)
@@ -31,21 +34,23 @@ def _tell(rule: str, case: Arguments, expected: Hearing, actual: Hearing) -> str
 
 
 def _hunt(solution: Function, **details: Any) -> Exercise:
+    """The exercise of writing test_RULE. Each case is a suspect: a version of the rule, right or wrong."""
     rule = solution.__name__.removeprefix("test_")
     return Exercise(
         solution,
-        cases=partial(cases, rule),
+        cases=partial(hunts.cases, rule),
         form=Form(_("a verdict"), lambda hearing: hearing),
-        trial=partial(trial, rule),
+        trial=partial(hunts.trial, rule),
         tell=partial(_tell, rule),
-        paste=lambda case: f'test_{rule}(kit.suspects("{rule}")["{case[0].__name__[-1]}"])',
-        budget=BOT_BUDGET,  # A learner may well try every input.
+        paste=lambda case: f'test_{rule}(kit.suspects("{rule}")["{letter_of(*case)}"])',
+        # A learner may well try every input.
+        budget=BOT_BUDGET,
         **details,
     )
 
 
 def _asking(rule: str, *questions: Arguments) -> Function:
-    """A test whose claims are all true."""
+    """A test that makes a true claim about each of these calls, and about no other."""
 
     def test(suspect: Function) -> None:
         assert all(suspect(*arguments) == innocent(rule)(*arguments) for arguments in questions)
@@ -53,7 +58,9 @@ def _asking(rule: str, *questions: Arguments) -> Function:
     return test
 
 
-def any_hunt(rule: str, example: Arguments, *own: Mistake) -> list[Mistake]:
+def _hunt_mistakes(rule: str, example: Arguments, *own: Mistake) -> list[Mistake]:
+    """The mistakes of any hunt, with this hunt's `own` among them. `example` is one call of the rule."""
+
     def false_claim(suspect: Function) -> None:
         assert suspect(*example) is None
 
@@ -117,8 +124,11 @@ def any_hunt(rule: str, example: Arguments, *own: Mistake) -> list[Mistake]:
 
 def _asked(actual: Any, domain: tuple[Any, ...]) -> dict[Any, Any]:
     """The answers to the questions worth drawing: all of them, or the one behind a false claim."""
-    calls = [] if actual is ... else [actual.failed_call] if actual.result == ACCUSES else actual.calls
+    if actual is ...:
+        return {}
+    calls = [actual.failed_call] if actual.result == ACCUSES else actual.calls
     asked = ((tuple(call.arguments[0]), call.answer) for call in calls if call)
+    # A learner may ask with a plain tuple, but the picture needs the Card that it equals.
     return {domain[domain.index(question)]: answer for question, answer in asked if question in domain}
 
 
@@ -132,8 +142,9 @@ def test_neighbors(neighbors: Function) -> None:
     assert neighbors((3, 4)) == {(2, 4), (3, 3)}
 
 
-def _draw_cells(case: Arguments, expected: Hearing, actual: Any) -> Any:
-    if not (asked := _asked(actual, CELLS)):
+def _draw_cells(case: Arguments, expected: Hearing, actual: Any) -> Picture | None:
+    asked = _asked(actual, CELLS)
+    if not asked:
         return None
     if actual.result != ACCUSES:
         return flower.draw(
@@ -157,7 +168,7 @@ TEST_NEIGHBORS = _hunt(
         _("A corner is on two edges at once. Claim the whole set of neighbors for two opposite corners."),
     ],
     gaps=["{(0, 1), (1, 0)}", "neighbors([[(3, 4)]])", "{(2, 4), (3, 3)}"],
-    mistakes=any_hunt(
+    mistakes=_hunt_mistakes(
         "neighbors",
         ((0, 2),),
         Mistake(
@@ -209,7 +220,7 @@ TEST_CARDS_AFTER = _hunt(
         "(4, 0, 3, 0, 4)",
         "cards_after(held, gained, mistakes, tokens) == [[expected]]",
     ],
-    mistakes=any_hunt(
+    mistakes=_hunt_mistakes(
         "cards_after",
         (10, 3, 1, 3),
         Mistake(
@@ -243,8 +254,9 @@ def test_flip(flip: Function) -> None:
         assert flip(flip(card)) == card
 
 
-def _draw_cards(case: Arguments, expected: Hearing, actual: Any) -> Any:
-    if not (asked := _asked(actual, FACES)):
+def _draw_cards(case: Arguments, expected: Hearing, actual: Any) -> Picture | None:
+    asked = _asked(actual, FACES)
+    if not asked:
         return None
     if actual.result != ACCUSES:
         title = _("Cards asked about: {count} of {total}", count=len(asked), total=len(FACES))
@@ -273,7 +285,7 @@ TEST_FLIP = _hunt(
         ),
     ],
     gaps=["FACES", "flip(flip(card))"],
-    mistakes=any_hunt(
+    mistakes=_hunt_mistakes(
         "flip",
         (Card("pink", "whale"),),
         Mistake(
@@ -315,5 +327,5 @@ TEST_JUMP_TARGETS = _hunt(
         _("Build a chain of three jumps with a turn. Add a jump whose landing tile has an insect on it."),
     ],
     gaps=["{(0, 2), (2, 2), (2, 4)}"],
-    mistakes=any_hunt("jump_targets", ((0, 0), {(0, 0), (0, 1), (1, 2)})),
+    mistakes=_hunt_mistakes("jump_targets", ((0, 0), {(0, 0), (0, 1), (1, 2)})),
 )

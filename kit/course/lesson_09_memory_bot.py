@@ -8,23 +8,26 @@ from random import Random
 from typing import Any
 
 from kit import flower
+from kit.course.shared.patterns import fours_of_a_kind
 from kit.course.shared.tiles import COLUMN_LINES, ROW_LINES
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.contest import ACTION_BUDGET, on_a_copy
 from kit.flower.contracts import TILES
 from kit.flower.game import Round, View
 from kit.flower.layouts import sample_flowers
-from kit.flower.rules import CELLS, FLOWERS, Cell, Flowers
+from kit.flower.rules import CELLS, Cell, Flowers
 from kit.language import _
 from kit.learner_code.forms import TRUTH, Form, WrongShape, literal, members
-from kit.tutor.exercise import Arguments, Exercise, Mistake
+from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
+from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
-GARDEN = sample_flowers()
+_GARDEN = sample_flowers()
 
 
-def snapshot_cases() -> Iterator[Arguments]:
+def _snapshot_cases() -> Iterator[Arguments]:
+    """Lists of snapshots. A snapshot is the tiles that were face up at one moment."""
     dice = Random(9)
     small: list[list[list[Cell]]] = [
         [[(0, 1)]],
@@ -35,83 +38,86 @@ def snapshot_cases() -> Iterator[Arguments]:
         [],
     ]
     small += [[[], [(0, 1)]], [[(0, 1)], [], [(0, 2)]], [[(0, 1)], [(0, 1)], [(0, 2)]]]
-    larger = [[dice.sample(CELLS, dice.randint(0, 1 + n // 3)) for _ in range(2 + n)] for n in range(28)]
+    larger = [[dice.sample(CELLS, dice.randint(0, 1 + n // 3)) for _turn in range(2 + n)] for n in range(28)]
     late = [[(0, 0)], *[[(1, 1)]] * 60, [(3, 4)]]
     for cells in [*small, *larger, late]:
-        yield ([{cell: GARDEN[cell] for cell in snapshot} for snapshot in cells],)
-    yield ([{(0, 1): "daisy"}, {(0, 2): "bluebell"}],)  # Another deal.
+        yield ([{cell: _GARDEN[cell] for cell in snapshot} for snapshot in cells],)
+    # Another deal.
+    yield ([{(0, 1): "daisy"}, {(0, 2): "bluebell"}],)
 
 
-def draw_memory(arguments: Arguments, expected: Flowers, actual: Any) -> Any:
+def _draw_memory(case: Arguments, expected: Flowers, actual: Any) -> Picture:
     given = expected if actual is ... else actual
     marks = {cell: "missing" for cell in expected if given.get(cell) != expected[cell]}
-    marks |= {cell: "extra" for cell in given if cell not in expected and cell in GARDEN}
+    marks |= {cell: "extra" for cell in given if cell not in expected and cell in _GARDEN}
     return flower.draw(flowers=expected, marks=marks, caption=_("The tiles that have been seen."))
 
 
 @cache
-def positions() -> list[Round]:
-    """One side or both a tile short of each kind of pattern. Random boards almost never are."""
+def _positions() -> list[Round]:
+    """Rounds in which a win is near, the simplest first. Random boards almost never have one."""
+    found = [*_one_tile_short(), *_rare_positions(0), *_rare_positions(1)]
+    return sorted(found, key=lambda one: (one.actions_left + one.may_pass, len(one.occupied)))
+
+
+def _one_tile_short() -> Iterator[Round]:
+    """One side or both a tile short of each kind of pattern, with up to two more insects each."""
     dice = Random(9)
-    patterns = [
-        list(map(sorted, COLUMN_LINES)),
-        [[cell for cell in CELLS if GARDEN[cell] == name] for name in FLOWERS],
-        list(map(sorted, ROW_LINES)),
-    ]
-    found = []
-    for kinds, extras, near, player in product(patterns, range(3), ([0], [1], [0, 1]), (0, 1)):
+    kinds = [list(map(sorted, COLUMN_LINES)), fours_of_a_kind(_GARDEN), list(map(sorted, ROW_LINES))]
+    for patterns, extras, near, player in product(kinds, range(3), ([0], [1], [0, 1]), (0, 1)):
         sides: list[set[Cell]] = [set(), set()]
         for side in near:
-            pattern = dice.choice(kinds)
+            pattern = dice.choice(patterns)
             sides[side] = set(dice.sample(pattern, len(pattern) - 1)) - sides[1 - side]
         for side in [0, 1] * extras:
             cell = dice.choice(sorted(set(CELLS) - sides[0] - sides[1]))
-            if len(sides[side]) < 5 and not flower.round_points(sides[side] | {cell}, GARDEN):
+            if len(sides[side]) < 5 and not flower.round_points(sides[side] | {cell}, _GARDEN):
                 sides[side].add(cell)
-        found.append(Round(GARDEN, sides, player))
-    gap, other = {(0, 1), (1, 1), (3, 1)}, {(0, 3), (1, 3), (3, 3)}
-    for player in (0, 1):
-        order = -1 if player else 1
-        found += [
-            Round(GARDEN, [{*gap, (2, 0), (0, 4)}, set()][::order], player),  # Only a step wins,
-            Round(GARDEN, [{*gap, (2, 3), (0, 4)}, {(2, 2)}][::order], player),  # or only a jump.
-            Round(GARDEN, [set(), {*gap, (2, 0), (0, 4)}][::order], player),
-            Round(GARDEN, [set(), {*gap, (0, 0), (1, 2)}][::order], player),  # Near, but out of reach.
-            Round(GARDEN, [set(), {(0, 1), (1, 1), (3, 1), (2, 3), (0, 4)}][::order], player),  # A bridge.
-            Round(GARDEN, [set(), {(0, 1), (1, 3), (2, 0), (0, 3), (3, 3)}][::order], player),
-            Round(GARDEN, [gap, other][::order], player, actions_left=2),
-            Round(GARDEN, [{*gap, (2, 1)}, set()][::order], player, may_pass=True),
-        ]
-    return sorted(
-        found, key=lambda position: (position.actions_left + position.may_pass, len(position.occupied))
-    )
+        yield Round(_GARDEN, sides, player)
 
 
-def by_outcome(position: Round) -> list[list[Action]]:
+def _rare_positions(player: int) -> Iterator[Round]:
+    def position(mine: set[Cell], theirs: set[Cell], **turn: Any) -> Round:
+        return Round(_GARDEN, [theirs, mine] if player else [mine, theirs], player, **turn)
+
+    three = {(0, 1), (1, 1), (3, 1)}
+    # Only a step wins, or only a jump.
+    yield position({*three, (2, 0), (0, 4)}, set())
+    yield position({*three, (2, 3), (0, 4)}, {(2, 2)})
+    # The opponent can step into the gap, is out of reach of it, or needs an insect to jump over.
+    yield position(set(), {*three, (2, 0), (0, 4)})
+    yield position(set(), {*three, (0, 0), (1, 2)})
+    yield position(set(), {*three, (2, 3), (0, 4)})
+    # The opponent has three in another column.
+    yield position(set(), {(0, 1), (1, 3), (2, 0), (0, 3), (3, 3)})
+    # The two halves of a double turn.
+    yield position(three, {(0, 3), (1, 3), (3, 3)}, actions_left=2)
+    yield position({*three, (2, 1)}, set(), may_pass=True)
+
+
+@cache
+def _by_outcome(position: Round) -> list[list[Action]]:
     """The position's winning, other safe and unsafe actions. The lesson's bots don't weigh withdrawals."""
     wins = winning_actions(position)
-    others: list[Action] = [
-        action for action in position.actions() if action not in wins and not isinstance(action, Withdraw)
-    ]
+    others: list[Action] = [a for a in position.actions() if a not in wins and not isinstance(a, Withdraw)]
     safe = [action for action in others if is_safe(position, action)]
     return [wins, safe, [action for action in others if action not in safe]]
 
 
-@cache
-def outcomes() -> list[tuple[Round, list[list[Action]]]]:
-    return [(position, by_outcome(position)) for position in positions()]
-
-
-def tidy_action(answer: Any) -> Action:
+def _tidy_action(answer: Any) -> Action:
     if not isinstance(answer, Action):
         raise WrongShape
     return answer
 
 
-def paste(name: str, arguments: Arguments) -> str:
-    position, *rest = arguments
-    turn = f"player={position.player}" + ", actions_left=2" * (position.actions_left == 2)
-    turn += ", may_pass=True" * position.may_pass
+def _paste_position(name: str, case: Arguments) -> str:
+    """The lines that build the case's position, and call the function `name` on it."""
+    position, *rest = case
+    turn = f"player={position.player}"
+    if position.actions_left == 2:
+        turn += ", actions_left=2"
+    if position.may_pass:
+        turn += ", may_pass=True"
     given = re.sub(r"(Place|Move|Pass)\(", r"flower.\1(", "".join(f", {value}" for value in rest))
     return (
         f"insects = {literal(position.insects)}\n"
@@ -120,23 +126,29 @@ def paste(name: str, arguments: Arguments) -> str:
     )
 
 
-def board(position: Round, marked: dict[Action, str], caption: str = "") -> Any:
+def _whose_turn(player: int) -> str:
+    return _("Firebugs to play.") if player else _("Butterflies to play.")
+
+
+def _draw_position(position: Round, marked: dict[Action, str], caption: str = "") -> Picture:
     """The position, with a mark where each action lands and an arrow for the first move."""
-    marks = {
+    landings = {
         a.end if isinstance(a, Move) else a.cell: marked[a] for a in marked if isinstance(a, Move | Place)
     }
-    marks = {cell: kind for cell, kind in marks.items() if cell in GARDEN}
+    marks = {cell: kind for cell, kind in landings.items() if cell in _GARDEN}
     moves = [action for action in marked if isinstance(action, Move) and action in position.actions()]
-    side = _("Firebugs to play.") if position.player else _("Butterflies to play.")
-    turn = [_("They have two actions.")] * (position.actions_left == 2) + [
-        _("They may pass.")
-    ] * position.may_pass
+    route = position.route(moves[0].start, moves[0].end) if moves else None
+    sentences = [_whose_turn(position.player)]
+    if position.actions_left == 2:
+        sentences.append(_("They have two actions."))
+    if position.may_pass:
+        sentences.append(_("They may pass."))
     return flower.draw(
         position.insects,
-        flowers={cell: GARDEN[cell] for cell in {*position.occupied, *marks}},
+        flowers={cell: _GARDEN[cell] for cell in {*position.occupied, *marks}},
         marks=marks,
-        path=(position.route(moves[0].start, moves[0].end) or ()) if moves else (),
-        caption=" ".join([side, *turn, caption]).strip(),
+        path=route or (),
+        caption=" ".join([*sentences, caption]).strip(),
     )
 
 
@@ -154,9 +166,9 @@ def remember(snapshots: list[Flowers]) -> Flowers:
 
 REMEMBER = Exercise(
     remember,
-    cases=snapshot_cases,
+    cases=_snapshot_cases,
     form=TILES,
-    picture=draw_memory,
+    picture=_draw_memory,
     hints=[
         _("Start with an empty dict, {}, before any loop. Return it after all the loops."),
         _(
@@ -201,26 +213,26 @@ def winning_actions(position: Round) -> list[Action]:
     return found
 
 
-def draw_wins(arguments: Arguments, expected: list[Action], actual: Any) -> Any:
+def _draw_wins(case: Arguments, expected: list[Action], actual: Any) -> Picture:
     if actual is ...:
-        return board(arguments[0], dict.fromkeys(expected, "target"))
+        return _draw_position(case[0], dict.fromkeys(expected, "target"))
     extra = {action: "extra" for action in actual if action not in expected}
-    return board(arguments[0], extra | {action: "missing" for action in expected if action not in actual})
+    return _draw_position(case[0], extra | {action: "missing" for action in expected if action not in actual})
 
 
-def actions_where(test: Any) -> Any:
+def _actions_where(test: Function) -> Function:
     """A `winning_actions` with another test(before, action, after)."""
     return lambda position: [a for a in position.actions() if test(position, a, position.apply(a))]
 
 
 WINNING_ACTIONS = Exercise(
     winning_actions,
-    cases=lambda: [(position,) for position in positions()],
+    cases=lambda: [(position,) for position in _positions()],
     form=Form(
-        _("a list of actions"), lambda answer: sorted(set(map(tidy_action, members(answer))), key=repr)
+        _("a list of actions"), lambda answer: sorted(set(map(_tidy_action, members(answer))), key=repr)
     ),
-    paste=partial(paste, "winning_actions"),
-    picture=draw_wins,
+    paste=partial(_paste_position, "winning_actions"),
+    picture=_draw_wins,
     hints=[
         _("daisy_actions has the right shape. Only its question has to change."),
         _("after.winner is 0, 1 or None. Which of these means that the action has won?"),
@@ -235,13 +247,13 @@ WINNING_ACTIONS = Exercise(
                 "Your function finds only the firebugs' wins. The butterflies are player 0, and in an if, 0 "
                 "counts as False. Compare the winner with the player who is to act."
             ),
-            actions_where(lambda before, action, after: after.winner),
+            _actions_where(lambda before, action, after: after.winner),
         ),
         Mistake(
             "butterflies-only",
             _("Finding wins for the butterflies only"),
             _("Your function finds only the butterflies' wins. Either side may be the one to act."),
-            actions_where(lambda before, action, after: after.winner == 0),
+            _actions_where(lambda before, action, after: after.winner == 0),
         ),
         Mistake(
             "finds-no-win",
@@ -250,13 +262,13 @@ WINNING_ACTIONS = Exercise(
                 "Your function never finds a win. The winner shows in the position after the action, "
                 "but by then it is the other player's turn."
             ),
-            actions_where(lambda before, action, after: after.winner == after.player),
+            _actions_where(lambda before, action, after: after.winner == after.player),
         ),
         Mistake(
             "placing-only",
             _("Trying only placing"),
             _("Your function finds only wins by placing. A step or a jump can win too."),
-            actions_where(lambda before, action, after: after.points and isinstance(action, Place)),
+            _actions_where(lambda before, action, after: after.points and isinstance(action, Place)),
         ),
         Mistake(
             "first-win-only",
@@ -268,7 +280,7 @@ WINNING_ACTIONS = Exercise(
             "forgets-passing",
             _("Leaving out passing"),
             _("After the first of two actions, passing can win too. position.actions() has every action."),
-            actions_where(lambda before, action, after: after.points and action != Pass()),
+            _actions_where(lambda before, action, after: after.points and action != Pass()),
         ),
     ],
 )
@@ -284,28 +296,28 @@ def is_safe(position: Round, action: Action) -> bool:
     return len(winning_actions(after)) == 0
 
 
-def safety_cases() -> Iterator[Arguments]:
-    for position, groups in outcomes():
-        for group in groups:
+def _safety_cases() -> Iterator[Arguments]:
+    for position in _positions():
+        for group in _by_outcome(position):
             yield from ((position, action) for action in dict.fromkeys(group[:1] + group[-1:]))
 
 
-def draw_safety(arguments: Arguments, expected: bool, actual: Any) -> Any:
-    position, action = arguments
+def _draw_safety(case: Arguments, expected: bool, actual: Any) -> Picture:
+    position, action = case
     after = position.apply(action)
     if expected:
-        return board(position, {action: "target"}, _("The marked action is safe."))
-    return board(
+        return _draw_position(position, {action: "target"}, _("The marked action is safe."))
+    return _draw_position(
         after, {winning_actions(after)[0]: "target"}, _("Your action lets them win on the marked tile.")
     )
 
 
 IS_SAFE = Exercise(
     is_safe,
-    cases=safety_cases,
+    cases=_safety_cases,
     form=TRUTH,
-    paste=partial(paste, "is_safe"),
-    picture=draw_safety,
+    paste=partial(_paste_position, "is_safe"),
+    picture=_draw_safety,
     hints=[
         _("First make the position after the action, with apply. All your questions are about that one."),
         _("Whose turn is it there? If it is still yours, the action is safe."),
@@ -367,45 +379,43 @@ def choose_action(position: Round, wishes: list[Action]) -> Action:
     return wishes[0]
 
 
-def choice_cases() -> Iterator[Arguments]:
+def _choice_cases() -> Iterator[Arguments]:
     dice = Random(9)
-    for position, groups in outcomes():
-        wins, safe, unsafe = (dice.sample(group, min(len(group), 2)) for group in groups)
+    for position in _positions():
+        wins, safe, unsafe = (dice.sample(group, min(len(group), 2)) for group in _by_outcome(position))
         yield position, unsafe + safe + wins[:1]
         if unsafe and not wins:
             yield position, unsafe
             yield position, safe + unsafe
 
 
-def any_win(arguments: Arguments, expected: Action, actual: Action) -> bool:
-    return actual == expected or actual in winning_actions(arguments[0])
+def _any_win(case: Arguments, expected: Action, actual: Action) -> bool:
+    return actual == expected or actual in winning_actions(case[0])
 
 
-def draw_choice(arguments: Arguments, expected: Action, actual: Any) -> Any:
-    yours = {} if actual is ... else {actual: "extra"}
-    caption = (
-        _("The dot marks the right choice, and the cross yours.")
-        if yours
-        else _("The dot marks the right choice.")
-    )
-    return board(arguments[0], yours | {expected: "target"}, caption)
+def _draw_choice(case: Arguments, expected: Action, actual: Any) -> Picture:
+    if actual is ...:
+        return _draw_position(case[0], {expected: "target"}, _("The dot marks the right choice."))
+    caption = _("The dot marks the right choice, and the cross yours.")
+    return _draw_position(case[0], {actual: "extra", expected: "target"}, caption)
 
 
-def first_of(*lists: list[Action]) -> Action:
+def _first_of(*lists: list[Action]) -> Action:
+    """The first action of the first list that has one."""
     return next(actions[0] for actions in lists if actions)
 
 
-def safe_ones(position: Round, wishes: list[Action]) -> list[Action]:
+def _safe_ones(position: Round, wishes: list[Action]) -> list[Action]:
     return [action for action in wishes if is_safe(position, action)]
 
 
 CHOOSE_ACTION = Exercise(
     choose_action,
-    cases=choice_cases,
-    form=Form(_("one action"), tidy_action),
-    accept=any_win,
-    paste=partial(paste, "choose_action"),
-    picture=draw_choice,
+    cases=_choice_cases,
+    form=Form(_("one action"), _tidy_action),
+    accept=_any_win,
+    paste=partial(_paste_position, "choose_action"),
+    picture=_draw_choice,
     hints=[
         _(
             "You have both tools already: winning_actions and is_safe. "
@@ -426,7 +436,7 @@ CHOOSE_ACTION = Exercise(
                 "Your function takes a safe action although it could win. "
                 "Look for a win before anything else."
             ),
-            lambda position, wishes: first_of(safe_ones(position, wishes), wishes),
+            lambda position, wishes: _first_of(_safe_ones(position, wishes), wishes),
         ),
         Mistake(
             "never-blocks",
@@ -435,7 +445,7 @@ CHOOSE_ACTION = Exercise(
                 "When it can't win, "
                 "your function takes the first wish even if it is unsafe and another is safe."
             ),
-            lambda position, wishes: first_of(winning_actions(position), wishes),
+            lambda position, wishes: _first_of(winning_actions(position), wishes),
         ),
         Mistake(
             "last-safe-wish",
@@ -444,24 +454,24 @@ CHOOSE_ACTION = Exercise(
                 "Your function takes the last safe wish. "
                 "The best wishes come first, so stop when you find one."
             ),
-            lambda position, wishes: first_of(
-                winning_actions(position), safe_ones(position, wishes)[::-1], wishes
+            lambda position, wishes: _first_of(
+                winning_actions(position), _safe_ones(position, wishes)[::-1], wishes
             ),
         ),
         Mistake(
             "last-resort",
             _("Taking the last wish when none is safe"),
             _("When no wish is safe, your function takes the last one. It should take the first."),
-            lambda position, wishes: first_of(
-                winning_actions(position), safe_ones(position, wishes), wishes[::-1]
+            lambda position, wishes: _first_of(
+                winning_actions(position), _safe_ones(position, wishes), wishes[::-1]
             ),
         ),
         Mistake(
             "ignores-wishes",
             _("Going through all actions instead of the wishes"),
             _("Your function goes through the position's actions in their own order. Follow the wishes."),
-            lambda position, wishes: first_of(
-                winning_actions(position), safe_ones(position, position.actions()), wishes
+            lambda position, wishes: _first_of(
+                winning_actions(position), _safe_ones(position, position.actions()), wishes
             ),
         ),
     ],
@@ -480,9 +490,9 @@ def remember_last(snapshots: list[Flowers], count: int) -> Flowers:
 REMEMBER_LAST = Exercise(
     remember_last,
     extra=True,
-    cases=lambda: [(snapshots, count) for (snapshots,) in snapshot_cases() for count in (1, 2, 6, 0)],
+    cases=lambda: [(snapshots, count) for (snapshots,) in _snapshot_cases() for count in (1, 2, 6, 0)],
     form=TILES,
-    picture=draw_memory,
+    picture=_draw_memory,
     hints=[
         _("Cut the list down first. Then remember can do the rest."),
         _("snapshots[-count:] is the last count snapshots. What does it give when count is 0?"),
@@ -506,6 +516,7 @@ REMEMBER_LAST = Exercise(
 )
 
 # --- my_bot ---
+# A learner enters this bot in the class's tournament, so any legal action is right.
 
 
 def my_bot(view: View) -> Action:
@@ -525,34 +536,34 @@ def _views() -> dict[View, tuple[Action, ...]]:
     """Every moment of a few rounds, in order, with the actions that led there. One has double turns."""
     found: dict[View, tuple[Action, ...]] = {}
     for seed, withdrawals in (1, ()), (2, (5, 16)):
-        dice, position = Random(seed), Round(GARDEN)
+        dice = Random(seed)
+        position = Round(_GARDEN)
         actions: list[Action] = []
         while position.winner is None and len(actions) < 22:
             found[position.view()] = tuple(actions)
-            wanted = len(actions) in withdrawals
-            actions.append(dice.choice([a for a in position.actions() if isinstance(a, Withdraw) == wanted]))
+            withdraws = len(actions) in withdrawals
+            choices = [action for action in position.actions() if isinstance(action, Withdraw) == withdraws]
+            actions.append(dice.choice(choices))
             position = position.apply(actions[-1])
     return found
 
 
-def cases() -> Iterator[Arguments]:
-    yield from ((view,) for view in _views())
+def _paste_view(case: Arguments) -> str:
+    actions = re.sub(r"\b(?=[A-Z]\w+\()", "flower.", ", ".join(map(repr, _views()[case[0]])))
+    lines = ["position = flower.Round(flower.sample_flowers())"]
+    if actions:
+        lines.append(f"for action in [{actions}]:\n    position = position.apply(action)")  # not text
+    return "\n".join([*lines, "my_bot(position.view())"])
 
 
-def paste(arguments: Arguments) -> str:
-    actions = re.sub(r"\b(?=[A-Z]\w+\()", "flower.", ", ".join(map(repr, _views()[arguments[0]])))
-    steps = f"for action in [{actions}]:\n    position = position.apply(action)\n" * bool(actions)  # not text
-    return f"position = flower.Round(flower.sample_flowers())\n{steps}my_bot(position.view())"
-
-
-def tell(arguments: Arguments, expected: Action, actual: Action) -> str:
+def _tell_illegal(case: Arguments, expected: Action, actual: Action) -> str:
     return _("It chose {action}, which is not one of view.actions().", action=literal(actual))
 
 
-def draw_view(arguments: Arguments, expected: Action, actual: Any) -> Any:
-    view = arguments[0]
-    side = _("Firebugs to play.") if view.player else _("Butterflies to play.")
-    return flower.draw(view.insects, flowers=view.visible, caption=side)
+def _draw_view(case: Arguments, expected: Action, actual: Any) -> Picture:
+    view = case[0]
+
+    return flower.draw(view.insects, flowers=view.visible, caption=_whose_turn(view.player))
 
 
 def _always_places(view: View) -> Action:
@@ -562,14 +573,14 @@ def _always_places(view: View) -> Action:
 MY_BOT = Exercise(
     my_bot,
     extra=True,
-    cases=cases,
-    form=Form(_("one action"), tidy_action),
-    accept=lambda arguments, expected, actual: actual in arguments[0].actions(),
+    cases=lambda: [(view,) for view in _views()],
+    form=Form(_("one action"), _tidy_action),
+    accept=lambda case, expected, actual: actual in case[0].actions(),
     trial=on_a_copy,
     budget=ACTION_BUDGET,
-    tell=tell,
-    paste=paste,
-    picture=draw_view,
+    tell=_tell_illegal,
+    paste=_paste_view,
+    picture=_draw_view,
     hints=[
         _("Begin with a bot that works: copy the lines of starter_bot, or those of memory_bot."),
         _("Whatever happens, the last line must return one of view.actions()."),
@@ -582,17 +593,15 @@ MY_BOT = Exercise(
             _("Placing an insect on a tile that is taken"),
             _("Your bot places an insect on a tile that is not free. Choose from view.actions()."),
             lambda view: Place((0, 0)),
-            sign=lambda arguments, expected, actual: (
-                isinstance(actual, Place) and actual.cell in arguments[0].visible
-            ),
+            sign=lambda case, expected, actual: isinstance(actual, Place) and actual.cell in case[0].visible,
         ),
         Mistake(
             "empty-hand",
             _("Placing an insect when the hand is empty"),
             _("Your bot places an insect when all five are on the board. Choose from view.actions()."),
             _always_places,
-            sign=lambda arguments, expected, actual: (
-                isinstance(actual, Place) and len(arguments[0].insects[arguments[0].player]) == 5
+            sign=lambda case, expected, actual: (
+                isinstance(actual, Place) and len(case[0].insects[case[0].player]) == 5
             ),
         ),
     ],

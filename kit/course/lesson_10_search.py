@@ -10,22 +10,25 @@ from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import NUMBER, Form, Misshapen, list_of, literal, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
+from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
-Tree = Any  # A GameTree. Learners use a leaf's score without asking whether it is None, and so do we.
+# A GameTree. Learners use a leaf's score without asking whether it is None, and so do we.
+Tree = Any
 
 
 @cache
-def trees() -> list[GameTree]:
+def _tree_cases() -> list[Arguments]:
     """Uneven trees with ties, zeros, losses and double turns, as the real game's have."""
     dice = Random(10)
 
     def grow(depth: int, scores: range, odd: float) -> Any:
+        """`odd` is the chance of an early leaf, and that of a double turn."""
         if depth == 0 or dice.random() < odd:
             return dice.choice(scores)
         kind = tuple if dice.random() < odd else list
-        return kind(grow(depth - 1, scores, odd) for _ in range(dice.randint(1 if odd else 2, 3)))
+        return kind(grow(depth - 1, scores, odd) for _child in range(dice.randint(1 if odd else 2, 3)))
 
     written: list[Any] = [[3, 5], [5, 3], [[3, 5], [2, 9]], [[2, 9], [3, 5]], 4, [4, [6, 2]], [[3], [3, 9]]]
     written += [[[4, [6, 1]]], [[4, [4, 1]]], [5, [[[2, 9], 7], 8]], [0, -2], [-4, -2], [[97, 99], [-98]]]
@@ -34,15 +37,17 @@ def trees() -> list[GameTree]:
     grown = [[grow(depth, *kind), grow(depth, *kind)] for depth in (1, 2, 3) for kind in kinds * 5]
     found = [GameTree(branches) for branches in written] + [GameTree([3, 5], my_turn=False)]
     found += sorted((GameTree(tree, my_turn=n % 4 > 0) for n, tree in enumerate(grown)), key=count_leaves)
-    return found
+    return [(tree,) for tree in found]
 
 
-def folded(mine: Function, theirs: Function, leaf: Function = lambda tree: tree.score) -> Function:
-    """A recursion that combines the children's answers in its own way."""
+def _folded(mine: Function, theirs: Function, leaf: Function = lambda tree: tree.score) -> Function:
+    """A recursion that combines the children's answers with `mine` on my turn, and `theirs` on theirs."""
 
     def fold(tree: Tree) -> Any:
         values = [fold(child) for child in tree.children]
-        return (mine if tree.my_turn else theirs)(values) if values else leaf(tree)
+        if not values:
+            return leaf(tree)
+        return mine(values) if tree.my_turn else theirs(values)
 
     return fold
 
@@ -62,9 +67,9 @@ def count_leaves(tree: Tree) -> int:
 
 COUNT_LEAVES = Exercise(
     count_leaves,
-    cases=lambda: [(tree,) for tree in trees()],
+    cases=_tree_cases,
     form=NUMBER,
-    picture=lambda arguments, expected, actual: arguments[0].draw(caption=_("The leaves are the boxes.")),
+    picture=lambda case, expected, actual: case[0].draw(caption=_("The leaves are the boxes.")),
     hints=[
         _("total has the right shape: a base case, and then a loop over the children."),
         _("Start with the base case. If a tree is just one leaf, how many leaves does it have?"),
@@ -79,7 +84,7 @@ COUNT_LEAVES = Exercise(
             "adds-scores",
             _("Adding up the scores instead of counting"),
             _("Your function adds up the scores. A leaf counts as one leaf, whatever is written on it."),
-            folded(sum, sum),
+            _folded(sum, sum),
         ),
         Mistake(
             "leaf-counts-nothing",
@@ -88,15 +93,15 @@ COUNT_LEAVES = Exercise(
                 "Your function always gets 0. "
                 "Does a single leaf answer 1, and do you add up what the children return?"
             ),
-            folded(sum, sum, lambda leaf: 0),
+            _folded(sum, sum, lambda leaf: 0),
         ),
         Mistake(
             "counts-choices",
             _("Counting the choices as well as the leaves"),
             _("Your function counts the triangles too. Only the ends of the tree are leaves."),
             [
-                folded(lambda counts: 1 + sum(counts), lambda counts: 1 + sum(counts), lambda leaf: 1),
-                folded(lambda c: len(c) + sum(c), lambda c: len(c) + sum(c), lambda leaf: 0),
+                _folded(lambda counts: 1 + sum(counts), lambda counts: 1 + sum(counts), lambda leaf: 1),
+                _folded(lambda c: len(c) + sum(c), lambda c: len(c) + sum(c), lambda leaf: 0),
             ],
         ),
         Mistake(
@@ -121,16 +126,23 @@ def minimax(tree: Tree) -> Any:
     return min(values)
 
 
-def alternating(tree: Tree, my_turn: bool) -> Any:
-    values = [alternating(child, not my_turn) for child in tree.children]
-    return (max if my_turn else min)(values) if values else tree.score
+def _alternating(tree: Tree, my_turn: bool) -> Any:
+    if not tree.children:
+        return tree.score
+    values = [_alternating(child, not my_turn) for child in tree.children]
+    return max(values) if my_turn else min(values)
+
+
+def _realist_at_the_top(tree: Tree) -> Any:
+    choose = max if tree.my_turn else min
+    return choose(map(_folded(max, max), tree.children), default=tree.score)
 
 
 MINIMAX = Exercise(
     minimax,
-    cases=lambda: [(tree,) for tree in trees()],
+    cases=_tree_cases,
     form=NUMBER,
-    picture=lambda arguments, expected, actual: arguments[0].draw(values=True),
+    picture=lambda case, expected, actual: case[0].draw(values=True),
     hints=[
         _("Start from best_dream. Its base case is right as it is."),
         _("Gather what the children are worth, by calling minimax on each. Then choose one of those values."),
@@ -142,19 +154,19 @@ MINIMAX = Exercise(
             "optimist",
             _("Taking the maximum at every level"),
             _("Your function expects the opponent to help. Where they choose, they take the worst for me."),
-            folded(max, max),
+            _folded(max, max),
         ),
         Mistake(
             "pessimist",
             _("Taking the minimum at every level"),
             _("Your function takes the smallest value even where I choose. There I take the best for me."),
-            folded(min, min),
+            _folded(min, min),
         ),
         Mistake(
             "sides-swapped",
             _("Swapping max and min"),
             _("Your players choose the wrong way around. High scores are good for me."),
-            folded(min, max),
+            _folded(min, max),
         ),
         Mistake(
             "best-starts-at-zero",
@@ -164,9 +176,9 @@ MINIMAX = Exercise(
                 "Every child may be worse than that, or better: scores can be far below 0, and far above."
             ),
             [
-                folded(lambda values: max(0, *values), min),
-                folded(max, lambda values: min(0, *values)),
-                folded(lambda values: max(0, *values), lambda values: min(0, *values)),
+                _folded(lambda values: max(0, *values), min),
+                _folded(max, lambda values: min(0, *values)),
+                _folded(lambda values: max(0, *values), lambda values: min(0, *values)),
             ],
         ),
         Mistake(
@@ -176,7 +188,7 @@ MINIMAX = Exercise(
                 "Your function assumes who chooses next. "
                 "A player can choose twice in a row, so ask each tree."
             ),
-            [lambda tree: alternating(tree, tree.my_turn), lambda tree: alternating(tree, True)],
+            [lambda tree: _alternating(tree, tree.my_turn), lambda tree: _alternating(tree, True)],
         ),
         Mistake(
             "one-look-ahead",
@@ -185,7 +197,7 @@ MINIMAX = Exercise(
                 "Your function is a realist only at the top. "
                 "Does it call minimax for the children, or still best_dream?"
             ),
-            lambda t: (max if t.my_turn else min)(map(folded(max, max), t.children), default=t.score),
+            _realist_at_the_top,
         ),
     ],
 )
@@ -213,13 +225,14 @@ class Search(NamedTuple):
     looked: int
 
 
-def counting_looks(search: Function, tree: GameTree, alpha: int, beta: int) -> Search:
+def _counting_looks(search: Function, tree: GameTree, alpha: int, beta: int) -> Search:
+    """Run the search on a new copy of the tree, and count the leaves whose score it reads."""
     unread = GameTree(tree.branches, my_turn=tree.my_turn)
     value = NUMBER.read(search(unread, alpha, beta))
     return Search(shorten(literal(value.answer)) if isinstance(value, Misshapen) else value, unread.looked)
 
 
-def tell(arguments: Arguments, expected: Search, actual: Search) -> str:
+def _tell_looks(case: Arguments, expected: Search, actual: Search) -> str:
     if actual.value == expected.value:
         return ngettext(
             "The value is right, but it looked at {n} leaf. Leaves needed: {enough}.",
@@ -231,14 +244,14 @@ def tell(arguments: Arguments, expected: Search, actual: Search) -> str:
     return f"{told} {_('Is a return missing after a loop?')}" if actual.value == "None" else told
 
 
-def draw_pruning(arguments: Arguments, expected: Search, actual: Any) -> Any:
-    tree = GameTree(arguments[0].branches, my_turn=arguments[0].my_turn)
-    alphabeta(tree, *arguments[1:])
-    caption = _("The crossed-out leaves can't matter.") * (tree.looked < count_leaves(tree))
+def _draw_pruning(case: Arguments, expected: Search, actual: Any) -> Picture:
+    tree = GameTree(case[0].branches, my_turn=case[0].my_turn)
+    alphabeta(tree, *case[1:])
+    caption = _("The crossed-out leaves can't matter.") if tree.looked < count_leaves(tree) else ""
     return tree.draw(values=True, skipped=True, caption=caption)
 
 
-def pruning(
+def _pruning(
     tree: Tree,
     alpha: int,
     beta: int,
@@ -251,10 +264,13 @@ def pruning(
     if not tree.children:
         return tree.score
     for child in tree.children:
-        value = pruning(
+        value = _pruning(
             child, *hands_down(tree, alpha, beta), stops=stops, hands_down=hands_down, gives=gives
         )
-        alpha, beta = (max(alpha, value), beta) if tree.my_turn else (alpha, min(beta, value))
+        if tree.my_turn:
+            alpha = max(alpha, value)
+        else:
+            beta = min(beta, value)
         if stops(tree, alpha, beta):
             break
     return gives(tree, alpha, beta)
@@ -262,12 +278,12 @@ def pruning(
 
 ALPHABETA = Exercise(
     alphabeta,
-    cases=lambda: [(tree, -1000, 1000) for tree in trees()],
+    cases=lambda: [(tree, -1000, 1000) for (tree,) in _tree_cases()],
     form=Form(NUMBER.words, lambda search: search),
     accept=lambda case, expected, actual: actual.value == expected.value and actual.looked <= expected.looked,
-    trial=counting_looks,
-    tell=tell,
-    picture=draw_pruning,
+    trial=_counting_looks,
+    tell=_tell_looks,
+    picture=_draw_pruning,
     hints=[
         _(
             "After the base case, you need two loops: one for my turn and one for theirs. "
@@ -288,7 +304,7 @@ ALPHABETA = Exercise(
                 "Your value is right, but nothing is skipped. "
                 "Hand the newest alpha and beta down to each child, and leave the loop as soon as they meet."
             ),
-            partial(pruning, stops=lambda tree, alpha, beta: False),
+            partial(_pruning, stops=lambda tree, alpha, beta: False),
         ),
         Mistake(
             "ties-not-pruned",
@@ -297,15 +313,15 @@ ALPHABETA = Exercise(
                 "Your search goes on when alpha equals beta. "
                 "A branch that can at best tie can't change the answer."
             ),
-            partial(pruning, stops=lambda tree, alpha, beta: alpha > beta),
+            partial(_pruning, stops=lambda tree, alpha, beta: alpha > beta),
         ),
         Mistake(
             "prunes-one-side",
             _("Pruning for only one of the players"),
             _("Your search skips children for one player only. Both loops can stop early."),
             [
-                partial(pruning, stops=lambda tree, alpha, beta: tree.my_turn and alpha >= beta),
-                partial(pruning, stops=lambda tree, alpha, beta: not tree.my_turn and alpha >= beta),
+                partial(_pruning, stops=lambda tree, alpha, beta: tree.my_turn and alpha >= beta),
+                partial(_pruning, stops=lambda tree, alpha, beta: not tree.my_turn and alpha >= beta),
             ],
         ),
         Mistake(
@@ -313,7 +329,8 @@ ALPHABETA = Exercise(
             _("Handing down only one of alpha and beta"),
             _("Your search forgets a limit on the way down. Every child needs both alpha and beta."),
             partial(
-                pruning, hands_down=lambda tree, alpha, beta: (alpha, 1000) if tree.my_turn else (-1000, beta)
+                _pruning,
+                hands_down=lambda tree, alpha, beta: (alpha, 1000) if tree.my_turn else (-1000, beta),
             ),
         ),
         Mistake(
@@ -323,7 +340,7 @@ ALPHABETA = Exercise(
                 "Your value is right here, but your search skips too little. Stop as soon as alpha has "
                 "reached beta or passed it, and read each leaf's score only when you get there."
             ),
-            partial(pruning, stops=lambda tree, alpha, beta: alpha == beta),
+            partial(_pruning, stops=lambda tree, alpha, beta: alpha == beta),
             sign=lambda case, expected, actual: bool(actual.value == expected.value),
         ),
         Mistake(
@@ -331,8 +348,8 @@ ALPHABETA = Exercise(
             _("Stopping after the first child"),
             _("Your search stops after the first child. It should stop only when alpha has reached beta."),
             [
-                partial(pruning, stops=lambda tree, alpha, beta: alpha <= beta),
-                partial(pruning, stops=lambda tree, alpha, beta: True),
+                partial(_pruning, stops=lambda tree, alpha, beta: alpha <= beta),
+                partial(_pruning, stops=lambda tree, alpha, beta: True),
             ],
         ),
         Mistake(
@@ -343,8 +360,8 @@ ALPHABETA = Exercise(
                 "The test for stopping is the same for both players."
             ),
             [
-                partial(pruning, stops=lambda tree, a, b: a <= b if tree.my_turn else a >= b),
-                partial(pruning, stops=lambda tree, a, b: a >= b if tree.my_turn else a <= b),
+                partial(_pruning, stops=lambda tree, a, b: a <= b if tree.my_turn else a >= b),
+                partial(_pruning, stops=lambda tree, a, b: a >= b if tree.my_turn else a <= b),
             ],
         ),
         Mistake(
@@ -355,9 +372,9 @@ ALPHABETA = Exercise(
                 "Each player returns the one they changed."
             ),
             [
-                partial(pruning, gives=lambda tree, alpha, beta: beta),
-                partial(pruning, gives=lambda tree, alpha, beta: alpha),
-                partial(pruning, gives=lambda tree, alpha, beta: beta if tree.my_turn else alpha),
+                partial(_pruning, gives=lambda tree, alpha, beta: beta),
+                partial(_pruning, gives=lambda tree, alpha, beta: alpha),
+                partial(_pruning, gives=lambda tree, alpha, beta: beta if tree.my_turn else alpha),
             ],
         ),
     ],
@@ -377,8 +394,9 @@ def best_line(tree: Tree) -> list[int]:
 
 
 def _always_highest(tree: Tree) -> list[int]:
-    if not (values := [minimax(child) for child in tree.children]):
+    if not tree.children:
         return []
+    values = [minimax(child) for child in tree.children]
     choice = values.index(max(values))
     return [choice, *_always_highest(tree.children[choice])]
 
@@ -386,7 +404,7 @@ def _always_highest(tree: Tree) -> list[int]:
 BEST_LINE = Exercise(
     best_line,
     extra=True,
-    cases=lambda: [(tree,) for tree in trees()],
+    cases=_tree_cases,
     form=Form(_("a list of whole numbers"), list_of(whole_number)),
     picture=lambda case, expected, actual: case[0].draw(values=True),
     hints=[

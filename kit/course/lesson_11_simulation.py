@@ -10,12 +10,14 @@ from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
 
 # --- What several exercises use ---
 
+# Each game is the players' cards at half-time, and their cards at the end.
 Games = list[tuple[list[int], list[int]]]
 
 
-def game_cases() -> Iterator[Arguments]:
-    two, three = [[9, 5], [5, 9], [7, 7]], [[9, 5, 5], [6, 9, 5], [5, 6, 9], [7, 7, 6], [5, 7, 7]]
-    games = [(half, [2 * n for n in end]) for table in (two, three) for half in table for end in table]
+def _game_cases() -> Iterator[Arguments]:
+    of_two = [[9, 5], [5, 9], [7, 7]]
+    of_three = [[9, 5, 5], [6, 9, 5], [5, 6, 9], [7, 7, 6], [5, 7, 7]]
+    games = [(half, [2 * n for n in end]) for table in (of_two, of_three) for half in table for end in table]
     games += [([9, 5], [8, 4]), ([9, 5], [9, 12]), ([1, 0], [0, 0]), ([0, 0, 1, 2, 3], [4, 4, 1, 2, 5])]
     yield from (([game],) for game in games)
     yield ([],)
@@ -35,15 +37,23 @@ def sole_leader(cards: list[int]) -> int | None:
     return cards.index(most)
 
 
-def card_cases() -> Iterator[Arguments]:
-    yield ([9, 4],)  # A plain case before the ties.
+def _card_cases() -> Iterator[Arguments]:
+    # A plain case before the ties.
+    yield ([9, 4],)
     for players, counts in (2, (4, 9, 0)), (3, (4, 9, 6, 0)), (4, (4, 10, 9)), (5, (0, 104)):
         yield from ((list(cards),) for cards in product(counts, repeat=players))
 
 
+def _gives_up_at_first_tie(cards: list[int]) -> int | None:
+    for player in range(1, len(cards)):
+        if cards[player] == max(cards[:player]):
+            return None
+    return sole_leader(cards)
+
+
 SOLE_LEADER = Exercise(
     sole_leader,
-    cases=card_cases,
+    cases=_card_cases,
     form=Form(_("a player's number, or None"), or_none(whole_number)),
     hints=[
         _("First find the best value, as you did for the tokens: max(cards)."),
@@ -70,11 +80,7 @@ SOLE_LEADER = Exercise(
             _("Your function gives up on a tie that is not for first place. Only the top place matters."),
             [
                 lambda cards: sole_leader(cards) if len(set(cards)) == len(cards) else None,
-                lambda cards: (
-                    None
-                    if any(count == max(cards[:n]) for n, count in enumerate(cards) if n)
-                    else sole_leader(cards)
-                ),
+                _gives_up_at_first_tie,
             ],
         ),
         Mistake(
@@ -99,22 +105,22 @@ def leads_kept(games: Games) -> list[bool]:
     return outcomes
 
 
-def judging(counts: Function, kept: Function) -> Function:
-    """A `leads_kept` with its own tests, each of the half-time and the final cards."""
+def _judging(counts: Function, kept: Function) -> Function:
+    """A `leads_kept` that lists `kept(half, end)` for each game for which `counts(half, end)` holds."""
     return lambda games: [kept(half, end) for half, end in games if counts(half, end)]
 
 
-def has_leader(half: list[int], end: list[int]) -> bool:
+def _has_leader(half: list[int], end: list[int]) -> bool:
     return sole_leader(half) is not None
 
 
-def same_leader(half: list[int], end: list[int]) -> bool:
+def _same_leader(half: list[int], end: list[int]) -> bool:
     return sole_leader(half) == sole_leader(end)
 
 
 LEADS_KEPT = Exercise(
     leads_kept,
-    cases=game_cases,
+    cases=_game_cases,
     form=Form(_("a list of True and False"), list_of(truth)),
     hints=[
         _("Each game is a pair, so unpack it in the loop: for half_time, end in games."),
@@ -133,37 +139,37 @@ LEADS_KEPT = Exercise(
                 "Your function drops the games that player 0 leads. "
                 "In an if, 0 counts as False, as None does."
             ),
-            judging(lambda half, end: sole_leader(half), same_leader),
+            _judging(lambda half, end: sole_leader(half), _same_leader),
         ),
         Mistake(
             "keeps-tied-games",
             _("Counting games with no half-time leader"),
             _("Your function has an entry for a game in which nobody led at half-time. Leave those out."),
             [
-                judging(lambda half, end: True, same_leader),
-                judging(lambda half, end: True, lambda *game: has_leader(*game) and same_leader(*game)),
+                _judging(lambda half, end: True, _same_leader),
+                _judging(lambda half, end: True, lambda *game: _has_leader(*game) and _same_leader(*game)),
             ],
         ),
         Mistake(
             "drops-shared-wins",
             _("Leaving out games that end in a tie"),
             _("Your function leaves out a game that ends in a tie. There was a lead, and it was lost."),
-            judging(lambda half, end: None not in (sole_leader(half), sole_leader(end)), same_leader),
+            _judging(lambda half, end: None not in (sole_leader(half), sole_leader(end)), _same_leader),
         ),
         Mistake(
             "shared-win-counts",
             _("Counting a shared win as a kept lead"),
             _("Your function counts a shared win. The leader has to win alone."),
             [
-                judging(has_leader, lambda half, end: end[half.index(max(half))] == max(end)),
-                judging(has_leader, lambda half, end: end.index(max(end)) == sole_leader(half)),
+                _judging(_has_leader, lambda half, end: end[half.index(max(half))] == max(end)),
+                _judging(_has_leader, lambda half, end: end.index(max(end)) == sole_leader(half)),
             ],
         ),
         Mistake(
             "kept-leads-only",
             _("Listing only the leads that were kept"),
             _("Your list has no False in it. The leads that were lost are part of the result too."),
-            judging(lambda *game: has_leader(*game) and same_leader(*game), same_leader),
+            _judging(lambda *game: _has_leader(*game) and _same_leader(*game), _same_leader),
         ),
     ],
 )
@@ -179,19 +185,20 @@ def estimate(outcomes: list[bool]) -> tuple[float, float]:
     return (share, margin)
 
 
-def outcome_cases() -> Iterator[Arguments]:
+def _outcome_cases() -> Iterator[Arguments]:
     for n in range(2, 6):
         yield from (([True] * kept + [False] * (n - kept),) for kept in [*range(1, n), 0, n])
     yield from [([True],), ([False],), ([False, True, True],), ([False, True, False] * 50,)]
 
 
-def with_margin(formula: Function) -> Function:
+def _with_margin(formula: Function) -> Function:
+    """An `estimate` whose margin is `formula(share, n)`."""
     return lambda outcomes: (estimate(outcomes)[0], formula(estimate(outcomes)[0], len(outcomes)))
 
 
 ESTIMATE = Exercise(
     estimate,
-    cases=outcome_cases,
+    cases=_outcome_cases,
     form=Form(_("a pair of numbers, (share, margin)"), pair_of(fraction)),
     hints=[
         _("Work out one thing on each line: first n, then the share, then the margin."),
@@ -207,7 +214,7 @@ ESTIMATE = Exercise(
             "no-square-root",
             _("Leaving out the square root"),
             _("Your margin has no square root in it. ** 0.5 takes one, and it needs parentheses before it."),
-            with_margin(lambda share, n: 2 * share * (1 - share) / n),
+            _with_margin(lambda share, n: 2 * share * (1 - share) / n),
         ),
         Mistake(
             "root-of-a-part",
@@ -217,22 +224,22 @@ ESTIMATE = Exercise(
                 "Everything under the root sign, and nothing else, goes in one pair of parentheses."
             ),
             [
-                with_margin(lambda share, n: 2 * share * (1 - share) / n**0.5),
-                with_margin(lambda share, n: (2 * share * (1 - share) / n) ** 0.5),
-                with_margin(lambda share, n: 2 * (share * (1 - share)) ** 0.5 / n),
+                _with_margin(lambda share, n: 2 * share * (1 - share) / n**0.5),
+                _with_margin(lambda share, n: (2 * share * (1 - share) / n) ** 0.5),
+                _with_margin(lambda share, n: 2 * (share * (1 - share)) ** 0.5 / n),
             ],
         ),
         Mistake(
             "half-the-margin",
             _("Forgetting to double the margin"),
             _("Your margin is half of what it should be. Look at the front of the formula."),
-            with_margin(lambda share, n: (share * (1 - share) / n) ** 0.5),
+            _with_margin(lambda share, n: (share * (1 - share) / n) ** 0.5),
         ),
         Mistake(
             "coin-margin",
             _("Using the coin's 0.5 for every share"),
             _("Your margin is always that of a coin. Use the share that you measured."),
-            with_margin(lambda share, n: 2 * (0.25 / n) ** 0.5),
+            _with_margin(lambda share, n: 2 * (0.25 / n) ** 0.5),
         ),
         Mistake(
             "percent",
@@ -245,7 +252,7 @@ ESTIMATE = Exercise(
             _("Rounding the answer"),
             _("Your numbers are rounded. Keep them exact, and round only when you print."),
             lambda outcomes: [round(number, 2) for number in estimate(outcomes)],
-            sign=lambda arguments, expected, actual: any(
+            sign=lambda case, expected, actual: any(
                 all(a in (e, round(e, digits)) for e, a in zip(expected, actual, strict=True))
                 for digits in range(1, 8)
             ),
@@ -265,7 +272,7 @@ def average_gap(games: Games) -> float:
 AVERAGE_GAP = Exercise(
     average_gap,
     extra=True,
-    cases=lambda: [case for case in game_cases() if case[0]],
+    cases=lambda: [case for case in _game_cases() if case[0]],
     form=Form(_("a number"), fraction),
     hints=[
         _("Each game is a pair: the cards at half-time, and the cards at the end. You need the second."),

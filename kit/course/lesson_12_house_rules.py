@@ -6,6 +6,7 @@ from typing import Any
 
 from kit import flower
 from kit.course.shared import tiles
+from kit.course.shared.patterns import fours_of_a_kind
 from kit.course.shared.tiles import COLUMN_LINES, DIAGONAL_LINES, ROW_LINES
 from kit.flower.contracts import CELL_SET
 from kit.flower.layouts import sample_flowers
@@ -17,7 +18,7 @@ from kit.view.svg import Picture
 
 # --- What several exercises use ---
 
-GARDEN = sample_flowers()
+_GARDEN = sample_flowers()
 
 # --- diagonal_points ---
 
@@ -31,14 +32,14 @@ def diagonal_points(insects: set[Cell], flowers: Flowers) -> int:
     return points
 
 
-def garden_with(alike: set[Cell]) -> Flowers:
+def _garden_with(alike: set[Cell]) -> Flowers:
     """A deal in which these four tiles are the daisies."""
     others = iter(FLOWERS[1:] * 4)
     return {cell: FLOWERS[0] if cell in alike else next(others) for cell in CELLS}
 
 
-def diagonal_cases() -> Iterator[Arguments]:
-    alike = [{cell for cell in CELLS if GARDEN[cell] == name} for name in FLOWERS]
+def _diagonal_cases() -> Iterator[Arguments]:
+    alike = map(set, fours_of_a_kind(_GARDEN))
     # Diagonals that bend, or go round the edge of the board.
     bent = [
         {(row, (top + sum(slants[:row])) % COLS) for row in range(ROWS)}
@@ -50,15 +51,16 @@ def diagonal_cases() -> Iterator[Arguments]:
         threes = [set(three) for three in combinations(sorted(diagonal), 3)]
         spare = sorted(set(CELLS) - diagonal)
         shapes += threes + [cells | {cell} for cells in [diagonal, *threes] for cell in spare]
-    yield from ((insects, GARDEN) for insects in sorted(shapes, key=len))
-    yield from ((diagonal, garden_with(diagonal)) for diagonal in DIAGONAL_LINES)
-    for diagonal in DIAGONAL_LINES:  # Three of the diagonal and a fifth insect are four of a kind.
+    yield from ((insects, _GARDEN) for insects in sorted(shapes, key=len))
+    yield from ((diagonal, _garden_with(diagonal)) for diagonal in DIAGONAL_LINES)
+    # Three of the diagonal and a fifth insect are four of a kind.
+    for diagonal in DIAGONAL_LINES:
         fifth = min(set(CELLS) - diagonal)
-        yield diagonal | {fifth}, garden_with(diagonal - {max(diagonal)} | {fifth})
+        yield diagonal | {fifth}, _garden_with(diagonal - {max(diagonal)} | {fifth})
 
 
-def draw_points(arguments: Arguments, expected: int, actual: Any) -> Any:
-    insects, flowers = arguments
+def _draw_points(case: Arguments, expected: int, actual: Any) -> Picture:
+    insects, flowers = case
     marks = {cell: "pattern" for diagonal in DIAGONAL_LINES if diagonal <= insects for cell in diagonal}
     caption = ngettext("This is worth {n} point.", "This is worth {n} points.", expected)
     return flower.draw(
@@ -66,13 +68,13 @@ def draw_points(arguments: Arguments, expected: int, actual: Any) -> Any:
     )
 
 
-def paste(arguments: Arguments) -> str:
-    insects, flowers = arguments
-    deal = "flower.sample_flowers()" if flowers == GARDEN else literal(flowers)
+def _paste_points(case: Arguments) -> str:
+    insects, flowers = case
+    deal = "flower.sample_flowers()" if flowers == _GARDEN else literal(flowers)
     return f"diagonal_points({literal(insects)}, {deal})"
 
 
-def scoring(*numbers: int, combine: Function = max) -> Function:
+def _scoring(*numbers: int, combine: Function = max) -> Function:
     """A `diagonal_points` that knows these diagonals, and combines the usual points with theirs."""
     return lambda insects, flowers: combine(
         round_points(insects, flowers), 2 * any(DIAGONAL_LINES[number] <= insects for number in numbers)
@@ -81,10 +83,10 @@ def scoring(*numbers: int, combine: Function = max) -> Function:
 
 DIAGONAL_POINTS = Exercise(
     diagonal_points,
-    cases=diagonal_cases,
+    cases=_diagonal_cases,
     form=NUMBER,
-    paste=paste,
-    picture=draw_points,
+    paste=_paste_points,
+    picture=_draw_points,
     hints=[
         _(
             "three_points has the right shape: "
@@ -102,7 +104,7 @@ DIAGONAL_POINTS = Exercise(
             "one-direction",
             _("Finding diagonals in one direction only"),
             _("Your function knows diagonals that slope one way. Two more slope the other way."),
-            [scoring(0, 1), scoring(2, 3)],
+            [_scoring(0, 1), _scoring(2, 3)],
         ),
         Mistake(
             "misses-a-diagonal",
@@ -111,7 +113,7 @@ DIAGONAL_POINTS = Exercise(
                 "Your function misses a diagonal. "
                 "The board is wider than it is high, so each direction has two."
             ),
-            [scoring(*known) for known in [(0,), (0, 2), (0, 3), (1, 2), *combinations(range(4), 3)]],
+            [_scoring(*known) for known in [(0,), (0, 2), (0, 3), (1, 2), *combinations(range(4), 3)]],
         ),
         Mistake(
             "diagonal-first",
@@ -120,21 +122,21 @@ DIAGONAL_POINTS = Exercise(
                 "Your function gives 2 for a diagonal even when the insects are worth more. "
                 "The higher counts."
             ),
-            scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal or usual),
+            _scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal or usual),
         ),
         Mistake(
             "points-added",
             _("Adding the points of two patterns"),
             _("Your function adds two patterns together. Only the higher counts."),
-            scoring(0, 1, 2, 3, combine=lambda usual, diagonal: usual + diagonal),
+            _scoring(0, 1, 2, 3, combine=lambda usual, diagonal: usual + diagonal),
         ),
         Mistake(
             "diagonals-only",
             _("Dropping the usual ways to win"),
             _("With your function, only diagonals win. Columns, rows and four flowers still count."),
             [
-                scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal),
-                scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal and max(usual, diagonal)),
+                _scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal),
+                _scoring(0, 1, 2, 3, combine=lambda usual, diagonal: diagonal and max(usual, diagonal)),
             ],
         ),
         Mistake(
@@ -227,45 +229,48 @@ def _four_corners(insects: set[Cell], flowers: Flowers) -> int:
     return int({(0, 0), (0, 4), (3, 0), (3, 4)} <= insects)
 
 
-# By the text that a learner can paste.
+# The rules that the cases score by, each with the text that a learner can paste for it.
 _RULES: dict[Function, str] = {
     flower.round_points: "flower.round_points",
     _four_corners: "lambda insects, flowers: int({(0, 0), (0, 4), (3, 0), (3, 4)} <= insects)",  # not text
 }
 
 
-def _cases() -> list[Arguments]:
-    poppies = {cell for cell in GARDEN if GARDEN[cell] == "poppy"}
-    patterns = [*tiles.COLUMN_LINES, *tiles.ROW_LINES, poppies, {(0, 0), (0, 4), (3, 0), (3, 4)}]
+def _one_tile_short() -> list[Arguments]:
+    poppies = {cell for cell in _GARDEN if _GARDEN[cell] == "poppy"}
+    patterns = [*COLUMN_LINES, *ROW_LINES, poppies, {(0, 0), (0, 4), (3, 0), (3, 4)}]
     cases = []
     for pattern in patterns:
         for gap in min(pattern), max(pattern):
-            mine, spare = pattern - {gap}, sorted(tiles.BOARD - pattern)[3::5]
+            mine = pattern - {gap}
+            spare = sorted(tiles.BOARD - pattern)[3::5]
             five = {*mine, *spare[: 5 - len(mine)]}
+            # The gap is free, it is taken, or the hand is empty.
             for insects, occupied in (mine, mine), (mine, pattern), (five, five):
-                cases += [(insects, occupied, GARDEN, rule) for rule in _RULES if not rule(insects, GARDEN)]
+                cases += [(insects, occupied, _GARDEN, rule) for rule in _RULES if not rule(insects, _GARDEN)]
     return tiles.by_size(cases)
 
 
-def _paste(case: Arguments) -> str:
+def _paste_tiles(case: Arguments) -> str:
     sets = ", ".join(map(literal, case[:2]))
     return f"winning_tiles({sets}, flower.sample_flowers(), {_RULES[case[3]]})"  # not text
 
 
-def _draw(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+def _draw_tiles(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    insects, occupied, flowers, rule = case
     marks = tiles.differences(expected, actual)
-    caption = _("By this rule, only the four corners score.") if case[3] is _four_corners else ""
-    shown = {cell: GARDEN[cell] for cell in case[1] | expected}
-    return flower.draw(case[0], occupied=case[1], flowers=shown, marks=marks, caption=caption)
+    caption = _("By this rule, only the four corners score.") if rule is _four_corners else ""
+    shown = {cell: flowers[cell] for cell in occupied | expected}
+    return flower.draw(insects, occupied=occupied, flowers=shown, marks=marks, caption=caption)
 
 
 WINNING_TILES = Exercise(
     winning_tiles,
     extra=True,
-    cases=_cases,
+    cases=_one_tile_short,
     form=CELL_SET,
-    paste=_paste,
-    picture=_draw,
+    paste=_paste_tiles,
+    picture=_draw_tiles,
     hints=[
         _("Try each free cell in your head. flower.place_targets(occupied) gives you the free cells."),
         _("points is a function. points(insects | {cell}, flowers) scores the insects with one more."),

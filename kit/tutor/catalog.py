@@ -12,7 +12,7 @@ from types import ModuleType
 from kit import games
 from kit.language import _
 from kit.learner_code import guard
-from kit.tutor.exercise import Exercise, fresh
+from kit.tutor.exercise import Exercise, Function, fresh
 
 _added: dict[str, Exercise] = {}
 
@@ -74,27 +74,26 @@ def add_exercise(exercise: Exercise) -> None:
     if not isinstance(exercise, Exercise):
         raise TypeError(_("add_exercise takes a kit.Exercise, not {type}.", type=type(exercise).__name__))
     # An extra gives way, so that a new one in the course never breaks a teacher's own exercise.
-    if (ours := _built_in().get(exercise.name)) and not ours.extra:
+    ours = _built_in().get(exercise.name)
+    if ours and not ours.extra:
         raise ValueError(
             _("The course already has an exercise called {name}. Choose another name.", name=exercise.name)
         )
     for mistake in exercise.mistakes:
-        for program in mistake.programs:
-            answers = ((case, right, exercise.answer(program, case)) for case, right in exercise.examples)
-            if all(exercise.is_right(*answer) for answer in answers):
-                raise ValueError(
-                    _(
-                        "{name}: no case catches the mistake {id}. Add one that does.",
-                        name=exercise.name,
-                        id=repr(mistake.id),
-                    )
-                )
+        if not all(_is_caught(exercise, program) for program in mistake.programs):
+            message = _("{name}: no case catches the mistake {id}. Add one that does.")
+            raise ValueError(message.format(name=exercise.name, id=repr(mistake.id)))
     # Bad cases and a broken picture should fail now, for the teacher, and not later for a learner.
-    for case, right in exercise.examples[:1] + exercise.examples[-1:]:
+    for case, right in exercise.examples[0], exercise.examples[-1]:
         if exercise.picture:
             exercise.picture(fresh(case), fresh(right), fresh(right))
             exercise.picture(fresh(case), fresh(right), ...)
     _added[exercise.name] = exercise
+
+
+def _is_caught(exercise: Exercise, wrong: Function) -> bool:
+    answers = ((case, right, exercise.answer(wrong, case)) for case, right in exercise.examples)
+    return not all(exercise.is_right(*answer) for answer in answers)
 
 
 def add_exercises_from(path: Path) -> None:

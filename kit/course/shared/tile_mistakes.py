@@ -1,26 +1,21 @@
 """The mistakes with edges and directions that come back in lessons 01 to 03."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import combinations
-from typing import Any
 
-from kit.course.shared.tiles import BOARD, DIAGONALS, FAR, around, box
+from kit.course.shared.tiles import BOARD, DIAGONALS, FAR, anywhere, around, box
 from kit.flower.rules import DIRECTIONS, Cell
 from kit.language import _
 from kit.tutor.exercise import Arguments, Function, Judge, Mistake
 
 
-def swapped(cells: Iterable[Cell]) -> set[Cell]:
-    return {(col, row) for row, col in cells}
-
-
-def only_extra(test: Callable[..., bool]) -> Callable[[Arguments, Any, Any], bool]:
+def only_extra(test: Callable[..., bool]) -> Judge:
     """A sign: nothing is missing, and `test(cell, *arguments)` holds for each cell too many."""
     return lambda case, expected, actual: expected < actual and all(test(c, *case) for c in actual - expected)
 
 
-def only_missing(test: Callable[..., bool]) -> Callable[[Arguments, Any, Any], bool]:
+def only_missing(test: Callable[..., bool]) -> Judge:
     """A sign: nothing is extra, and `test(cell, *arguments)` holds for each missing cell."""
     return lambda case, expected, actual: actual < expected and all(test(c, *case) for c in expected - actual)
 
@@ -30,10 +25,12 @@ def edge_mistakes(
 ) -> list[Mistake]:
     """The ways to misjudge the board's edges. `solve(inside, *arguments)` is right if `inside` is.
 
+    `sets` says whether the answers are sets of cells. `leave_out` has the ids that don't fit the exercise.
     `no_test` are more wrong solutions that never ask whether a cell is on the board.
     """
 
     def on(*boxes: tuple[int, int, int, int]) -> list[Function]:
+        """The solution on other boards, each given as (first row, last row, first column, last column)."""
         return [partial(solve, box(*limits)) for limits in boxes]
 
     mistakes = [
@@ -123,8 +120,8 @@ def direction_missing(solve: Function) -> Mistake:
 
 
 def has_diagonal(case: Arguments, expected: set[Cell], actual: set[Cell]) -> bool:
-    """Some diagonal cell is there, and nothing from further away."""
-    block = {case[0], *around(case[0], DIRECTIONS + DIAGONALS, lambda cell: True)}
+    """A sign: some diagonal cell is there, and nothing from further away."""
+    block = {case[0], *around(case[0], DIRECTIONS + DIAGONALS, anywhere)}
     return bool(around(case[0], DIAGONALS) & actual) and actual <= block
 
 
@@ -133,5 +130,5 @@ def answer_swapped(solution: Function) -> Mistake:
         "answers-col-row",
         _("Answering with (col, row)"),
         _("Your function gives its cells as (col, row). A cell is (row, col): first down, then across."),
-        lambda *case: swapped(solution(*case)),
+        lambda *case: {(col, row) for row, col in solution(*case)},
     )

@@ -9,6 +9,7 @@ import traceback
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
+from string import ascii_uppercase
 from types import CodeType
 from typing import Any, NamedTuple
 
@@ -16,8 +17,15 @@ from kit.course.tools.suspects import LINEUPS, suspects
 from kit.language import _
 from kit.tutor.exercise import Arguments, Function
 
-# What a test made of a suspect. LAST_LAP is a pass that comes of an assert left outside its loop.
-PASSES, FAILS, ACCUSES, IGNORES, LAST_LAP = "passes", "fails", "accuses", "ignores", "last-lap"
+# What a test made of a suspect.
+PASSES = "passes"
+FAILS = "fails"
+# The test fails the innocent suspect.
+ACCUSES = "accuses"
+# The test never calls the suspect.
+IGNORES = "ignores"
+# The test passes a guilty suspect, and has an assert that was left outside its loop.
+LAST_LAP = "last-lap"
 
 
 class Call(NamedTuple):
@@ -47,13 +55,19 @@ def innocent(rule: str) -> Function:
     return next(suspect.function for suspect in LINEUPS[rule] if not suspect.clue)
 
 
+def letter_of(suspect: Function) -> str:
+    return suspect.__name__.removeprefix("suspect_")
+
+
 def clue(rule: str, suspect: Function) -> str:
-    return dict(zip(suspects(rule), LINEUPS[rule], strict=True))[suspect.__name__[-1]].clue
+    """Where this suspect goes wrong. The innocent one has no clue."""
+    return LINEUPS[rule][ascii_uppercase.index(letter_of(suspect))].clue
 
 
 def cases(rule: str) -> list[Arguments]:
-    """The innocent suspect first."""
-    return sorted(zip(suspects(rule).values()), key=lambda case: bool(clue(rule, *case)))
+    """A case for each suspect, the innocent one first."""
+    lineup = sorted(suspects(rule).values(), key=lambda suspect: bool(clue(rule, suspect)))
+    return [(suspect,) for suspect in lineup]
 
 
 def trial(rule: str, test: Function, suspect: Function) -> Hearing:
@@ -69,10 +83,12 @@ def trial(rule: str, test: Function, suspect: Function) -> Hearing:
 
 
 def _question(test: Function, suspect: Function, failures: type[Exception], failed: str) -> Hearing:
+    """Run the test on one suspect. If it raises one of the `failures`, the result is `failed`."""
     calls = []
 
     def watched(*arguments: Any, **named: Any) -> Any:
-        answer, caller = suspect(*arguments, **named), sys._getframe(1)
+        answer = suspect(*arguments, **named)
+        caller = sys._getframe(1)
         calls.append(
             Call((*arguments, *named.values()), answer, caller.f_code, caller.f_lineno, caller.f_lasti)
         )
@@ -83,6 +99,7 @@ def _question(test: Function, suspect: Function, failures: type[Exception], fail
     except failures as error:
         frame, line = list(traceback.walk_tb(error.__traceback__))[-1]
         here = [call for call in calls if (call.code, call.line) == (frame.f_code, line)]
+        # A line may ask two questions, and then there is no telling which answer it didn't like.
         certain = len(calls) == 1 or (len({call.instruction for call in here}) == 1 and here[-1] is calls[-1])
         text = linecache.getline(frame.f_code.co_filename, line).strip()
         return Hearing(failed, calls, text, calls[-1] if certain else None)
@@ -100,13 +117,18 @@ def _unasserted_lines(code: CodeType) -> set[int]:
     for node in ast.walk(tree):
         body = node.body if isinstance(node, ast.FunctionDef | ast.For) else []
         for loop, after in pairwise(body):
-            if isinstance(loop, ast.For) and isinstance(after, ast.Assert):
-                earlier = [statement for statement in body if statement.lineno < loop.lineno]
-                made_in_loop = _names([loop], ast.Store) - _names(earlier, ast.Store)
-                asserts = any(isinstance(inner, ast.Assert) for inner in ast.walk(loop))
-                if made_in_loop & _names([after], ast.Load) and not asserts:
-                    lines.update(range(loop.lineno, after.lineno + 1))
+            if isinstance(loop, ast.For) and isinstance(after, ast.Assert) and _belongs_in(loop, after, body):
+                lines.update(range(loop.lineno, after.lineno + 1))
     return {line + code.co_firstlineno - 1 for line in lines}
+
+
+def _belongs_in(loop: ast.For, claim: ast.Assert, body: list[ast.stmt]) -> bool:
+    """Does the claim use a variable that only the loop makes, while the loop has no assert of its own?"""
+    if any(isinstance(inner, ast.Assert) for inner in ast.walk(loop)):
+        return False
+    earlier = body[: body.index(loop)]
+    made_in_loop = _names([loop], ast.Store) - _names(earlier, ast.Store)
+    return bool(made_in_loop & _names([claim], ast.Load))
 
 
 def _names(statements: list[ast.stmt], use: type) -> set[str]:

@@ -19,6 +19,7 @@ HAS_PROCESSES = sys.platform != "emscripten"
 # No times, versions or paths, so the same tests always give the same report.
 OPTIONS = ["-qq", "--tb=short", "-rN", "--color=no", "-p", "no:cacheprovider", "-c", "pytest.ini"]
 SETTINGS = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "PYTEST_ADDOPTS": "", "PYTHONUTF8": "1", "COLUMNS": "72"}
+# What to add to the report, by pytest's exit code.
 ENDINGS = {0: _("All tests passed."), 5: _("pytest found no test. The name of a test must start with test_.")}
 
 
@@ -32,8 +33,9 @@ def run_pytest(source: str) -> None:
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         Path(folder, "pytest.ini").touch()
         Path(folder, "test_rules.py").write_text(source, encoding="utf-8")
+        run = _in_a_process if HAS_PROCESSES else _in_this_process
         try:
-            report, code = (_in_a_process if HAS_PROCESSES else _in_this_process)(folder)
+            report, code = run(folder)
         except subprocess.TimeoutExpired:
             print(
                 _(
@@ -63,15 +65,18 @@ def _in_this_process(folder: str) -> tuple[str, int]:
     """For the browser. What pytest changes is put back, or the next run would find this run's tests."""
     import pytest
 
-    report, deadline = io.StringIO(), time.monotonic() + SECONDS
+    report = io.StringIO()
+    deadline = time.monotonic() + SECONDS
 
-    def watch(frame: FrameType, event: str, argument: object) -> Any:
+    def stop_when_late(frame: FrameType, event: str, argument: object) -> Any:
         if not frame.f_code.co_filename.endswith("test_rules.py"):
             return None
         if time.monotonic() > deadline:
-            raise KeyboardInterrupt  # The one error that ends pytest's whole run.
-        frame.f_trace_opcodes = True  # A loop on one line has no next line to stop at.
-        return watch
+            # This is the one error that ends pytest's whole run.
+            raise KeyboardInterrupt
+        # A loop on one line has no next line to stop at.
+        frame.f_trace_opcodes = True
+        return stop_when_late
 
     with (
         pytest.MonkeyPatch.context() as patch,
@@ -83,7 +88,7 @@ def _in_this_process(folder: str) -> tuple[str, int]:
             patch.setenv(name, value)
         patch.setattr(sys, "path", [*sys.path])
         earlier = sys.gettrace()
-        sys.settrace(watch)
+        sys.settrace(stop_when_late)
         try:
             code = pytest.main([*OPTIONS, "--capture=sys", "-p", "no:faulthandler"])
         finally:

@@ -32,7 +32,7 @@ def _wrapping_right(cell: Cell) -> set[Cell]:
 
 
 def _another_cards_back(card: Card) -> Card:
-    """The 28 cards have swapped backs, two by two."""
+    """The 28 cards have swapped backs, two by two: `^ 1` pairs 0 with 1, 2 with 3, and so on."""
     fronts = [face for face in FACES if face < banana.flip(face)]
     if tuple(card) in fronts:
         return banana.flip(fronts[fronts.index(card) ^ 1])
