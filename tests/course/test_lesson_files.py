@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kit import course
-from kit.tutor import catalog
+from kit.tutor import catalog, lessons
 
 FOLDER = Path(course.__file__).parent
 LESSON_FILES = sorted(FOLDER.glob("lesson_*.py"))
@@ -17,7 +17,7 @@ def nodes_in(path):
 
 
 def test_each_lesson_has_a_file():
-    assert [path.stem.removeprefix("lesson_") for path in LESSON_FILES] == list(catalog.lessons())
+    assert [path.stem.removeprefix("lesson_") for path in LESSON_FILES] == list(lessons.of_the_course())
 
 
 @pytest.mark.parametrize("path", LESSON_FILES, ids=lambda path: path.stem)
