@@ -15,8 +15,7 @@ from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.evidence import Evidence, Finding
-from kit.tutor.diagnosis.summaries import SUMMARIES
+from kit.tutor.diagnosis.evidence import LABELS, Evidence, Finding
 from kit.tutor.exercise import Exercise, Function, fresh
 from kit.tutor.report import Report, Status
 from kit.tutor.saved_work import kernel
@@ -96,7 +95,7 @@ def example_of(exercise: str, mistake: str) -> Report | None:
 def summary_of(exercise: str, mistake: str) -> str | None:
     """A mistake's label in the class report."""
     own = {known.id: known.summary for known in catalog.find(exercise).mistakes}
-    return own.get(mistake) or SUMMARIES.get(mistake)
+    return own.get(mistake) or LABELS.get(mistake)
 
 
 def _name_of(function: object, variables: Mapping[str, Any]) -> str:

@@ -6,20 +6,17 @@ Each takes the `Evidence` and gives a `Finding` or None. A wrong diagnosis is wo
 import os
 
 from kit.tutor.diagnosis import (
-    answers,
     definition,
     earlier_exercises,
     known_mistakes,
-    loops,
     outcomes,
     parameters,
+    patterns,
     returns,
-    side_effects,
-    unfinished,
 )
 from kit.tutor.diagnosis.errors import names, phrases, values
 from kit.tutor.diagnosis.evidence import Analyzer, Evidence, Finding
-from kit.tutor.diagnosis.slips import experiments
+from kit.tutor.diagnosis.slips import small, traps
 
 DEBUG = "KIT_DEBUG"  # If this variable is set, an analyzer's own error is raised.
 
@@ -30,66 +27,71 @@ ANALYZERS: list[Analyzer] = [
     definition.cell_stopped_early,
     definition.name_reused,
     definition.misspelled_name,
-    unfinished.defined_inside_another,
-    unfinished.code_outside,
-    unfinished.split_over_cells,
-    unfinished.code_in_docstring,
-    unfinished.not_written,
-    unfinished.gap_left,
-    unfinished.check_inside,
+    definition.defined_inside_another,
+    definition.code_outside,
+    definition.split_over_cells,
+    definition.code_in_docstring,
+    definition.not_written,
+    definition.gap_left,
+    definition.check_inside,
     parameters.wrong_number,
     # The cases are run. Past these three, there is a failing one.
     outcomes.passed,
     outcomes.too_slow,
     outcomes.uses_the_kit,
     # The trouble may lie outside the lines that failed.
-    side_effects.keeps_state,
+    outcomes.keeps_state,
     names.cell_not_run,
     earlier_exercises.wrong_helper,
     earlier_exercises.helper_gives_another_type,
     outcomes.leftover_raise,
     parameters.wrong_order,
-    # It raised an error, or was stopped.
+    # The function raised an error, or was stopped.
     names.unknown_name,
-    names.hidden_builtin,
+    names.hidden_function,
     names.near_name,
-    experiments.slip_behind_a_fault,
+    small.slip_behind_a_fault,
     outcomes.stopped,
+    names.variable_hides_a_function,
     names.no_value_yet,
     names.unknown_attribute,
+    values.none_from_a_call,
     values.none_used,
     earlier_exercises.wrong_arguments,
     values.missing_item,
     values.not_a_collection,
     values.wrong_brackets,
-    values.wrong_operands,
+    values.method_never_called,
+    values.pair_joined_to_a_list,
+    values.used_as_a_number,
     phrases.known_error,
     outcomes.other_error,
-    # It came to an end, but something is amiss in any exercise.
-    side_effects.changes_argument,
+    # The function came to an end, but something is amiss in any exercise.
+    parameters.changes_argument,
     returns.method_gives_none,
+    returns.wrapper_drops_the_answer,
     returns.never_returns,
     returns.return_in_loop,
-    experiments.python_trap,
+    traps.python_trap,
     parameters.overwritten,
     parameters.all_unused,
-    answers.function_as_test,
+    patterns.function_as_test,
     returns.empty_case,
     returns.no_answer,
-    experiments.parts_in_the_answer,
+    small.parts_in_the_answer,
     returns.wrong_type,
-    # Its answer is wrong.
+    # The answer is wrong.
     known_mistakes.same_answers,
     known_mistakes.same_sign,
-    experiments.small_slip,
+    small.small_slip,
     known_mistakes.one_of_several,
     parameters.unused,
-    answers.test_never_changes,
-    answers.wrong_order,
-    loops.item_as_position,
-    loops.removes_while_looping,
-    answers.always_one_off,
-    answers.always_the_same,
+    patterns.test_never_changes,
+    patterns.wrong_order,
+    patterns.item_as_position,
+    patterns.removes_while_looping,
+    patterns.always_one_off,
+    patterns.always_the_same,
 ]
 
 

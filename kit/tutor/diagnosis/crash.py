@@ -20,16 +20,16 @@ from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
 @dataclass
 class Crash:
-    """All but `error` and `text` is empty where Python has no source for it."""
+    """All but `error` and `text` is empty where Python has no source for the line."""
 
-    error: BaseException | None
-    text: str
+    error: BaseException | None = None
+    text: str = ""
     line: int = 0
-    node: ast.AST | None = None
-    on_line: list[ast.AST] = field(default_factory=list)
-    around: list[ast.AST] = field(default_factory=list)  # All of the function that holds the line.
+    node: ast.AST | None = None  # The very expression that failed.
+    line_nodes: list[ast.AST] = field(default_factory=list)
+    function_nodes: list[ast.AST] = field(default_factory=list)
     variables: dict[str, Any] = field(default_factory=dict)
-    outside: dict[str, Any] = field(default_factory=dict)
+    globals: dict[str, Any] = field(default_factory=dict)
     calls: list[tuple[CodeLine, CodeType]] = field(default_factory=list)  # A learner's line, and what it ran.
 
     def value(self, node: ast.expr) -> Any:
@@ -37,17 +37,38 @@ class Crash:
         calls = [ast.unparse(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
         if set(calls) - {"len"}:
             return ...
-        outcome = guard.call(eval, ast.unparse(node), self.outside | self.variables)
+        outcome = guard.call(eval, ast.unparse(node), self.globals | self.variables)
         return ... if outcome.fault else outcome.value
 
     @property
     def names(self) -> list[str]:
         """The names that the line reads, from left to right."""
-        read = [node for node in self.on_line if isinstance(node, ast.Name)]
+        read = [node for node in self.line_nodes if isinstance(node, ast.Name)]
         return list(dict.fromkeys(node.id for node in sorted(read, key=lambda node: node.col_offset)))
+
+    @property
+    def assignments(self) -> Iterator[tuple[str, int]]:
+        """Each parameter of the function and each name that it gives a value, with the line."""
+        for node in self.function_nodes:
+            if isinstance(node, ast.arg):
+                yield node.arg, node.lineno
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                yield node.id, node.lineno
+
+    @property
+    def unknown_name(self) -> str | None:
+        return self.error.name if type(self.error) is NameError else None
+
+    @property
+    def unset_variable(self) -> str | None:
+        return self.text.split("'")[1] if isinstance(self.error, UnboundLocalError) else None
+
+    def is_in(self, statement: ast.stmt) -> bool:
+        return statement.lineno <= self.line <= (statement.end_lineno or 0)
 
 
 def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: Fault) -> Crash:
+    """Run the failing case again, to see the variables that the guard doesn't keep."""
     crash = Crash(fault.error, fault.error_text)
 
     def watched() -> None:
@@ -66,7 +87,7 @@ def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: 
 
 @contextmanager
 def _variables_at_the_raise() -> Iterator[dict[int, dict[str, Any]]]:
-    """By the error's id. Since Python 3.12, a comprehension's variables go when an error leaves it."""
+    """The variables, by the error's id. Since Python 3.12, a traceback lacks those of a comprehension."""
     seen: dict[int, dict[str, Any]] = {}
     last: list[BaseException] = []
 
@@ -101,14 +122,18 @@ def _fill_in(crash: Crash, step: TracebackType | None) -> None:
             crash.variables = (crash.variables if inherits else {}) | dict(step.tb_frame.f_locals)
             last = step
         step = step.tb_next
-    if last is None:
-        return
-    code, crash.line, crash.outside = last.tb_frame.f_code, last.tb_lineno, last.tb_frame.f_globals
-    span = next(islice(code.co_positions(), last.tb_lasti // 2, None))
-    for node in ast.walk(parsed("".join(linecache.getlines(code.co_filename, crash.outside)))):
-        if isinstance(node, ast.FunctionDef) and node.lineno <= crash.line <= (node.end_lineno or 0):
-            crash.around = crash.around or list(ast.walk(node))
+    if last:
+        crash.line, crash.globals = last.tb_lineno, last.tb_frame.f_globals
+        _find_the_nodes(crash, last.tb_frame.f_code, last.tb_lasti)
+
+
+def _find_the_nodes(crash: Crash, code: CodeType, offset: int) -> None:
+    # Each instruction takes two bytes, and knows the span of source that it came from.
+    span = next(islice(code.co_positions(), offset // 2, None))
+    for node in ast.walk(parsed("".join(linecache.getlines(code.co_filename, crash.globals)))):
+        if isinstance(node, ast.FunctionDef) and crash.is_in(node) and not crash.function_nodes:
+            crash.function_nodes = list(ast.walk(node))
         if isinstance(node, ast.expr | ast.stmt) and node.lineno == crash.line:
-            crash.on_line.append(node)
+            crash.line_nodes.append(node)
             if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == span:
                 crash.node = node

@@ -9,12 +9,15 @@ from kit.learner_code.functions import is_stub
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
 from kit.tutor.diagnosis import parameters
-from kit.tutor.diagnosis.evidence import Evidence, Finding
-from kit.tutor.exercise import Function, fresh
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.exercise import fresh
+
+EARLIER_EXERCISE = labelled("earlier-exercise", _("Building on an earlier exercise that is not right yet"))
+WRONG_ARGUMENTS = labelled("wrong-arguments", _("Calling another function with the wrong values"))
 
 
 def _helpers(evidence: Evidence) -> list[FunctionType]:
-    """The deepest first: the others may fail only because of it."""
+    """The learner's answers to other exercises, deepest first: the others may fail only because of it."""
     known = catalog.everything()
     return [
         helper
@@ -25,90 +28,91 @@ def _helpers(evidence: Evidence) -> list[FunctionType]:
     ]
 
 
+def _fails_its_check(evidence: Evidence, helper: FunctionType) -> bool:
+    earlier = catalog.find(helper.__name__)
+    evidence.program.restore()
+    return first_failure(earlier, helper, budget=hurried(earlier)) is not None
+
+
 def wrong_helper(evidence: Evidence) -> Finding | None:
-    """The evidence: with the kit's versions of the helpers that fail their own checks, this case passes."""
-    wrong, place = [], evidence.fault and evidence.fault.place
+    """The case passes with the kit's versions of the helpers that fail their own checks."""
+    stopped_at = evidence.fault.place if evidence.fault else None
+    wrong = []
     for helper in _helpers(evidence):
-        evidence.program.restore()
-        earlier = catalog.find(helper.__name__)
-        if is_stub(helper) and place and place.function == helper.__qualname__:
-            message = _("Your function calls {name}, which you haven't written yet.", name=earlier.name)
-            return evidence.found("earlier-exercise", message)
-        if not evidence.is_late and first_failure(earlier, helper, budget=hurried(earlier)):
+        if is_stub(helper) and stopped_at and stopped_at.function == helper.__qualname__:
+            message = _("Your function calls {name}, which you haven't written yet.")
+            return evidence.found(EARLIER_EXERCISE, message, name=helper.__name__)
+        if not evidence.is_late and _fails_its_check(evidence, helper):
             wrong.append(helper)
-    for suspects in [[helper] for helper in wrong] + [wrong] * (len(wrong) > 1):
+    groups = [[helper] for helper in wrong]
+    if len(wrong) > 1:
+        groups.append(wrong)
+    for suspects in groups:
         if _passes_without(suspects, evidence):
             message = _(
                 "The trouble is in your {name}, which this function calls. "
-                "Run kit.check({name}) and mend that first.",
-                name=suspects[0].__name__,
+                "Run kit.check({name}) and mend that first."
             )
-            return evidence.found("earlier-exercise", message)
-    return None
-
-
-def helper_gives_another_type(evidence: Evidence) -> Finding | None:
-    """A check takes a list for a set and a tuple for a Card, but the line that uses the answer may not."""
-    for helper in _helpers(evidence) if (crash := evidence.crash) else ():
-        earlier = catalog.find(helper.__name__)
-        case = earlier.examples[-1][0]
-        if earlier.trial or not crash:
-            continue
-        theirs = type(guard.call(helper, *fresh(case)).value).__name__
-        ours = type(earlier.solution(*fresh(case))).__name__
-        if theirs != ours and f"'{theirs}'" in crash.text:
-            with evidence.program.replacing(helper, earlier.solution):
-                fault = evidence.alone(evidence.failure.arguments).outcome.fault
-            if not fault:
-                message = _(
-                    "Your {name} gives its answer as the type {theirs}, but line {line} uses it as the type "
-                    "{ours}. Either make {name} return {ours}(...), or change line {line}.",
-                    name=earlier.name,
-                    theirs=theirs,
-                    ours=ours,
-                    line=crash.line,
-                )
-                return evidence.found("earlier-exercise", message)
-    return None
-
-
-def wrong_arguments(evidence: Evidence) -> Finding | None:
-    """The error came from inside a function that is right: the kit's, or one that passes its own check."""
-    helpers = {helper.__code__: helper for helper in _helpers(evidence)}
-    for place, code in evidence.crash.calls if evidence.crash else ():
-        earlier = catalog.everything().get(code.co_name)
-        if not earlier or earlier.trial or f"{earlier.name}(" not in place.source:
-            continue
-        evidence.program.restore()
-        if code is earlier.solution.__code__ or (
-            code in helpers and not first_failure(earlier, helpers[code], budget=hurried(earlier))
-        ):
-            message = _(
-                "Line {line} calls {name} with values that it can't work with. Compare that call with "
-                "{call}: is each value of the right kind, and in the right place?",
-                line=place.number,
-                name=earlier.name,
-                call=f"{earlier.name}({', '.join(earlier.parameters)})",
-            )
-            return evidence.found("wrong-arguments", message, place)
+            return evidence.found(EARLIER_EXERCISE, message, name=suspects[0].__name__)
     return None
 
 
 def _passes_without(helpers: list[FunctionType], evidence: Evidence) -> bool:
+    """Does the failing case pass with the kit's functions in place of these helpers?"""
     if not helpers:
-        return evidence.alone(evidence.failure.arguments).passed
+        return evidence.try_afresh(evidence.failure.arguments).passed
     solution = catalog.find(helpers[0].__name__).solution
+
+    def giving_a_list(*arguments: Any) -> Any:
+        answer = solution(*arguments)
+        return sorted(answer) if isinstance(answer, set) else answer
+
     # The caller may rely on its helper giving a list where the kit's gives a set.
-    for stand_in in (solution, _as_list(solution)):
+    for stand_in in (solution, giving_a_list):
         with evidence.program.replacing(helpers[0], stand_in):
             if _passes_without(helpers[1:], evidence):
                 return True
     return False
 
 
-def _as_list(solution: Function) -> Function:
-    def listed(*arguments: Any) -> Any:
-        answer = solution(*arguments)
-        return sorted(answer) if isinstance(answer, set) else answer
+def helper_gives_another_type(evidence: Evidence) -> Finding | None:
+    """A check takes a list for a set and a tuple for a Card, but the line that uses the answer may not."""
+    crash = evidence.crash
+    for helper in _helpers(evidence) if crash.text else ():
+        earlier = catalog.find(helper.__name__)
+        if earlier.trial:
+            continue
+        case = earlier.examples[-1][0]
+        theirs = type(guard.call(helper, *fresh(case)).value).__name__
+        ours = type(earlier.solution(*fresh(case))).__name__
+        if theirs != ours and f"'{theirs}'" in crash.text:
+            with evidence.program.replacing(helper, earlier.solution):
+                fault = evidence.try_afresh(evidence.failure.arguments).outcome.fault
+            if not fault:
+                message = _(
+                    "Your {name} gives its answer as the type {theirs}, but line {line} uses it as the type "
+                    "{ours}. Either make {name} return {ours}(...), or change line {line}."
+                )
+                message = message.format(name=earlier.name, theirs=theirs, ours=ours, line=crash.line)
+                return evidence.found(EARLIER_EXERCISE, message)
+    return None
 
-    return listed
+
+def wrong_arguments(evidence: Evidence) -> Finding | None:
+    """The error came from inside a function that is right: the kit's, or one that passes its own check."""
+    helpers = {helper.__code__: helper for helper in _helpers(evidence)}
+    for place, code in evidence.crash.calls:
+        earlier = catalog.everything().get(code.co_name)
+        if not earlier or earlier.trial or f"{earlier.name}(" not in place.source:
+            continue
+        is_the_kits = code is earlier.solution.__code__
+        if is_the_kits or (code in helpers and not _fails_its_check(evidence, helpers[code])):
+            message = _(
+                "Line {line} calls {name} with values that it can't work with. Compare that call with "
+                "{call}: is each value of the right kind, and in the right place?"
+            )
+            call = f"{earlier.name}({', '.join(earlier.parameters)})"
+            return evidence.found(
+                WRONG_ARGUMENTS, message, place, line=place.number, name=earlier.name, call=call
+            )
+    return None

@@ -6,24 +6,42 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType
-from typing import Any
+from typing import Any, TypeVar
 
 from kit.learner_code.fault import CodeLine, Fault
 from kit.learner_code.functions import Program, own_nodes, text_of
 from kit.learner_code.monitor import seconds_used
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
 from kit.tutor.diagnosis.crash import Crash, replay
-from kit.tutor.exercise import Arguments, Exercise
+from kit.tutor.exercise import Arguments, Exercise, Function
 from kit.tutor.report import Status
 from kit.tutor.saved_work.cells import Notebook
 
-SPREAD, MANY = 450, 40
-PATIENCE = 10.0  # Seconds of processor time for all experiments. Only slow code gets that far.
+Node = TypeVar("Node", bound=ast.AST)
+
+SAMPLE_SIZE = 450
+ENOUGH_WRONG_ANSWERS = 40
+EXPERIMENT_SECONDS = 10.0  # of processor time, for all experiments together
+
+# The class report's label for each mistake that belongs to no one exercise, by its id.
+LABELS: dict[str, str] = {}
+
+
+def labelled(mistake: str, label: str) -> str:
+    """Declare a mistake, and give back its id. Teachers' results hold the ids, so never change one."""
+    LABELS[mistake] = label
+    return mistake
+
+
+def variables_in(tree: ast.AST | None, use: type[ast.expr_context] = ast.expr_context) -> set[str]:
+    """The names in some code: all, or those that it reads (ast.Load), or that it sets (ast.Store)."""
+    nodes = ast.walk(tree) if tree else ()
+    return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
 @dataclass(frozen=True)
 class Finding:
-    """A verdict in words. It brings the case that the words are about, and no other is shown beside them."""
+    """A verdict in words, with the case that the words are about. No other case is shown beside them."""
 
     mistake: str | None
     message: str
@@ -43,9 +61,34 @@ class Evidence:
     function: Any  # Whatever has that name, which may be None or no function.
     notebook: Notebook
 
+    # The source.
+
     @cached_property
     def program(self) -> Program:
         return Program(self.function)
+
+    @cached_property
+    def tree(self) -> ast.FunctionDef | None:
+        return self.program.tree
+
+    @cached_property
+    def nodes(self) -> list[ast.AST]:
+        """Every part of the function's source."""
+        return list(own_nodes(self.tree)) if self.tree else []
+
+    def nodes_of(self, *kinds: type[Node]) -> list[Node]:
+        return [node for node in self.nodes if isinstance(node, kinds)]
+
+    def nodes_with_helpers(self) -> Iterator[tuple[FunctionType, ast.AST]]:
+        """Every part of the function and of its helpers, with the function that it is in."""
+        return ((owner, node) for owner, tree in self.program.trees.items() for node in ast.walk(tree))
+
+    @property
+    def parameters(self) -> list[str]:
+        """The learner's own names for the values of a case."""
+        return [one.arg for one in self.tree.args.args][: len(self.exercise.parameters)] if self.tree else []
+
+    # The failing case.
 
     @cached_property
     def first_failure(self) -> Attempt | None:
@@ -58,7 +101,7 @@ class Evidence:
         failure = self.first_failure
         assert failure is not None
         while self.exercise.smaller and not (failure.timed_out or failure.outcome.borrowed or self.is_late):
-            smaller = map(self.alone, self.exercise.smaller(failure.arguments))
+            smaller = map(self.try_afresh, self.exercise.smaller(failure.arguments))
             alike = next((one for one in smaller if not one.passed and one.symptom == failure.symptom), None)
             if alike is None:
                 break
@@ -66,24 +109,32 @@ class Evidence:
         return failure
 
     @property
+    def given(self) -> dict[str, Any]:
+        """The failing case's values, by the learner's names for them."""
+        return dict(zip(self.parameters, self.failure.arguments, strict=False))
+
+    @property
     def fault(self) -> Fault | None:
         return self.failure.outcome.fault
 
     @cached_property
-    def crash(self) -> Crash | None:
-        """The moment at which the failing case raised an error, if it did."""
+    def crash(self) -> Crash:
+        """The moment at which the failing case raised an error. Empty if it raised none."""
         if not self.fault or self.fault.kind != "exception":
-            return None
+            return Crash()
         self.program.restore()
         return replay(self.exercise, self.function, self.failure.arguments, self.fault)
 
+    # Experiments.
+
     @cached_property
     def attempts(self) -> list[Attempt]:
-        """At every case, or at a spread of them if that already shows the mistake many times over.
+        """Attempts at every case, or at an even sample of them if that shows the mistake many times over.
 
-        None at all if one hangs, since half the evidence could mislead.
+        Empty if one hangs, since half the evidence could mislead.
         """
-        tried, stride = [self.failure], len(self.exercise.examples) // SPREAD + 1
+        tried = [self.failure]
+        stride = len(self.exercise.examples) // SAMPLE_SIZE + 1
         self.program.restore()
         for first in range(stride):
             for case in self.exercise.examples[first::stride]:
@@ -91,7 +142,7 @@ class Evidence:
                     return []
                 if case[0] is not self.failure.arguments:
                     tried.append(attempt(self.exercise, self.function, *case))
-            if sum(not one.right for one in tried) >= MANY:
+            if sum(not one.right for one in tried) >= ENOUGH_WRONG_ANSWERS:
                 break
         return [] if tried[-1].timed_out else tried
 
@@ -101,42 +152,43 @@ class Evidence:
         answered = [one for one in self.attempts if one.actual is not ...] if not self.fault else []
         return answered if len(answered) > len(self.attempts) / 2 else []
 
+    @property
+    def wrong_answers(self) -> list[Attempt]:
+        return [one for one in self.answers if not one.right]
+
     @cached_property
     def _deadline(self) -> float:
-        return seconds_used() + PATIENCE
+        return seconds_used() + EXPERIMENT_SECONDS
 
     @property
     def is_late(self) -> bool:
+        """Is the time for experiments used up? Only slow code gets that far."""
         return seconds_used() > self._deadline
 
-    def alone(self, arguments: Arguments) -> Attempt:
+    def try_briefly(self, function: Function, arguments: Arguments, expected: Any) -> Attempt:
+        return attempt(self.exercise, function, arguments, expected, hurried(self.exercise))
+
+    def try_afresh(self, arguments: Arguments) -> Attempt:
         """A case tried as if it were the first call."""
         self.program.restore()
         expected = self.exercise.answer(self.exercise.solution, arguments)
-        return attempt(self.exercise, self.function, arguments, expected, hurried(self.exercise))
+        return self.try_briefly(self.function, arguments, expected)
 
-    @cached_property
-    def nodes(self) -> list[ast.AST]:
-        """Every part of the main function's source."""
-        return list(own_nodes(self.program.tree)) if self.program.tree else []
-
-    def all_nodes(self) -> Iterator[tuple[FunctionType, ast.AST]]:
-        """Every part of its helpers too."""
-        return ((owner, node) for owner, tree in self.program.trees.items() for node in ast.walk(tree))
-
-    @property
-    def parameters(self) -> list[str]:
-        """The learner's own names for the values of a case."""
-        tree = self.program.tree
-        return [one.arg for one in tree.args.args][: len(self.exercise.parameters)] if tree else []
+    # Findings.
 
     def place(self, line: int, function: Any = None) -> CodeLine:
         function = function or inspect.unwrap(self.function)
         return CodeLine.within(text_of(function), line, function.__name__)
 
-    def found(self, mistake: str | None, message: str, place: CodeLine | None = None) -> Finding:
-        """A finding about the failing case."""
-        return Finding(mistake, message, self.failure, place)
+    def found(
+        self, mistake: str | None, message: str, place: CodeLine | None = None, **values: Any
+    ) -> Finding:
+        """A finding about the failing case. The values fill the message's placeholders."""
+        return Finding(mistake, message.format(**values) if values else message, self.failure, place)
+
+    def found_at(self, line: int, mistake: str | None, message: str, **values: Any) -> Finding:
+        """As `found`, and the report quotes this line of the function, which the message calls {line}."""
+        return self.found(mistake, message, self.place(line), line=line, **values)
 
 
 Analyzer = Callable[[Evidence], Finding | None]

@@ -8,43 +8,11 @@ from kit.learner_code.fault import too_many_steps
 from kit.learner_code.forms import brief
 from kit.learner_code.functions import is_placeholder, is_written_by_learner, own_nodes
 from kit.tutor.diagnosis.definition import newest_cell
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
 
-STOPS = {
-    "endless": (
-        "endless-loop",
-        _(
-            "Your function never finishes on this case, so it was stopped. "
-            "What has to change for the loop to end, and does it change on every lap?"
-        ),
-    ),
-    "memory": (
-        "endless-growth",
-        _(
-            "Your function keeps using more and more memory on this case, so it was stopped. "
-            "Something in it grows and grows."
-        ),
-    ),
-    "recursion": (
-        "runaway-recursion",
-        _(
-            "Your function keeps calling itself and never comes back, so it was stopped. "
-            "When should it answer without another call, and does each call get nearer to that?"
-        ),
-    ),
-    "sleep": ("sleeps", _("Your function waits with sleep(), so it was stopped. It should answer at once.")),
-    "input": (
-        "asks-for-input",
-        _(
-            "Your function calls input(), but nobody is there to type. All that it needs is in its "
-            "parameters."
-        ),
-    ),
-    "exit": (
-        "exits",
-        _("Your function tries to exit Python. To finish and give its answer, it needs return."),
-    ),
-}
+TOO_SLOW = labelled("too-slow", _("Having an answer that is too slow to check"))
+USES_THE_KIT = labelled("uses-the-kit", _("Calling the kit's own answer"))
+LEFTOVER_RAISE = labelled("leftover-raise", _("Leaving raise NotImplementedError in code"))
 
 
 def passed(evidence: Evidence) -> Finding | None:
@@ -62,7 +30,7 @@ def too_slow(evidence: Evidence) -> Finding | None:
         "Your function is right on every case tried so far, but it is too slow for the check to try "
         "them all. Does it work out the same thing again and again?"
     )
-    return Finding("too-slow", message, status="timeout")
+    return Finding(TOO_SLOW, message, status="timeout")
 
 
 def uses_the_kit(evidence: Evidence) -> Finding | None:
@@ -78,7 +46,7 @@ def uses_the_kit(evidence: Evidence) -> Finding | None:
             "This is the kit's own {name}, or it calls it. Write the rule yourself. "
             "You may call the kit's other functions."
         )
-    return Finding("uses-the-kit", message.format(name=evidence.exercise.name), status="failed")
+    return Finding(USES_THE_KIT, message.format(name=evidence.exercise.name), status="failed")
 
 
 def leftover_raise(evidence: Evidence) -> Finding | None:
@@ -95,7 +63,7 @@ def leftover_raise(evidence: Evidence) -> Finding | None:
     tree, line = trees[fault.place.function], fault.place.number
     code = [statement for statement in tree.body if not is_placeholder(statement)]
     if not code:
-        message = _("Your function calls {name}, which you haven't written yet.", name=tree.name)
+        message = _("Your function calls {name}, which you haven't written yet.")
     elif code[-1].lineno > line:
         message = _(
             "Delete line {line}, raise NotImplementedError. It stops the function before your code below it."
@@ -110,64 +78,138 @@ def leftover_raise(evidence: Evidence) -> Finding | None:
             "Your code runs on into raise NotImplementedError. Replace line {line} with a return "
             "that gives your answer."
         )
-    return evidence.found("leftover-raise", message.format(line=line))
+    return evidence.found(LEFTOVER_RAISE, message, line=line, name=tree.name)
+
+
+KEEPS_STATE = labelled("keeps-state", _("Keeping state between calls"))
+_REMEMBERS = _(
+    "Your function remembers something from one call to the next, so the same call can give different "
+    "answers. Look for a list, set or counter that is made only once: outside the function, or as a "
+    "parameter's default value."
+)
+
+
+def keeps_state(evidence: Evidence) -> Finding | None:
+    """The function gives two different answers to the same arguments."""
+    exercise, program, failure = evidence.exercise, evidence.program, evidence.failure
+    if failure.timed_out or program.uses("random") or program.uses("choice") or exercise.trial:
+        return None
+    first = evidence.try_afresh(failure.arguments)
+    if first.passed:
+        return _spoiled_by_another_call(evidence)
+    if first.actual is ...:
+        return None
+    # The learner's own earlier calls may have left the state behind, so that even a first call here is wrong.
+    sample = exercise.examples[:: len(exercise.examples) // 8 + 1]
+    for between in [[(failure.arguments, failure.expected)], sample]:
+        if any(evidence.try_briefly(evidence.function, *case).timed_out for case in between):
+            return None
+        second = evidence.try_briefly(evidence.function, failure.arguments, failure.expected)
+        if second.actual is not ... and second.differs_from(first):
+            return Finding(KEEPS_STATE, _REMEMBERS, first)
+    return None
+
+
+def _spoiled_by_another_call(evidence: Evidence) -> Finding:
+    """The failing case passes alone, so look for one call after which it fails."""
+    failure = evidence.failure
+    for before in [failure.arguments, *(case for case, _answer in evidence.exercise.examples[:300])]:
+        evidence.try_afresh(before)
+        second = evidence.try_briefly(evidence.function, failure.arguments, failure.expected)
+        if not second.passed and not second.timed_out:
+            return Finding(KEEPS_STATE, f"{_REMEMBERS} {_('This case passes alone.')}", second, before=before)
+        if evidence.is_late:
+            break
+    return evidence.found(KEEPS_STATE, f"{_REMEMBERS} {_('This case passes alone, but not after others.')}")
+
+
+# For each reason for which the guard stops a call: the mistake, and the words.
+STOPS = {
+    "endless": (
+        labelled("endless-loop", _("Having a loop that never ends")),
+        _(
+            "Your function never finishes on this case, so it was stopped. "
+            "What has to change for the loop to end, and does it change on every lap?"
+        ),
+    ),
+    "memory": (
+        labelled("endless-growth", _("Having a collection that grows without end")),
+        _(
+            "Your function keeps using more and more memory on this case, so it was stopped. "
+            "Something in it grows and grows."
+        ),
+    ),
+    "recursion": (
+        labelled("runaway-recursion", _("Having a recursion that never ends")),
+        _(
+            "Your function keeps calling itself and never comes back, so it was stopped. "
+            "When should it answer without another call, and does each call get nearer to that?"
+        ),
+    ),
+    "sleep": (
+        labelled("sleeps", _("Calling sleep()")),
+        _("Your function waits with sleep(), so it was stopped. It should answer at once."),
+    ),
+    "input": (
+        labelled("asks-for-input", _("Calling input()")),
+        _(
+            "Your function calls input(), but nobody is there to type. "
+            "All that it needs is in its parameters."
+        ),
+    ),
+    "exit": (
+        labelled("exits", _("Calling exit()")),
+        _("Your function tries to exit Python. To finish and give its answer, it needs return."),
+    ),
+}
 
 
 def stopped(evidence: Evidence) -> Finding | None:
-    if (
-        (budget := evidence.exercise.budget).counts_calls
-        and evidence.fault
-        and evidence.fault.kind == "endless"
-    ):
-        return evidence.found(STOPS["endless"][0], too_many_steps(evidence.name, budget.steps))
-    return (
-        evidence.found(*STOPS[evidence.fault.kind])
-        if evidence.fault and evidence.fault.kind in STOPS
-        else None
-    )
+    fault, budget = evidence.fault, evidence.exercise.budget
+    if not fault or fault.kind not in STOPS:
+        return None
+    mistake, message = STOPS[fault.kind]
+    if fault.kind == "endless" and budget.counts_calls:
+        message = too_many_steps(evidence.name, budget.steps)
+    return evidence.found(mistake, message)
 
 
 def other_error(evidence: Evidence) -> Finding | None:
-    if not evidence.fault:
-        return None
     message = _(
         "Your function stopped with an error. Read Python's words, then look at the line that it names."
     )
-    return evidence.found(None, message)
+    return evidence.found(None, message) if evidence.fault else None
 
 
 def wrong_answer(evidence: Evidence) -> Finding:
     """All that is known when no analyzer has found a cause."""
-    if evidence.exercise.tell:  # Its value may be right, and something else wrong.
-        return evidence.found(
-            None, _("Your function is not right for this case yet. Follow it through your code.")
-        )
-    if not evidence.exercise.picture and not evidence.exercise.accept and (words := _items_amiss(evidence)):
+    exercise, line = evidence.exercise, evidence.failure.outcome.last_return
+    if exercise.tell:  # The value may be right, and something else wrong.
+        message = _("Your function is not right for this case yet. Follow it through your code.")
+        return evidence.found(None, message)
+    if not exercise.picture and not exercise.accept and (words := _about_the_items(evidence)):
         return evidence.found(None, words)
-    line = evidence.failure.outcome.last_return
-    returns = [node.lineno for node in evidence.nodes if isinstance(node, ast.Return)]
-    if len(returns) > 1 and line is not None and line in returns and not evidence.exercise.trial:
+    returns = [node.lineno for node in evidence.nodes_of(ast.Return)]
+    if len(returns) > 1 and line is not None and line in returns and not exercise.trial:
         message = _(
             "Your function gives a wrong answer for this case, from the return on line {line}. "
-            "Should this case get to that line? If so, look at what the line gives.",
-            line=line,
+            "Should this case get to that line? If so, look at what the line gives."
         )
-        return evidence.found(None, message, evidence.place(line))
+        return evidence.found_at(line, None, message)
     message = _(
         "Your function gives a wrong answer for this case. Follow it through your code, line by line."
     )
     return evidence.found(None, message)
 
 
-def _items_amiss(evidence: Evidence) -> str | None:
+def _about_the_items(evidence: Evidence) -> str | None:
     actual, expected = evidence.failure.actual, evidence.failure.expected
     if not isinstance(actual, list | set) or not isinstance(expected, list | set):
         return None
     given, wanted = Counter(map(brief, actual)), Counter(map(brief, expected))
     if missing := wanted - given:
-        return _(
-            "Your answer is short of the item {item}. Follow that item through your code.", item=min(missing)
-        )
+        message = _("Your answer is short of the item {item}. Follow that item through your code.")
+        return message.format(item=min(missing))
     if not (extra := given - wanted):
         return None
     if wanted[min(extra)]:

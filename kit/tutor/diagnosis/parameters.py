@@ -1,14 +1,18 @@
-"""Mistakes with a function's parameters."""
+"""Mistakes with a function's parameters, and with the values that they are given."""
 
 import ast
 import inspect
 
 from kit.language import _, ngettext
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
 from kit.tutor.exercise import Exercise, Function
+
+WRONG_PARAMETERS = labelled("wrong-parameters", _("Taking the wrong number of parameters"))
+PARAMETER_ORDER = labelled("parameter-order", _("Putting the parameters in another order"))
 
 
 def fit(exercise: Exercise, function: Function) -> bool:
+    """Can the function be called with the exercise's cases?"""
     try:
         signature = inspect.signature(function, follow_wrapped=False)
     except (TypeError, ValueError):  # Python doesn't know the parameters of some of its own functions.
@@ -33,71 +37,80 @@ def wrong_number(evidence: Evidence) -> Finding | None:
     if getattr(evidence.function, "__qualname__", None) == evidence.name:
         header = f"def {evidence.name}({', '.join(wanted)}):"
         message += " " + _("Its first line should be: {code}", code=header)
-    return Finding("wrong-parameters", message)
+    return Finding(WRONG_PARAMETERS, message)
 
 
 def wrong_order(evidence: Evidence) -> Finding | None:
     theirs, wanted = evidence.parameters, evidence.exercise.parameters
     if theirs == wanted or sorted(theirs) != sorted(wanted):
         return None
-    message = _("Your parameters are in another order. They come as ({names}).", names=", ".join(wanted))
-    return evidence.found("parameter-order", message)
+    message = _("Your parameters are in another order. They come as ({names}).")
+    return evidence.found(PARAMETER_ORDER, message, names=", ".join(wanted))
+
+
+CHANGES_ARGUMENT = labelled("changes-argument", _("Changing an argument"))
+PARAMETER_OVERWRITTEN = labelled("parameter-overwritten", _("Overwriting a parameter before using it"))
+UNUSED_PARAMETER = labelled("unused-parameter", _("Ignoring a parameter"))
+
+
+def changes_argument(evidence: Evidence) -> Finding | None:
+    if not evidence.failure.changed:
+        return None
+    names = evidence.parameters or evidence.exercise.parameters
+    changed = [names[at] for at in evidence.failure.changes if at < len(names)]
+    message = _(
+        "Your function changes {name}, which belongs to its caller and must stay as it was. "
+        "Work on a copy: a second name made with = is not a copy."
+    )
+    return evidence.found(CHANGES_ARGUMENT, message, name=", ".join(changed))
 
 
 def overwritten(evidence: Evidence) -> Finding | None:
     """The first that the function does with a parameter is to throw its value away."""
-    read: set[str] = set()
-    for statement in evidence.program.tree.body if evidence.program.tree else ():
+    unread = set(evidence.parameters)
+    for statement in evidence.tree.body if evidence.tree else ():
         match statement:
-            case ast.Assign([target], first) | ast.For(target, first):
-                lost = (_names(target, ast.Store) & set(evidence.parameters)) - read - _names(first, ast.Load)
-                if lost:
+            case ast.Assign([target], value) | ast.For(target, value):
+                if lost := (variables_in(target, ast.Store) & unread) - variables_in(value, ast.Load):
                     message = _(
                         "Line {line} gives {name} a new value before your function has looked at it, so the "
-                        "value that it was given is lost.",
-                        line=statement.lineno,
-                        name=min(lost),
+                        "value that it was given is lost."
                     )
-                    return evidence.found("parameter-overwritten", message, evidence.place(statement.lineno))
-        read |= _names(statement, ast.Load)
+                    return evidence.found_at(statement.lineno, PARAMETER_OVERWRITTEN, message, name=min(lost))
+        unread -= variables_in(statement, ast.Load)
     return None
 
 
-def _names(tree: ast.AST, use: type[ast.expr_context]) -> set[str]:
-    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
+def all_unused(evidence: Evidence) -> Finding | None:
+    """The function works on variables that an earlier cell left, so it only resembles other mistakes."""
+    reads_one = variables_in(evidence.tree, ast.Load) & set(evidence.parameters)
+    return unused(evidence) if _left_over(evidence) and not reads_one else None
+
+
+def unused(evidence: Evidence) -> Finding | None:
+    used, left_over = variables_in(evidence.tree), _left_over(evidence)
+    name = next((name for name in evidence.given if name not in used), None)
+    if not name or evidence.exercise.trial:
+        return None
+    message = _("Your function never looks at {name}, from its def line, but the answer depends on it.")
+    alike = [other for other, value in left_over.items() if type(value) is type(evidence.given[name])]
+    if left_over:
+        message += " " + _(
+            "It uses {other}, which is left over from elsewhere in the notebook, "
+            "and is the same in every case."
+        )
+    if len(alike) == 1:
+        message += " " + _("Try {name} in place of {other}.")
+    return evidence.found(UNUSED_PARAMETER, message, name=name, other=next(iter(alike or left_over), ""))
 
 
 def _left_over(evidence: Evidence) -> dict[str, object]:
     """The variables that the function reads from elsewhere in the notebook."""
-    tree, outside = evidence.program.tree, getattr(evidence.function, "__globals__", {})
-    read = _names(tree, ast.Load) - _names(tree, ast.Store) - set(evidence.parameters) if tree else set()
+    outside = getattr(evidence.function, "__globals__", {})
+    read = (
+        variables_in(evidence.tree, ast.Load)
+        - variables_in(evidence.tree, ast.Store)
+        - set(evidence.parameters)
+    )
     kinds = (int, str, tuple, list, set, dict)
     return {n: outside[n] for n in sorted(read) if n.islower() and isinstance(outside.get(n), kinds)}
-
-
-def all_unused(evidence: Evidence) -> Finding | None:
-    """It works on variables that an earlier cell left behind, so its answers only resemble other mistakes."""
-    used = _names(evidence.program.tree, ast.Load) if evidence.program.tree else set()
-    return unused(evidence) if _left_over(evidence) and not used & set(evidence.parameters) else None
-
-
-def unused(evidence: Evidence) -> Finding | None:
-    tree, left = evidence.program.tree, _left_over(evidence)
-    used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} if tree else set()
-    given = zip(evidence.parameters, evidence.failure.arguments, strict=False)
-    for name, value in () if evidence.exercise.trial else given:
-        if name not in used:
-            message = _(
-                "Your function never looks at {name}, from its def line, but the answer depends on it."
-            )
-            alike = [other for other in left if type(left[other]) is type(value)]
-            if left:
-                message += " " + _(
-                    "It uses {other}, which is left over from elsewhere in the notebook, "
-                    "and is the same in every case."
-                )
-            if len(alike) == 1:
-                message += " " + _("Try {name} in place of {other}.")
-            other = next(iter(alike or left), "")
-            return evidence.found("unused-parameter", message.format(name=name, other=other))
-    return None

@@ -2,14 +2,17 @@
 
 import ast
 import inspect
-from collections.abc import Sized
+from collections.abc import Iterator, Sized
 
 from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.functions import is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
 
+Loop = ast.For | ast.While
+
+METHOD_GIVES_NONE = labelled("method-gives-none", _("Using the None that a method such as .add() gives"))
 IN_PLACE = ("add", "append", "discard", "extend", "insert", "remove", "reverse", "sort", "update")
 GIVES_NONE = _(
     "On line {line}, .{method}() changes the collection and gives back None, not the collection. "
@@ -17,192 +20,225 @@ GIVES_NONE = _(
 )
 
 
-def in_place_method(node: ast.AST | None) -> str | None:
+def in_place_method(node: ast.AST) -> str | None:
+    """The method's name, if this is a call of one that changes its collection and gives None."""
     match node:
         case ast.Call(ast.Attribute(attr=method)) if method in IN_PLACE:
             return method
     return None
 
 
-def _returned(evidence: Evidence) -> list[ast.expr]:
-    return [node.value for node in evidence.nodes if isinstance(node, ast.Return) and node.value]
-
-
-def _needed(evidence: Evidence) -> str:
-    return _("The answer must be: {form}.", form=evidence.exercise.answer_form.words)
-
-
 def method_gives_none(evidence: Evidence) -> Finding | None:
-    """Its None is returned, or is stored in the answer."""
-    answer, names = evidence.failure.returned, [ast.unparse(value) for value in _returned(evidence)]
-    holds_none = type(answer) in (list, set) and None in answer
+    """The None from a method such as .sort() is returned, or is stored in the answer."""
+    answer, returned = evidence.failure.returned, _returned_code(evidence)
+    has_none = type(answer) in (list, set) and None in answer
     for node in evidence.nodes:
         match node:
-            case ast.Return(call) if answer is None and node.lineno == evidence.failure.outcome.last_return:
-                pass
-            case ast.Assign([ast.Name(name)], call) if answer is None and name in names:
-                pass
-            case ast.Call(ast.Attribute(ast.Name(name), "add" | "append"), [call]) if (
-                holds_none and name in names
-            ):
-                pass
+            case ast.Return(ast.Call() as call):
+                is_in_answer = answer is None and node.lineno == evidence.failure.outcome.last_return
+            case ast.Assign([ast.Name(name)], ast.Call() as call):
+                is_in_answer = answer is None and name in returned
+            case ast.Call(ast.Attribute(ast.Name(name), "add" | "append"), [ast.Call() as call]):
+                is_in_answer = has_none and name in returned
             case _:
                 continue
-        if method := in_place_method(call):
-            message = GIVES_NONE.format(line=node.lineno, method=method)
-            return evidence.found("method-gives-none", message, evidence.place(node.lineno))
+        if is_in_answer and (method := in_place_method(call)):
+            return evidence.found_at(node.lineno, METHOD_GIVES_NONE, GIVES_NONE, method=method)
+    return None
+
+
+def _returned_code(evidence: Evidence) -> list[str]:
+    return [ast.unparse(node.value) for node in evidence.nodes_of(ast.Return) if node.value]
+
+
+MISSING_RETURN = labelled("missing-return", _("Leaving out a return"))
+PRINT_FOR_RETURN = labelled("print-for-return", _("Printing instead of returning"))
+
+
+def wrapper_drops_the_answer(evidence: Evidence) -> Finding | None:
+    """The checked function is a decorator's wrapper, and what it wraps is among its free variables."""
+    code = getattr(evidence.function, "__code__", None)
+    if not code or evidence.failure.returned is not None or evidence.exercise.trial:
+        return None
+    for wrapper in (tree for tree in evidence.program.trees.values() if tree.name == code.co_name):
+        dropped = [node.value for node in own_nodes(wrapper) if isinstance(node, ast.Expr)]
+        if any(isinstance(call, ast.Call) and ast.unparse(call.func) in code.co_freevars for call in dropped):
+            message = _("Your {name} calls the function that it wraps, but doesn't return its answer.")
+            return evidence.found(MISSING_RETURN, message, name=wrapper.name)
     return None
 
 
 def never_returns(evidence: Evidence) -> Finding | None:
-    failure, tree = evidence.failure, evidence.program.tree
+    failure = evidence.failure
     if failure.returned is not None or evidence.exercise.trial:
         return None
-    for wrapper in evidence.program.trees.values():
-        if _drops_what_it_wraps(evidence, wrapper):
-            message = _("Your {name} calls the function that it wraps, but doesn't return its answer.")
-            return evidence.found("missing-return", message.format(name=wrapper.name))
-    misshapen = isinstance(failure.outcome.value, Misshapen)
-    never = (
-        all(ast.unparse(value).startswith("print(") for value in _returned(evidence)) if tree else misshapen
-    )
+    if evidence.tree:
+        has_no_return = all(code.startswith("print(") for code in _returned_code(evidence))
+        prints = any(name.id == "print" for name in evidence.nodes_of(ast.Name))
+    else:
+        has_no_return = isinstance(failure.outcome.value, Misshapen)
+        prints = True
     printed = failure.outcome.printed.strip()
-    prints = not tree or any(isinstance(node, ast.Name) and node.id == "print" for node in evidence.nodes)
-    if printed and prints and (never or printed.splitlines()[-1] == str(failure.expected)):
+    if printed and prints and (has_no_return or printed.splitlines()[-1] == str(failure.expected)):
         message = _(
             "Your function prints, but it doesn't return its answer. "
             "print shows a value to you; only return hands it to the caller."
         )
-        return evidence.found("print-for-return", message)
+        return evidence.found(PRINT_FOR_RETURN, message)
     message = _("Your function returns nothing. It needs a return that gives its answer.")
-    return evidence.found("missing-return", f"{message} {_needed(evidence)}") if never else None
-
-
-def _drops_what_it_wraps(evidence: Evidence, wrapper: ast.FunctionDef) -> bool:
-    code = getattr(evidence.function, "__code__", None)
-    dropped = [n.value for n in own_nodes(wrapper) if isinstance(n, ast.Expr)]
-    wrapped = code.co_freevars if code and code.co_name == wrapper.name else ()
-    return any(isinstance(call, ast.Call) and ast.unparse(call.func) in wrapped for call in dropped)
-
-
-def return_in_loop(evidence: Evidence) -> Finding | None:
-    """A loop that can never reach its second lap, or one left early with only part of a collection."""
-    for function, loop in evidence.all_nodes():
-        if not isinstance(loop, ast.For | ast.While) or _takes_first_item(loop):
-            continue
-        inside = [node for part in loop.body for node in own_nodes(part)]
-        lines = [node.lineno for node in inside if isinstance(node, ast.Return)]
-        one_lap = always_returns(loop.body) and not any(isinstance(node, ast.Continue) for node in inside)
-        case, line = evidence.failure, evidence.failure.outcome.last_return
-        if function is not inspect.unwrap(evidence.function):
-            line = lines[-1] if one_lap else None
-        elif one_lap:  # The first failure may be a case in which the loop never starts.
-            left = (one for one in evidence.attempts if not one.right and one.outcome.last_return in lines)
-            case = case if line in lines else next(left, case)
-            line = case.outcome.last_return
-        elif not (_is_partial(case) and _returns_a_find(loop, line)):
-            continue
-        if line is not None and line in lines and not _only_out_of_order(case):
-            message = _(
-                "The return on line {line} is inside a loop, so it ends the function before the loop has "
-                "looked at everything.",
-                line=line,
-            )
-            if any(
-                isinstance(node, ast.If)
-                and isinstance(first := next(iter(node.orelse), None), ast.Return)
-                and first.lineno == line
-                for node in inside
-            ):
-                message += " " + _("Take away the else, and move its return to after the loop.")
-            else:
-                message += " " + _("An answer that needs every lap must be returned after the loop.")
-            message += " " + _("A line after a loop is indented only as far as the loop's first line.")
-            return Finding("return-in-loop", message, case, evidence.place(line, function))
-    return None
-
-
-def _only_out_of_order(case: Attempt) -> bool:
-    """Then nothing was overlooked in this case."""
-    lists = [answer for answer in (case.actual, case.expected) if isinstance(answer, list)]
-    return len(lists) == 2 and sorted(map(brief, lists[0])) == sorted(map(brief, lists[1]))
-
-
-def _is_partial(case: Attempt) -> bool:
-    return isinstance(case.expected, set) and isinstance(case.actual, set) and case.actual < case.expected
-
-
-def _empty_parameters(evidence: Evidence) -> dict[str, Sized]:
-    given = zip(evidence.parameters, evidence.failure.arguments, strict=False)
-    return {name: value for name, value in given if isinstance(value, Sized) and not len(value)}
+    return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}") if has_no_return else None
 
 
 def empty_case(evidence: Evidence) -> Finding | None:
     """The function ran off its end, past a loop over an argument that is empty."""
     loop = _loop_at_the_end(evidence)
-    for name in _empty_parameters(evidence):
-        if loop and isinstance(loop, ast.For) and ast.unparse(loop.iter) in _ways_through(name):
+    if not isinstance(loop, ast.For):
+        return None
+    for name, value in evidence.given.items():
+        ways_through = (name, f"enumerate({name})", f"range(len({name}))", f"range(0, len({name}))")
+        if isinstance(value, Sized) and not len(value) and ast.unparse(loop.iter) in ways_through:
             message = _(
                 "{name} is empty here, so nothing inside the loop on line {line} runs, and your function "
-                "ends without a return. Which answer should it give after the loop?",
-                name=name,
-                line=loop.lineno,
+                "ends without a return. Which answer should it give after the loop?"
             )
-            return evidence.found("missing-return", message, evidence.place(loop.lineno))
+            return evidence.found_at(loop.lineno, MISSING_RETURN, message, name=name)
     return None
 
 
-def _ways_through(name: str) -> list[str]:
-    return [way.format(name) for way in ("{}", "enumerate({})", "range(len({}))", "range(0, len({}))")]
-
-
-def _loop_at_the_end(evidence: Evidence) -> ast.For | ast.While | None:
-    """The loop after which the function ran off its end, if it did."""
-    failure, tree = evidence.failure, evidence.program.tree
-    if (
-        not tree
-        or failure.returned is not None
-        or failure.actual is not ...
-        or _last_return(evidence, failure)
-    ):
-        return None
-    last = [statement for statement in tree.body if not is_placeholder(statement)][-1:]
-    loops = (node for node in evidence.nodes if isinstance(node, ast.For | ast.While))
-    return next((loop for loop in loops if loop in last or loop.lineno == failure.outcome.last_return), None)
-
-
-def _last_return(evidence: Evidence, case: Attempt) -> ast.Return | None:
-    returns = (node for node in evidence.nodes if isinstance(node, ast.Return))
-    line = case.outcome.last_return or 0
-    return next((node for node in returns if node.lineno <= line <= (node.end_lineno or 0)), None)
-
-
 def no_answer(evidence: Evidence) -> Finding | None:
-    """In this case it gives None, where that is never an answer."""
     failure = evidence.failure
-    if failure.returned is not None or failure.actual is not ... or evidence.exercise.trial:
+    if not _wrongly_gives_none(failure) or evidence.exercise.trial:
         return None
     last, line = _last_return(evidence, failure), failure.outcome.last_return
-    if last and last.lineno == line and not _shares_its_line(evidence, last):
+    # After `if x: return y`, the line doesn't tell whether the return was reached.
+    shares_its_line = any(node.lineno == line for node in evidence.nodes_of(ast.If, ast.For))
+    if last and last.lineno == line and not shares_its_line:
         if last.value:
             message = _("In this case the return on line {line} gives None.", line=line)
         else:
             message = _("The return on line {line} has no value after it, so it gives None.", line=line)
-        return evidence.found("missing-return", f"{message} {_needed(evidence)}", evidence.place(last.lineno))
+        return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}", evidence.place(last.lineno))
     if loop := _loop_at_the_end(evidence):
         message = _(
             "In this case the loop on line {line} comes to its end without reaching a return, and there is "
-            "none after it. Should the loop have found something? If not, which answer is right then?",
-            line=loop.lineno,
+            "none after it. Should the loop have found something? If not, which answer is right then?"
         )
-        return evidence.found("missing-return", message)
+        return evidence.found(MISSING_RETURN, message, line=loop.lineno)
     message = _("In this case your function ends without returning anything.")
-    return evidence.found("missing-return", f"{message} {_needed(evidence)}")
+    return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}")
 
 
-def _shares_its_line(evidence: Evidence, last: ast.Return) -> bool:
-    """After `if x: return y`, the line doesn't tell whether the return was reached."""
-    return any(isinstance(n, ast.If | ast.For) and n.lineno == last.lineno for n in evidence.nodes)
+def _wanted(evidence: Evidence) -> str:
+    return _("The answer must be: {form}.", form=evidence.exercise.answer_form.words)
+
+
+def _wrongly_gives_none(case: Attempt) -> bool:
+    """Does it give None, in an exercise where that is never an answer?"""
+    return case.returned is None and case.actual is ...
+
+
+def _loop_at_the_end(evidence: Evidence) -> ast.stmt | None:
+    """The loop after which the function ran off its end, if it did."""
+    failure = evidence.failure
+    if not evidence.tree or not _wrongly_gives_none(failure) or _last_return(evidence, failure):
+        return None
+    last = [statement for statement in evidence.tree.body if not is_placeholder(statement)][-1:]
+    loops = evidence.nodes_of(ast.For, ast.While)
+    return next((loop for loop in loops if loop in last or loop.lineno == failure.outcome.last_return), None)
+
+
+def _last_return(evidence: Evidence, case: Attempt) -> ast.Return | None:
+    line = case.outcome.last_return or 0
+    return next((n for n in evidence.nodes_of(ast.Return) if n.lineno <= line <= (n.end_lineno or 0)), None)
+
+
+RETURN_IN_LOOP = labelled("return-in-loop", _("Returning from inside the loop"))
+
+
+def return_in_loop(evidence: Evidence) -> Finding | None:
+    """A loop that can never reach its second lap, or one left early with only part of a collection."""
+    for function, loop in evidence.nodes_with_helpers():
+        if not isinstance(loop, Loop) or _takes_first_item(loop):
+            continue
+        lines = [node.lineno for node in _inside(loop) if isinstance(node, ast.Return)]
+        if function is inspect.unwrap(evidence.function):
+            case = _case_cut_short(evidence, loop, lines)
+            line = case.outcome.last_return if case else None
+        else:
+            case = evidence.failure
+            line = lines[-1] if _has_one_lap(loop) else None
+        if case and line and line in lines and not _only_out_of_order(case):
+            return Finding(
+                RETURN_IN_LOOP, _about_early_return(loop, line), case, evidence.place(line, function)
+            )
+    return None
+
+
+def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> Attempt | None:
+    """A failing case in which the loop was left too soon."""
+    failure = evidence.failure
+    if _has_one_lap(loop):
+        if failure.outcome.last_return in return_lines:
+            return failure
+        # The first failure may be a case in which the loop never starts.
+        wrong = (one for one in evidence.attempts if not one.right)
+        return next((one for one in wrong if one.outcome.last_return in return_lines), None)
+    actual, expected = failure.actual, failure.expected
+    is_partial = isinstance(actual, set) and isinstance(expected, set) and actual < expected
+    return failure if is_partial and failure.outcome.last_return in _returns_of_a_find(loop) else None
+
+
+def _about_early_return(loop: Loop, line: int) -> str:
+    cause = _(
+        "The return on line {line} is inside a loop, so it ends the function before the loop has "
+        "looked at everything."
+    )
+    after_else = [node.orelse[0] for node in _inside(loop) if isinstance(node, ast.If) and node.orelse]
+    if any(isinstance(node, ast.Return) and node.lineno == line for node in after_else):
+        advice = _("Take away the else, and move its return to after the loop.")
+    else:
+        advice = _("An answer that needs every lap must be returned after the loop.")
+    how = _("A line after a loop is indented only as far as the loop's first line.")
+    return f"{cause.format(line=line)} {advice} {how}"
+
+
+def _inside(loop: Loop) -> list[ast.AST]:
+    return [node for statement in loop.body for node in own_nodes(statement)]
+
+
+def _has_one_lap(loop: Loop) -> bool:
+    return always_returns(loop.body) and not any(isinstance(node, ast.Continue) for node in _inside(loop))
+
+
+def always_returns(body: list[ast.stmt]) -> bool:
+    last = body[-1] if body else None
+    if isinstance(last, ast.If):
+        return always_returns(last.body) and always_returns(last.orelse)
+    return isinstance(last, ast.Return)
+
+
+def _takes_first_item(loop: Loop) -> bool:
+    only = loop.body[0] if len(loop.body) == 1 else None
+    return isinstance(only, ast.Return) and isinstance(only.value, ast.Name)
+
+
+def _returns_of_a_find(loop: Loop) -> Iterator[int]:
+    """The lines that return what was just found, as opposed to ending a search that is finished."""
+    for node in ast.walk(loop) if isinstance(loop, ast.For) else ():
+        match node:
+            case ast.Return(ast.Set([_]) | ast.List([_])):
+                yield node.lineno
+            case ast.If(body=[*_, ast.Expr(ast.Call(ast.Attribute(attr="add" | "append"))), ast.Return()]):
+                yield node.body[-1].lineno
+
+
+def _only_out_of_order(case: Attempt) -> bool:
+    """An answer that has all the right items has overlooked nothing."""
+    lists = [answer for answer in (case.actual, case.expected) if isinstance(answer, list)]
+    return len(lists) == 2 and sorted(map(brief, lists[0])) == sorted(map(brief, lists[1]))
+
+
+WRONG_TYPE = labelled("wrong-type", _("Returning the wrong kind of value"))
 
 
 def wrong_type(evidence: Evidence) -> Finding | None:
@@ -217,45 +253,19 @@ def wrong_type(evidence: Evidence) -> Finding | None:
         message = _("Your function returns the text {value}.", value=brief(case.returned))
     else:
         message = _("Your function returns {value}.", value=brief(case.returned))
-    message += " " + _needed(evidence)
+    message += " " + _wanted(evidence)
     if _glues_tuples(evidence, case):
         message += " " + _(
             "+ glues tuples together, and * repeats them. To calculate with the numbers in a pair, "
             "unpack it first: row, col = ..."
         )
     last = _last_return(evidence, case)
-    return Finding("wrong-type", message, case, evidence.place(last.lineno) if last else None)
+    return Finding(WRONG_TYPE, message, case, evidence.place(last.lineno) if last else None)
 
 
 def _glues_tuples(evidence: Evidence, case: Attempt) -> bool:
     given = zip(evidence.parameters, case.arguments, strict=False)
     pairs = {name for name, value in given if type(value) is tuple}
-    sums = [node for node in evidence.nodes if isinstance(node, ast.BinOp)]
+    operands = (side for node in evidence.nodes_of(ast.BinOp) for side in (node.left, node.right))
     is_long = type(case.returned) is tuple and len(case.returned) > 2
-    return is_long and any(ast.unparse(side) in pairs for node in sums for side in (node.left, node.right))
-
-
-def _returns_a_find(loop: ast.For | ast.While, line: int | None) -> bool:
-    """Does the return hand over what was just found, as opposed to ending a search that is finished?"""
-    for node in ast.walk(loop) if isinstance(loop, ast.For) else ():
-        match node:
-            case ast.Return(ast.Set([_]) | ast.List([_])) if node.lineno == line:
-                return True
-            case ast.If(
-                body=[*_, ast.Expr(ast.Call(ast.Attribute(attr="add" | "append"))), ast.Return() as last]
-            ):
-                if last.lineno == line:
-                    return True
-    return False
-
-
-def _takes_first_item(loop: ast.For | ast.While) -> bool:
-    only = loop.body[0] if len(loop.body) == 1 else None
-    return isinstance(only, ast.Return) and isinstance(only.value, ast.Name)
-
-
-def always_returns(body: list[ast.stmt]) -> bool:
-    last = body[-1] if body else None
-    if isinstance(last, ast.If):
-        return always_returns(last.body) and always_returns(last.orelse)
-    return isinstance(last, ast.Return)
+    return is_long and any(ast.unparse(side) in pairs for side in operands)

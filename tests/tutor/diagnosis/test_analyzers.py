@@ -13,7 +13,7 @@ import kit
 from kit.learner_code.functions import is_stub
 from kit.tutor import checker
 from kit.tutor.diagnosis import analyzers
-from kit.tutor.diagnosis.summaries import SUMMARIES
+from kit.tutor.diagnosis.evidence import LABELS
 from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 SOLUTION = "def above(items, limit):\n    return [n for n in items if n > limit]"
@@ -110,7 +110,7 @@ def test_every_id_in_the_analyzers_has_a_label_for_the_class_report():
     for path in Path(analyzers.__file__).parent.rglob("*.py"):
         texts = [n.value for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Constant)]
         ids |= {text for text in texts if isinstance(text, str) and re.fullmatch(r"[a-z]+(-[a-z]+)+", text)}
-    assert len(ids) > 80 and ids - SUMMARIES.keys() == set()
+    assert len(ids) > 80 and ids - LABELS.keys() == set()
 
 
 def test_an_error_comes_with_the_values_on_its_line():

@@ -4,7 +4,6 @@ import ast
 import builtins
 import re
 import sys
-from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
@@ -13,10 +12,11 @@ from kit.language import _
 from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.functions import is_written_by_learner, parsed
+from kit.tutor.diagnosis import cell_errors
+from kit.tutor.diagnosis.cell_errors import UNKNOWN_NAME, closest, did_you_mean, line_that_makes
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.errors import cell_errors
-from kit.tutor.diagnosis.errors.cell_errors import closest, did_you_mean
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis.definition import NOT_RUN, SHADOWED_NAME
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
 from kit.tutor.saved_work.cells import CodeCell
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
@@ -26,219 +26,247 @@ _FROM_OTHER_LANGUAGES = {"null": "None", "nil": "None", "length": "len", "push":
 
 def cell_not_run(evidence: Evidence) -> Finding | None:
     """The unknown name is made further up in the notebook, by a cell that this kernel has not run."""
-    crash, notebook = evidence.crash, evidence.notebook
-    if not crash or type(crash.error) is not NameError or not (name := crash.error.name):
+    name = evidence.crash.unknown_name
+    if not name or any(cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
         return None
-    if any(cell.ran and cell_errors.line_binding(cell, name) for cell in notebook.cells):
-        return None
-    # An example's variable may share its name with one that the function should have made itself.
-    own = [*evidence.exercise.parameters, *_PARTS_OF_PAIRS, *crash.variables]
-    is_local = name in own or closest(name, own) or any(_is_dotted(node, name) for node in crash.on_line)
-    for number, source in enumerate(notebook.saved, 1):
-        if cell_errors.line_binding(CodeCell(source), evidence.name):
+    for number, source in enumerate(evidence.notebook.saved, 1):
+        if line_that_makes(CodeCell(source), evidence.name):
             break
-        if line := cell_errors.line_binding(CodeCell(source), name):
-            top = next((node for node in reversed(parsed(source).body) if node.lineno <= line), None)
-            is_shared = isinstance(top, ast.Assign) and (name.isupper() or not is_local)
-            if is_shared or isinstance(top, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom):
-                message = _(
-                    "The cell that makes {name} has not been run since Python started. "
-                    "Scroll up, run that cell, then check again.",
-                    name=name,
-                )
-                return Finding("not-run", message, place=CodeLine.within(source, line, cell=number))
+        line = line_that_makes(CodeCell(source), name)
+        if line and _is_meant_for_functions(evidence, name, source, line):
+            message = _(
+                "The cell that makes {name} has not been run since Python started. "
+                "Scroll up, run that cell, then check again."
+            )
+            return Finding(
+                NOT_RUN, message.format(name=name), place=CodeLine.within(source, line, cell=number)
+            )
     return None
 
 
+def _is_meant_for_functions(evidence: Evidence, name: str, source: str, line: int) -> bool:
+    """An example's variable may share its name with one that the function should have made itself."""
+    statement = next((node for node in reversed(parsed(source).body) if node.lineno <= line), None)
+    if not isinstance(statement, ast.Assign):
+        return isinstance(statement, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+    own = [*evidence.exercise.parameters, *_PARTS_OF_PAIRS, *evidence.crash.variables]
+    is_local = name in own or closest(name, own) or _has_a_dot(evidence.crash, name)
+    return name.isupper() or not is_local
+
+
 def unknown_name(evidence: Evidence) -> Finding | None:
-    crash = evidence.crash
-    if not crash or type(crash.error) is not NameError or not (name := crash.error.name):
+    name = evidence.crash.unknown_name
+    if not name:
         return None
     unknown = _("Python doesn't know the name {name}.", name=name)
     for cell in () if name in _PARTS_OF_PAIRS else reversed(evidence.notebook.cells):
         imports_all = isinstance(cell.error, ImportError) and "import *" in cell.source
-        if cell.error and (cell_errors.line_binding(cell, name) or imports_all):
+        if cell.error and (line_that_makes(cell, name) or imports_all):
             stopped = _("The cell that should make it stopped with an error.")
-            return cell_errors.finding(f"{unknown} {stopped}", cell)
-    return evidence.found("unknown-name", f"{unknown} {next(_advice(evidence, crash, name))}")
+            return cell_errors.explain(f"{unknown} {stopped}", cell)
+    # What may be behind an unknown name, the likeliest first.
+    for guess in (_never_made, _other_capitals, _from_elsewhere, _misspelled, _known_by_another, _never_set):
+        if advice := guess(evidence, name):
+            return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+    advice = _("Check its spelling, and that the line which gives it a value has been run.")
+    return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
 
 
-def _advice(evidence: Evidence, crash: Crash, name: str) -> Iterator[str]:
-    """What may be behind an unknown name, the likeliest first."""
-    packages = {game.package: import_module(game.package) for game in games.GAMES}
-    own = [node.arg if isinstance(node, ast.arg) else node.id for node in _bound(crash)]
-    known = [*own, *crash.outside, *vars(builtins)]
-    if any(not cell.ran and cell_errors.line_binding(cell, name) for cell in evidence.notebook.cells):
-        yield _("The cell that makes it has not been run. Run it, then check again.")
-    if name == "kit" or f"kit.{name}" in packages:
-        yield _("Run the cell that imports it, further up.")
-    if (same := closest(name, known, cutoff=1)) and same != "In":
-        yield _("Did you mean {name}? Capital and small letters count as different.", name=same)
-    for package, module in packages.items():
-        if (theirs := name if name in dir(module) else closest(name, dir(module), 1)) and (
-            theirs == name or theirs.isupper()
-        ):
-            full = f"{package.rpartition('.')[2]}.{theirs}"
-            yield _("Run the cell that defines or imports it, or use the kit's: {name}.", name=full)
+def _never_made(evidence: Evidence, name: str) -> str | None:
+    if any(not cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
+        return _("The cell that makes it has not been run. Run it, then check again.")
+    if name == "kit" or any(game.package == f"kit.{name}" for game in games.GAMES):
+        return _("Run the cell that imports it, further up.")
+    return None
+
+
+def _other_capitals(evidence: Evidence, name: str) -> str | None:
+    same = closest(name, _known_names(evidence.crash), cutoff=1)
+    if same and same != "In":  # That one is IPython's.
+        return _("Did you mean {name}? Capital and small letters count as different.", name=same)
+    return None
+
+
+def _from_elsewhere(evidence: Evidence, name: str) -> str | None:
+    """The name is one of the kit's, of another language, of a module, or a word in the cases."""
+    for game in games.GAMES:
+        offered = dir(import_module(game.package))
+        theirs = name if name in offered else closest(name, offered, cutoff=1)
+        if theirs and (theirs == name or theirs.isupper()):
+            full = f"{game.package.rpartition('.')[2]}.{theirs}"
+            return _("Run the cell that defines or imports it, or use the kit's: {name}.", name=full)
     if name in _FROM_OTHER_LANGUAGES:
-        yield did_you_mean(_FROM_OTHER_LANGUAGES[name])
-    if name in sys.stdlib_module_names and any(_is_dotted(node, name) for node in crash.on_line):
-        yield _("It is a module, so it needs this line first: import {name}", name=name)
-    if f'"{name}"' in "".join(literal(case) for case in evidence.exercise.examples[:60]):
-        yield _('If you mean the word, it needs quotes: "{name}".', name=name)
+        return did_you_mean(_FROM_OTHER_LANGUAGES[name])
+    if name in sys.stdlib_module_names and _has_a_dot(evidence.crash, name):
+        return _("It is a module, so it needs this line first: import {name}", name=name)
+    if any(f'"{name}"' in literal(case) for case in evidence.exercise.examples[:60]):
+        return _('If you mean the word, it needs quotes: "{name}".', name=name)
+    return None
+
+
+def _misspelled(evidence: Evidence, name: str) -> str | None:
+    crash = evidence.crash
     # In `row < rows`, the one can't be a slip for the other.
-    compared = [[c.left, *c.comparators] for c in crash.on_line if isinstance(c, ast.Compare)]
-    sides = [{ast.unparse(side) for side in comparison} for comparison in compared]
+    compared = [[c.left, *c.comparators] for c in crash.line_nodes if isinstance(c, ast.Compare)]
+    sides = [set(map(ast.unparse, comparison)) for comparison in compared]
     beside = set().union(*(names for names in sides if name in names))
-    if close := closest(name, [n for n in own if n not in beside], 0.7) or closest(
-        name, [n for n in known if n not in beside]
-    ):
-        yield did_you_mean(close)
-    if (close := dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)) in own:
-        yield _("Your def calls that parameter {name}.", name=close)
+    close = closest(name, set(_own_names(crash)) - beside, 0.7) or closest(name, _known_names(crash) - beside)
+    return did_you_mean(close) if close else None
+
+
+def _known_by_another(evidence: Evidence, name: str) -> str | None:
+    """The name is the exercise's for a parameter that the learner renamed, or is another function's."""
+    renamed = dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)
+    if renamed in _own_names(evidence.crash):
+        return _("Your def calls that parameter {name}.", name=renamed)
     for tree in evidence.program.trees.values():
-        if tree not in crash.around and any(n.id == name for n in _names(tree) if _is_stored(n)):
-            yield _("It exists only inside {other}. Hand it over as an argument.", other=tree.name)
-    if have := [one for one in dict.fromkeys(own) if one in crash.variables]:
-        pairs = [one for one in evidence.parameters if isinstance(crash.variables.get(one), tuple)]
-        advice = _(
-            "No line has given it a value. The names that have one here are: {names}.", names=", ".join(have)
-        )
-        if pairs and name in _PARTS_OF_PAIRS:
-            advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
-        yield advice
-    yield _("Check its spelling, and that the line which gives it a value has been run.")
+        if tree not in evidence.crash.function_nodes and name in variables_in(tree, ast.Store):
+            return _("It exists only inside {other}. Hand it over as an argument.", other=tree.name)
+    return None
 
 
-def _bound(crash: Crash) -> list[ast.arg | ast.Name]:
-    return [n for n in crash.around if isinstance(n, ast.arg) or (isinstance(n, ast.Name) and _is_stored(n))]
+def _never_set(evidence: Evidence, name: str) -> str | None:
+    crash = evidence.crash
+    have = ", ".join(one for one in dict.fromkeys(_own_names(crash)) if one in crash.variables)
+    if not have:
+        return None
+    advice = _("No line has given it a value. The names that have one here are: {names}.", names=have)
+    pairs = [one for one in evidence.parameters if isinstance(crash.variables.get(one), tuple)]
+    if pairs and name in _PARTS_OF_PAIRS:
+        advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
+    return advice
 
 
-def _is_stored(name: ast.Name) -> bool:
-    return isinstance(name.ctx, ast.Store)
+def _own_names(crash: Crash) -> list[str]:
+    return [name for name, _line in crash.assignments]
 
 
-def _is_dotted(node: ast.AST, name: str) -> bool:
-    return isinstance(node, ast.Attribute) and ast.unparse(node.value) == name
+def _known_names(crash: Crash) -> set[str]:
+    return {*_own_names(crash), *crash.globals, *vars(builtins)}
 
 
-def _names(tree: ast.AST) -> list[ast.Name]:
-    return [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+def _outer_value(crash: Crash, name: str) -> object:
+    return crash.globals.get(name, vars(builtins).get(name))
 
 
-def hidden_builtin(evidence: Evidence) -> Finding | None:
+def _has_a_dot(crash: Crash, name: str) -> bool:
+    return any(isinstance(n, ast.Attribute) and ast.unparse(n.value) == name for n in crash.line_nodes)
+
+
+def hidden_function(evidence: Evidence) -> Finding | None:
     """The call that failed is to a name that Python, or the learner, had given to a function."""
     crash = evidence.crash
-    if not crash or not isinstance(crash.node, ast.Call) or not isinstance(crash.node.func, ast.Name):
+    if not isinstance(crash.node, ast.Call) or not isinstance(crash.node.func, ast.Name):
         return None
     name, value = crash.node.func.id, crash.value(crash.node.func)
-    defined = [n for cell in evidence.notebook.cells for n in parsed(cell.source).body]
-    was_function = callable(vars(builtins).get(name)) or any(
-        isinstance(node, ast.FunctionDef) and node.name == name for node in defined
-    )
     if is_written_by_learner(value) and name in vars(builtins) and isinstance(crash.error, TypeError):
         message = _(
             "Line {line} calls your own {name}, which hides Python's {name}(). If you mean Python's, give "
             "yours another name, then restart the kernel and run your cells again."
         )
-        return evidence.found("shadowed-name", message.format(name=name, line=crash.line))
-    if callable(value) or value is ...:
+        return evidence.found(SHADOWED_NAME, message, name=name, line=crash.line)
+    if callable(value) or value is ... or not _was_a_function(evidence, name):
         return None
-    if name in crash.variables and (was_function or callable(crash.outside.get(name))):
+    if name in crash.variables:
         message = _(
             "Your variable {name} hides the function {name}(), which line {line} needs. "
             "Give the variable another name."
         )
-        return evidence.found("shadowed-name", message.format(name=name, line=crash.line))
-    if name in crash.variables or not was_function:
-        return None
+        return evidence.found(SHADOWED_NAME, message, name=name, line=crash.line)
     message = _(
         "{name} is no longer a function, because a line elsewhere in the notebook made it {value}. Give "
-        "that variable another name, then restart the kernel and run your cells again.",
-        name=name,
-        value=brief(value),
+        "that variable another name, then restart the kernel and run your cells again."
     )
-    return evidence.found("shadowed-name", message, cell_errors.where_bound(evidence.notebook, name))
+    place = cell_errors.where_last_made(evidence.notebook, name)
+    return evidence.found(SHADOWED_NAME, message, place, name=name, value=brief(value))
+
+
+def _was_a_function(evidence: Evidence, name: str) -> bool:
+    statements = [node for cell in evidence.notebook.cells for node in parsed(cell.source).body]
+    has_a_def = any(isinstance(node, ast.FunctionDef) and node.name == name for node in statements)
+    return has_a_def or callable(vars(builtins).get(name)) or callable(evidence.crash.globals.get(name))
+
+
+WRONG_VARIABLE = labelled("wrong-variable", _("Using one variable for another"))
+NO_VALUE_YET = labelled("no-value-yet", _("Using a variable before it has a value"))
 
 
 def near_name(evidence: Evidence) -> Finding | None:
-    """As `flower[cell]`: a name from outside is used as only its near namesake inside can be."""
+    """As `flower[cell]` for `flowers[cell]`: a name from outside is used as only its like inside can be."""
     crash = evidence.crash
-    if not crash or not isinstance(crash.error, TypeError | AttributeError):
+    if not isinstance(crash.error, TypeError | AttributeError):
         return None
     for name in (name for name in crash.names if name not in crash.variables):
-        kind = type(crash.outside.get(name, vars(builtins).get(name))).__name__
+        kind = type(_outer_value(crash, name)).__name__
         is_blamed = re.search(rf"'{kind}'|^AttributeError: {kind} ", crash.text) and kind != "NoneType"
-        close = closest(name, list(crash.variables))
-        if is_blamed and close and not _is_slip_of_attribute(crash, close):
+        close = closest(name, crash.variables)
+        if not is_blamed or not close:
+            continue
+        # If the variable inside lacks the attribute too, the slip is in the attribute.
+        if not isinstance(crash.error, AttributeError) or crash.error.name in dir(crash.variables[close]):
             message = _(
-                "{name} on line {line} is something from outside your function, and can't be used like that.",
-                name=name,
-                line=crash.line,
+                "{name} on line {line} is something from outside your function, and can't be used like that."
             )
-            return evidence.found("wrong-variable", f"{message} {did_you_mean(close)}")
+            return evidence.found(
+                WRONG_VARIABLE, f"{message} {did_you_mean(close)}", name=name, line=crash.line
+            )
     return None
 
 
-def _is_slip_of_attribute(crash: Crash, other: str) -> bool:
-    return isinstance(crash.error, AttributeError) and crash.error.name not in dir(crash.variables[other])
+def variable_hides_a_function(evidence: Evidence) -> Finding | None:
+    """As `max = max(items)`, where the variable has no value yet when it is called."""
+    crash, name = evidence.crash, evidence.crash.unset_variable
+    calls = (ast.unparse(node) for node in crash.line_nodes if isinstance(node, ast.Call))
+    if not name or not callable(_outer_value(crash, name)) or not any(f"{name}(" in call for call in calls):
+        return None
+    message = _("A variable called {name} hides the function {name}(). Give the variable another name.")
+    return evidence.found(SHADOWED_NAME, message, name=name)
 
 
 def no_value_yet(evidence: Evidence) -> Finding | None:
-    crash = evidence.crash
-    if not crash or not isinstance(crash.error, UnboundLocalError):
+    crash, name = evidence.crash, evidence.crash.unset_variable
+    if not name:
         return None
-    name = re.findall(r"'(\w+)'", crash.text)[0]
-    lines = sorted(n.lineno for n in _bound(crash) if getattr(n, "id", None) == name)
-    loops = [n for n in crash.around if isinstance(n, ast.For) and (n.end_lineno or 0) < crash.line]
-    mistake, values = "no-value-yet", {"name": name, "line": crash.line}
-    if callable(crash.outside.get(name, vars(builtins).get(name))) and f"{name}(" in _text(crash):
-        mistake = "shadowed-name"
-        message = _("A variable called {name} hides the function {name}(). Give the variable another name.")
-    elif empty := [loop for loop in loops if name in (n.id for n in _names(loop.target))]:
-        values["loop"] = empty[-1].lineno
+    lines = sorted(line for assigned, line in crash.assignments if assigned == name)
+    loops = [n for n in crash.function_nodes if isinstance(n, ast.For) and (n.end_lineno or 0) < crash.line]
+    if skipped := [loop for loop in loops if name in variables_in(loop.target)]:
         message = _(
             "In this case the loop on line {loop} has nothing to go through, so {name} never gets a value, "
             "but line {line} uses it. What should the answer be when the loop doesn't run at all?"
         )
-    elif lines and lines[0] < crash.line:
-        values["first"] = lines[0]
+        return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, loop=skipped[-1].lineno)
+    if lines and lines[0] < crash.line:
         message = _(
             "Line {line} uses {name}, which has no value: in this case line {first}, which gives it one, "
             "has not run. Give it a value on every way to line {line}."
         )
-    elif lines == [crash.line] and (close := closest(name, list(crash.variables))):
-        mistake = "unknown-name"
-        message = _("Line {line} uses {name}, which has no value yet.") + " " + did_you_mean(close)
-    else:
-        message = _(
-            "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
-            "needs a value before that line, inside the function."
-        )
-    return evidence.found(mistake, message.format(**values))
-
-
-def _text(crash: Crash) -> str:
-    return " ".join(ast.unparse(node) for node in crash.on_line if isinstance(node, ast.Call))
+        return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, first=lines[0])
+    if lines == [crash.line] and (close := closest(name, crash.variables)):
+        message = _("Line {line} uses {name}, which has no value yet.", name=name, line=crash.line)
+        return evidence.found(UNKNOWN_NAME, f"{message} {did_you_mean(close)}")
+    message = _(
+        "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
+        "needs a value before that line, inside the function."
+    )
+    return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line)
 
 
 def unknown_attribute(evidence: Evidence) -> Finding | None:
     crash = evidence.crash
-    if not crash or not isinstance(crash.error, AttributeError) or not (name := crash.error.name):
+    if not isinstance(crash.error, AttributeError) or not (name := crash.error.name):
         return None
-    owner, offered = crash.error.obj, object.__dir__(crash.error.obj)
-    if isinstance(owner, type):
-        offered = type.__dir__(owner)
-    borrowed = _FROM_OTHER_LANGUAGES.get(name, "")
-    message = _("On line {line}, there is no .{name} in that value.", line=crash.line, name=name)
+    # dir() itself would run a learner's own __dir__.
+    owner = crash.error.obj
+    offered = type.__dir__(owner) if isinstance(owner, type) else object.__dir__(owner)
+    translated = _FROM_OTHER_LANGUAGES.get(name, "")
+    is_the_learners = "__main__" in (type(owner).__module__, getattr(owner, "__module__", ""))
     if name in ("length", "len", "size") and "__len__" in offered:
-        return evidence.found("unknown-name", message + " " + _("To count its items, write len(...)."))
-    if close := borrowed if borrowed in offered else closest(name, list(offered)):
-        return evidence.found("unknown-name", f"{message} {did_you_mean('.' + close)}")
-    if isinstance(owner, ModuleType) or "__main__" in (
-        type(owner).__module__,
-        getattr(owner, "__module__", ""),
-    ):
+        advice = _("To count its items, write len(...).")
+    elif close := translated if translated in offered else closest(name, offered):
+        advice = did_you_mean("." + close)
+    elif isinstance(owner, ModuleType) or is_the_learners:
         advice = _("Check its spelling, and that some line gives it a value.")
-        return evidence.found("unknown-name", f"{message} {advice}")
-    return None
+    else:
+        return None
+    message = _("On line {line}, there is no .{name} in that value.", line=crash.line, name=name)
+    return evidence.found(UNKNOWN_NAME, f"{message} {advice}")

@@ -3,237 +3,207 @@
 import re
 
 from kit.language import _
-from kit.tutor.diagnosis.errors.cell_errors import about_import
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis import cell_errors, patterns, returns
+from kit.tutor.diagnosis.errors import values
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
 
-# A pattern in the error's text, the mistake's id, and the advice.
-PHRASES = [  # not text
-    (
-        r"must derive from BaseException",
-        "missing-return",
+
+def known_error(evidence: Evidence) -> Finding | None:
+    crash, opening = evidence.crash, _("Your function stopped with an error.")
+    if isinstance(crash.error, ImportError):
+        return evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
+    for pattern, (mistake, advice) in PHRASES.items() if crash.text else ():
+        if re.search(pattern, crash.text):
+            return evidence.found(mistake, f"{opening} {advice}")
+    return None
+
+
+NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a cell a tuple"))
+WRONG_METHOD = labelled("wrong-method", _("Mixing up .add() and .append()"))
+SET_HAS_NO_ORDER = labelled("set-has-no-order", _("Indexing a set"))
+UNPACKING = labelled("unpacking", _("Unpacking the wrong number of values"))
+TOO_MANY_ARGUMENTS = labelled("too-many-arguments", _("Calling a function with too many values"))
+
+# For each pattern in the error's text, the mistake and the advice. The first pattern that is found counts.
+PHRASES = {  # not text
+    r"must derive from BaseException": (
+        returns.MISSING_RETURN,
         _("raise is for errors. To give an answer, write return."),
     ),
-    (
-        r"descriptor '\w+' (for|requires)|unbound method",
-        "never-called",
+    r"descriptor '\w+' (for|requires)|unbound method": (
+        patterns.NEVER_CALLED,
         _("A type such as set or list was named but not called. An empty one is set() or list()."),
     ),
-    (
-        r"changed size during iteration|mutated during iteration",
-        "changed-while-looping",
+    r"changed size during iteration|mutated during iteration": (
+        patterns.CHANGED_WHILE_LOOPING,
         _(
-            "It adds to or removes from a collection while a loop is going through it. Build a new one "
-            "instead."
+            "It adds to or removes from a collection while a loop is going through it. "
+            "Build a new one instead."
         ),
     ),
-    (
-        r"unhashable type: '(list|set)'",
-        "not-a-tuple",
+    r"unhashable type: '(list|set)'": (
+        NOT_A_TUPLE,
         _(
-            "A list or a set can't be put into a set, or looked up in one. A tuple can: it has round "
-            "brackets, as in (row, col)."
+            "A list or a set can't be put into a set, or looked up in one. A tuple can: "
+            "it has round brackets, as in (row, col)."
         ),
     ),
-    (
-        r"'dict' object has no attribute 'add'",
-        "braces-make-a-dict",
+    r"'dict' object has no attribute 'add'": (
+        labelled("braces-make-a-dict", _("Writing {} for an empty set")),
         _("{} is an empty dict. An empty set is set()."),
     ),
-    (
-        r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'",
-        "wrong-method",
+    r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'": (
+        WRONG_METHOD,
         _("A set grows with .add(), a list with .append(), and a tuple can't grow at all."),
     ),
-    (
-        r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given",
-        "not-a-tuple",
+    r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given": (
+        NOT_A_TUPLE,
         _("Only one value fits there. A pair needs parentheses of its own, as in .add((row, col))."),
     ),
-    (
-        r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'",
-        "set-has-no-order",
+    r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'": (
+        SET_HAS_NO_ORDER,
         _('A set has no first or second item. Go through it with a for loop, or ask with "in".'),
     ),
-    (
-        r"'(tuple|Card)' object does(n't| not) support item|can't set attribute",
-        "tuple-cannot-change",
+    r"'(tuple|Card)' object does(n't| not) support item|can't set attribute": (
+        labelled("tuple-cannot-change", _("Trying to change a tuple")),
         _("A tuple can't be changed. Make a new one."),
     ),
-    (
-        r"unsupported operand type\(s\) for [-+|&=]+: .*'set'",
-        "set-operator",
+    r"unsupported operand type\(s\) for [-+|&=]+: .*'set'": (
+        labelled("set-operator", _("Combining sets with the wrong operator")),
         _("Sets combine with | (either), & (both) and - (without), and both sides must be sets."),
     ),
-    (
-        r"'NoneType' object|non-iterable NoneType|'NoneType' (is not|and)|and 'NoneType'",
-        "none-used",
+    r"'NoneType' object|non-iterable NoneType|'NoneType' (is not|and)|and 'NoneType'": (
+        values.NONE_USED,
         _("A value there is None, which stands for nothing at all. Where could that None come from?"),
     ),
-    (
-        r"^IndexError: .*out of range",
-        "index-out-of-range",
+    r"^IndexError: .*out of range": (
+        values.INDEX_OUT_OF_RANGE,
         _("It asks for an item that is not there. Test that the position exists before you use it."),
     ),
-    (
-        r"is an empty sequence|iterable argument is empty|from an? empty|from empty",
-        "nothing-to-pick",
+    r"is an empty sequence|iterable argument is empty|from an? empty|from empty": (
+        labelled("nothing-to-pick", _("Picking from an empty collection")),
         _(
             "It picks an item from an empty collection. What should the answer be when there is nothing? "
             "Deal with that first."
         ),
     ),
-    (r"^KeyError", "missing-key", _("It looks up or removes something that is not in the dict or set.")),
-    (
-        r"cannot unpack non-iterable (int|float|bool)",
-        "unpacking",
+    r"^KeyError": (values.MISSING_KEY, _("It looks up or removes something that is not in the dict or set.")),
+    r"cannot unpack non-iterable (int|float|bool)": (
+        UNPACKING,
         _(
             "It splits a single value among several names. "
             "For a position and an item at once, loop over enumerate(...)."
         ),
     ),
-    (
-        r"values to unpack|cannot unpack",
-        "unpacking",
+    r"values to unpack|cannot unpack": (
+        UNPACKING,
         _("The number of names on the left must match the number of values on the right."),
     ),
-    (
-        r"'Card' object has no attribute",
-        "unknown-name",
+    r"'Card' object has no attribute": (
+        cell_errors.UNKNOWN_NAME,
         _("A card has a .color and a .thing, spelled just so."),
     ),
-    (
-        r"for \^: '(float|int)' and '(float|int)'",
-        "caret-for-power",
+    r"for \^: '(float|int)' and '(float|int)'": (
+        labelled("caret-for-power", _("Writing ^ for a power")),
         _("Python writes a power as **, not as ^."),
     ),
-    (
-        r"'(float|int)' object is not callable",
-        "number-called",
+    r"'(float|int)' object is not callable": (
+        labelled("number-called", _("Calling a number as if it were a function")),
         _("A number there has ( right after it. Is a * missing, or does a variable hide a function?"),
     ),
-    (
-        r"'(bool|list|set|frozenset|tuple|str)' object is not callable",
-        "value-called",
+    r"'(bool|list|set|frozenset|tuple|str)' object is not callable": (
+        values.VALUE_CALLED,
         _("Something there has () after it, but it is a value and not a function."),
     ),
-    (
-        r"'(method|function|builtin_function_or_method)' (object )?(is not|has no len)",
-        "never-called",
+    r"'(method|function|builtin_function_or_method)' (object )?(is not|has no len)": (
+        patterns.NEVER_CALLED,
         _("A function there is named but not called. Calling it takes ()."),
     ),
-    (
-        r"\w\.\w+\(\) takes \d+ positional arguments? but|missing 1 required positional argument: 'self'",
-        "missing-self",
+    r"\w\.\w+\(\) takes \d+ positional arguments? but|missing 1 required positional argument: 'self'": (
+        labelled("missing-self", _("Leaving out self")),
         _(
-            "A method is given its own object first. So its def needs self as the first parameter, and it"
-            " is called on an object, as in Board().method()."
+            "A method is given its own object first. So its def needs self as the first parameter, and it is "
+            "called on an object, as in Board().method()."
         ),
     ),
-    (
-        r"takes 1 positional argument but 2 were given",
-        "too-many-arguments",
+    r"takes 1 positional argument but 2 were given": (
+        TOO_MANY_ARGUMENTS,
         _(
-            "It gives two values to a function that takes one. A pair needs parentheses of its own: f((0,"
-            " 2))."
+            "It gives two values to a function that takes one. A pair needs parentheses of its own: "
+            "f((0, 2))."
         ),
     ),
-    (
-        r"'tuple' object has no attribute",
-        "tuple-has-no-names",
+    r"'tuple' object has no attribute": (
+        labelled("tuple-has-no-names", _("Asking a plain tuple for a part by name")),
         _("That value is a plain tuple, whose parts have no names. Unpack it: first, second = pair."),
     ),
-    (
-        r"^IllegalAction",
-        "illegal-action",
+    r"^IllegalAction": (
+        labelled("illegal-action", _("Applying an action to the wrong position")),
         _(
             "It applies an action that is not allowed in that position. Did the action come from another "
             "one? Each try must start from the position whose actions() it is among."
         ),
     ),
-    (
-        r"missing \d+ required|expected at least \d+ arg|\(0 given\)",
-        "too-few-arguments",
+    r"missing \d+ required|expected at least \d+ arg|\(0 given\)": (
+        labelled("too-few-arguments", _("Calling a function with too few values")),
         _("It calls a function with fewer values than that function takes. Compare the call with the def."),
     ),
-    (
-        r"positional arguments? but \d+ (was|were) given|expected at most \d+ arg"
-        r"|takes (no|exactly one) argument|unexpected keyword|multiple values for arg",
-        "too-many-arguments",
+    r"positional arguments? but \d+ (was|were) given|expected at most \d+ arg"
+    r"|takes (no|exactly one) argument|unexpected keyword|multiple values for arg": (
+        TOO_MANY_ARGUMENTS,
         _("It gives a function a value that the function doesn't take. Compare the call with the def."),
     ),
-    (
-        r"'(list|tuple|set|dict)' object cannot be interpreted as an integer",
-        "mixed-types",
+    r"'(list|tuple|set|dict)' object cannot be interpreted as an integer": (
+        values.MIXED_TYPES,
         _(
-            "It gives a whole collection where one whole number is needed. For range(), do you mean the "
-            "collection's len()?"
+            "It gives a whole collection where one whole number is needed. "
+            "For range(), do you mean the collection's len()?"
         ),
     ),
-    (
-        r"'float' object cannot be interpreted|indices must be integers.* not '?float",
-        "mixed-types",
+    r"'float' object cannot be interpreted|indices must be integers.* not '?float": (
+        values.MIXED_TYPES,
         _(
-            "It needs a whole number there. Dividing with / always gives a decimal number, and // gives a"
-            " whole one."
+            "It needs a whole number there. "
+            "Dividing with / always gives a decimal number, and // gives a whole one."
         ),
     ),
-    (
-        r"indices must be integers.* not '?tuple",
-        "mixed-types",
+    r"indices must be integers.* not '?tuple": (
+        values.MIXED_TYPES,
         _(
-            "A position in a list is one whole number, and not a pair. For a grid, write grid[row][col]. To "
-            "look values up by a pair, use a dict."
+            "A position in a list is one whole number, and not a pair. For a grid, write grid[row][col]. "
+            "To look values up by a pair, use a dict."
         ),
     ),
-    (
-        r"indices must be integers",
-        "mixed-types",
+    r"indices must be integers": (
+        values.MIXED_TYPES,
         _("What is between the square brackets must be a position: a whole number. Is it an item instead?"),
     ),
-    (
-        r"^ZeroDivisionError",
-        "divides-by-zero",
+    r"^ZeroDivisionError": (
+        labelled("divides-by-zero", _("Dividing by zero")),
         _("It divides by 0 in this case. What should the answer be then? Deal with that first."),
     ),
-    (
-        r"not in (list|tuple)",
-        "missing-key",
+    r"not in (list|tuple)": (
+        values.MISSING_KEY,
         _('It looks for an item that is not there. Ask with "in" first.'),
     ),
-    (
-        r"'(int|float|bool)' object is not iterable",
-        "not-a-collection",
+    r"'(int|float|bool)' object is not iterable": (
+        values.NOT_A_COLLECTION,
         _("It goes through a single number as if that were a collection."),
     ),
-    (
-        r"not supported between|unsupported operand|only concatenate"
-        r"|invalid literal for|can't multiply sequence",
-        "mixed-types",
+    r"not supported between|unsupported operand|only concatenate"
+    r"|invalid literal for|can't multiply sequence": (
+        values.MIXED_TYPES,
         _("The values there are of types that don't go together. Look at what each of them is."),
     ),
-    (
-        r"'(generator|map|filter|zip|dict_\w+)' (object is not subscriptable|has no len)",
-        "set-has-no-order",
+    r"'(generator|map|filter|zip|dict_\w+)' (object is not subscriptable|has no len)": (
+        SET_HAS_NO_ORDER,
         _("That value gives its items one at a time, and has no positions. Put list(...) round it."),
     ),
-    (
-        r"^AttributeError: '\w+' object has no attribute",
-        "wrong-method",
+    r"^AttributeError: '\w+' object has no attribute": (
+        WRONG_METHOD,
         _(
-            "The value before the dot is of another type than that line expects. Look at where it gets "
-            "its value."
+            "The value before the dot is of another type than that line expects. "
+            "Look at where it gets its value."
         ),
     ),
-]
-
-
-def known_error(evidence: Evidence) -> Finding | None:
-    if not (crash := evidence.crash):
-        return None
-    opening = _("Your function stopped with an error.")
-    if isinstance(crash.error, ImportError):
-        return evidence.found("failed-import", f"{opening} {about_import(crash.error)}")
-    for pattern, mistake, advice in PHRASES:
-        if re.search(pattern, crash.text):
-            return evidence.found(mistake, f"{opening} {advice}")
-    return None
+}

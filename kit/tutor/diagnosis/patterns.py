@@ -1,0 +1,190 @@
+"""Patterns in the source or in the wrong answers. No experiment proves them to be the only cause."""
+
+import ast
+import copy
+import inspect
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from kit.language import _
+from kit.learner_code.forms import brief, literal
+from kit.learner_code.functions import rebuilt
+from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+
+NEVER_CALLED = labelled("never-called", _("Naming a function without calling it"))
+TEST_NEVER_CHANGES = labelled("test-never-changes", _("Having a test that always comes out the same"))
+
+
+def function_as_test(evidence: Evidence) -> Finding | None:
+    for owner, node in evidence.nodes_with_helpers():
+        tests: list[Any] = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
+        sides = [side for test in tests if isinstance(test, ast.BoolOp) for side in test.values]
+        for test in (test for test in tests + sides if isinstance(test, ast.Name)):
+            is_outer = test.id not in owner.__code__.co_varnames + owner.__code__.co_cellvars
+            if is_outer and inspect.isfunction(owner.__globals__.get(test.id)):
+                message = _(
+                    "Line {line} names {name} but doesn't call it, and a function always counts as true. "
+                    "Call it with (), and its values between them."
+                )
+                place = evidence.place(test.lineno, owner)
+                return evidence.found(NEVER_CALLED, message, place, line=test.lineno, name=test.id)
+    return None
+
+
+def test_never_changes(evidence: Evidence) -> Finding | None:
+    """The function does nothing, and its only test comes out the same way in every case."""
+    if not evidence.tree or not _does_nothing(evidence) or evidence.function not in evidence.program.trees:
+        return None
+    results = _results_of_tests(evidence, evidence.tree)
+    tests = [node.test for node in evidence.nodes if isinstance(node, ast.If | ast.While)]
+    lines = [test.lineno for test in tests if test.lineno in results and not isinstance(test, ast.Constant)]
+    if len(lines) != 1 or len(results[lines[0]]) != 1:
+        return None
+    if True in results[lines[0]]:
+        message = _(
+            "The test on line {line} was true every time, in all the cases tried. When should it be false?"
+        )
+    else:
+        message = _("The test on line {line} was never true, in any of the cases tried. When should it be?")
+    return evidence.found_at(lines[0], TEST_NEVER_CHANGES, message)
+
+
+def _does_nothing(evidence: Evidence) -> bool:
+    """Is the answer always the same, or always one of the arguments?"""
+    answers, positions = evidence.answers, range(len(evidence.parameters))
+    echoes = (all(one.actual == one.arguments[at] for one in answers) for at in positions)
+    return len(answers) > 3 and (all(not one.differs_from(answers[0]) for one in answers) or any(echoes))
+
+
+def _results_of_tests(evidence: Evidence, tree: ast.FunctionDef) -> dict[int, set[bool]]:
+    """By line, how each test came out, in a copy of the function where `if x` reads `if _note(line, x)`."""
+    results: dict[int, set[bool]] = defaultdict(set)
+
+    def note(line: int, value: Any) -> bool:
+        results[line].add(truth := bool(value))
+        return truth
+
+    tree = copy.deepcopy(tree)
+    tree.args.kwonlyargs.append(ast.arg("_note"))
+    tree.args.kw_defaults.append(None)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.If | ast.While):
+            line = ast.Constant(node.test.lineno)
+            node.test = ast.Call(ast.Name("_note", ast.Load()), [line, node.test], [])
+    noting = rebuilt(evidence.function, ast.fix_missing_locations(tree))
+    noting.__kwdefaults__ = {**(noting.__kwdefaults__ or {}), "_note": note}
+    evidence.program.restore()
+    hangs = any(
+        evidence.try_briefly(noting, one.arguments, one.expected).timed_out for one in evidence.answers
+    )
+    return {} if hangs else results
+
+
+WRONG_ORDER = labelled("wrong-order", _("Giving the right items in the wrong order"))
+# Calls that change the order of items, the likeliest cause first.
+_REORDERS = {
+    "sort": _("Line {line} sorts them."),
+    "sorted": _("Line {line} sorts them."),
+    "set": _("The set on line {line} doesn't keep their order."),
+    "reverse": _("Line {line} turns the list round."),
+    "remove": _("Mind that .remove(), on line {line}, takes out the first equal item, wherever that is."),
+}
+
+
+def wrong_order(evidence: Evidence) -> Finding | None:
+    failure, wrong = evidence.failure, evidence.wrong_answers
+    if (
+        not isinstance(failure.expected, list)
+        or not isinstance(failure.actual, list)
+        or evidence.exercise.accept
+    ):
+        return None
+    same_items = [Counter(map(literal, one.actual)) == Counter(map(literal, one.expected)) for one in wrong]
+    if not wrong or not same_items[0] or sum(same_items) < len(wrong) / 2:
+        return None
+    if all(one.actual == one.expected[::-1] for one in [failure, *wrong]):
+        return evidence.found(WRONG_ORDER, _("Your answer has the right items, but from last to first."))
+    message = _("Your answer has the right items, but in another order.")
+    return evidence.found(WRONG_ORDER, f"{message} {_what_reorders(evidence)}".strip())
+
+
+def _what_reorders(evidence: Evidence) -> str:
+    calls = evidence.nodes_of(ast.Call)
+    for name, words in _REORDERS.items():
+        lines = [call.lineno for call in calls if ast.unparse(call.func).rpartition(".")[2] == name]
+        cancel_out = name == "reverse" and len(lines) % 2 == 0
+        if lines and not cancel_out:
+            return words.format(line=lines[0])
+    return ""
+
+
+ITEM_AS_POSITION = labelled("item-as-position", _("Using an item as its position"))
+CHANGED_WHILE_LOOPING = labelled("changed-while-looping", _("Changing a collection while looping over it"))
+
+
+def item_as_position(evidence: Evidence) -> Finding | None:
+    for loop, name in _loops_over_lists(evidence):
+        item = ast.unparse(loop.target)
+        uses = (f"{name}[{item}]", f"{name}[{item} ", f"{name}[{item}:", f"{name}.pop({item})")
+        for node in ast.walk(loop) if ast.unparse(loop.iter) == name else ():
+            if isinstance(node, ast.Subscript | ast.Call) and ast.unparse(node).startswith(uses):
+                message = _(
+                    "{item} is an item of {name}, and not its position, but line {line} uses it as a "
+                    "position."
+                )
+                return evidence.found_at(node.lineno, ITEM_AS_POSITION, message, item=item, name=name)
+    return None
+
+
+def removes_while_looping(evidence: Evidence) -> Finding | None:
+    for loop, name in _loops_over_lists(evidence):
+        if any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
+            continue
+        removals = (f"{name}.remove(", f"{name}.pop(", f"del {name}[")
+        for node in ast.walk(loop):
+            if isinstance(node, ast.Call | ast.Delete) and ast.unparse(node).startswith(removals):
+                message = _(
+                    "Line {line} removes items from {name} while the loop on line {loop} is going through "
+                    "it. The later items move up, so the loop misses some. Build a new list instead."
+                )
+                return evidence.found_at(
+                    node.lineno, CHANGED_WHILE_LOOPING, message, name=name, loop=loop.lineno
+                )
+    return None
+
+
+def _loops_over_lists(evidence: Evidence) -> Iterator[tuple[ast.For, str]]:
+    """Each loop that goes forward through a list of the failing case, with that list's name."""
+    for name in (name for name, value in evidence.given.items() if isinstance(value, list | tuple) and value):
+        ranges = [f"range({start}len({name}){end})" for start in ("", "0, ", "1, ") for end in ("", " - 1")]
+        for loop in evidence.nodes_of(ast.For):
+            if ast.unparse(loop.iter) in (name, f"enumerate({name})", *ranges):
+                yield loop, name
+
+
+ALWAYS_ONE_OFF = labelled("always-one-off", _("Giving answers that are one too big or too small"))
+ALWAYS_THE_SAME = labelled("always-the-same", _("Giving the same answer to every case"))
+
+
+def always_one_off(evidence: Evidence) -> Finding | None:
+    numbers = [one for one in evidence.answers if type(one.expected) is int and type(one.actual) is int]
+    if len({one.expected for one in numbers}) < 3 or evidence.failure not in numbers:
+        return None
+    differences = {one.actual - one.expected for one in numbers}
+    if differences == {1}:
+        return evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too big."))
+    if differences == {-1}:
+        return evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too small."))
+    return None
+
+
+def always_the_same(evidence: Evidence) -> Finding | None:
+    answers = evidence.attempts
+    if len(answers) < 4 or evidence.exercise.trial or any(one.differs_from(answers[0]) for one in answers):
+        return None
+    message = _(
+        "Your function gives {value} in all the cases tried. Which line should make the answer differ, and "
+        "is that line ever reached?"
+    )
+    return evidence.found(ALWAYS_THE_SAME, message, value=brief(evidence.failure.returned))
