@@ -1,6 +1,7 @@
 """The forms that answers take. Each tidies an answer that means the right thing, and refuses the rest."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Real
@@ -149,21 +150,28 @@ def literal(value: Any, depth: int = 6) -> str:
     if type(value) is list:
         return "[" + ", ".join(_literals(value, depth)) + "]"
     if isinstance(value, tuple):
-        items_text = ", ".join(_literals(value, depth))
-        if hasattr(value, "_fields"):
-            return f"{type(value).__name__}({items_text})"
-        return f"({items_text},)" if len(value) == 1 else f"({items_text})"
+        return _tuple_literal(value, depth)
+    return _single_literal(value)
+
+
+def _tuple_literal(value: tuple[Any, ...], depth: int) -> str:
+    items = ", ".join(_literals(value, depth))
+    if hasattr(value, "_fields"):
+        return f"{type(value).__name__}({items})"
+    return f"({items},)" if len(value) == 1 else f"({items})"
+
+
+def _single_literal(value: Any) -> str:
     if type(value) is str and value.isprintable() and not {'"', "\\"} & set(value):
         return f'"{shorten(value)}"'
     if callable(value) and hasattr(value, "__name__"):
         return str(value.__name__)
+    # A learner's own __repr__ would run unguarded, so only these are asked.
     if type(value).__module__.partition(".")[0] in ("builtins", "kit", "numpy", "collections"):
-        try:
+        with suppress(Exception):  # Python refuses to print a huge number, for one.
             if "\n" not in (text := repr(value)):  # A whole board would not fit into a sentence.
                 return shorten(text, 2000)
-        except Exception:  # Python refuses to print a huge number, for one.
-            pass
-    return f"<{type(value).__name__} object>"  # A learner's own __repr__ would run unguarded.
+    return f"<{type(value).__name__} object>"
 
 
 def brief(value: Any) -> str:

@@ -5,17 +5,42 @@ import dis
 import inspect
 import linecache
 import re
+import textwrap
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cached_property, lru_cache, partial
-from operator import is_
-from types import CodeType, FunctionType, MethodType
+from operator import is_, setitem
+from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
-from kit.language import _
 from kit.learner_code.fault import is_library
+
+Function = Callable[..., Any]
+
+_CONTAINERS = (list, set, dict, deque)
+_MAX_SAVED = 5000
+_USES_A_GLOBAL = {"LOAD_GLOBAL", "STORE_GLOBAL", "DELETE_GLOBAL", "LOAD_NAME"}
+_STATEMENT = re.compile(r"(return|print)\b\s*\S|(for|if|while)\b.*:$|[\w, ]+[-+|]?=[^=]")
+
+
+# Its source
+
+
+def file_of(function: object) -> str:
+    """The name of the cell or file in which it was written, or "" for a callable that has no code."""
+    return getattr(getattr(function, "__code__", None), "co_filename", "")
+
+
+def text_of(function: object) -> str:
+    """The whole cell or file in which it was written."""
+    return "".join(linecache.getlines(file_of(function), globals_of(function)))
+
+
+def source_of(function: Function | CodeType) -> str:
+    """Its own lines, moved to the margin. Raises OSError if Python no longer has them."""
+    return textwrap.dedent(inspect.getsource(function))
 
 
 def tree_of(function: object) -> ast.FunctionDef | None:
@@ -26,24 +51,27 @@ def tree_of(function: object) -> ast.FunctionDef | None:
 
 @lru_cache(maxsize=256)
 def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
+    """Each def by its name and its first line, which is that of its first decorator if it has one."""
     nodes = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.FunctionDef))
-    return {(n.name, min([n.lineno, *(above.lineno for above in n.decorator_list)])): n for n in nodes}
-
-
-def text_of(function: object) -> str:
-    """The whole cell or file in which it was written."""
-    filename = getattr(getattr(function, "__code__", None), "co_filename", "")
-    return "".join(linecache.getlines(filename, getattr(function, "__globals__", None)))
+    return {(node.name, (node.decorator_list or [node])[0].lineno): node for node in nodes}
 
 
 @lru_cache(maxsize=256)
 def parsed(source: str) -> ast.Module:
     """Empty if Python can't read it. The tree is shared, so don't change it."""
+    tree = try_compile(source, "<unknown>", ast.PyCF_ONLY_AST)
+    return tree if isinstance(tree, ast.Module) else ast.Module([], [])
+
+
+def try_compile(source: str | ast.Module, filename: str, flags: int) -> Any:
+    """What `compile` gives, without its warnings, or else a SyntaxError."""
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return ast.Module([], [])
+            return compile(source, filename, "exec", flags, dont_inherit=True)
+    except SyntaxError as error:
+        return error.with_traceback(None)
+    except (ValueError, RecursionError, MemoryError) as error:
+        return SyntaxError(str(error))
 
 
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
@@ -54,7 +82,11 @@ def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from own_nodes(child)
 
 
-_STATEMENT = re.compile(r"(return|print)\b\s*\S|(for|if|while)\b.*:$|[\w, ]+[-+|]?=[^=]")
+# Whether it is written yet
+
+
+def is_written_by_learner(value: object) -> bool:
+    return isinstance(value, FunctionType) and not is_library(file_of(value))
 
 
 def is_stub(function: object) -> bool:
@@ -81,17 +113,44 @@ def code_in_quotes(tree: ast.FunctionDef) -> int | None:
     for statement in tree.body:
         match statement:
             case ast.Expr(ast.Constant(str(text))):
-                for number, line in enumerate(map(str.strip, text.splitlines()), statement.lineno):
-                    line = re.sub(r"^.*?[.?!] +(?=return .*[<>=])", "", line)  # Typed right after the prose.
-                    if _STATEMENT.match(line) and parsed(line + " pass" * line.endswith(":")).body:
+                for number, line in enumerate(text.splitlines(), statement.lineno):
+                    if _is_statement(line.strip()):
                         return number
     return None
 
 
-def unwritten(functions: Mapping[str, object]) -> dict[str, str]:
-    """A kind line for each stub."""
-    words = _("Your {name} isn't written yet. Write it, run its cell, then run this cell again.")
-    return {name: words.format(name=name) for name, function in functions.items() if is_stub(function)}
+def _is_statement(line: str) -> bool:
+    # A return may be typed right after the prose, on the same line.
+    line = re.sub(r"^.*?[.?!] +(?=return .*[<>=])", "", line)
+    whole = f"{line} pass" if line.endswith(":") else line  # not text
+    return bool(_STATEMENT.match(line) and parsed(whole).body)
+
+
+# What it uses
+
+
+def globals_of(function: object) -> dict[str, Any]:
+    """The variables of the notebook or module in which it was written."""
+    return getattr(function, "__globals__", {})
+
+
+def names_in(code: CodeType) -> set[str]:
+    """The global names and the attributes that some code mentions, in its inner functions too."""
+    return {name for part in _with_inner_functions(code) for name in part.co_names}
+
+
+@lru_cache(maxsize=1024)
+def globals_used(code: CodeType) -> tuple[str, ...]:
+    """Only the global names, in the order of their first use. `banana.flip` uses `banana`, and no `flip`."""
+    steps = (step for part in _with_inner_functions(code) for step in dis.get_instructions(part))
+    return tuple(dict.fromkeys(step.argval for step in steps if step.opname in _USES_A_GLOBAL))
+
+
+def _with_inner_functions(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _with_inner_functions(constant)
 
 
 def helpers_of(function: object) -> dict[str, FunctionType]:
@@ -101,119 +160,77 @@ def helpers_of(function: object) -> dict[str, FunctionType]:
     found: dict[str, FunctionType] = {}
     to_visit = [function]
     for caller in to_visit:
-        for name in _globals_used(caller.__code__):
+        for name in globals_used(caller.__code__):
             helper = function.__globals__.get(name)
-            is_theirs = isinstance(helper, FunctionType) and helper.__globals__ is function.__globals__
-            if is_theirs and helper is not function and name not in found:
-                found[name] = function.__globals__[name]
-                to_visit.append(found[name])
+            if not isinstance(helper, FunctionType) or helper is function or name in found:
+                continue
+            if helper.__globals__ is function.__globals__:
+                found[name] = helper
+                to_visit.append(helper)
     return found
 
 
-def with_helper(function: Any, name: str, helper: Callable[..., Any]) -> FunctionType:
+def _closure_of(function: FunctionType) -> dict[str, CellType]:
+    """The variables that an inner function shares with the function round it, if they have a value yet."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if _is_filled(cell)}
+
+
+def _is_filled(cell: CellType) -> bool:
+    try:
+        cell.cell_contents  # noqa: B018
+    except ValueError:
+        return False
+    return True
+
+
+# Copies of it, for experiments
+
+
+def copy_of(function: FunctionType, namespace: dict[str, Any], code: CodeType | None = None) -> FunctionType:
+    """A copy that finds its globals in the namespace, and may have other code."""
+    code = code or function.__code__
+    closure = function.__closure__ if code.co_freevars else None
+    copy = FunctionType(code, namespace, function.__name__, function.__defaults__, closure)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    return copy
+
+
+def with_helper(function: Any, name: str, helper: Function) -> FunctionType:
     """A copy of the function that calls this helper in place of its own. The notebook is left as it is."""
     namespace = dict(function.__globals__)
-
-    def copy(old: FunctionType) -> FunctionType:
-        new = FunctionType(old.__code__, namespace, old.__name__, old.__defaults__, old.__closure__)
-        new.__kwdefaults__ = old.__kwdefaults__
-        return new
-
-    namespace |= {other: copy(old) for other, old in helpers_of(function).items()} | {name: helper}
-    return copy(function)
+    for other, own_helper in helpers_of(function).items():
+        namespace[other] = copy_of(own_helper, namespace)
+    namespace[name] = helper
+    return copy_of(function, namespace)
 
 
-def _globals_used(code: CodeType) -> Iterator[str]:
-    yield from (step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL")
-    for constant in code.co_consts:
-        if isinstance(constant, CodeType):
-            yield from _globals_used(constant)
-
-
-def names_in(code: CodeType) -> set[str]:
-    """The global names and attributes that some code uses, in its inner functions too."""
-    inner = (names_in(constant) for constant in code.co_consts if isinstance(constant, CodeType))
-    return set(code.co_names).union(*inner)
-
-
-Function = Callable[..., Any]
-_CONTAINERS = (list, set, dict, deque)
-_MAX_SAVED = 5000
-
-
-def is_written_by_learner(value: object) -> bool:
-    return isinstance(value, FunctionType) and not is_library(value.__code__.co_filename)
+def rebuilt(function: FunctionType, tree: ast.FunctionDef) -> FunctionType:
+    """A copy of the function with another body."""
+    module = compile(ast.Module([tree], []), file_of(function), "exec")
+    codes = [code for code in module.co_consts if inspect.iscode(code) and code.co_name == tree.name]
+    # Compiled on its own, an inner function looks for the variables of its closure among the globals.
+    shared = {name: cell.cell_contents for name, cell in _closure_of(function).items()}
+    namespace = function.__globals__ | shared if function.__closure__ else function.__globals__
+    return copy_of(function, namespace, codes[-1])
 
 
 class Program:
-    """Remembers the state that the functions keep between calls, so that a check can put it back."""
+    """A function with all the learner's functions and data that it reaches.
+
+    Functions can keep state between calls. A program remembers that state, so that a check can put it back.
+    """
 
     def __init__(self, main: Function) -> None:
         self.main = main
         self.functions: list[FunctionType] = []
-        self._variables: list[tuple[MutableMapping[str, Any], str, Any]] = []
-        self._contents: dict[int, tuple[Any, Any]] = {}
+        # For each variable, a function that sets it, and its first value.
+        self._variables: list[tuple[Callable[[Any], None], Any]] = []
+        # By its id, each container and a copy of it.
+        self._containers: dict[int, tuple[Any, Any]] = {}
         self._classes: list[type] = []
         with suppress(RecursionError):
             self._reach(main)
-
-    def _reach(self, value: Any) -> None:
-        if isinstance(value, tuple):
-            for item in value[:_MAX_SAVED]:
-                self._reach(item)
-        elif isinstance(value, _CONTAINERS):
-            if (
-                id(value) not in self._contents
-                and len(self._contents) < _MAX_SAVED
-                and len(value) < _MAX_SAVED
-            ):
-                self._contents[id(value)] = value, dict(value) if isinstance(value, dict) else list(value)
-                with suppress(RecursionError):
-                    self._reach(tuple(value.values() if isinstance(value, dict) else value))
-        elif is_written_by_learner(value):
-            if value not in self.functions:
-                self.functions.append(value)
-                self._reach((value.__defaults__, value.__kwdefaults__, value.__dict__))
-                for home, name in _variables_of(value):
-                    self._variables.append((home, name, home[name]))
-                    self._reach(home[name])
-        elif isinstance(value, partial):
-            self._reach((value.func, value.args, value.keywords))
-        elif isinstance(value, MethodType):
-            self._reach((value.__func__, value.__self__))
-        elif isinstance(value, type):
-            if value.__module__ == "__main__" and value not in self._classes:
-                self._classes.append(value)
-                self._reach(tuple(vars(value).values()))
-        elif type(value).__module__ == "__main__":
-            self._reach((type(value), inspect.getattr_static(value, "__dict__", None) and vars(value)))
-        elif callable(value):
-            self._reach(getattr(value, "__wrapped__", None))
-
-    def restore(self) -> None:
-        """Put every variable back as it was when the check began."""
-        for home, name, value in self._variables:
-            if not callable(value):
-                home[name] = value
-        for container, contents in self._contents.values():
-            if len(container) != len(contents) or not all(map(is_, _items(container), _items(contents))):
-                container.clear()
-                if isinstance(container, dict):
-                    dict.update(container, contents)
-                else:
-                    (container.update if isinstance(container, set) else container.extend)(contents)
-
-    @contextmanager
-    def replacing(self, old: Function, new: Function) -> Iterator[Function]:
-        """For an experiment, calls to `old` go to `new`. Gives the function to call in place of `main`."""
-        places = [(home, name) for home, name, value in self._variables if value is old]
-        try:
-            for home, name in places:
-                home[name] = new
-            yield new if old is self.main else self.main
-        finally:
-            for home, name in places:
-                home[name] = old
 
     @cached_property
     def trees(self) -> dict[FunctionType, ast.FunctionDef]:
@@ -228,53 +245,85 @@ class Program:
     def uses(self, name: str) -> bool:
         return any(name in names_in(function.__code__) for function in self.functions)
 
+    def restore(self) -> None:
+        """Put every variable back as it was when the check began."""
+        for assign, value in self._variables:
+            if not callable(value):
+                assign(value)
+        for container, copy in self._containers.values():
+            if len(container) != len(copy) or not all(map(is_, _items(container), _items(copy))):
+                refill(container, copy)
 
-class _Closure(MutableMapping[str, Any]):
-    """The variables that an inner function shares with the function round it."""
-
-    def __init__(self, function: FunctionType) -> None:
-        self._cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-
-    def __getitem__(self, name: str) -> Any:
+    @contextmanager
+    def replacing(self, old: Function, new: Function) -> Iterator[Function]:
+        """For an experiment, calls to `old` go to `new`. Gives the function to call in place of `main`."""
+        setters = [assign for assign, value in self._variables if value is old]
         try:
-            return self._cells[name].cell_contents
-        except ValueError:
-            raise KeyError(name) from None
+            for assign in setters:
+                assign(new)
+            yield new if old is self.main else self.main
+        finally:
+            for assign in setters:
+                assign(old)
 
-    def __setitem__(self, name: str, value: Any) -> None:
-        self._cells[name].cell_contents = value
+    def _reach(self, value: Any) -> None:
+        if isinstance(value, _CONTAINERS):
+            self._save_container(value)
+        elif is_written_by_learner(value):
+            self._save_function(value)
+        elif not isinstance(value, type):
+            for part in _parts_of(value):
+                self._reach(part)
+        elif value.__module__ == "__main__" and value not in self._classes:
+            self._classes.append(value)
+            self._reach(tuple(vars(value).values()))
 
-    def __delitem__(self, name: str) -> None:
-        del self._cells[name].cell_contents
+    def _save_container(self, container: Any) -> None:
+        if id(container) in self._containers or max(len(self._containers), len(container)) >= _MAX_SAVED:
+            return
+        copy = dict(container) if isinstance(container, dict) else list(container)
+        self._containers[id(container)] = container, copy
+        with suppress(RecursionError):
+            self._reach(tuple(_items(container)))
 
-    def __iter__(self) -> Iterator[str]:
-        return (name for name in self._cells if name in self)
-
-    def __len__(self) -> int:
-        return sum(1 for _ in self)
-
-
-def rebuilt(function: FunctionType, tree: ast.FunctionDef) -> FunctionType:
-    """The function with another body."""
-    module = compile(ast.Module([tree], []), function.__code__.co_filename, "exec")
-    code = [
-        constant
-        for constant in module.co_consts
-        if inspect.iscode(constant) and constant.co_name == tree.name
-    ]
-    home = {**function.__globals__, **_Closure(function)} if function.__closure__ else function.__globals__
-    made = FunctionType(code[-1], home, function.__name__, function.__defaults__)
-    made.__kwdefaults__ = function.__kwdefaults__
-    return made
-
-
-def _variables_of(function: FunctionType) -> list[tuple[MutableMapping[str, Any], str]]:
-    closure, home = _Closure(function), function.__globals__
-    shared = [
-        name for name in sorted(names_in(function.__code__)) if name in home and not name.startswith("__")
-    ]
-    return [*((closure, name) for name in closure), *((home, name) for name in shared)]
+    def _save_function(self, function: FunctionType) -> None:
+        if function in self.functions:
+            return
+        self.functions.append(function)
+        self._reach((function.__defaults__, function.__kwdefaults__, function.__dict__))
+        for cell in _closure_of(function).values():
+            self._variables.append((partial(setattr, cell, "cell_contents"), cell.cell_contents))
+            self._reach(cell.cell_contents)
+        home = function.__globals__
+        for name in sorted(globals_used(function.__code__)):
+            if name in home and not name.startswith("__"):
+                self._variables.append((partial(setitem, home, name), home[name]))
+                self._reach(home[name])
 
 
-def _items(container: Any) -> Any:
+def _parts_of(value: Any) -> tuple[Any, ...]:
+    """The values inside this one that may lead on to a learner's functions or data."""
+    if isinstance(value, tuple):
+        return value[:_MAX_SAVED]
+    if isinstance(value, partial):
+        return value.func, value.args, value.keywords
+    if isinstance(value, MethodType):
+        return value.__func__, value.__self__
+    if type(value).__module__ == "__main__":
+        return type(value), vars(value) if inspect.getattr_static(value, "__dict__", None) else None
+    return (getattr(value, "__wrapped__", None),) if callable(value) else ()
+
+
+def refill(container: Any, contents: Any) -> None:
+    """Give a list, a set or a mapping these contents in place of its own."""
+    container.clear()
+    if isinstance(container, dict):
+        dict.update(container, contents)  # A Counter's own update would add.
+    elif isinstance(container, list | deque):
+        container.extend(contents)
+    else:
+        container.update(contents)
+
+
+def _items(container: Any) -> Iterable[Any]:
     return container.values() if isinstance(container, dict) else container

@@ -1,4 +1,8 @@
-"""Calls a learner's code so that, whatever it does, the caller gets an outcome and the kernel lives on."""
+"""Calls a learner's code so that, whatever it does, the caller gets an outcome and the kernel lives on.
+
+A `Monitor` counts the lines that a call runs. Stand-ins take the place of what would block, end or flood the
+kernel. Since counting is slow, `sampling` lets most calls of a check do without it.
+"""
 
 import builtins
 import os
@@ -8,7 +12,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import wraps
 from time import perf_counter
@@ -16,12 +20,17 @@ from types import CodeType, FrameType, FunctionType
 from typing import Any, TextIO, TypeVar, cast
 
 from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_library
+from kit.learner_code.functions import Function, copy_of, file_of, globals_of
 from kit.learner_code.monitor import BOT_BUDGET as BOT_BUDGET
 from kit.learner_code.monitor import LOOK_EVERY, Monitor, Stop, this_thread
 from kit.learner_code.monitor import RULE_BUDGET as RULE_BUDGET
 from kit.learner_code.monitor import Budget as Budget
 
-F = TypeVar("F", bound=Callable[..., Any])
+F = TypeVar("F", bound=Function)
+
+MAX_SLEEP = 2.0  # seconds in all, for one call
+HEADROOM = 50  # calls beyond Python's limit on recursion
+MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
 
 _KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",
@@ -84,7 +93,7 @@ class Dummy:
 
 
 def call(
-    function: Callable[..., Any],
+    function: Function,
     *args: Any,
     budget: Budget = RULE_BUDGET,
     then: Callable[[Any], Any] | None = None,
@@ -99,21 +108,20 @@ def call(
     if monitor := this_thread.monitor:
         return _run(monitor, function, args, then)
     monitor = Monitor(budget, forbidden, traced)
-    outcome = _run_watched(monitor, function, args, then)
-    outcome.printed, outcome.borrowed, outcome.last_return = (
-        monitor.printed,
-        monitor.borrowed,
-        monitor.last_return,
-    )
+    outcome = _run_monitored(monitor, function, args, then)
+    outcome.printed = monitor.printed
+    outcome.borrowed = monitor.borrowed
+    outcome.last_return = monitor.last_return
     outcome.steps = monitor.steps
     return outcome
 
 
-def _run_watched(
-    monitor: Monitor, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
+def _run_monitored(
+    monitor: Monitor, function: Function, args: tuple[Any, ...], then: Function | None
 ) -> Outcome:
+    """The monitor knows this frame by its name, as the place where a guarded call begins."""
     earlier_tracer = sys.gettrace()
-    _install(getattr(function, "__globals__", {}))
+    _install_stand_ins(function)
     try:
         this_thread.monitor = monitor
         if monitor.traced:
@@ -123,13 +131,11 @@ def _run_watched(
         this_thread.monitor = None
         if monitor.traced:
             sys.settrace(earlier_tracer)
-        _remove()
+        _remove_stand_ins()
 
 
-def _run(
-    monitor: Monitor, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], Any] | None
-) -> Outcome:
-    filename = getattr(getattr(function, "__code__", None), "co_filename", "")
+def _run(monitor: Monitor, function: Function, args: tuple[Any, ...], then: Function | None) -> Outcome:
+    filename = file_of(function)
     if "-packages" in filename and not filename.startswith(KIT_FOLDER):
         monitor.files.add(filename)
     try:
@@ -150,10 +156,22 @@ def _fault_from(error: BaseException, monitor: Monitor) -> Fault:
     return Fault(_KINDS.get(type(error), "exception"), CodeLine.of(*lines[-1]) if lines else None, error)
 
 
-MAX_SLEEP = 2.0
+# Stand-ins
 
 
-def _stand_in(original: Callable[..., Any], instead: Callable[..., Any]) -> Callable[..., Any]:
+@contextmanager
+def stand_ins(function: object = None) -> Iterator[None]:
+    """Keeps the stand-ins for many calls in a row, since installing them takes longer than most calls do."""
+    _install_stand_ins(function)
+    try:
+        yield
+    finally:
+        _remove_stand_ins()
+
+
+def _stand_in(original: Function, instead: Function) -> Function:
+    """Under the guard it calls `instead(monitor, ...)`. On other threads it is the original."""
+
     def stand_in(*args: Any, **kwargs: Any) -> Any:
         monitor = this_thread.monitor
         return instead(monitor, *args) if monitor else original(*args, **kwargs)
@@ -168,16 +186,8 @@ def _skip_sleep(monitor: Monitor, seconds: float) -> None:
         monitor.stop("sleep")
 
 
-def _refuse_input(monitor: Monitor, *args: Any) -> None:
-    monitor.stop("input")
-
-
-def _refuse_exit(monitor: Monitor, *args: Any) -> None:
-    monitor.stop("exit")
-
-
-def _show_nothing(monitor: Monitor, *args: Any) -> None:
-    pass
+def _stopping(original: Function, kind: Kind) -> Function:
+    return _stand_in(original, lambda monitor, *args: monitor.stop(kind))
 
 
 class _Stream:
@@ -201,7 +211,7 @@ class _Stream:
 _real_sleep = time.sleep
 _sleep = _stand_in(_real_sleep, _skip_sleep)
 _lock = threading.Lock()
-_users = 0
+_users = 0  # The stand-ins stay until the last of them is done.
 _replaced: list[tuple[dict[str, Any], str, Any]] = []
 _ABSENT = object()
 
@@ -211,38 +221,29 @@ def _replace(namespace: dict[str, Any], name: str, stand_in: Any) -> None:
     namespace[name] = stand_in
 
 
-def _install(learners_globals: dict[str, Any]) -> None:
-    """Put the stand-ins in place, until the matching `remove`."""
+def _install_stand_ins(function: object) -> None:
     global _users
     with _lock:
         _users += 1
-        if learners_globals.get("sleep") is _real_sleep:
-            _replace(learners_globals, "sleep", _sleep)
+        # The notebook may have run `from time import sleep`.
+        if globals_of(function).get("sleep") is _real_sleep:
+            _replace(globals_of(function), "sleep", _sleep)
         if _users > 1:
             return
         _replace(vars(sys), "stdout", _Stream(sys.stdout))
         _replace(vars(sys), "stderr", _Stream(sys.stderr))
         _replace(vars(time), "sleep", _sleep)
-        _replace(vars(os), "_exit", _stand_in(os._exit, _refuse_exit))
-        _replace(vars(builtins), "input", _stand_in(input, _refuse_input))
+        _replace(vars(os), "_exit", _stopping(os._exit, "exit"))
+        _replace(vars(builtins), "input", _stopping(input, "input"))
         for name in ("exit", "quit"):
-            _replace(vars(builtins), name, _stand_in(getattr(builtins, name, sys.exit), _refuse_exit))
+            _replace(vars(builtins), name, _stopping(getattr(builtins, name, sys.exit), "exit"))
         if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
-            _replace(vars(shell), "ask_exit", _stand_in(getattr(shell, "ask_exit", sys.exit), _refuse_exit))
-            _replace(vars(shell.display_pub), "publish", _stand_in(shell.display_pub.publish, _show_nothing))
+            _replace(vars(shell), "ask_exit", _stopping(getattr(shell, "ask_exit", sys.exit), "exit"))
+            show_nothing = _stand_in(shell.display_pub.publish, lambda *args: None)
+            _replace(vars(shell.display_pub), "publish", show_nothing)
 
 
-@contextmanager
-def stand_ins(function: object = None) -> Iterator[None]:
-    """For many guarded calls in a row: installing the stand-ins takes longer than most of them do."""
-    _install(getattr(function, "__globals__", {}))
-    try:
-        yield
-    finally:
-        _remove()
-
-
-def _remove() -> None:
+def _remove_stand_ins() -> None:
     global _users
     with _lock:
         _users -= 1
@@ -254,20 +255,24 @@ def _remove() -> None:
                 namespace[name] = original
 
 
-HEADROOM = 50
-MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
+# Sampling
 
 
 @contextmanager
-def sampling(forbidden: Callable[..., Any]) -> Iterator[bool]:
-    """Gives True if calls with `traced=False` are safe meanwhile, and notice a call to `forbidden`."""
-    ticks = _ticks() if isinstance(forbidden, FunctionType) and not forbidden.__closure__ else None
+def sampling(forbidden: Function | None = None) -> Iterator[bool]:
+    """Lets a learner's code run at full speed, and looks in on it every few milliseconds.
+
+    Tracing costs six times a call's own time. A check makes thousands of calls, and nearly all end well.
+    Gives True if calls with `traced=False` are safe meanwhile, and will notice a call to `forbidden`.
+    """
+    can_announce = forbidden is None or (isinstance(forbidden, FunctionType) and not forbidden.__closure__)
+    ticks = _ticks() if can_announce else None
     if ticks is None or this_thread.monitor:
         yield False
         return
     limit = sys.getrecursionlimit()
     try:
-        with ticks(), _announced(forbidden):
+        with ticks(), _announced(forbidden) if forbidden else nullcontext():
             yield True
     finally:
         sys.setrecursionlimit(limit)
@@ -314,7 +319,8 @@ def _timer() -> Iterator[None]:
 
 @contextmanager
 def _loops_and_calls() -> Iterator[None]:
-    monitoring, due = vars(sys)["monitoring"], 0.0
+    monitoring = vars(sys)["monitoring"]
+    due = 0.0
 
     def on_event(code: CodeType, start: int, end: int = 0) -> Any:
         nonlocal due
@@ -340,9 +346,7 @@ def _loops_and_calls() -> Iterator[None]:
 @contextmanager
 def _announced(function: Any) -> Iterator[None]:
     """Meanwhile the function tells the monitor when it is called, by whatever name or way it was reached."""
-    code = function.__code__
-    twin = FunctionType(code, function.__globals__, function.__name__, function.__defaults__)
-    twin.__kwdefaults__ = function.__kwdefaults__
+    twin = copy_of(function, function.__globals__)
 
     def announce(*args: Any, **kwargs: Any) -> Any:
         if monitor := this_thread.monitor:
@@ -354,8 +358,9 @@ def _announced(function: Any) -> Iterator[None]:
     try:
         yield
     finally:
-        function.__code__, function.__kwdefaults__ = code, twin.__kwdefaults__
+        function.__code__ = twin.__code__
+        function.__kwdefaults__ = twin.__kwdefaults__
 
 
-def _relay(*args: Any, _kit_relay_to: Callable[..., Any], **kwargs: Any) -> Any:
+def _relay(*args: Any, _kit_relay_to: Function, **kwargs: Any) -> Any:
     return _kit_relay_to(*args, **kwargs)

@@ -1,4 +1,7 @@
-"""Follows a learner's code line by line, and stops it when it overruns its budget."""
+"""Follows a learner's code line by line, and stops it when it overruns its budget.
+
+A traced call needs no source code, signals or threads, so it works in a cell, a callback and a script.
+"""
 
 import opcode
 import os
@@ -17,6 +20,16 @@ from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_learner
 
 IN_BROWSER = sys.platform == "emscripten"
 BROWSER_SLOWDOWN = 4
+MAX_DEPTH = 250  # of calls
+MAX_PRINTED = 2000  # characters
+LOOK_EVERY = 0.002  # seconds
+
+# Python 3.11 reports no lines for `while True: pass`, which is one instruction that jumps to itself.
+_SPIN = bytes([opcode.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
+_PLUMBING = os.path.dirname(__file__)
+# The names of the functions in which a guarded call begins, and in which Python imports a module.
+_GUARD = "_run_monitored"
+_IMPORT = "_find_and_load"
 
 
 @dataclass(frozen=True)
@@ -58,15 +71,6 @@ def _resident_on_linux() -> int:
         return int(pages.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
-MAX_DEPTH = 250
-MAX_PRINTED = 2000
-LOOK_EVERY = 0.002
-
-# Python 3.11 reports no lines for `while True: pass`, which is one instruction that jumps to itself.
-_SPIN = bytes([opcode.opmap["JUMP_BACKWARD"], 1]) if sys.version_info < (3, 12) else None
-_PLUMBING = os.path.dirname(__file__)
-
-
 class Stop(BaseException):
     """Unwinds a learner's code. `except Exception` does not catch it."""
 
@@ -85,21 +89,25 @@ class Monitor:
         self.budget = budget
         self.traced = traced
         self.forbidden = forbidden
-        self.borrowed = self.is_looking = self.is_loading = False
+        self.borrowed = False  # The learner's code has called the forbidden code.
+        self.is_looking = False
+        self.is_loading = False
         self.fault: Fault | None = None
         self.printed = ""
         self.slept = 0.0
         self.last_return: int | None = None
-        self.files: set[str] = set()  # Watched even if they are installed like a library.
+        self.files: set[str] = set()  # Followed even if they are installed like a library.
         self.steps = self._depth = 0
         self._steps_a_call = int(budget.counts_calls)
         self._next_look = perf_counter() + LOOK_EVERY
+        # The processor time and the memory at the first look.
         self._baseline: tuple[float, int] | None = None
+        # For a frame's id and a line, the step at which that line last ran.
         self._last_run: dict[tuple[int, int], int] = {}
 
     def on_call(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any] | None:
         code = frame.f_code
-        if is_learners(frame) or code.co_filename in self.files:
+        if is_learners(frame) or code.co_filename in self.files:  # As `owns`, which would cost a call.
             self._depth += 1
             if self._depth > MAX_DEPTH and not self.fault:
                 self.fault = Fault("recursion", self._recursive_line(frame))
@@ -109,7 +117,7 @@ class Monitor:
         self.steps += self._steps_a_call
         if code is self.forbidden:
             self.notice_borrowing(frame)
-        elif code.co_name == "_find_and_load":
+        elif code.co_name == _IMPORT:
             return partial(self._forgive_import, self.steps)
         return None
 
@@ -147,7 +155,7 @@ class Monitor:
 
     def learner_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         """The learner's frames within the guarded call, innermost first."""
-        while frame and frame.f_code.co_name != "_run_watched":
+        while frame and frame.f_code.co_name != _GUARD:
             if self.owns(frame):
                 yield frame
             frame = frame.f_back
@@ -170,7 +178,8 @@ class Monitor:
     def _look(self, frame: FrameType) -> None:
         """Measure time and memory. Most calls are over before the first look, and so never pay for one."""
         memory = bytes_used()
-        began, memory_before = self._baseline = self._baseline or (seconds_used(), memory)
+        self._baseline = self._baseline or (seconds_used(), memory)
+        began, memory_before = self._baseline
         if not self.fault:
             if memory - memory_before > self.budget.megabytes * 2**20:
                 # A long loop that also grows may hit either limit first, yet its report must repeat.
@@ -197,7 +206,7 @@ class Monitor:
     def _called_by_learner(self, frame: FrameType) -> bool:
         """False if another of the kit's functions made the call, which is no fault of the learner's."""
         caller = frame.f_back
-        while caller and not self.owns(caller) and caller.f_code.co_name != "_run_watched":
+        while caller and not self.owns(caller) and caller.f_code.co_name != _GUARD:
             filename = caller.f_code.co_filename
             if filename.startswith(KIT_FOLDER) and not filename.startswith(_PLUMBING):
                 return False
@@ -207,24 +216,26 @@ class Monitor:
     def _forgive_import(self, steps: int, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         """A first import of a big library takes time and memory that say nothing about the learner's code."""
         if event == "return":
-            self._baseline, self.steps = None, steps
+            self._baseline = None
+            self.steps = steps
         return partial(self._forgive_import, steps)
 
 
 def _is_importing(frame: FrameType | None) -> bool:
-    while frame and frame.f_code.co_name not in ("_run_watched", "_find_and_load"):
+    while frame and frame.f_code.co_name not in (_GUARD, _IMPORT):
         frame = frame.f_back
-    return frame is not None and frame.f_code.co_name == "_find_and_load"
+    return frame is not None and frame.f_code.co_name == _IMPORT
 
 
 class _Rearm:
-    """Turns tracing back on, so that a bare `except:` cannot swallow a Stop and carry on unwatched.
+    """Turns tracing back on, so that a bare `except:` cannot swallow a Stop and carry on unseen.
 
     When a trace function raises, Python switches tracing off and then drops the frame's `f_trace`: this.
     """
 
     def __init__(self, monitor: Monitor, frame: FrameType) -> None:
-        self.monitor, self.frame = monitor, frame
+        self.monitor = monitor
+        self.frame = frame
 
     def __del__(self) -> None:
         if this_thread.monitor is self.monitor:

@@ -17,9 +17,8 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Form, Misshapen, brief
-from kit.learner_code.functions import helpers_of, names_in, unwritten, with_helper
+from kit.learner_code.functions import Function, copy_of, globals_used, helpers_of, is_stub, with_helper
 
-Function = Callable[..., Any]
 F = TypeVar("F", bound=Function)
 
 # The rules whose learner's functions are running now, and those functions' names.
@@ -63,7 +62,7 @@ class Rulebook:
 
     def builds_on(self, name: str) -> set[str]:
         """The other rules that the kit's version of this one calls, directly or not."""
-        direct = names_in(self.own(name).__code__) & self.contracts.keys() - {name}
+        direct = {used for used in globals_used(self.own(name).__code__) if used in self.contracts} - {name}
         return direct.union(*map(self.builds_on, direct))
 
     def public_rules(self) -> dict[str, Function]:
@@ -96,7 +95,7 @@ class Rules:
         self.namespace = dict(vars(book.module))
         self._changed: dict[tuple[str, ...], tuple[str, ...]] = {}
         for name in book.contracts:
-            ours = FunctionType(book.own(name).__code__, self.namespace, name)
+            ours = copy_of(book.own(name), self.namespace)
             self.namespace[name] = self._replacement(name, ours) if name in functions else ours
             blamed = [name] if name in functions else [n for n in self.theirs if n in book.builds_on(name)]
             setattr(self, name, self._entry(name, blamed) if blamed else book.own(name))
@@ -122,11 +121,12 @@ class Rules:
 
     def unwritten(self) -> dict[str, str]:
         """A kind line for each rule whose function, or a helper of it, is still a stub. None is called."""
+        words = _("Your {name} isn't written yet. Write it, run its cell, then run this cell again.")
         found = {}
         for rule in self.theirs:
-            function = self.functions[rule]
-            if lines := unwritten({self.name_of(rule): function} | helpers_of(function)):
-                found[rule] = next(iter(lines.values()))
+            named = {self.name_of(rule): self.functions[rule]} | helpers_of(self.functions[rule])
+            if stubs := [name for name, function in named.items() if is_stub(function)]:
+                found[rule] = words.format(name=stubs[0])
         return found
 
     def take_printed(self) -> str:
@@ -157,12 +157,9 @@ class Rules:
 
     def _fault(self, rule: str, fault: Fault, name: str) -> RuleFault:
         """A stub is named itself, not the function that called it."""
-        if (
-            fault.kind == "unsolved"
-            and fault.place
-            and fault.place.function in helpers_of(self.functions[rule])
-        ):
-            name = fault.place.function
+        stopped_in = fault.place.function if fault.place else ""
+        if fault.kind == "unsolved" and stopped_in in helpers_of(self.functions[rule]):
+            name = stopped_in
         return RuleFault(rule, fault.describe(name), fault)
 
     def _helpers_fault(self, error: RuleFault, asked: str, arguments: tuple[Any, ...]) -> RuleFault | None:
@@ -173,26 +170,13 @@ class Rules:
         helpers = helpers_of(self.functions[rule])
         for helper in filter(helpers.__contains__, self.book.contracts):
             mended = with_helper(self.functions[rule], helper, self.book.own(helper))
-            if guard.call(
-                Rules(self.book, self.functions | {rule: mended}).namespace[asked], *arguments
-            ).fault:
-                continue
-            lines = [
-                _(
-                    "Your {helper} is the cause: {name} calls it, and works with the kit's {helper}.",
-                    helper=helper,
-                    name=self.name_of(rule),
-                )
-            ]
-            if fault and fault.place and fault.place.function == helper:
-                lines.append(fault.describe(helper))
-            elif fault and fault.kind == "exception":
-                lines.append(_("With yours, Python says: {error}.", error=fault.error_text))
-            lines.append(_("Run kit.check({helper}), and look at what it returns.", helper=helper))
-            return RuleFault(rule, "\n".join(lines), fault)
+            rules = Rules(self.book, self.functions | {rule: mended})
+            if not guard.call(rules.namespace[asked], *arguments).fault:
+                return RuleFault(rule, _helper_words(helper, self.name_of(rule), fault), fault)
         return None
 
     def _replacement(self, name: str, ours: Function) -> Function:
+        """The learner's function, made safe: it gets copies, and its answer is tidied or refused."""
         contract, function = self.book.contracts[name], self.functions[name]
 
         def replacement(*arguments: Any) -> Any:
@@ -225,11 +209,13 @@ Using = Rules | Mapping[str, Function] | Iterable[Function] | Function | None
 
 
 def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | None) -> dict[str, Function]:
+    if using is None:
+        return {}
     if isinstance(using, Mapping):
         named = list(using.items())
     else:
         given = using if isinstance(using, Iterable) and not isinstance(using, str) else [using]
-        named = [(getattr(item, "__name__", ""), item) for item in given] if using is not None else []
+        named = [(getattr(item, "__name__", ""), item) for item in given]
     for name, function in named:
         if not callable(function):
             told = _("using= takes functions, but got {value}.", value=brief(function))
@@ -243,6 +229,17 @@ def _by_name(using: Mapping[str, Function] | Iterable[Function] | Function | Non
     return dict(named)
 
 
+def _helper_words(helper: str, name: str, fault: Fault | None) -> str:
+    cause = _("Your {helper} is the cause: {name} calls it, and works with the kit's {helper}.")
+    lines = [cause.format(helper=helper, name=name)]
+    if fault and fault.place and fault.place.function == helper:
+        lines.append(fault.describe(helper))
+    elif fault and fault.kind == "exception":
+        lines.append(_("With yours, Python says: {error}.", error=fault.error_text))
+    lines.append(_("Run kit.check({helper}), and look at what it returns.", helper=helper))
+    return "\n".join(lines)
+
+
 def _misshapen_words(name: str, answer: Any, form: Form) -> str:
     needed = _("The game needs: {form}.", form=form.words)
     if answer is None:
@@ -251,4 +248,5 @@ def _misshapen_words(name: str, answer: Any, form: Form) -> str:
 
 
 def _rebuild(package: str, functions: Mapping[str, Function]) -> Rules:
+    """Unpickles a game's rules."""
     return cast(Rules, import_module(f"{package}.contracts").RULEBOOK.plug(functions))

@@ -77,7 +77,8 @@ def attempt(
     *,
     traced: bool = True,
 ) -> Attempt:
-    copies, untidied = fresh(arguments), None
+    copies = fresh(arguments)
+    untidied = None
 
     def read(answer: Any) -> Any:
         nonlocal untidied
@@ -98,13 +99,9 @@ def attempt(
     was_stopped = outcome.fault is not None and outcome.fault.kind in TIMEOUTS
     after = arguments if exercise.may_change_arguments or was_stopped else copies
     tried = Attempt(arguments, expected, outcome, after, right=False, untidied=untidied)
-    tried.right = tried.actual is not ... and _is_right(exercise, tried)
+    if tried.actual is not ...:
+        tried.right = _holds(partial(exercise.is_right, arguments, expected, tried.actual), otherwise=False)
     return tried
-
-
-def _is_right(exercise: Exercise, tried: Attempt) -> bool:
-    judge = partial(exercise.is_right, tried.arguments, tried.expected, tried.actual)
-    return _holds(judge, otherwise=False)
 
 
 def _holds(comparison: Callable[[], Any], *, otherwise: bool) -> bool:
@@ -123,7 +120,8 @@ def first_failure(
     # The first cases come again at the end, for a function that goes wrong only once it has been used.
     cases = exercise.examples + exercise.examples[:5] if examples is None else examples
     budget = budget or exercise.budget
-    quick, deadline = replace(budget, seconds=budget.seconds / QUICK_SHARE), seconds_used() + CHECK_SECONDS
+    quick = replace(budget, seconds=budget.seconds / QUICK_SHARE)
+    deadline = seconds_used() + CHECK_SECONDS
     with sampling(exercise.solution) as can_sample:
         sampled = can_sample and not budget.counts_calls  # Such a budget is a rule of the task: count it all.
         for number, case in enumerate(cases):

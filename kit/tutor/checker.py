@@ -11,6 +11,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault, shorten
 from kit.learner_code.forms import brief, literal
+from kit.learner_code.functions import globals_of
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
@@ -57,7 +58,7 @@ def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, A
     own_name = _name_of(fn, notebook.variables)
     name = str(getattr(exercise, "__name__", exercise) or own_name)
     if notebook.variables.get(own_name) is not fn:  # It is from elsewhere, so the cells say nothing of it.
-        notebook = Notebook(variables=getattr(fn, "__globals__", {}))
+        notebook = Notebook(variables=globals_of(fn))
     if not callable(fn) and not (notebook.cells and own_name in catalog.everything()):
         message = _(
             "kit.check got {value}. Give it the function's name alone, with no quotes and no (), "
@@ -85,7 +86,9 @@ def verdict(name: str, notebook: Notebook, function: Function | None = None) -> 
 def example_of(exercise: str, mistake: str) -> Report | None:
     """The report on the kit's own wrong solution for one of an exercise's named mistakes."""
     found = catalog.find(exercise)
-    for known in (known for known in found.mistakes if known.id == mistake):
+    for known in found.mistakes:
+        if known.id != mistake:
+            continue
         cases = [case for case in found.examples if not known.shows or known.shows(fresh(case[0]))]
         if failure := first_failure(found, known.programs[0], cases):
             return _report(found, Finding(known.id, known.explanation, failure), exercise)
@@ -103,7 +106,7 @@ def _name_of(function: object, variables: Mapping[str, Any]) -> str:
     name, exercises = str(getattr(function, "__name__", "check")), catalog.everything()
     if name in exercises:
         return name
-    variables = {**getattr(function, "__globals__", {}), **variables}
+    variables = {**globals_of(function), **variables}
     holders = [known for known, value in variables.items() if value is function and known[0] != "_"]
     return min(holders, key=lambda known: (known not in exercises, known != name), default=name)
 
@@ -111,7 +114,8 @@ def _name_of(function: object, variables: Mapping[str, Any]) -> str:
 def _judge(evidence: Evidence) -> Report:
     if _checking.get():  # Or each case would start a check of its own, without end.
         return Report(evidence.exercise.name, "error", _("A check can't run inside a check."), "check-inside")
-    program, token = evidence.program, _checking.set(True)
+    program = evidence.program  # Made now, it remembers the variables from before any case.
+    token = _checking.set(True)
     try:
         with guard.stand_ins():
             finding = diagnose(evidence)
@@ -124,12 +128,15 @@ def _judge(evidence: Evidence) -> Report:
 
 
 def _report(exercise: Exercise, finding: Finding, called: str, crash: Crash | None = None) -> Report:
-    case, facts = finding.case, tuple(_facts(exercise, finding, called, crash))
+    case = finding.case
+    facts = tuple(_facts(exercise, finding, called, crash))
     if case is None:
         return Report(
             exercise.name, finding.status or "error", finding.message, finding.mistake, _facts=facts
         )
-    status: Status = "timeout" if case.timed_out else "error" if case.outcome.fault else "failed"
+    status: Status = "failed"
+    if case.outcome.fault:
+        status = "timeout" if case.timed_out else "error"
     return Report(
         exercise.name,
         status,
@@ -165,11 +172,11 @@ def _about_fault(fault: Fault, crash: Crash | None) -> Iterator[Fact]:
         yield _("Python says"), fault.error_text
     if fault.place:
         yield _("Where it stopped"), str(fault.place)
-    if crash and (names := [name for name in crash.names if not callable(crash.variables.get(name, len))]):
-        yield (
-            _("The values there"),
-            "\n".join(f"{name} = {brief(crash.variables[name])}" for name in names[:4]),
-        )
+    if crash:
+        known = {name: crash.variables[name] for name in crash.names if name in crash.variables}
+        values = [f"{name} = {brief(value)}" for name, value in known.items() if not callable(value)]
+        if values:
+            yield _("The values there"), "\n".join(values[:4])
 
 
 def _answers(exercise: Exercise, case: Attempt) -> Iterator[Fact]:
@@ -177,13 +184,11 @@ def _answers(exercise: Exercise, case: Attempt) -> Iterator[Fact]:
         yield exercise.tell(case.arguments, case.expected, case.actual), ""
     elif not case.right:
         yield _("It returned"), _shown(case.returned)
-        yield (
-            _("One right answer") if exercise.accept and case.expected else _("It should be"),
-            _shown(case.expected),
-        )
+        label = _("One right answer") if exercise.accept and case.expected else _("It should be")
+        yield label, _shown(case.expected)
     for at in case.changes:
-        for name in exercise.parameters[at : at + 1]:
-            yield _("{name} after the call", name=name), _shown(case.after[at])
+        if at < len(exercise.parameters):
+            yield _("{name} after the call", name=exercise.parameters[at]), _shown(case.after[at])
 
 
 def _shown(value: Any) -> str:
@@ -192,4 +197,6 @@ def _shown(value: Any) -> str:
 
 def _first_lines(printed: str) -> str:
     lines = [shorten(line, 120) for line in printed.rstrip().splitlines()]
-    return "\n".join(lines[:MAX_PRINTED_LINES] + ["..."] * (len(lines) > MAX_PRINTED_LINES))
+    if len(lines) > MAX_PRINTED_LINES:
+        lines = [*lines[:MAX_PRINTED_LINES], "..."]
+    return "\n".join(lines)

@@ -11,9 +11,9 @@ from kit.language import _
 from kit.tutor import catalog, checker, lesson_names
 from kit.tutor.exercise import Function
 from kit.tutor.report import Report
-from kit.tutor.saved_work.answers import DEF, NOT_RUN, meant_by, written_in
-from kit.tutor.saved_work.cells import magic_in, parse
-from kit.tutor.saved_work.files import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.answers import as_code, meant_by, written_in
+from kit.tutor.saved_work.cells import defs_in, magic_in, parse
+from kit.tutor.saved_work.files import UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.replay import Allow, Replay
 
 
@@ -26,12 +26,12 @@ class Work:
 
     @property
     def functions(self) -> dict[str, Function]:
-        held = {name: self._home(name).notebook.variables.get(name) for name in catalog.everything()}
+        held = {name: self.replay_of(name).notebook.variables.get(name) for name in catalog.everything()}
         return {name: value for name, value in held.items() if callable(value)}
 
     def report(self, name: str) -> Report:
-        with self._home(name).entered():
-            report = checker.verdict(name, self._home(name).notebook)
+        with self.replay_of(name).entered():
+            report = checker.verdict(name, self.replay_of(name).notebook)
         if report and name in self.rescued:
             note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
             return replace(report, message=f"{report.message} {note}")
@@ -39,27 +39,37 @@ class Work:
 
     def is_unreadable(self, name: str) -> bool:
         """Does its newest version have a syntax error?"""
-        versions = [cell for cell in self._home(name).notebook.cells if name in DEF.findall(cell.source)]
+        versions = [cell for cell in self.replay_of(name).notebook.cells if name in defs_in(cell.source)]
         return bool(versions) and isinstance(versions[-1].error, SyntaxError)
 
-    def _home(self, name: str) -> Replay:
+    def replay_of(self, name: str) -> Replay:
+        """The replay that holds this exercise's function."""
         return self.rescued.get(name, self.fresh)
 
 
 def load(cells: Sequence[str], names: Collection[str] | None = None, *, allow: Allow | None = None) -> Work:
     """Replay what the named exercises need, changing nothing. `allow(n)` may refuse the n-th statement."""
     wanted = set(written_in(cells) if names is None else names)
-    lookalikes = {name for cell in cells for name in DEF.findall(cell) if meant_by(name) in wanted}
+    lookalikes = {name for cell in cells for name in defs_in(cell) if meant_by(name) in wanted}
     work = Work(Replay(cells, wanted | lookalikes, allow))
     # Where a fresh kernel holds nothing to check, a stray key or a line above should not cost the answer.
-    if missing := wanted - work.fresh.notebook.variables.keys():
-        mended = _mended(cells)
-        missing &= {name for cell in mended for one in parse(cell).statements for name in one.binds}
-        if missing := missing - _deleted(cells):
-            second = Replay(mended, missing, allow and (lambda number: allow(-1 - number)), after=work.fresh)
-            found = second.notebook.variables
-            work.rescued = {name: second for name in missing if callable(found.get(name))}
+    missing = wanted - work.fresh.notebook.variables.keys()
+    if missing:
+        work.rescued = _second_try(cells, missing, allow, work.fresh)
     return work
+
+
+def _second_try(
+    cells: Sequence[str], names: set[str], allow: Allow | None, first: Replay
+) -> dict[str, Replay]:
+    mended = _mended(cells)
+    bound = {name for cell in mended for statement in parse(cell).statements for name in statement.binds}
+    names = (names & bound) - _deleted(cells)
+    if not names:
+        return {}
+    # The statements of a second try have negative numbers, so that each number means one statement.
+    second = Replay(mended, names, lambda number: allow is None or allow(-1 - number), after=first)
+    return {name: second for name in names if callable(second.notebook.variables.get(name))}
 
 
 def definitions(cells: Sequence[str], file_name: str = "") -> dict[str, bool]:
@@ -80,11 +90,11 @@ def _deleted(cells: Sequence[str]) -> set[str]:
 def _mended(cells: Sequence[str]) -> list[str]:
     """Cells that were turned to text made code again, and a function split between two cells made whole."""
     mended: list[str] = []
-    for cell in sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL)):
+    for cell in as_code(cells):
         if mended and re.match(r"\s*?^[ \t]+\S", cell, re.MULTILINE) and parse(mended[-1]).error:
             mended[-1] = f"{mended[-1].rstrip()}\n{cell}"
         else:
-            mended.append(NOT_RUN.sub("", cell))
+            mended.append(cell)
     return mended
 
 
@@ -135,7 +145,8 @@ def in_folder(folder: Path) -> list[Saved]:
 
 def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     """For each exercise: written beats unwritten, its own lesson beats another, and newer beats older."""
-    answers, chosen = {one: lesson_names.answers_among(one.defines, one.name) for one in notebooks}, {}
+    answers = {one: lesson_names.answers_among(one.defines, one.name) for one in notebooks}
+    chosen = {}
     for name, exercise in catalog.everything().items():
         if having := [one for one in answers if name in answers[one]]:
             chosen[name] = max(having, key=partial(_rank, name, exercise.lesson))

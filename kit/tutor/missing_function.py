@@ -19,7 +19,8 @@ def _explain(result: Any) -> None:
     error = result and result.error_in_exec
     if type(error) is not NameError or not (name := error.name):
         return
-    if not re.search(rf"\b(check|hint|solution|step_through|play)\([^)]*\b{name}\b", result.info.raw_cell):
+    code = re.sub("#.*", "", result.info.raw_cell)
+    if not re.search(rf"\b(check|hint|solution|step_through|play)\([^)]*\b{name}\b", code):
         return
 
     from IPython.display import display

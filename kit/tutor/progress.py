@@ -23,7 +23,8 @@ class MyRules(dict[str, Function]):
         lines = []
         for game in games.GAMES:
             names = game.rule_names
-            yours, others = [n for n in names if n in self], [n for n in names if n not in self]
+            yours = [name for name in names if name in self]
+            others = [name for name in names if name not in self]
             count = ngettext(
                 "{game}: {n} of {total} rules is yours.",
                 "{game}: {n} of {total} rules are yours.",
@@ -111,15 +112,17 @@ class Progress(dict[str, str]):
 def my_rules() -> MyRules:
     """The rule functions that the learner has written, right or wrong, for `using=`."""
     notebooks, running = _notebooks(), kernel.running_notebook()
-    chosen, here, rules = loader.choose(notebooks), kernel.answers_in(running), MyRules()
+    chosen = loader.choose(notebooks)
+    here = kernel.answers_in(running)
+    rules = MyRules()
     problems = _problems(notebooks)
     for name in games.rule_names():
         if name in here and is_answer(running.variables.get(name)):
             rules[name] = running.variables[name]
         elif name in chosen and chosen[name].defines[name]:
             work, file = chosen[name].work, chosen[name].name
-            if is_answer(function := work.functions.get(name)) and function:
-                rules[name] = function
+            if is_answer(work.functions.get(name)):
+                rules[name] = work.functions[name]
             if work.is_unreadable(name):
                 problems.append(_("Your newest {name} in {file} has a syntax error.", name=name, file=file))
     rules.problems = tuple(problems)
@@ -130,14 +133,17 @@ def my_rules() -> MyRules:
 def progress() -> Progress:
     """The course at a glance."""
     notebooks, running = _notebooks(), kernel.running_notebook()
-    chosen, here, statuses = loader.choose(notebooks), {}, Progress()
+    chosen = loader.choose(notebooks)
+    here = {}
     if answers := kernel.answers_in(running):
         with kernel.harmless(running, answers):
             here = {name: checker.verdict(name, running) for name in answers}
+    statuses = Progress()
     statuses.files, statuses.extras = {}, {}
     for name, exercise in catalog.everything().items():
         report = here[name] if name in here else loader.report_on(name, chosen.get(name), notebooks)
-        (statuses.extras if exercise.extra else statuses)[name] = report.status
+        table = statuses.extras if exercise.extra else statuses
+        table[name] = report.status
         statuses.files[name] = chosen[name].name if name in chosen else f"{exercise.lesson}.ipynb"
     warnings = [kernel.warning(name, even_if_unsaved=True) for name in here if here[name]]
     statuses.problems = (*_problems(notebooks), *filter(None, warnings))

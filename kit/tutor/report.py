@@ -1,8 +1,7 @@
 """The result of a check, as data, as plain text and as a panel in a notebook."""
 
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, Literal
@@ -11,6 +10,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.templating import render
 from kit.tutor import catalog
+from kit.tutor.saved_work import history
 
 if TYPE_CHECKING:
     from kit.tutor.help.walk import Walk
@@ -18,9 +18,8 @@ if TYPE_CHECKING:
 Status = Literal["passed", "failed", "error", "timeout", "unsolved"]
 
 _COLORS = {"passed": "green", "unsolved": "gray"}
-latest: dict[
-    str, "Report"
-] = {}  # For each exercise, so that stepping through needn't check it all over again.
+# The newest failure of each exercise, so that stepping through needn't check it all over again.
+latest: dict[str, "Report"] = {}
 
 
 class NotPassed(AssertionError):
@@ -42,7 +41,7 @@ class Report:
     expected: Any = None
     actual: Any = None
     _facts: tuple[tuple[str, str], ...] = ()  # Labels with their text: the call, the answers, the line.
-    _draw: Callable[[], Any] | None = field(default=None)
+    _draw: Callable[[], Any] | None = None
     _hinted: bool = True
     _function: Callable[..., Any] | None = None  # What was checked, so that the case can be run again.
     _before: tuple[Any, ...] | None = None  # An earlier call without which the case would pass.
@@ -76,7 +75,7 @@ class Report:
 
     def require(self) -> None:
         """Show the report, and raise unless it passed. For graders that go by exceptions."""
-        if "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
+        if history.shell():
             from IPython.display import display
 
             display(self)

@@ -6,6 +6,7 @@ import pytest
 
 import kit
 from kit import banana
+from kit.learner_code.functions import Program, helpers_of
 
 WANTED = """
 from kit import banana
@@ -17,12 +18,16 @@ def flip(card):
     """
 
 
-def rules_from(source):
+def wanted_from(source):
     notebook = {"__name__": "__main__"}
     cell = f"<cell {hash(source)}>"
     linecache.cache[cell] = (len(source), None, source.splitlines(keepends=True), cell)
     exec(compile(source, cell, "exec"), notebook)
-    return banana.Game.deal(using={"wanted": notebook["my_wanted"]}).rules
+    return notebook["my_wanted"]
+
+
+def rules_from(source):
+    return banana.Game.deal(using={"wanted": wanted_from(source)}).rules
 
 
 def fault_of(rules):
@@ -59,3 +64,18 @@ def test_a_stub_goes_by_its_own_name():
     rules = rules_from("def my_wanted(tasks):\n    raise NotImplementedError")
     assert rules.unwritten()["wanted"].startswith("Your my_wanted ")
     assert fault_of(rules).startswith("Your my_wanted ")
+
+
+@pytest.mark.parametrize(
+    ("call", "used"),
+    [
+        ("flip(task)", ["backs", "flip"]),
+        ("banana.flip(task)", ["backs"]),
+        ("'flip(task)'", ["backs"]),
+        ("task  # flip(task)\n", ["backs"]),
+    ],
+)
+def test_a_game_and_a_check_find_the_same_helpers(call, used):
+    function = wanted_from(WANTED.replace("flip(task)", call) + "pass")
+    assert list(helpers_of(function)) == used
+    assert [helper.__name__ for helper in Program(function).functions[1:]] == used

@@ -92,7 +92,7 @@ def _play(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> None:
     bot: Bot = loaded.functions[ENTRY]
     history: tuple[Position, ...] = ()
     with (
-        loaded.rescued.get(ENTRY, loaded.fresh).entered(),
+        loaded.replay_of(ENTRY).entered(),
         stand_ins(),
         nullcontext(False) if order["counted"] else sampling(Computer.__call__) as uncounted,
     ):

@@ -11,47 +11,58 @@ from functools import lru_cache
 from typing import Any
 
 from kit.learner_code.fault import KIT_FOLDER
-from kit.learner_code.functions import is_stub, is_stub_node
+from kit.learner_code.functions import file_of, is_stub, is_stub_node
 from kit.tutor import catalog
-from kit.tutor.saved_work.cells import Statement, magic_in, parse, run_at_once
-from kit.tutor.saved_work.files import TEXT_CELL
+from kit.tutor.saved_work.cells import TEXT_CELL, Statement, defs_in, magic_in, parse, run_at_once
 
-DEF = re.compile(r"^\W*def[ \t]+(\w+)", re.MULTILINE | re.IGNORECASE)
-NOT_RUN = re.compile(rf"\A\s*(?:{TEXT_CELL}|%%timeit\b.*\n)")
+_NOT_RUN = re.compile(rf"\A\s*(?:{TEXT_CELL}|%%timeit\b.*\n)")
 
 
 def is_answer(value: Any) -> bool:
     """Is it a function that has been written, and not just the kit's own?"""
     if not callable(value) or inspect.isbuiltin(value):
         return False
-    code = getattr(inspect.unwrap(value), "__code__", None)
-    return not (code and code.co_filename.startswith(KIT_FOLDER)) and not is_stub(value)
+    return not file_of(inspect.unwrap(value)).startswith(KIT_FOLDER) and not is_stub(value)
+
+
+def as_code(cells: Sequence[str]) -> list[str]:
+    """The cells, with those that were turned to text or only timed made plain code. Real code comes last."""
+    text_first = sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL))
+    return [_NOT_RUN.sub("", cell) for cell in text_first]
 
 
 def written_in(cells: Sequence[str], lesson: str | None = None) -> dict[str, bool]:
     """The exercises that the cells define, each with whether it is written or still a stub."""
-    known, defined = catalog.everything(), {}
-    checked = {name for cell in cells for name in re.findall(r"\bcheck\(\s*(\w+)", cell)}
-    checked |= {name for name, exercise in known.items() if exercise.lesson == lesson}
-    for cell in sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL)):
-        parsed = parse(NOT_RUN.sub("", cell))
-        for name in DEF.findall(parsed.source):
+    known = catalog.everything()
+    # Even a check that is commented out shows which exercises the notebook is about.
+    expected = {name for cell in cells for name in re.findall(r"\bcheck\(\s*(\w+)", cell)}
+    expected |= {name for name, exercise in known.items() if exercise.lesson == lesson}
+    defined: dict[str, bool] = {}
+    for parsed in map(parse, as_code(cells)):
+        for name in defs_in(parsed.source):
             if parsed.error and name in known:
                 defined[name] = True
             elif name not in known and (meant := meant_by(name)):
                 defined.setdefault(meant, False)
         for statement in parsed.statements:
-            if _brings_unknown_names(statement):
-                written = {name for other in cells if "%%" in other for name in DEF.findall(other)}
-                defined |= dict.fromkeys(sorted((checked | written) & known.keys()), True)
-            for name in sorted(statement.binds & known.keys()):
-                if _makes_function(statement, name in checked):
-                    node = statement.node
-                    defined[name] = not (isinstance(node, ast.FunctionDef) and is_stub_node(node))
+            defined |= _defined_by(statement, expected, cells)
     return defined
 
 
-def _makes_function(statement: Statement, is_checked: bool) -> bool:
+def _defined_by(statement: Statement, expected: set[str], cells: Sequence[str]) -> dict[str, bool]:
+    known = catalog.everything().keys()
+    defined = {}
+    if _brings_unknown_names(statement):
+        in_written_files = {name for cell in cells if "%%" in cell for name in defs_in(cell)}
+        defined = dict.fromkeys(sorted((expected | in_written_files) & known), True)
+    for name in sorted(statement.binds & known):
+        if _makes_function(statement, name in expected):
+            node = statement.node
+            defined[name] = not (isinstance(node, ast.FunctionDef) and is_stub_node(node))
+    return defined
+
+
+def _makes_function(statement: Statement, is_expected: bool) -> bool:
     """`wanted = {"red"}` and `for matches in ...` only use an exercise's name for something else."""
     for node in run_at_once(statement.node):
         match node:
@@ -60,7 +71,7 @@ def _makes_function(statement: Statement, is_checked: bool) -> bool:
             case ast.ImportFrom() if _is_from_a_helper(node):
                 return True
             case ast.Assign(_, value) | ast.AnnAssign(_, _, value):
-                if is_checked or isinstance(value, ast.Lambda | ast.Name | ast.Attribute):
+                if is_expected or isinstance(value, ast.Lambda | ast.Name | ast.Attribute):
                     return True
                 maker = ast.unparse(value.func) if isinstance(value, ast.Call) else "set"
                 if maker.startswith("functools.") or (maker.isidentifier() and not hasattr(builtins, maker)):

@@ -3,14 +3,22 @@
 import ast
 import hashlib
 import re
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any, cast
+from typing import Any
 
-from kit.learner_code.functions import names_in
+from kit.learner_code.functions import names_in, try_compile
+
+TEXT_CELL = "%%markdown\n"  # Begins a text cell that holds only code. One stray key makes such a cell.
+BIG_DATA = 50_000  # Characters. Parsing a literal takes hundreds of bytes for each of them.
+RUN_THEIR_CODE = ("time", "capture", "prun")  # Magics whose code defines names as if they were not there.
+
+_DEF = re.compile(r"^[^\w#\n]*def[ \t]+(\w+)", re.MULTILINE | re.IGNORECASE)
+_DATA = re.compile(r"^(\w+) *= *[\[({].*(?:\n(?![A-Za-z_@#%!]).*)*+", re.MULTILINE)
+_PLAIN_VALUES = re.compile(r"""(?:[\d\s,.:eE+\-\[\](){}]++|"[^"\\\n]*+"|'[^'\\\n]*+'|True|False|None)*+""")
+_SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension
 
 
 @dataclass(frozen=True)
@@ -33,14 +41,6 @@ class Notebook:
     saved: Sequence[str] = ()  # Beside a running kernel: the saved code cells from the top, run or not.
 
 
-BIG_DATA = 50_000  # Characters. Parsing a literal takes hundreds of bytes for each of them.
-RUN_THEIR_CODE = ("time", "capture", "prun")  # Magics whose code defines names as if they were not there.
-
-_DATA = re.compile(r"^(\w+) *= *[\[({].*(?:\n(?![A-Za-z_@#%!]).*)*+", re.MULTILINE)
-_PLAIN_VALUES = re.compile(r"""(?:[\d\s,.:eE+\-\[\](){}]++|"[^"\\\n]*+"|'[^'\\\n]*+'|True|False|None)*+""")
-_SCOPES = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef | ast.Lambda | ast.comprehension
-
-
 @dataclass(frozen=True, eq=False)
 class Statement:
     """A top-level statement. If it only names a big literal, `data` has its text and `node` leaves it out."""
@@ -51,13 +51,11 @@ class Statement:
 
     def compiled(self, flags: int = 0) -> CodeType | SyntaxError:
         """Some syntax errors, such as a return outside a function, stop only their own statement."""
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                source = self.data or ast.Module([self.node], [])
-                flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-                return cast(CodeType, compile(source, self.filename, "exec", flags, dont_inherit=True))
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            return _as_syntax_error(error)
+        source = self.data or ast.Module([self.node], [])
+        code: CodeType | SyntaxError = try_compile(
+            source, self.filename, flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        )
+        return code
 
     @cached_property
     def code(self) -> CodeType | SyntaxError:
@@ -72,7 +70,8 @@ class Statement:
         """The notebook's variables that it mentions, in its functions too. The compiler knows the scopes."""
         if self.data or isinstance(self.code, SyntaxError):
             return self.binds
-        return self.binds | {n.id for n in self.nodes if isinstance(n, ast.Name)} & names_in(self.code)
+        mentioned = {node.id for node in self.nodes if isinstance(node, ast.Name)}
+        return self.binds | (mentioned & names_in(self.code))
 
     @cached_property
     def binds(self) -> set[str]:
@@ -98,6 +97,14 @@ class Parsed:
     statements: tuple[Statement, ...] = ()
     error: SyntaxError | None = None
 
+    def as_run(
+        self, number: int | None, error: BaseException | None = None, line: int | None = None
+    ) -> CodeCell:
+        """The cell after a run that ended so. Its own syntax error comes before any other."""
+        if self.error:
+            return CodeCell(self.source, self.error, self.error.lineno, number)
+        return CodeCell(self.source, error, line, number)
+
 
 @lru_cache(maxsize=1024)
 def parse(cell: str) -> Parsed:
@@ -105,14 +112,20 @@ def parse(cell: str) -> Parsed:
     filename = f"<cell {hashlib.sha256(source.encode(errors='replace')).hexdigest()[:12]}>"  # not text
     if source.startswith("%%markdown"):
         return Parsed("", filename)
-    tree = _tree(source, filename)
+    tree = try_compile(source, filename, ast.PyCF_ONLY_AST)
     if isinstance(tree, SyntaxError):
-        tree = _tree(source := _transformed(source), filename)
+        source = _transformed(source)
+        tree = try_compile(source, filename, ast.PyCF_ONLY_AST)
     if isinstance(tree, SyntaxError):
         return Parsed(source, filename, error=tree)
     if "get_ipython" in source and (plain := _without_timers(source, tree)) != source:
         return parse(plain)
     return Parsed(source, filename, tuple(Statement(n, filename, data.get(n.lineno, "")) for n in tree.body))
+
+
+def defs_in(cell: str) -> list[str]:
+    """The names that follow a `def`, outside comments. The cell need not compile."""
+    return _DEF.findall(cell)
 
 
 def magic_in(node: ast.AST) -> list[str]:
@@ -127,21 +140,10 @@ def run_at_once(top: ast.AST) -> Iterator[ast.AST]:
     """The nodes of a statement, apart from the insides of its functions and classes."""
     to_visit = [top]
     while to_visit:
-        yield (node := to_visit.pop())
+        node = to_visit.pop()
+        yield node
         if not isinstance(node, _SCOPES):
             to_visit += ast.iter_child_nodes(node)
-
-
-def _tree(source: str, filename: str) -> ast.Module | SyntaxError:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(source, filename)
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        return _as_syntax_error(error)
-
-
-def _as_syntax_error(error: Exception) -> SyntaxError:
-    return error.with_traceback(None) if isinstance(error, SyntaxError) else SyntaxError(str(error))
 
 
 def _transformed(source: str) -> str:

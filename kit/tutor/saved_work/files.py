@@ -7,20 +7,33 @@ import json
 import os
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from kit.language import _
 from kit.learner_code.monitor import IN_BROWSER
-from kit.tutor.saved_work.cells import parse
+from kit.tutor.saved_work.cells import TEXT_CELL, parse
 
 OUTBOX = "packed"  # Apart from uploads, so that packing never replaces last week's zip.
 NOT_WORK = {OUTBOX, "__pycache__", "__MACOSX", "node_modules", "site-packages"}
 MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
+MAX_BYTES = 100 * 2**20  # of one notebook
+
+_CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%(?:[ \t].*)?)$", re.MULTILINE)
+_FENCED = re.compile(
+    r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE
+)
 
 
 def is_notebook(name: str) -> bool:
     return name.lower().endswith(".ipynb")
+
+
+def notebooks_in(folder: Path) -> list[Path]:
+    """Those directly in the folder, even if a download has added .json or .txt to their names."""
+    named = re.compile(r"[^.].*\.ipynb(\.json|\.txt)?", re.IGNORECASE)
+    return sorted(path for path in folder.iterdir() if named.fullmatch(path.name) and path.is_file())
 
 
 def work_in(folder: Path) -> Iterator[Path]:
@@ -75,13 +88,15 @@ def create(path: Path, content: bytes) -> bool:
     return True
 
 
-MAX_BYTES = 100 * 2**20
-TEXT_CELL = "%%markdown\n"  # Begins a text cell that holds only code. One stray key makes such a cell.
-
-_CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%(?:[ \t].*)?)$", re.MULTILINE)
-_FENCED = re.compile(
-    r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE
-)
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Gives a draft to write. It takes the file's place in one step, and only if the block ends well."""
+    draft = path.with_name(f".{path.name}.draft")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 class UnreadableNotebook(ValueError):
@@ -92,13 +107,6 @@ class UnreadableNotebook(ValueError):
 
     def __str__(self) -> str:
         return self.about(self.args[1]) if self.args[1:] else str(self.args[0])
-
-
-def notebooks_in(folder: Path) -> list[Path]:
-    named = (
-        path for path in folder.iterdir() if re.fullmatch(r"(?i)[^.].*\.ipynb(\.json|\.txt)?", path.name)
-    )
-    return sorted(path for path in named if path.is_file())
 
 
 def read_cells(path: Path) -> list[str]:
@@ -209,9 +217,8 @@ def _uncommented(cell: str) -> str:
     def code(block: re.Match[str]) -> str:
         return re.sub(r"(?m)^# ?", "", block[1])
 
-    cell = re.sub(
-        r"(?m)^# Commented out IPython.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)", code, cell
-    )  # not text
+    colabs = r"(?m)^# Commented out IPython.*\n# %%(?:time|capture).*\n((?:#.*\n?)*)"  # not text
+    cell = re.sub(colabs, code, cell)
     return re.sub(r"\A\s*(# %%(?:writefile|time|capture)\b.*\n(?:#.*\n?)+)\s*\Z", code, cell)
 
 

@@ -5,7 +5,7 @@ import re
 import sys
 import time
 import traceback
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from typing import Any
 
 
@@ -21,22 +21,24 @@ class CellRun:
 
 @dataclass
 class _Record:
-    earlier: list[CellRun]
-    runs: list[CellRun] = field(default_factory=list)
+    """IPython calls `before` and `after` round each cell."""
+
+    runs: list[CellRun]
 
     def before(self, info: Any) -> None:
         self.runs.append(CellRun(info.raw_cell or "", time.time()))
 
     def after(self, result: Any) -> None:
         error = result and (result.error_before_exec or result.error_in_exec)
-        if error and (runs := self.runs or self.earlier):
-            lines = [
-                n for frame, n in traceback.walk_tb(error.__traceback__) if frame.f_code.co_name[0] == "<"
-            ]
-            line = (
-                getattr(error, "lineno", None) if isinstance(error, SyntaxError) else next(iter(lines), None)
-            )
-            runs[-1] = CellRun(runs[-1].text, runs[-1].time, error, line)
+        if error and self.runs:
+            self.runs[-1] = replace(self.runs[-1], error=error, line=_line_in_cell(error))
+
+
+def _line_in_cell(error: BaseException) -> int | None:
+    if isinstance(error, SyntaxError):
+        return error.lineno
+    frames = traceback.walk_tb(error.__traceback__)
+    return next((line for frame, line in frames if frame.f_code.co_name.startswith("<")), None)
 
 
 def shell() -> Any:
@@ -52,22 +54,29 @@ def follow() -> list[CellRun]:
         record = running._kit_record = _Record(_from_history(running))
         running.events.register("pre_run_cell", record.before)
         running.events.register("post_run_cell", record.after)
-    return [*record.earlier, *record.runs]
+    return list(record.runs)
 
 
 def _from_history(running: Any) -> list[CellRun]:
+    """The cells from before `import kit`."""
     manager, now = running.history_manager, time.time()
-    texts, failures = getattr(manager, "input_hist_raw", []), getattr(manager, "exceptions", {})
-    return [CellRun(text, now, *_rebuilt(failures.get(n))) for n, text in enumerate(texts) if text]
+    runs = []
+    for number, text in enumerate(manager.input_hist_raw):
+        if text:
+            runs.append(CellRun(text, now, *_error_and_line(manager.exceptions.get(number))))
+    return runs
 
 
-def _rebuilt(failure: dict[str, Any] | None) -> tuple[BaseException | None, int | None]:
-    """IPython 9 remembers an error only as text."""
-    kind: Any = getattr(builtins, failure["ename"], Exception) if failure else None
-    if not failure or issubclass(kind, SyntaxError | UnicodeError):
+def _error_and_line(failure: dict[str, Any] | None) -> tuple[BaseException | None, int | None]:
+    """IPython remembers an error only as text, so it is made anew."""
+    if not failure:
+        return None, None
+    kind: Any = getattr(builtins, failure["ename"], Exception)
+    if issubclass(kind, SyntaxError | UnicodeError):  # A message is not enough to make these.
         return None, None
     error = Exception(failure["evalue"]) if issubclass(kind, BaseExceptionGroup) else kind(failure["evalue"])
     if isinstance(error, ImportError | NameError) and (name := re.search(r"'([\w.]+)'", str(error))):
         error.name = name[1]
-    line = re.search(r"\](?:, line |:)(\d+)", re.sub(r"\x1b\[[\d;]*m", "", "".join(failure["traceback"])))
+    uncolored = re.sub(r"\x1b\[[\d;]*m", "", "".join(failure["traceback"]))
+    line = re.search(r"\](?:, line |:)(\d+)", uncolored)
     return error, int(line[1]) if line else None

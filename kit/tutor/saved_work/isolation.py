@@ -1,4 +1,8 @@
-"""Gives a saved notebook a Python and a folder of its own, and puts everything back afterwards."""
+"""Gives a saved notebook a Python and a folder of its own, and puts everything back afterwards.
+
+The folder is a throwaway copy, and an audit hook keeps the saved code from writing elsewhere.
+That guards against accidents, not against attacks: those are for the sandbox of `kit grade`.
+"""
 
 import atexit
 import builtins
@@ -21,6 +25,7 @@ from typing import Any
 
 from kit.language import _
 from kit.learner_code.fault import is_learners, is_library
+from kit.learner_code.functions import refill
 from kit.tutor.saved_work.files import work_in
 
 MAX_FILES = 1000
@@ -46,7 +51,13 @@ _ESCAPES = {
     *("socket.connect", "socket.sendto", "socket.getaddrinfo"),
 }
 _WATCHED = frozenset({*_CHANGES, *_ESCAPES})
-_active: dict[int, "Scratch"] = {}
+
+
+class _ThisThread(threading.local):
+    scratch: "Scratch | None" = None
+
+
+_this_thread = _ThisThread()
 
 
 class Refused(PermissionError):
@@ -54,7 +65,7 @@ class Refused(PermissionError):
 
 
 class Scratch:
-    """Lives as long as the functions that were loaded in it are being checked."""
+    """A copy of a learner's folder. It lives as long as the functions loaded in it are being checked."""
 
     def __init__(self, original: Path) -> None:
         self.original = original
@@ -76,17 +87,15 @@ class Scratch:
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:
         _listen()
-        thread, temporary, back = threading.get_ident(), tempfile.tempdir, os.getcwd()
-        outer = _active.get(thread)
+        temporary, back = tempfile.tempdir, os.getcwd()
         with contextlib.suppress(OSError):  # The notebook may have removed the folder that it was in.
             os.chdir(self.root)
             os.chdir(self.here)
-        _active[thread], tempfile.tempdir = self, str(self.root)
+        tempfile.tempdir = str(self.root)
         try:
-            yield
+            with _confined_to(self):
+                yield
         finally:
-            del _active[thread]
-            _active.update({thread: outer} if outer else {})
             tempfile.tempdir = temporary
             with contextlib.suppress(OSError):
                 self.here = Path.cwd()
@@ -104,7 +113,17 @@ class Scratch:
 
 
 def is_active() -> bool:
-    return threading.get_ident() in _active
+    return _this_thread.scratch is not None
+
+
+@contextlib.contextmanager
+def _confined_to(scratch: Scratch | None) -> Iterator[None]:
+    outer = _this_thread.scratch
+    _this_thread.scratch = scratch
+    try:
+        yield
+    finally:
+        _this_thread.scratch = outer
 
 
 @cache
@@ -113,7 +132,7 @@ def _listen() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _WATCHED or not (scratch := _active.get(threading.get_ident())):
+    if event not in _WATCHED or not (scratch := _this_thread.scratch):
         return
     if event == "open" and not arguments[2] & _WRITING:
         return
@@ -127,11 +146,8 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 def _discard(root: Path, owner: int) -> None:
     if os.getpid() == owner:
         # The garbage collector may call this in the middle of another notebook's reading.
-        paused = _active.pop(threading.get_ident(), None)
-        try:
+        with _confined_to(None):
             shutil.rmtree(root, ignore_errors=True)
-        finally:
-            _active.update({threading.get_ident(): paused} if paused else {})
 
 
 class Isolation:
@@ -151,22 +167,23 @@ class Isolation:
     @contextlib.contextmanager
     def entered(self) -> Iterator[None]:
         with contextlib.ExitStack() as undo:
-            self._undo, self._kept = undo, {}
+            self._undo = undo
+            self._kept = {}
             undo.enter_context(warnings.catch_warnings(action="ignore"))
             undo.callback(random.setstate, random.getstate())
             undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
-            undo.callback(_refill, os.environ, dict(os.environ))
+            undo.callback(_put_contents_back, os.environ, dict(os.environ))
             if logging := sys.modules.get("logging"):
                 undo.callback(setattr, logging.root, "handlers", logging.root.handlers[:])
             self.protect([sys, builtins, atexit, threading, *self._changes])
             for module, changes in self._changes.items():
                 vars(module).update(changes)
-            sys.path, sys.dont_write_bytecode = self._path, True
+            sys.path = self._path
+            sys.dont_write_bytecode = True
             vars(atexit)["register"] = partial(_register_for_libraries, atexit.register)
             if sys.version_info < (3, 12):  # It starts threads without telling audit hooks.
-                vars(threading)["_start_new_thread"] = partial(
-                    _announced, vars(threading)["_start_new_thread"]
-                )
+                start = vars(threading)["_start_new_thread"]
+                vars(threading)["_start_new_thread"] = partial(_start_audited, start)
             undo.enter_context(self._own_modules())
             undo.enter_context(self.scratch.entered())
             yield
@@ -174,26 +191,23 @@ class Isolation:
     def protect(self, values: Iterable[object]) -> None:
         """Whatever is done from now on to the modules among these will be undone."""
         for module in values:
-            if isinstance(module, ModuleType) and module not in self._kept and not _is_helper(module):
-                self._kept[module] = dict(vars(module))
-                self._undo.callback(self._put_back, module, self._kept[module])
-                if module.__name__.partition(".")[0] == "kit":  # Its tables, such as TRUE_COLOR.
-                    for name, table in self._kept[module].items():
-                        if name.isupper() and type(table) in (dict, list, set):
-                            self._undo.callback(_refill, table, copy.copy(table))
+            if not isinstance(module, ModuleType) or module in self._kept or _is_helper(module):
+                continue
+            self._kept[module] = dict(vars(module))
+            self._undo.callback(self._put_back, module, self._kept[module])
+            for table in _tables_of(module):
+                self._undo.callback(_put_contents_back, table, copy.copy(table))
 
     def _put_back(self, module: ModuleType, before: dict[str, Any]) -> None:
-        now, changes = vars(module), {}
-        for name, value in list(now.items()):
-            # Importing a part of a package adds it for good.
-            if (name not in before and not isinstance(value, ModuleType)) or before.get(
-                name, value
-            ) is not value:
-                del now[name]
-                if module not in (sys, atexit, threading):
-                    changes[name] = value
+        now = vars(module)
+        changed = {name: now[name] for name in before if name in now and now[name] is not before[name]}
+        # Importing a part of a package adds it for good.
+        added = {name: now[name] for name in now.keys() - before if not isinstance(now[name], ModuleType)}
+        for name in added:
+            del now[name]
         now.update(before)
-        self._changes[module] = changes
+        # What is set in these three is set by `entered` itself, and anew each time.
+        self._changes[module] = {} if module in (sys, atexit, threading) else changed | added
 
     @contextlib.contextmanager
     def _own_modules(self) -> Iterator[None]:
@@ -202,7 +216,7 @@ class Isolation:
         names = [
             name
             for name, one in list(sys.modules.items())
-            if _place(one).startswith(inside) and _is_helper(one)
+            if _location(one).startswith(inside) and _is_helper(one)
         ]
         hidden = {name: sys.modules.pop(name) for name in {*names, *self._modules} if name in sys.modules}
         before = dict(sys.modules)
@@ -223,11 +237,20 @@ class Isolation:
                 del sys.path_importer_cache[entry]
 
 
+def _tables_of(module: ModuleType) -> list[Any]:
+    """The kit's own lists, sets and dicts that a notebook can change in place, such as TRUE_COLOR."""
+    if module.__name__.partition(".")[0] != "kit":
+        return []
+    return [
+        table for name, table in vars(module).items() if name.isupper() and type(table) in (dict, list, set)
+    ]
+
+
 def _register_for_libraries(register: Callable[..., Any], function: Any, /, *args: Any, **kwargs: Any) -> Any:
     return function if is_learners(sys._getframe(1)) else register(function, *args, **kwargs)
 
 
-def _announced(start_thread: Callable[..., Any], *args: Any) -> Any:
+def _start_audited(start_thread: Callable[..., Any], *args: Any) -> Any:
     sys.audit("_thread.start_new_thread")
     return start_thread(*args)
 
@@ -236,17 +259,16 @@ def _is_helper(module: object) -> bool:
     """Is it a learner's file or folder, or something that a notebook made up?"""
     if str(getattr(module, "__dict__", {}).get("__name__")).partition(".")[0] in sys.stdlib_module_names:
         return False
-    return not is_library(_place(module))
+    return not is_library(_location(module))
 
 
-def _place(module: object) -> str:
+def _location(module: object) -> str:
     """Its file, or its folder if it has none. Asking a lazy module for an attribute would load it."""
     facts = getattr(module, "__dict__", {})
     folders = getattr(facts.get("__path__"), "_path", ())
     return str(facts.get("__file__") or next(iter(folders), ""))
 
 
-def _refill(container: Any, contents: Any) -> None:
+def _put_contents_back(container: Any, contents: Any) -> None:
     if container != contents:
-        container.clear()
-        (container.extend if isinstance(container, list) else container.update)(contents)
+        refill(container, contents)

@@ -3,9 +3,8 @@
 import ast
 import contextlib
 import os
-import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -15,8 +14,8 @@ from kit.tutor import catalog, lesson_names
 from kit.tutor.attempt import first_failure
 from kit.tutor.saved_work import history, isolation
 from kit.tutor.saved_work.answers import is_answer, written_in
-from kit.tutor.saved_work.cells import CodeCell, Notebook, parse
-from kit.tutor.saved_work.files import TEXT_CELL, UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.cells import TEXT_CELL, CodeCell, Notebook, defs_in, parse
+from kit.tutor.saved_work.files import UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.history import CellRun
 from kit.tutor.saved_work.isolation import Isolation
 from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
@@ -32,24 +31,18 @@ class SavedFile:
 
 def running_notebook() -> Notebook:
     """Every cell that the kernel has run, then saved edits that it has not. Empty without IPython."""
-    if not (runs := _runs()):
-        return Notebook(variables=history.shell().user_ns if history.shell() else {})
-    saved = own_file()
-    numbers = {parse(cell).source.strip(): n for n, cell in enumerate(saved.cells, 1)} if saved else {}
-    cells = []
-    for run in runs:
-        parsed = parse(run.text)
-        line = parsed.error.lineno if parsed.error else run.line
-        cells.append(
-            CodeCell(parsed.source, parsed.error or run.error, line, numbers.get(parsed.source.strip()))
-        )
-    for text in _edits_not_run(runs, saved) if saved else ():
-        parsed = parse(text)
-        line = parsed.error.lineno if parsed.error else None
-        cells.append(CodeCell(parsed.source, parsed.error, line, numbers[parsed.source.strip()], ran=False))
-    return Notebook(
-        cells, history.shell().user_ns, [parse(cell).source for cell in saved.cells] if saved else ()
-    )
+    variables = history.shell().user_ns if history.shell() else {}
+    runs, saved = _runs(), own_file()
+    sources = [parse(cell).source for cell in saved.cells] if saved else []
+    numbers = {source.strip(): number for number, source in enumerate(sources, 1)}
+
+    def cell(text: str, error: BaseException | None = None, line: int | None = None) -> CodeCell:
+        return parse(text).as_run(numbers.get(parse(text).source.strip()), error, line)
+
+    cells = [cell(run.text, run.error, run.line) for run in runs]
+    if saved:
+        cells += [replace(cell(text), ran=False) for text in _edits_not_run(runs, saved)]
+    return Notebook(cells, variables, sources)
 
 
 def warning(name: str, *, even_if_unsaved: bool = False) -> str:
@@ -58,18 +51,13 @@ def warning(name: str, *, even_if_unsaved: bool = False) -> str:
     if not saved or not _last_defining(runs, name):
         return ""
     needed = needs_of([name], [parse(run.text) for run in runs]).names
-    unsaved = [
-        one
-        for one in [name, *sorted(needed)]
-        if (run := _last_defining(runs, one))
-        and saved.modified <= run.time
-        and not _same(run.text, saved.cells)
-    ]
+    unsaved = [one for one in [name, *sorted(needed)] if _is_unsaved(_last_defining(runs, one), saved)]
     if (unsaved and not even_if_unsaved) or _passes_afresh(name, runs, saved):
         return ""
     if unsaved:
         return _("Your newest {name} is not saved yet. Save the notebook with Ctrl+S.", name=unsaved[0])
-    return _(  # A slow autosave can give old text a new date, so saving comes first.
+    # A slow autosave can give old text a new date, so saving comes first.
+    return _(
         "Save with Ctrl+S, and check again. {name} passes here, but not when {file} is run from the top "
         "as it was last saved, and that is how it is graded. If this note is still here after saving, choose "
         "Kernel > Restart Kernel and Run All Cells to see what is missing.",
@@ -82,11 +70,12 @@ def warnings() -> list[str]:
     """A warning for each answer that passes in the kernel, but would not in the saved notebook."""
     notebook, found = running_notebook(), []
     for name in answers_in(notebook):
-        if callable(function := notebook.variables.get(name)) and (
-            text := warning(name, even_if_unsaved=True)
-        ):
-            with harmless(notebook, [name]):
-                found += [text] * (first_failure(catalog.find(name), function) is None)
+        function = notebook.variables.get(name)
+        if not callable(function) or not (text := warning(name, even_if_unsaved=True)):
+            continue
+        with harmless(notebook, [name]):
+            if first_failure(catalog.find(name), function) is None:
+                found.append(text)
     return found
 
 
@@ -94,12 +83,12 @@ def answers_in(notebook: Notebook) -> list[str]:
     """The exercises that have been written in the running notebook. A house rule is none."""
     saved = own_file()
     written = {name: True for name in catalog.everything() if is_answer(notebook.variables.get(name))}
+    # A cell that failed, or was not run, has left no function to look at.
     typed = written_in([cell.source for cell in notebook.cells if cell.error or not cell.ran])
-    everywhere = written_in(saved.cells) if saved else {}
-    defined = written_in([cell.source for cell in notebook.cells])
-    answers = lesson_names.answers_among(
-        {*everywhere, *defined, *written}, saved.path.name if saved else own_name()
-    )
+    present = {*written, *written_in([cell.source for cell in notebook.cells])}
+    if saved:
+        present.update(written_in(saved.cells))
+    answers = lesson_names.answers_among(present, saved.path.name if saved else own_name())
     return [name for name, is_written in (typed | written).items() if is_written and name in answers]
 
 
@@ -129,8 +118,7 @@ def own_file() -> SavedFile | None:
             return _read(Path.cwd() / own_name())
     with contextlib.suppress(OSError):
         files = [file for path in notebooks_in(Path.cwd()) if (file := _read(path))]
-        shared = [ran.intersection(cell.strip() for cell in file.cells) for file in files]
-        counts = [len(cells) for cells in shared]
+        counts = [len(ran & {cell.strip() for cell in file.cells}) for file in files]
         most = max(counts, default=0)
         if most and counts.count(most) == 1:
             return files[counts.index(most)]
@@ -148,12 +136,16 @@ def _read(path: Path) -> SavedFile | None:
 
 @lru_cache(maxsize=32)
 def _read_version(path: Path, modified: float, size: int) -> SavedFile | None:
+    """The date and the size are there to tell the cache when the file has changed."""
     try:
-        return SavedFile(
-            path, modified, [cell for cell in read_cells(path) if not cell.startswith(TEXT_CELL)]
-        )
+        cells = read_cells(path)
     except UnreadableNotebook:
         return None
+    return SavedFile(path, modified, [cell for cell in cells if not cell.startswith(TEXT_CELL)])
+
+
+def _is_unsaved(run: CellRun | None, saved: SavedFile) -> bool:
+    return run is not None and saved.modified <= run.time and not _is_among(run.text, saved.cells)
 
 
 def _edits_not_run(runs: list[CellRun], saved: SavedFile) -> list[str]:
@@ -165,7 +157,7 @@ def _edits_not_run(runs: list[CellRun], saved: SavedFile) -> list[str]:
         if not run or saved.modified <= run.time:
             continue
         # With two versions in the notebook, the learner may well have chosen to run the upper one.
-        is_choice = _same(run.text, saved.cells) and _same(cell, [one.text for one in runs])
+        is_choice = _is_among(run.text, saved.cells) and _is_among(cell, [one.text for one in runs])
         if not is_choice and _functions_in(cell)[name] != _functions_in(run.text).get(name):
             edits.append(cell)
     return list(dict.fromkeys(edits))
@@ -176,7 +168,7 @@ def _functions_in(cell: str) -> dict[str, str]:
     """Each function's code, without comments and spacing. In a cell that doesn't compile, the whole text."""
     parsed = parse(cell)
     if parsed.error:
-        return dict.fromkeys(re.findall(r"(?m)^\s*def +(\w+)", cell), cell.strip())  # not text
+        return dict.fromkeys(defs_in(cell), cell.strip())
     nodes = [statement.node for statement in parsed.statements]
     return {node.name: ast.dump(node) for node in nodes if isinstance(node, ast.FunctionDef)}
 
@@ -188,12 +180,12 @@ def _last_defining(runs: list[CellRun], name: str) -> CellRun | None:
     return None
 
 
-def _same(text: str, cells: Sequence[str]) -> bool:
+def _is_among(text: str, cells: Sequence[str]) -> bool:
     return any(text.strip() == cell.strip() for cell in cells)
 
 
 def _passes_afresh(name: str, runs: list[CellRun], saved: SavedFile) -> bool:
-    here, there = _recipe(name, [run.text for run in runs]), _recipe(name, saved.cells)
+    here, there = _origin(name, [run.text for run in runs]), _origin(name, saved.cells)
     if here is not None and here == there:
         return True
     replay = Replay(saved.cells, [name])
@@ -202,13 +194,12 @@ def _passes_afresh(name: str, runs: list[CellRun], saved: SavedFile) -> bool:
         return callable(function) and first_failure(catalog.find(name), function) is None
 
 
-def _recipe(name: str, cells: Sequence[str]) -> list[str] | None:
+def _origin(name: str, cells: Sequence[str]) -> list[str] | None:
     """The statements that the function comes from. None if files, which may have changed, play a part."""
     needs = needs_of([name], [parse(cell) for cell in cells])
     steps = [statement for cell in needs.statements for statement in cell]
-    if all(
-        only_defines(step) and "*" not in step.binds for step in steps
-    ):  # Then earlier tries left no trace.
+    # Plain definitions leave no trace of earlier tries, so only the last of each counts.
+    if all(only_defines(step) and "*" not in step.binds for step in steps):
         last = {bound: step for step in steps for bound in step.binds}
         steps = [last[bound] for bound in sorted(last)]
     return None if FILES in needs.names else [step.data or ast.dump(step.node) for step in steps]

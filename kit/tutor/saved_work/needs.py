@@ -8,7 +8,7 @@ import ast
 import builtins
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 
@@ -40,37 +40,65 @@ def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
     if any(statement.names & REACH_ANY_NAME or _runs_here(statement) for statement in everything):
         return Needs([list(cell.statements) for cell in cells], {FILES}.union(*(s.names for s in everything)))
     reach, changeable = _reach(everything), _changeable(everything)
-    names, chosen, size = set(wanted), set[Statement](), -1
-    while size < (size := len(names) + len(chosen)):
+    names, chosen = set(wanted), set[Statement]()
+
+    def matters(statement: Statement) -> bool:
+        changes = set() if only_defines(statement) else reach[statement] & changeable
+        is_broken = not statement.data and isinstance(statement.code, SyntaxError)
+        return bool((statement.binds | changes) & names) or _binds_unknown_names(statement) or is_broken
+
+    # A chosen statement brings in more names, and they more statements, so go on until nothing is added.
+    while True:
+        count = len(chosen)
         for cell in reversed(cells):
-            holds_up_others = False  # If a statement fails, the rest of its cell is never run.
-            for statement in reversed(cell.statements):
-                changes = set() if only_defines(statement) else reach[statement] & changeable
-                matters = (statement.binds | changes) & names or _binds_unknown_names(statement)
-                is_broken = not statement.data and isinstance(statement.code, SyntaxError)
-                if matters or is_broken or (holds_up_others and not _is_sure_to_work(statement)):
-                    holds_up_others = True
-                    chosen.add(statement)
-                    names |= reach[statement]
-    return Needs([[s for s in cell.statements if s in chosen] for cell in cells], names)
+            for statement in _needed_in(cell, matters):
+                chosen.add(statement)
+                names |= reach[statement]
+        if len(chosen) == count:
+            return Needs([[one for one in cell.statements if one in chosen] for cell in cells], names)
+
+
+def _needed_in(cell: Parsed, matters: Callable[[Statement], bool]) -> Iterator[Statement]:
+    """From the bottom: the statements that matter, and those above them whose failure would end the cell."""
+    is_above_one = False
+    for statement in reversed(cell.statements):
+        if matters(statement) or (is_above_one and not _is_sure_to_work(statement)):
+            is_above_one = True
+            yield statement
 
 
 def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
     """The names that each statement mentions, and those of the functions that it mentions, and so on."""
-    direct, behind = {}, defaultdict[str, set[str]](set)
+    reach = {statement: _mentioned(statement) for statement in statements}
+    # For each name, what its definition mentions.
+    behind = defaultdict[str, set[str]](set)
     for statement in statements:
-        outside = statement.names & REACH_FILES or _imported(statement) - SELF_CONTAINED
-        direct[statement] = statement.names | ({FILES} if outside else set())
-        for name in statement.binds if only_defines(statement) or _imported(statement) else ():
-            behind[name] |= direct[statement]
-    if any(_binds_unknown_names(statement) and FILES in direct[statement] for statement in statements):
-        for name in set().union(*direct.values()).difference(vars(builtins), *(s.binds for s in statements)):
-            behind[name].add(FILES)
-    for names in direct.values():
-        added = names
-        while added := set().union(*(behind.get(name, ()) for name in added)) - names:
+        if only_defines(statement) or _imported(statement):
+            for name in statement.binds:
+                behind[name] |= reach[statement]
+    for name in _unbound_names_from_files(reach):
+        behind[name].add(FILES)
+    for names in reach.values():
+        to_visit = list(names)
+        while to_visit:
+            added = behind[to_visit.pop()] - names
             names |= added
-    return direct
+            to_visit += added
+    return reach
+
+
+def _mentioned(statement: Statement) -> set[str]:
+    if statement.names & REACH_FILES or _imported(statement) - SELF_CONTAINED:
+        return statement.names | {FILES}
+    return set(statement.names)
+
+
+def _unbound_names_from_files(mentioned: dict[Statement, set[str]]) -> set[str]:
+    """After `from helpers import *` or `%run`, a name that no statement binds may come from a file."""
+    if not any(_binds_unknown_names(statement) and FILES in names for statement, names in mentioned.items()):
+        return set()
+    bound = [statement.binds for statement in mentioned]
+    return set[str]().union(*mentioned.values()).difference(vars(builtins), *bound)
 
 
 def _changeable(statements: list[Statement]) -> set[str]:

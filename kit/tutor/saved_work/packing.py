@@ -1,4 +1,8 @@
-"""`kit.pack` and `kit.restore`: carry work off a server that keeps no files, and bring it back."""
+"""`kit.pack` and `kit.restore`: carry work off a server that keeps no files, and bring it back.
+
+A pack is a zip of the files, with a manifest that says when each was saved.
+Format 1 holds only the notebooks of one folder. Format 2 holds other files and subfolders too.
+"""
 
 import contextlib
 import itertools
@@ -8,9 +12,9 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from kit import templating
@@ -24,14 +28,31 @@ from kit.tutor.saved_work.files import (
     document_in,
     is_notebook,
     out_of_sight,
+    replacing,
     shipped_lessons,
     work_in,
 )
 
+FORMAT = 2
+MANIFEST = "kit-pack.json"
+SETTINGS = "kit.toml"  # The teacher's, so a pack never carries it.
+MAX_BYTES = 500_000_000  # of a zip's contents, when it is restored
 MAX_OTHER_FILES = 1000  # Beside the notebooks, which are all packed.
 MAX_OTHER_BYTES = 50 * 2**20
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
+_ODD_MANIFEST = (LookupError, TypeError, AttributeError)
 NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 HOUSEKEEPING = re.compile(r"\s*|import kit|(# *)?kit\.(pack|restore)\(.*\)\s*(#.*)?")  # not text
+
+
+class PackedFile(NamedTuple):
+    saved: float
+    name: str  # with / between folders
+    content: bytes
+
+
+class _Refused(Exception):
+    """The zip is sound, but can't be restored."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -67,12 +88,15 @@ def pack(name: str | None = None) -> Packed:
         nothing = _("There is no saved notebook in {folder} to pack.", folder=here)
         raise FileNotFoundError(out_of_sight() or nothing)
     name = (name or "").strip() or None
-    target = here / OUTBOX / f"{_file_name((name or '')[:60]).strip('. ') or 'my-lessons'}.zip"
+    stem = _file_name(name[:60]).strip(". ") if name else ""
+    target = here / OUTBOX / f"{stem or 'my-lessons'}.zip"
     target.parent.mkdir(exist_ok=True)
     write_zip(target, name, here, files)
     warnings = kernel.warnings()
     if left_out:
-        names = ", ".join(readable(path.name) for path in left_out[:5]) + ", ..." * (len(left_out) > 5)
+        names = ", ".join(readable(path.name) for path in left_out[:5])
+        if len(left_out) > 5:
+            names += ", ..."
         warnings.append(_("Left out, because too big, too many or unreadable: {files}", files=names))
     return Packed(target, tuple(warnings))
 
@@ -114,7 +138,8 @@ def _refuse_while_checking() -> None:
 
 def _worth_packing(here: Path) -> tuple[list[Path], list[Path]]:
     """The files to pack, and those that had to be left out."""
-    files, left_out, room, others = [], [], MAX_OTHER_BYTES, itertools.count(1)
+    files, left_out = [], []
+    room, others = MAX_OTHER_BYTES, itertools.count(1)
     for path in work_in(here):
         place = path.relative_to(here)
         if path.name == MANIFEST or str(place) == SETTINGS:
@@ -122,10 +147,7 @@ def _worth_packing(here: Path) -> tuple[list[Path], list[Path]]:
         if not os.access(path, os.R_OK):
             left_out.append(path)
         elif is_notebook(path.name):
-            # The kit's worked lessons, which lie beside the others in a checkout, are not the learner's.
-            if place.parent.name != "solutions" or _shipped(Path(*place.parts[-2:])) != _typed(
-                path.read_bytes()
-            ):
+            if not _is_kits_solution(path, place):
                 files.append(path)
         elif (size := path.stat().st_size) <= room and next(others) <= MAX_OTHER_FILES:
             files.append(path)
@@ -135,23 +157,22 @@ def _worth_packing(here: Path) -> tuple[list[Path], list[Path]]:
     return files, left_out
 
 
+def _is_kits_solution(path: Path, place: Path) -> bool:
+    """In a checkout, the kit's worked lessons lie beside the learner's."""
+    return place.parent.name == "solutions" and _shipped(Path(*place.parts[-2:])) == _typed(path.read_bytes())
+
+
 def _put_back(saved: float, name: str, content: bytes) -> str | None:
     """Write one file where it covers no work, and say what became of it."""
-    own = Path(*map(_file_name, name.split("/")))
-    while blocked := [parent for parent in own.parents if parent.exists() and not parent.is_dir()]:
-        own = Path(f"{blocked[0]}_", own.relative_to(blocked[0]))  # A file has the name of its folder.
-    own.parent.mkdir(parents=True, exist_ok=True)
+    own = _make_place_for(name)
     work, untouched = _typed(content), _shipped(Path(own.name))
     if own.is_file() and work == untouched:
         return None
     is_blank = own.is_file() and _typed(own.read_bytes()) == untouched
     if is_blank and not _may_be_open(own):
         own.unlink()
-    for target in _names_for(own):
-        if create(target, content):
-            break
-        if target.is_file() and _typed(target.read_bytes()) == work:
-            return None
+    if not (target := _create_beside(own, content)):
+        return None
     with contextlib.suppress(OSError):
         os.utime(target, (saved, saved))
     copy = readable(target.name)
@@ -162,10 +183,25 @@ def _put_back(saved: float, name: str, content: bytes) -> str | None:
     return _("{file}: kept yours; the zip's is {copy}", file=name, copy=copy)
 
 
-def _names_for(own: Path) -> Iterator[Path]:
-    yield own
-    for number in itertools.count(1):
-        yield own.with_stem(f"{own.stem} (restored{f' {number}' if number > 1 else ''})")  # not text
+def _make_place_for(name: str) -> Path:
+    """The path for a file of the zip. Its folders are made."""
+    path = Path(*map(_file_name, name.split("/")))
+    while blocked := [parent for parent in path.parents if parent.exists() and not parent.is_dir()]:
+        path = Path(f"{blocked[0]}_", path.relative_to(blocked[0]))  # A file has the name of its folder.
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path
+
+
+def _create_beside(own: Path, content: bytes) -> Path | None:
+    """Write the file under its own name, or the first free one like it. None if one has this work already."""
+    target, copies = own, 0
+    while not create(target, content):
+        if target.is_file() and _typed(target.read_bytes()) == _typed(content):
+            return None
+        copies += 1
+        mark = f"restored {copies}" if copies > 1 else "restored"  # not text
+        target = own.with_stem(f"{own.stem} ({mark})")
+    return target
 
 
 def _may_be_open(lesson: Path) -> bool:
@@ -204,18 +240,6 @@ def _printable(text: str) -> str:
     return text.encode(encoding, "replace").decode(encoding)
 
 
-FORMAT = 2
-MANIFEST = "kit-pack.json"
-SETTINGS = "kit.toml"  # The teacher's, so a pack never carries it.
-MAX_BYTES = 500_000_000
-
-PackedFile = tuple[float, str, bytes]  # When it was saved, its path with / between folders, and its content.
-
-
-class _Refused(Exception):
-    pass
-
-
 def readable(name: str) -> str:
     """A file's name as text. In an ASCII locale, Python holds an accent as the bytes that it is made of."""
     return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
@@ -225,17 +249,13 @@ def write_zip(target: Path, owner: str | None, folder: Path, files: list[Path]) 
     """If it fails, an earlier zip of that name stands, and no half of a new one is left."""
     named = {readable(path.relative_to(folder).as_posix()).replace("\\", "_"): path for path in files}
     saved = {name: max(path.stat().st_mtime, 0) for name, path in named.items()}
-    draft = target.with_suffix(".draft")
-    try:
-        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            archive.writestr(
-                MANIFEST, json.dumps({"format": FORMAT, "name": owner, "saved": saved}, indent=1)
-            )
-            for name, path in named.items():
-                archive.write(path, name)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with (
+        replacing(target) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "name": owner, "saved": saved}, indent=1))
+        for name, path in named.items():
+            archive.write(path, name)
 
 
 def _read_zip(path: Path) -> list[PackedFile]:
@@ -246,16 +266,7 @@ def _read_zip(path: Path) -> list[PackedFile]:
             return _files_in(archive, file)
     except _Refused as refusal:
         raise ValueError(str(refusal)) from None
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        ValueError,
-        LookupError,
-        TypeError,
-        AttributeError,
-        RuntimeError,
-    ):
+    except _DAMAGE + _ODD_MANIFEST:
         damaged = _("Cannot restore {file}: it is damaged. If it is yours, upload it again.", file=file)
         raise ValueError(damaged) from None
 
@@ -275,7 +286,7 @@ def _zips_in(folder: Path) -> list[Path]:
 
 
 def _manifest_in(archive: zipfile.ZipFile) -> str | None:
-    """It is one folder down when Safari has unzipped the download and the learner has zipped it again."""
+    """The manifest is one folder down when Safari has unzipped the download, and it was zipped again."""
     return next((name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST), None)
 
 
@@ -289,11 +300,18 @@ def _files_in(archive: zipfile.ZipFile, file: str) -> list[PackedFile]:
     if manifest["format"] not in (1, FORMAT):
         raise _Refused(_("Cannot restore {file}: its format needs a newer kit.", file=file))
     for name, saved in manifest["saved"].items():
-        is_inside = "\\" not in name and all(part and part[0] != "." for part in name.split("/"))
-        fits = name != SETTINGS if manifest["format"] > 1 else is_notebook(name) and "/" not in name
-        if not (is_inside and fits and 0 <= saved < 2**33):
+        if not (_is_work(name, manifest["format"]) and 0 <= saved < 2**33):
             raise _Refused(
                 _("Cannot restore {file}: its entry {name} is not saved work.", file=file, name=name)
             )
     inside = manifest_name.removesuffix(MANIFEST)
-    return [(saved, name, archive.read(inside + name)) for name, saved in manifest["saved"].items()]
+    return [PackedFile(saved, name, archive.read(inside + name)) for name, saved in manifest["saved"].items()]
+
+
+def _is_work(name: str, pack_format: int) -> bool:
+    """Could `pack` have made this entry? Any other might land outside the folder, or be hidden in it."""
+    if "\\" in name or any(not part or part.startswith(".") for part in name.split("/")):
+        return False
+    if pack_format == 1:
+        return is_notebook(name) and "/" not in name
+    return name != SETTINGS

@@ -45,10 +45,14 @@ class Replay:
     ) -> None:
         cells = [parse(source) for source in sources]
         needs = needs_of(wanted, cells)
-        self._isolation, self._allow, self._forgiving = Isolation(), allow, after is not None
+        self._isolation = Isolation()
+        self._allow = allow
+        self._is_second_try = after is not None
         self._endless: set[Statement] = after._endless if after else set()
-        self._variables, self._uses_files = vars(self._isolation.main), FILES in needs.names
-        self._numbers, self._flags = itertools.count(), 0
+        self._variables = vars(self._isolation.main)
+        self._uses_files = FILES in needs.names
+        self._numbers = itertools.count()
+        self._future_flags = 0
         self.entered = self._isolation.entered
         if self._uses_files:
             self._isolation.scratch.copy_files()
@@ -62,12 +66,10 @@ class Replay:
     def _cell(self, number: int, cell: Parsed, needed: list[Statement]) -> CodeCell:
         # Under this name, reports and the checker can find the cell's source.
         linecache.cache[cell.filename] = (len(cell.source), None, cell.source.splitlines(True), cell.filename)
-        if cell.error:
-            return CodeCell(cell.source, cell.error, cell.error.lineno, number)
         for statement in needed:
-            if (error := self._statement(statement)) and not self._forgiving:
-                return CodeCell(cell.source, error, statement.node.lineno, number)
-        return CodeCell(cell.source, number=number)
+            if (error := self._statement(statement)) and not self._is_second_try:
+                return cell.as_run(number, error, statement.node.lineno)
+        return cell.as_run(number)
 
     def _statement(self, statement: Statement) -> BaseException | None:
         """Run it, and give the error that would have ended its cell."""
@@ -75,14 +77,19 @@ class Replay:
         if statement in self._endless or (self._allow and not self._allow(number)):
             self._endless.add(statement)
             return TimeoutError()
-        code = statement.compiled(self._flags) if self._flags or statement.data else statement.code
+        code = (
+            statement.compiled(self._future_flags) if self._future_flags or statement.data else statement.code
+        )
         if isinstance(code, SyntaxError):
             return code
-        self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        self._future_flags |= code.co_flags & __future__.annotations.compiler_flag
+        return self._run(statement, code)
+
+    def _run(self, statement: Statement, code: CodeType) -> BaseException | None:
         self._isolation.protect(self._variables.get(name) for name in statement.names)
         if self._uses_files:
             importlib.invalidate_caches()  # The statement before may have written a module.
-        with sampling(_never_called) as sampled:
+        with sampling() as sampled:
             outcome = guard.call(_execute, code, self._variables, budget=STATEMENT_BUDGET, traced=not sampled)
         if outcome.fault and outcome.fault.kind in ("endless", "memory"):
             self._endless.add(statement)
@@ -92,7 +99,8 @@ class Replay:
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:
     if monitor := this_thread.monitor:
         monitor.is_loading = True
-    if inspect.iscoroutine(awaiting := eval(code, variables)):
+    awaiting = eval(code, variables)
+    if inspect.iscoroutine(awaiting):  # A top-level await runs until it would have to wait.
         next(awaiting.__await__(), None)
         awaiting.close()
 
@@ -103,12 +111,11 @@ def _ending(fault: Fault) -> BaseException | None:
     return fault.error or (RecursionError() if fault.kind == "recursion" else TimeoutError())
 
 
-def _never_called() -> None:
-    pass
-
-
 class Shell(guard.Dummy):
-    """Commands such as `!rm` and `%pip` are not run."""
+    """What `get_ipython()` gives a saved notebook.
+
+    Only the magics that can change its variables do anything. Commands such as `!rm` and `%pip` are not run.
+    """
 
     def __init__(self, variables: dict[str, Any]) -> None:
         self.user_ns = variables
@@ -117,7 +124,9 @@ class Shell(guard.Dummy):
 
     def run_line_magic(self, name: str, line: str) -> None:
         if name.startswith("%"):  # A cell magic below the first line.
-            raise _usage_error(f"Line magic function `%{name}` not found.")  # not text: IPython's own words
+            from IPython.core.error import UsageError
+
+            raise UsageError(f"Line magic function `%{name}` not found.")  # not text: IPython's own words
         if name in RUN_THEIR_CODE:
             self._run(line)
         elif name == "run":
@@ -147,10 +156,11 @@ class Shell(guard.Dummy):
         if path.suffix == ".ipynb":
             for cell in read_cells(path):
                 self._run(cell)
-        elif "-i" in options:
-            exec(compile(path.read_bytes(), path.resolve(), "exec"), self.user_ns)
+            return
+        code = compile(path.read_bytes(), path.resolve(), "exec")
+        if "-i" in options:
+            exec(code, self.user_ns)
         else:
-            code = compile(path.read_bytes(), path.resolve(), "exec")
             made: dict[str, Any] = {"__name__": path.stem if "-n" in options else "__main__"}
             made["__file__"] = str(path)
             exec(code, made)
@@ -161,9 +171,3 @@ def _options_and_file(line: str) -> tuple[set[str], str]:
     words = [word.strip("'\"") for word in shlex.split(line, posix=False)]
     files = [os.path.expanduser(word) for word in words if not word.startswith("-")]
     return {word for word in words if word.startswith("-")}, files[0] if files else ""
-
-
-def _usage_error(message: str) -> Exception:
-    from IPython.core.error import UsageError
-
-    return UsageError(message)

@@ -13,7 +13,7 @@ import kit
 from kit import flower
 from kit.tutor import catalog, loader
 from kit.tutor.saved_work.cells import parse
-from kit.tutor.saved_work.files import UnreadableNotebook, read_cells, shipped_lessons
+from kit.tutor.saved_work.files import UnreadableNotebook, read_cells, replacing, shipped_lessons
 from kit.tutor.saved_work.needs import FILES, needs_of
 
 SOLUTIONS = shipped_lessons() / "solutions"
@@ -278,3 +278,18 @@ def test_a_damaged_or_looping_notebook_costs_only_its_own_row(folder, save):
 def test_a_table_that_is_filled_through_another_name(filling):
     answer = "def in_bounds(cell):\n    return 0 <= cell[0] < len(grid) and 0 <= cell[1] < len(grid[0])"
     assert loader.load(["grid = [[], [], [], []]", filling, answer]).report("in_bounds")
+
+
+def test_a_def_in_a_comment_defines_nothing():
+    broken = "# def in_bounds(cell):\nif True"
+    assert loader.definitions([broken, "# def in_bound(cell):"]) == {}
+    assert not loader.load([RIGHT, broken]).is_unreadable("in_bounds")
+    assert loader.load([RIGHT, broken.removeprefix("# ")]).is_unreadable("in_bounds")
+
+
+def test_a_failed_write_leaves_the_old_file_and_no_draft(folder):
+    (folder / "work.txt").write_text("old")
+    with pytest.raises(KeyboardInterrupt), replacing(folder / "work.txt") as draft:
+        draft.write_text("half")
+        raise KeyboardInterrupt
+    assert [path.read_text() for path in folder.iterdir()] == ["old"]
