@@ -1,7 +1,6 @@
 """Keeps each language's gettext catalogs in step with the English: `kit build --catalogs`."""
 
 import ast
-import inspect
 import io
 import re
 import textwrap
@@ -17,6 +16,7 @@ from babel.messages.plurals import get_plural
 from kit import language, prose
 from kit.authoring import build, lesson_files
 from kit.language import _
+from kit.learner_code.functions import source_of
 from kit.tutor import catalog as course
 from kit.tutor.lessons import LessonError, of_the_course
 
@@ -44,7 +44,7 @@ def _kits_texts() -> Catalog:
     for file, _line, message, _comments, context in extract_from_dir(PACKAGE, ways, options, KEYWORDS):  # type: ignore[arg-type]
         found.add(message, locations=[(Path(file).as_posix(), None)], context=context)  # type: ignore[list-item]
     for name, exercise in course.everything().items():  # kit.solution shows their comments.
-        prose.in_code(textwrap.dedent(inspect.getsource(exercise.solution)), _recorder(found, name))
+        prose.in_code(source_of(exercise.solution), _recorder(found, name))
     for lesson in of_the_course().values():
         _recorder(found, lesson.name)(lesson.title)
     return found

@@ -5,7 +5,7 @@ from typing import Any
 
 from kit.language import _
 from kit.tutor.lessons import LessonError
-from kit.tutor.saved_work.files import UnreadableNotebook, read_document, shipped_lessons
+from kit.tutor.saved_work.files import UnreadableNotebook, read_document, replacing, shipped_lessons
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -66,6 +66,5 @@ def as_text(cells: list[Cell], **metadata: object) -> str:
 
 def write(path: Path, text: str) -> None:
     """Replace the file in one step, so that an interrupted build leaves no half of a lesson."""
-    draft = path.with_name(f".{path.name}.draft")
-    draft.write_text(text, encoding="utf-8", newline="\n")
-    draft.replace(path)
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="\n")

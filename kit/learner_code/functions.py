@@ -52,8 +52,12 @@ def tree_of(function: object) -> ast.FunctionDef | None:
 @lru_cache(maxsize=256)
 def _definitions(source: str) -> dict[tuple[str, int], ast.FunctionDef]:
     """Each def by its name and its first line, which is that of its first decorator if it has one."""
-    nodes = (node for node in ast.walk(parsed(source)) if isinstance(node, ast.FunctionDef))
-    return {(node.name, (node.decorator_list or [node])[0].lineno): node for node in nodes}
+    found = {}
+    for node in ast.walk(parsed(source)):
+        if isinstance(node, ast.FunctionDef):
+            first_line = node.decorator_list[0].lineno if node.decorator_list else node.lineno
+            found[node.name, first_line] = node
+    return found
 
 
 @lru_cache(maxsize=256)
@@ -173,15 +177,8 @@ def helpers_of(function: object) -> dict[str, FunctionType]:
 def _closure_of(function: FunctionType) -> dict[str, CellType]:
     """The variables that an inner function shares with the function round it, if they have a value yet."""
     cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
-    return {name: cell for name, cell in cells if _is_filled(cell)}
-
-
-def _is_filled(cell: CellType) -> bool:
-    try:
-        cell.cell_contents  # noqa: B018
-    except ValueError:
-        return False
-    return True
+    # Only a cell without a value equals a new, empty one.
+    return {name: cell for name, cell in cells if cell != CellType()}
 
 
 # Copies of it, for experiments

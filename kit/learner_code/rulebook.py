@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from importlib import import_module
 from types import FunctionType, ModuleType
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from kit import games
 from kit.errors import RuleFault, plainly
@@ -18,8 +18,6 @@ from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Form, Misshapen, brief
 from kit.learner_code.functions import Function, copy_of, globals_used, helpers_of, is_stub, with_helper
-
-F = TypeVar("F", bound=Function)
 
 # The rules whose learner's functions are running now, and those functions' names.
 _running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("running", default=(None, ()))
@@ -66,9 +64,9 @@ class Rulebook:
         return direct.union(*map(self.builds_on, direct))
 
     def public_rules(self) -> dict[str, Function]:
-        return {name: self.public(self.own(name)) for name in self.contracts}
+        return {name: self._public(self.own(name)) for name in self.contracts}
 
-    def public(self, function: F) -> F:
+    def _public(self, function: Function) -> Function:
         """A rule as learners import it. Called by their function in a game, it follows its rules."""
 
         @functools.wraps(function)
@@ -80,7 +78,7 @@ class Rulebook:
             return rules.namespace[function.__name__](*arguments)
 
         rule.__module__ = str(self.module.__package__)
-        return cast(F, rule)
+        return rule
 
 
 class Rules:

@@ -9,6 +9,7 @@ from typing import Any
 from kit.language import _, ngettext
 from kit.learner_code import guard
 from kit.learner_code.fault import KIT_FOLDER
+from kit.learner_code.functions import file_of
 from kit.settings import solutions_allowed
 from kit.templating import render
 from kit.tutor import catalog
@@ -16,7 +17,7 @@ from kit.tutor.checker import check
 from kit.tutor.exercise import Arguments, Exercise, Function
 from kit.tutor.help import viewer
 from kit.tutor.help.hints import remark
-from kit.tutor.help.recorder import Step, file_of
+from kit.tutor.help.recorder import Step
 from kit.tutor.help.story import Story
 from kit.tutor.help.walk import Walk, walk
 from kit.tutor.report import latest
@@ -71,7 +72,7 @@ def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> 
         )
     if guard.is_active():
         return StepThrough(_("Steps can't be shown while a function is being checked or loaded."))
-    if file_of(fn).startswith(KIT_FOLDER) and not solutions_allowed():
+    if file_of(inspect.unwrap(fn)).startswith(KIT_FOLDER) and not solutions_allowed():
         return StepThrough(_("That is the kit's own function, and your teacher has turned solutions off."))
     name = str(getattr(exercise, "__name__", exercise) or getattr(fn, "__name__", ""))
     found = catalog.everything().get(name)

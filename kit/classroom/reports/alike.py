@@ -1,8 +1,6 @@
 """Answers that are the same apart from names, comments and at most one line."""
 
 import ast
-import inspect
-import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -10,6 +8,7 @@ from contextlib import suppress
 from functools import lru_cache
 
 from kit.classroom.results import Result
+from kit.learner_code.functions import source_of
 from kit.tutor import catalog
 
 MIN_STATEMENTS, MIN_NODES = 6, 80  # Below either, everybody writes a function alike.
@@ -44,7 +43,7 @@ def groups(results: Sequence[Result], exercises: Sequence[str]) -> Iterator[tupl
 
 def _handed_out(name: str) -> Iterator[str]:
     with suppress(OSError, TypeError):
-        yield textwrap.dedent(inspect.getsource(catalog.find(name).solution))
+        yield source_of(catalog.find(name).solution)
 
 
 def _keys(form: tuple[str, ...]) -> set[tuple[str, ...]]:

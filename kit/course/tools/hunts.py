@@ -1,10 +1,8 @@
 """Tries a learner's test of lesson 08 on the suspects. A case is one suspect for it to judge."""
 
 import ast
-import inspect
 import linecache
 import sys
-import textwrap
 import traceback
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +13,7 @@ from typing import Any, NamedTuple
 
 from kit.course.tools.suspects import LINEUPS, suspects
 from kit.language import _
+from kit.learner_code.functions import source_of
 from kit.tutor.exercise import Arguments, Function
 
 # What a test made of a suspect.
@@ -110,7 +109,7 @@ def _question(test: Function, suspect: Function, failures: type[Exception], fail
 def _unasserted_lines(code: CodeType) -> set[int]:
     """The lines of each loop whose assert comes after it, and so sees only the last lap's variables."""
     try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(code)))
+        tree = ast.parse(source_of(code))
     except (OSError, SyntaxError):
         return set()
     lines: set[int] = set()

@@ -4,6 +4,7 @@ import ast
 import inspect
 
 from kit.language import _, ngettext
+from kit.learner_code.functions import globals_of
 from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
 from kit.tutor.exercise import Exercise, Function
 
@@ -106,7 +107,7 @@ def unused(evidence: Evidence) -> Finding | None:
 
 def _left_over(evidence: Evidence) -> dict[str, object]:
     """The variables that the function reads from elsewhere in the notebook."""
-    outside = getattr(evidence.function, "__globals__", {})
+    outside = globals_of(evidence.function)
     read = (
         variables_in(evidence.tree, ast.Load)
         - variables_in(evidence.tree, ast.Store)

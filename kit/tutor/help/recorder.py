@@ -15,6 +15,7 @@ from typing import Any, Literal
 
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault, is_learners
+from kit.learner_code.functions import file_of
 from kit.learner_code.guard import Budget, Outcome
 from kit.learner_code.monitor import Stop, this_thread
 from kit.tutor.exercise import Function
@@ -54,7 +55,7 @@ class Recording:
 
 def record(function: Function, run: Callable[[], Any], budget: Budget) -> Recording:
     """`run()` calls the function."""
-    recorder = _Recorder(file_of(function))
+    recorder = _Recorder(file_of(inspect.unwrap(function)))
     with guard.stand_ins(function):
         outcome = guard.call(recorder.run, run, budget=budget)
     steps, fault = recorder.steps, outcome.fault
@@ -66,10 +67,6 @@ def record(function: Function, run: Callable[[], Any], budget: Budget) -> Record
         ]
         steps = steps[: heads[-1] + 1] if heads and heads[-1] > len(steps) / 2 else steps
     return Recording(steps, outcome, not recorder.is_full)
-
-
-def file_of(function: Function) -> str:
-    return str(getattr(getattr(inspect.unwrap(function), "__code__", None), "co_filename", ""))
 
 
 @dataclass

@@ -1,15 +1,13 @@
 """An exercise's solution as a learner would write it: whole, or with its lines shuffled."""
 
 import ast
-import inspect
 import random
 import re
-import textwrap
 from importlib import import_module
 
 from kit import games, prose
 from kit.language import _, translations
-from kit.learner_code.functions import names_in
+from kit.learner_code.functions import globals_used, source_of
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 
@@ -33,7 +31,7 @@ def shuffled(exercise: Exercise) -> str:
 def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
     """The solution's source as a learner would write it: without type annotations."""
     try:
-        source = prose.in_code(textwrap.dedent(inspect.getsource(exercise.solution)), translations().gettext)
+        source = prose.in_code(source_of(exercise.solution), translations().gettext)
     except OSError:
         return ["# " + _("The source of {name} is not available.", name=exercise.name)]
     tree = ast.parse(source).body[0]
@@ -54,10 +52,10 @@ def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
 
 def _needs(exercise: Exercise) -> str:
     """The imports that the solution needs. A function from the same lesson is the learner's to write."""
-    tree = ast.parse("\n".join(lines(exercise, docstring=False)))
-    # A name after a dot, as in banana.wanted, is not the lesson's function of that name.
-    bare = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - {exercise.name}
-    names = bare & names_in(exercise.solution.__code__) & exercise.solution.__globals__.keys()
+    solution = exercise.solution
+    names = {name for name in globals_used(solution.__code__) if name in solution.__globals__} - {
+        exercise.name
+    }
     nearby = [
         n for n, other in catalog.everything().items() if other.lesson == exercise.lesson and n in names
     ]
