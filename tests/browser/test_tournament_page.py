@@ -23,7 +23,7 @@ def results():
     final = referee.final(*finalists(table_of(field, rounds)))
     for entry in field:
         object.__setattr__(entry, "level", None)
-    return Results(table_of(field, rounds), rounds, final, {"Absent": "No bot."}, [], 1, 1, "secret")
+    return Results(table_of(field, rounds), rounds, final, {"Absent": "No bot."}, [], 1, 1)
 
 
 @pytest.fixture

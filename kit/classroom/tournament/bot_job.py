@@ -41,9 +41,8 @@ def prepare(shared: Path) -> None:
     for deal in range(60):
         position = Round.deal(deal)
         for _action in range(contest.MAX_ACTIONS):
-            position = (
-                position.apply(_chance.choice(actions)) if (actions := position.actions()) else position
-            )
+            if position.winner is None:
+                position = position.apply(_chance.choice(position.actions()))
     usual = random.Random.seed
 
     def seed(self: random.Random, a: Any = None, version: int = 2) -> None:
@@ -54,9 +53,11 @@ def prepare(shared: Path) -> None:
 
 
 def work(channel: Channel) -> None:
+    """Load the bot, and play a round for each order. After each, say whether the folder is unchanged."""
     job = check_job.take_job()
     loaded = _load(job, channel)
-    channel.send(loaded=True, problem="" if ENTRY in loaded.functions else _problem(loaded))
+    problem = "" if ENTRY in loaded.functions else loaded.report(ENTRY).message[:1000]
+    channel.send(loaded=True, problem=problem)
     files = _files()
     gc.freeze()
     while True:
@@ -65,17 +66,8 @@ def work(channel: Channel) -> None:
             _play(loaded, order, channel)
             loaded = _load(job, None)
             gc.collect()  # The last round's scratch folder goes with it.
-        elif child := os.fork():
-            if os.waitpid(child, 0)[1] != 0:
-                return
-        else:
-            status = 1
-            try:
-                channel.adopt()
-                _play(loaded, order, channel)
-                status = 0
-            finally:
-                os._exit(status)
+        elif not _play_in_a_fork(loaded, order, channel):
+            return
         channel.send(fresh=not FORKS or _files() == files)
 
 
@@ -84,8 +76,18 @@ def _load(job: dict[str, Any], channel: Channel | None) -> loader.Work:
     return check_job.load(job, channel)
 
 
-def _problem(loaded: loader.Work) -> str:
-    return loaded.report(ENTRY).message[:1000]
+def _play_in_a_fork(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> bool:
+    """Whatever the bot changes in memory ends with the fork. False if the fork came to harm."""
+    child = os.fork()
+    if child == 0:
+        status = 1
+        try:
+            channel.adopt()
+            _play(loaded, order, channel)
+            status = 0
+        finally:
+            os._exit(status)
+    return os.waitpid(child, 0)[1] == 0
 
 
 def _play(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> None:
@@ -100,17 +102,15 @@ def _play(loaded: loader.Work, order: dict[str, Any], channel: Channel) -> None:
         channel.send(begun=True)
         while "view" in (asked := channel.receive()):
             view = pickle.loads(b64decode(asked["view"]))
+            # Only the positions since the last question are sent.
             history += view.history
             began = seconds_used()
-            answer = contest.answer(
-                bot,
-                replace(view, history=history),
-                uncounted_seconds=UNCOUNTED_SECONDS if uncounted else None,
-            )
+            allowed = UNCOUNTED_SECONDS if uncounted else None
+            answer = contest.answer(bot, replace(view, history=history), uncounted_seconds=allowed)
             seconds = seconds_used() - began
             channel.send(
                 token=asked["token"],
-                action=answer.action and view.actions().index(answer.action),
+                action=None if answer.action is None else view.actions().index(answer.action),
                 forfeit=answer.forfeit,
                 count=uncounted and (answer.overran or seconds > UNCOUNTED_SECONDS),
                 steps=answer.steps,

@@ -33,22 +33,23 @@ def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:
     entries, without = [], {}
     for hand_in in found.hand_ins:
         work = StudentWork(hand_in, found.index)
-        if not (notebook := _with_the_bot(work)):
-            without[hand_in.student] = _why_none(work)
+        notebook = _with_the_bot(work)
+        if notebook is None:
+            without[hand_in.student] = _why_no_bot(work)
             continue
         file = work.notebooks[notebook]
         try:
-            entries.append(
-                Entry(hand_in.student, notebook.name, found.index.cells(file), work.beside(notebook))
-            )
+            cells = found.index.cells(file)
         except UnreadableNotebook as error:
             raise GradingError(error.about(file.where)) from None
+        entries.append(Entry(hand_in.student, notebook.name, cells, work.beside(notebook)))
     return entries, without
 
 
 def yardsticks(words: Iterable[str]) -> list[Entry]:
     levels = {level.strip().lower() for word in words for level in word.split(",")}
-    for level in sorted(levels - LEVELS.keys()):
+    if unknown := levels - LEVELS.keys():
+        level = min(unknown)
         raise GradingError(
             _("There is no level {level!r}. Choose from {levels}.", level=level, levels=", ".join(LEVELS))
         )
@@ -62,13 +63,16 @@ def secret_of(entries: Iterable[Entry], seed: int) -> str:
 
 
 def _with_the_bot(work: StudentWork) -> Saved | None:
+    """The notebook that `kit grade` would check, unless the sequel has a bot from as late an attempt."""
     written = [notebook for notebook in work.notebooks if notebook.defines.get(ENTRY)]
-    usual = choose(written).get(ENTRY)
-    sequels = [one for one in written if one.is_lesson(SEQUEL) and usual and one.attempt >= usual.attempt]
+    if not written:
+        return None
+    usual = choose(written)[ENTRY]
+    sequels = [one for one in written if one.is_lesson(SEQUEL) and one.attempt >= usual.attempt]
     return choose(sequels).get(ENTRY, usual)
 
 
-def _why_none(work: StudentWork) -> str:
+def _why_no_bot(work: StudentWork) -> str:
     has_readable = any(not notebook.problem for notebook in work.notebooks)
     for notebook in work.notebooks:
         may_hold_it = notebook.is_lesson(catalog.find(ENTRY).lesson) or notebook.is_lesson(SEQUEL)

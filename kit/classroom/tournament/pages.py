@@ -25,26 +25,11 @@ from kit.language import _
 from kit.view.scene import Group, Scene
 from kit.view.svg import Picture
 
-PROJECTOR, STANDINGS, NOT_ENTERED, LEARNERS = (
-    "tournament.html",
-    "standings.csv",
-    "not_entered.csv",
-    "learners",
-)
-COLUMNS = [
-    "rank",
-    "student",
-    "score",
-    "low",
-    "high",
-    "won",
-    "drawn",
-    "lost",
-    "forfeits",
-    "bot",
-    "file",
-    "note",
-]
+PROJECTOR = "tournament.html"
+STANDINGS = "standings.csv"
+NOT_ENTERED = "not_entered.csv"
+LEARNERS = "learners"
+LETTERS = {cell: ascii_lowercase[cell[0] * COLS + cell[1]] for cell in CELLS}
 LOSSES_SEARCHED = 6
 
 
@@ -57,14 +42,15 @@ def borrowing() -> str:
 
 
 def write(folder: Path, results: Results, *, hide_names: bool) -> None:
-    write_csv(folder / STANDINGS, COLUMNS, (_cells(row, results) for row in results.table))
+    standings = [_standing(row, results) for row in results.table]
+    write_csv(folder / STANDINGS, list(standings[0]), [list(cells.values()) for cells in standings])
     write_csv(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
-    _projector(folder / PROJECTOR, results, hide_names)
+    _write_projector(folder / PROJECTOR, results, hide_names)
     (folder / LEARNERS).mkdir()
-    pages = _learners_pages(row.entry for row in results.table if not row.entry.level)
-    for row in results.table:
-        if not row.entry.level:
-            _learner(folder / pages[row.entry.name], row, results, hide_names)
+    students = [row for row in results.table if not row.entry.level]
+    pages = _learners_pages(row.entry for row in students)
+    for row in students:
+        _write_learner(folder / pages[row.entry.name], row, results, hide_names)
 
 
 def _learners_pages(students: Iterable[Entry]) -> dict[str, str]:
@@ -72,30 +58,47 @@ def _learners_pages(students: Iterable[Entry]) -> dict[str, str]:
     return {student: f"{LEARNERS}/{name}" for student, name in names.items()}
 
 
-def _cells(row: Row, results: Results) -> list[object]:
-    entry, tally = row.entry, row.tally
-    shares = [f"{share:.4f}" for share in (tally.score, *tally.interval)]
+def _standing(row: Row, results: Results) -> dict[str, object]:
+    """One line of standings.csv, by column."""
+    low, high = row.tally.interval
     notes = [reason for reason, _count in row.forfeits.most_common(1)]
-    notes += [borrowing()] * (entry in results.borrowers)
-    facts = [row.forfeits.total(), row.number or "", entry.notebook, " ".join(notes)]
-    return [row.rank or "", entry.name, *shares, *tally, *facts]
+    if row.entry in results.borrowers:
+        notes.append(borrowing())
+    return {
+        "rank": row.rank or "",
+        "student": row.entry.name,
+        "score": f"{row.tally.score:.4f}",
+        "low": f"{low:.4f}",
+        "high": f"{high:.4f}",
+        **row.tally._asdict(),
+        "forfeits": row.forfeits.total(),
+        "bot": row.number or "",
+        "file": row.entry.notebook,
+        "note": " ".join(notes),
+    }
 
 
 def _alias(row: Row) -> str:
+    """What is shown while names are hidden."""
     return row.entry.name if row.entry.level else _("Bot {number}", number=row.number)
 
 
-def _projector(path: Path, results: Results, hide_names: bool) -> None:
+def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
     places = {row.entry: place for place, row in enumerate(results.table)}
 
     def replay(played: Played) -> dict[str, object]:
-        seats = [places[entry] for entry in played.seats]
-        return replay_of(results.record(played)) | {"seats": seats, "forfeit": bool(played.forfeit)}
+        return _replay(played.record) | {"seats": [places[entry] for entry in played.seats]}
 
     data = {
         "bots": [
-            {"name": row.entry.name, "alias": _alias(row), "rank": row.rank, "tally": row.tally}
-            | {"score": row.tally.score, "interval": row.tally.interval}
+            {
+                "name": row.entry.name,
+                "alias": _alias(row),
+                "rank": row.rank,
+                "tally": row.tally,
+                "score": row.tally.score,
+                "interval": row.tally.interval,
+            }
             for row in results.table
         ],
         "rounds": list(map(replay, results.rounds)),
@@ -104,66 +107,59 @@ def _projector(path: Path, results: Results, hide_names: bool) -> None:
         "hideNames": hide_names,
     }
     opponents = opponents_each(len(places))
-    _page("projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS)
-
-
-def _learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
-    data, turn = None, None
-    if lesson := _most_instructive(row, results):
-        played, turn = lesson
-        record, rows = results.record(played), {one.entry: one for one in results.table}
-        names = [
-            _alias(rows[one]) if hide_names and one is not row.entry else one.name for one in played.seats
-        ]
-        before = record.positions()[turn.played]
-        data = replay_of(record) | {"forfeit": bool(played.forfeit), "names": names}
-        data |= {"turn": turn.played, "better": turn.better and written(before, turn.better)}
-    _page(
-        "learner.html",
-        path,
-        data=data,
-        row=row,
-        alias=_alias(row),
-        turn=turn,
-        reason=lesson and lesson[0].forfeit,
-        borrows=row.entry in results.borrowers,
+    _write_page(
+        "projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS
     )
 
 
-def _most_instructive(row: Row, results: Results) -> tuple[Played, TurningPoint] | None:
+def _write_learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
+    lesson: dict[str, object] = {"data": None, "turn": None}
+    if loss := _most_instructive(row):
+        played, turn = loss
+        names = {one.entry: _alias(one) if hide_names else one.entry.name for one in results.table}
+        names[row.entry] = row.entry.name
+        data = _replay(played.record)
+        data |= {"names": [names[entry] for entry in played.seats], "turn": turn.played, "better": None}
+        if turn.better:
+            data["better"] = _written(played.record.positions()[turn.played], turn.better)
+        lesson = {"data": data, "turn": turn, "reason": played.record.forfeit}
+    borrows = row.entry in results.borrowers
+    _write_page("learner.html", path, row=row, alias=_alias(row), borrows=borrows, **lesson)
+
+
+def _most_instructive(row: Row) -> tuple[Played, TurningPoint] | None:
     """Of a few lost rounds, forfeits and short ones first, the one with the plainest lesson."""
     lost = [played for played in row.rounds if played.loser is row.entry]
-    lost.sort(key=lambda played: (not played.forfeit, len(played.actions)))
-    turns = [(played, turning_point(results.record(played))) for played in lost[:LOSSES_SEARCHED]]
+    lost.sort(key=lambda played: (not played.record.forfeit, len(played.record.actions)))
+    turns = [(played, turning_point(played.record)) for played in lost[:LOSSES_SEARCHED]]
     return min(turns, key=lambda found: get_args(Kind).index(found[1].kind), default=None)
 
 
-def _page(template: str, path: Path, **values: object) -> None:
+def _write_page(template: str, path: Path, **values: object) -> None:
     page = templating.render(
         f"classroom/tournament/templates/{template}",
-        pictures=pictures(),
+        pictures=_pictures(),
         max_actions=MAX_ACTIONS,
         **values,
     )
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-LETTERS = {cell: ascii_lowercase[cell[0] * COLS + cell[1]] for cell in CELLS}
-
-
-def replay_of(record: Record) -> dict[str, object]:
-    """A tile is a letter, row by row. Each action is its seat's number, then the tiles that it touches."""
+def _replay(record: Record) -> dict[str, object]:
+    """A round as data for board.js, which knows no rule of the game."""
     positions = record.positions()
     return {
         "flowers": "".join(str(FLOWERS.index(record.start.flowers[cell])) for cell in sorted(CELLS)),
-        "actions": " ".join(map(written, positions, record.actions)),
+        "actions": " ".join(map(_written, positions, record.actions)),
         "winner": None if record.winner is None else record.names.index(record.winner),
         "points": record.points,
+        "forfeit": bool(record.forfeit),
         "pattern": "".join(sorted(LETTERS[cell] for cell in winning_cells(positions[-1]))),
     }
 
 
-def written(before: Round, action: Action) -> str:
+def _written(before: Round, action: Action) -> str:
+    """The seat's number, then the tiles that the action touches. A tile is a letter, row by row."""
     match action:
         case Place(cell):
             tiles = LETTERS[cell]
@@ -177,8 +173,8 @@ def written(before: Round, action: Action) -> str:
 
 
 @cache
-def pictures() -> dict[str, str]:
-    """By their class in the style sheet."""
+def _pictures() -> dict[str, str]:
+    """The tiles and the insects, by their class in the style sheet."""
     shapes = {"back": art.tile(None)}
     shapes |= {f"flower-{number}": art.tile(name) for number, name in enumerate(FLOWERS)}
     shapes |= {f"insect-{seat}": (art.insect(seat, 0, 0, scale=1.5),) for seat in (0, 1)}

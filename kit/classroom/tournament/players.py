@@ -16,30 +16,19 @@ from kit.classroom.tournament import bot_job
 from kit.classroom.tournament.entries import Entry
 from kit.flower.actions import Action
 from kit.flower.bots import contest
+from kit.flower.bots.levels import BotFault
 from kit.flower.game import View
 
 # For what the guard within the process can't stop, such as one endless calculation.
 LIMITS = Limits(seconds=2 * contest.ACTION_BUDGET.seconds, slow_steps=math.inf)
 
 
-class Forfeit(Exception):
-    """The bot gave no legal action. The text says why."""
-
-
-class Stall(Forfeit):
-    """It used up its seconds, which makes every such round slow."""
-
-
-class Crash(Forfeit):
-    """Its process ended. The machine may have done that, for want of memory."""
-
-
-class Recount(Exception):
-    """An action took long enough for its steps to matter. The round is to be played again, counting them."""
+class PlayAgain(Exception):
+    """The round does not count, and must begin again."""
 
 
 @dataclass
-class Habits:
+class BotFacts:
     """What has been found out about a student's bot."""
 
     problem: str = ""  # If set, why it can't play at all.
@@ -53,10 +42,14 @@ def workers_for_bots(sandbox: Sandbox) -> Workers:
 
 
 class Yardstick:
+    """One of the kit's bots, which needs no process."""
+
+    has_stalled = False
+
     def __init__(self, level: str) -> None:
         self._level = level
 
-    def begin(self, seed: int, *, counted: bool) -> None:
+    def begin(self, seed: int, *, again: bool) -> None:
         self._bot = contest.yardstick(self._level, seed)
 
     def act(self, view: View) -> Action:
@@ -71,29 +64,43 @@ class Yardstick:
 class StudentsBot:
     """A process with the bot loaded. It is started when needed, and again after it has come to harm."""
 
-    def __init__(self, entry: Entry, habits: Habits, workers: Workers) -> None:
-        self.habits, self.most_steps = habits, 0
-        self._entry, self._workers, self._exits = entry, workers, ExitStack()
+    def __init__(self, entry: Entry, facts: BotFacts, workers: Workers) -> None:
+        self.facts = facts
+        self.most_steps = 0
+        self._entry = entry
+        self._workers = workers
+        self._exits = ExitStack()
         self._process: Worker | None = None
-        self._order: dict[str, object] = {}
-        self._is_playing, self._sent = False, 0
+        self._is_playing = False
 
-    def begin(self, seed: int, *, counted: bool) -> None:
-        self._order, self._sent = {"seed": seed, "counted": counted or self.habits.is_heavy}, 0
+    def begin(self, seed: int, *, again: bool) -> None:
+        """Get ready for a round. If it is played `again`, what made that necessary is remembered."""
+        self._seed = seed
+        self._positions_sent = 0
+        self.has_stalled = False
+        if not again:
+            self._is_counted = self.facts.is_heavy
+            self._has_crashed = False
 
     def act(self, view: View) -> Action:
-        if not (self._process or self.habits.problem):
-            self.load()
-        if self.habits.problem:
-            raise Forfeit(self.habits.problem)
+        """A legal action. Otherwise this raises BotFault or PlayAgain."""
+        if not self._process and not self.facts.problem:
+            self._load()
+        if self.facts.problem:
+            raise BotFault(contest.ENTRY, self.facts.problem)
         try:
             if not self._is_playing:
                 self._is_playing = True
-                self._ask(**self._order)
+                self._ask(seed=self._seed, counted=self._is_counted)
             return self._action(view)
         except Stopped as stop:
             self.close()
-            raise {"time": Stall, "crash": Crash}.get(stop.cause, Forfeit)(str(stop)) from None
+            # The machine may have caused a crash, for want of memory, so the first one is forgiven.
+            if stop.cause == "crash" and not self._has_crashed:
+                self._has_crashed = True
+                raise PlayAgain from None
+            self.has_stalled = stop.cause == "time"
+            raise BotFault(contest.ENTRY, str(stop)) from None
 
     def end(self) -> None:
         if self._is_playing:
@@ -104,36 +111,43 @@ class StudentsBot:
             self.close()
 
     def close(self) -> None:
-        self._process, self._is_playing = None, False
+        self._process = None
+        self._is_playing = False
         self._exits.close()
 
-    def load(self) -> None:
-        loading = Loading(dict(self.habits.skipped))
-        while not (self._process or self.habits.problem):
+    def _load(self) -> None:
+        loading = Loading(dict(self.facts.skipped))
+        while not (self._process or self.facts.problem):
             files = {**self._entry.files, **loading.job_file(self._entry.cells, [contest.ENTRY])}
             process = self._exits.enter_context(self._workers.start(files))
             if loaded := loading.wait_for(process):
                 self._process = process
-                self.habits.problem = _text(loaded.get("problem"))
+                self.facts.problem = _text(loaded.get("problem"))
             else:
                 self.close()
             if loading.failure:
-                self.habits.problem = loading.failure.message
-        self.habits.skipped = loading.skipped
+                self.facts.problem = loading.failure.message
+        self.facts.skipped = loading.skipped
 
     def _action(self, view: View) -> Action:
-        news, self._sent = replace(view, history=view.history[self._sent :]), len(view.history)
-        token = os.urandom(6).hex()  # Only a process that has read the question can answer it.
+        news = replace(view, history=view.history[self._positions_sent :])
+        self._positions_sent = len(view.history)
+        # Only a process that has read the question knows the token, and so can answer it.
+        token = os.urandom(6).hex()
         reply = self._ask(view=b64encode(pickle.dumps(news)).decode(), token=token)
         if reply.get("token") != token:
             raise Stopped("garbled", LIMITS)
-        if reply.get("count") and not self._order["counted"]:
-            raise Recount
-        self.habits.borrows |= bool(reply.get("borrowed"))
+        # The action took long enough for its steps to matter.
+        if reply.get("count") and not self._is_counted:
+            self._is_counted = True
+            raise PlayAgain
+        if reply.get("borrowed"):
+            self.facts.borrows = True
         if type(steps := reply.get("steps")) is int:
             self.most_steps = max(self.most_steps, steps)
         if reason := _text(reply.get("forfeit")):
-            raise (Stall if reply.get("stalled") else Forfeit)(reason)
+            self.has_stalled = bool(reply.get("stalled"))
+            raise BotFault(contest.ENTRY, reason)
         actions, number = view.actions(), reply.get("action")
         if type(number) is not int or not 0 <= number < len(actions):
             raise Stopped("garbled", LIMITS)

@@ -4,29 +4,26 @@ import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Self
 
 from kit.classroom.run.workers import Workers
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.players import (
-    Crash,
-    Forfeit,
-    Habits,
-    Player,
-    Recount,
-    Stall,
-    StudentsBot,
-    Yardstick,
-)
-from kit.flower.actions import Action
+from kit.classroom.tournament.players import BotFacts, PlayAgain, Player, StudentsBot, Yardstick
+from kit.flower.bots.arena import play_round
 from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS
+from kit.flower.bots.records import Record
 from kit.flower.game import Round
 
 MOST_OPPONENTS = 36  # A large class and the four yardsticks still all meet each other.
 BLOCK = 5  # How many bots stay loaded while their opponents come and go.
-BATCH = 30
+BATCH = 30  # The most pairs that a thread takes at once.
+WINS_NEEDED = 2
+MOST_FINAL_ROUNDS = 5
+SPARRING_PARTNER = Entry("", level="random")
 
+# Two places in the list of entries.
 Pair = tuple[int, int]
 
 
@@ -55,32 +52,28 @@ def batches(count: int) -> Iterator[list[Pair]]:
         yield ordered[start : start + size]
 
 
-SPARRING_PARTNER = Entry("", level="random")
-WINS_NEEDED, MOST_FINAL_ROUNDS = 2, 5
-
-
 @dataclass(frozen=True, slots=True)
 class Played:
-    """One round. `seats` are the butterflies, who begin, and the firebugs. With no winner it was a draw."""
+    """One round. A student may have any name, so the record calls the `seats` "0" and "1"."""
 
-    seats: tuple[Entry, Entry]
-    deal: str
-    actions: tuple[Action, ...]
-    winner: Entry | None
-    points: int = 0
-    forfeit: str | None = None
-    stalled: bool = False
+    seats: tuple[Entry, Entry]  # The butterflies, who begin, and the firebugs.
+    record: Record
+    stalled: bool  # The loser used up its seconds.
+
+    @property
+    def winner(self) -> Entry | None:
+        return None if self.record.winner is None else self.seats[int(self.record.winner)]
 
     @property
     def loser(self) -> Entry | None:
-        return self.winner and self.seats[self.winner is self.seats[0]]
+        return None if self.record.loser is None else self.seats[int(self.record.loser)]
 
 
 class Referee:
     """For one thread. A round depends only on the secret, the deal and the two bots, not on other rounds."""
 
-    def __init__(self, workers: Workers, habits: Mapping[Entry, Habits], secret: str) -> None:
-        self._workers, self._habits, self._secret = workers, habits, secret
+    def __init__(self, workers: Workers, facts: Mapping[Entry, BotFacts], secret: str) -> None:
+        self._workers, self._facts, self._secret = workers, facts, secret
         self._players: dict[Entry, Player] = {}  # The one that played last comes last.
 
     def __enter__(self) -> Self:
@@ -92,13 +85,14 @@ class Referee:
 
     def warm_up(self, entry: Entry) -> None:
         """Two rounds that don't count, to find a bot that can't be loaded, always stalls, or thinks hard."""
-        player, habits = self._player(entry), self._habits[entry]
+        player, facts = self._player(entry), self._facts[entry]
         assert isinstance(player, StudentsBot)
-        habits.is_heavy = True
+        facts.is_heavy = True
         rounds = self.meet(entry, SPARRING_PARTNER, ["warm-up"])
-        habits.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
-        if all(played.stalled for played in rounds):  # Or it would hold the class up for minutes.
-            habits.problem = str(rounds[0].forfeit)
+        facts.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
+        # A bot that uses up its seconds in every round would hold the class up for minutes.
+        if all(played.stalled for played in rounds):
+            facts.problem = str(rounds[0].record.forfeit)
 
     def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Played]:
         return [self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
@@ -107,9 +101,8 @@ class Referee:
         """New deals, taking turns to begin, until one has won twice."""
         rounds: list[Played] = []
         for number in range(MOST_FINAL_ROUNDS):
-            rounds.append(
-                self.play((runner_up, leader) if number % 2 else (leader, runner_up), f"final-{number}")
-            )
+            seats = (runner_up, leader) if number % 2 else (leader, runner_up)
+            rounds.append(self.play(seats, f"final-{number}"))
             winners = [played.winner for played in rounds]
             if WINS_NEEDED in (winners.count(leader), winners.count(runner_up)):
                 break
@@ -117,28 +110,16 @@ class Referee:
 
     def play(self, seats: tuple[Entry, Entry], deal: str) -> Played:
         players = [self._player(entry) for entry in seats]
-        counted: set[int] = set()
-        crashed: set[int] = set()
+        bots = {str(seat): player.act for seat, player in enumerate(players)}
+        again = False
         while True:
-            position = Round.deal(f"{self._secret} {deal}")
-            actions: list[Action] = []
             for seat, player in enumerate(players):
-                player.begin(self._seed_for(seats, deal, seat), counted=seat in counted)
+                player.begin(self._seed_for(seats, deal, seat), again=again)
             try:
-                while position.winner is None and len(actions) < MAX_ACTIONS:
-                    actions.append(players[position.player].act(position.view()))
-                    position = position.apply(actions[-1])
-                winner = None if position.winner is None else seats[position.winner]
-                return Played(seats, deal, tuple(actions), winner, position.points)
-            except Recount:
-                counted.add(position.player)
-            except Forfeit as forfeit:
-                if not isinstance(forfeit, Crash) or position.player in crashed:
-                    winner = seats[1 - position.player]
-                    return Played(
-                        seats, deal, tuple(actions), winner, 0, str(forfeit), type(forfeit) is Stall
-                    )
-                crashed.add(position.player)
+                record = play_round(bots, _dealt(f"{self._secret} {deal}"), MAX_ACTIONS)
+                return Played(seats, record, any(player.has_stalled for player in players))
+            except PlayAgain:
+                again = True
             finally:
                 for player in players:
                     player.end()
@@ -149,13 +130,20 @@ class Referee:
         return random.Random(ascii((self._secret, deal, names, seat))).getrandbits(64)
 
     def _player(self, entry: Entry) -> Player:
+        """To make room for a new player, the one that has waited longest is closed."""
         if entry in self._players:
             player = self._players.pop(entry)
         elif entry.level:
             player = Yardstick(entry.level)
         else:
-            player = StudentsBot(entry, self._habits[entry], self._workers)
+            player = StudentsBot(entry, self._facts[entry], self._workers)
         self._players[entry] = player
         if len(self._players) > BLOCK + 2:
             self._players.pop(next(iter(self._players))).close()
         return player
+
+
+@cache
+def _dealt(seed: str) -> Round:
+    """Thousands of records begin with the same few deals, and share them to save memory."""
+    return Round.deal(seed)

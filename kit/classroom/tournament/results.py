@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from kit.classroom.tournament.entries import Entry
 from kit.classroom.tournament.referee import Played
-from kit.flower.bots.records import Record, Tally
-from kit.flower.game import Round
+from kit.flower.bots.records import Tally
 
 
 @dataclass(frozen=True)
@@ -22,7 +21,8 @@ class Row:
 
     @property
     def forfeits(self) -> Counter[str]:
-        return Counter(one.forfeit for one in self.rounds if one.forfeit and one.loser is self.entry)
+        lost = [played.record for played in self.rounds if played.loser is self.entry]
+        return Counter(record.forfeit for record in lost if record.forfeit)
 
 
 @dataclass(frozen=True)
@@ -34,18 +34,12 @@ class Results:
     borrowers: Sequence[Entry]
     deals: int
     seed: int
-    secret: str
 
     @property
     def champion(self) -> Entry:
-        """If the final is level, the table decides."""
-        return max(self.final[0].seats, key=[played.winner for played in self.final].count)
-
-    def record(self, played: Played) -> Record:
-        """The round, with its seats called "0" and "1", since a student may have any name."""
-        winner = str(played.seats.index(played.winner)) if played.winner else None
-        start = Round.deal(f"{self.secret} {played.deal}")
-        return Record(("0", "1"), start, played.actions, winner, played.points, played.forfeit)
+        """If the final is level, the first seat wins: it went to whoever is higher in the table."""
+        winners = [played.winner for played in self.final]
+        return max(self.final[0].seats, key=winners.count)
 
 
 def table_of(entries: Sequence[Entry], rounds: Iterable[Played]) -> list[Row]:
@@ -54,26 +48,17 @@ def table_of(entries: Sequence[Entry], rounds: Iterable[Played]) -> list[Row]:
     for played in rounds:
         for entry in played.seats:
             own[entry].append(played)
-    tallies = {entry: tally_of(entry, own[entry]) for entry in entries}
+    tallies = {entry: Tally.from_winners(entry, [one.winner for one in own[entry]]) for entry in entries}
     students = [entry for entry in entries if not entry.level]
-    numbers = {entry: number for number, entry in enumerate(students, 1)}
     scores = sorted((tallies[entry].score for entry in students), reverse=True)
-    return [
-        Row(
-            entry,
-            numbers.get(entry, 0),
-            None if entry.level else scores.index(tally.score) + 1,
-            tally,
-            own[entry],
-        )
-        for entry, tally in sorted(tallies.items(), key=lambda item: (-item[1].score, -item[1].won))
-    ]
-
-
-def tally_of(entry: Entry, rounds: Iterable[Played]) -> Tally:
-    winners = [played.winner for played in rounds]
-    won, drawn = winners.count(entry), winners.count(None)
-    return Tally(won, drawn, len(winners) - won - drawn)
+    table = []
+    for entry, tally in tallies.items():
+        if entry.level:
+            table.append(Row(entry, 0, None, tally, own[entry]))
+        else:
+            rank = scores.index(tally.score) + 1
+            table.append(Row(entry, students.index(entry) + 1, rank, tally, own[entry]))
+    return sorted(table, key=lambda row: (-row.tally.score, -row.tally.won))
 
 
 def finalists(table: Sequence[Row]) -> list[Entry]:

@@ -17,7 +17,7 @@ from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import cores
 from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.players import Habits, workers_for_bots
+from kit.classroom.tournament.players import BotFacts, workers_for_bots
 from kit.classroom.tournament.referee import Pair, Played, Referee, all_pairs, batches, default_deals
 from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.language import _, ngettext
@@ -57,6 +57,7 @@ def hold_tournament(options: Options, say: Say) -> None:
 
 
 def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
+    """The students' entries, and for each student who has none, the reason."""
     with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
         found = collect(options.paths, Path(scratch), layout=options.layout, avoid=[options.out])
         if not found.hand_ins:
@@ -77,7 +78,7 @@ def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
 def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, sandbox: Sandbox) -> Results:
     secret = entries.secret_of(field, options.seed)
     random.Random(f"{secret} order").shuffle(field)  # not text
-    habits = {entry: Habits() for entry in field if not entry.level}
+    facts = {entry: BotFacts() for entry in field if not entry.level}
     deals = [str(number) for number in range(options.deals or default_deals(len(field)))]
     total = len(all_pairs(len(field))) * len(deals) * 2
     # Each thread only referees: the bots' processes do the work.
@@ -85,7 +86,7 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
         workers_for_bots(sandbox) as workers,
         ThreadPoolExecutor(options.jobs or min(cores(), MOST_JOBS)) as pool,
     ):
-        new_referee = partial(Referee, workers, habits, secret)
+        new_referee = partial(Referee, workers, facts, secret)
 
         def warm_up(entry: Entry) -> None:
             with new_referee() as referee:
@@ -100,7 +101,7 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
             return played
 
         try:
-            list(tqdm(pool.map(warm_up, habits), _("Loading the bots"), len(habits), bar_format=PROGRESS_BAR))
+            list(tqdm(pool.map(warm_up, facts), _("Loading the bots"), len(facts), bar_format=PROGRESS_BAR))
             with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
                 rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
             table = table_of(field, rounds)
@@ -109,8 +110,8 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
         finally:
             workers.cancel.set()
             pool.shutdown(cancel_futures=True)
-    borrowers = [entry for entry in habits if habits[entry].borrows]
-    return Results(table, rounds, final, without_bot, borrowers, len(deals), options.seed, secret)
+    borrowers = [entry for entry in facts if facts[entry].borrows]
+    return Results(table, rounds, final, without_bot, borrowers, len(deals), options.seed)
 
 
 def _sum_up(results: Results, out: Path, say: Say) -> None:

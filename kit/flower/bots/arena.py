@@ -1,9 +1,10 @@
 """The arena, where every pair of bots plays the same deals from both seats, and its standings."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from typing import Any
 
@@ -23,7 +24,9 @@ from kit.view.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
 from kit.view.svg import Picture
 
 MOST_PRINTED = 2000
-KEY = _("A draw counts half. With endless rounds, a score would most likely end up within its interval.")
+HOW_TO_READ = _(
+    "A draw counts half. With endless rounds, a score would most likely end up within its interval."
+)
 
 
 @guard.idle_while_loading
@@ -42,51 +45,79 @@ def arena(
     Each deal is played twice, with the seats swapped. A round is a draw after `max_actions`. A bot that
     raises, loops or acts illegally forfeits that round.
     """
-    if guard.is_active():
-        raise RuntimeError(_("An arena can't be run while a function is being checked or loaded."))
+    refuse_while_checking()
     players = _checked_players(bots)
-    for name, number in ("rounds", rounds), ("max_actions", max_actions):
-        if not isinstance(number, int) or number < 1:
-            raise ValueError(
-                _("`{name}` must be a whole number, at least 1, not {number!r}.", name=name, number=number)
-            )
-    rules, dice = RULEBOOK.plug(using), random.Random(seed)
-    deals = [dice.getrandbits(32) for _pair in range(0, rounds, 2)]
-    schedule = [
-        (pair[::-1] if number % 2 else pair, deals[number // 2])
-        for pair in combinations(players, 2)
-        for number in range(rounds)
-    ]
+    check_count("rounds", rounds)
+    check_count("max_actions", max_actions)
+    rules = RULEBOOK.plug(using)
+    deals = deals_for(rounds, seed)
+    schedule = [(pair, number) for pair in combinations(players, 2) for number in range(rounds)]
     records: list[Record] = []
     printed = _Printed()
     with bar_of(schedule, wanted=progress) as bar:
-        for names, deal in bar:
+        for pair, number in bar:
+            names = pair[::-1] if number % 2 else pair
+            deal = deals[number]
             start = Round.deal(deal, withdraw=withdraw, using=rules)
             with seeded(deal):
-                seats = {name: _fresh(players[name], deal + seat) for seat, name in enumerate(names)}
-                records.append(play_round(seats, start, max_actions, printed.add))
-            if records[-1].forfeit:
-                note = _("{name} forfeited: {reason}", name=records[-1].loser, reason=records[-1].forfeit)
+                seats = {
+                    name: _seated(players[name], deal + seat, printed) for seat, name in enumerate(names)
+                }
+                record = play_round(seats, start, max_actions)
+            records.append(record)
+            if record.forfeit:
+                note = _("{name} forfeited: {reason}", name=record.loser, reason=record.forfeit)
                 bar.set_postfix_str(note, refresh=False)
     return Standings(tuple(players), tuple(records))
 
 
-def play_round(
-    seats: Mapping[str, Bot], start: Round, max_actions: int, hear: Callable[[str], object] | None = None
-) -> Record:
-    """One round between two named bots, the butterflies first."""
+def play_round(seats: Mapping[str, Bot], start: Round, max_actions: int) -> Record:
+    """One round of an arena, a tryout or a tournament. `seats` has the butterflies first.
+
+    Each seat returns a legal action, or forfeits by raising BotFault.
+    """
     butterflies, firebugs = seats
-    names, position = (butterflies, firebugs), start
+    names = (butterflies, firebugs)
+    position = start
     actions: list[Action] = []
-    # A learner's rules may leave a player with nothing to do, which is a draw too.
-    while len(actions) < max_actions and position.actions():
+    while position.winner is None and len(actions) < max_actions:
+        # A learner's rules may leave a player with nothing to do, which is a draw too.
+        if start.rules.theirs and not position.actions():
+            break
         try:
-            actions.append(ask(seats[names[position.player]], position.view(), hear=hear))
+            action = seats[names[position.player]](position.view())
         except BotFault as fault:
             return Record(names, start, tuple(actions), names[1 - position.player], forfeit=str(fault))
-        position = position.apply(actions[-1])
+        actions.append(action)
+        position = position.apply(action)
     winner = None if position.winner is None else names[position.winner]
     return Record(names, start, tuple(actions), winner, position.points)
+
+
+def deals_for(rounds: int, seed: int | None) -> list[int]:
+    """The seed of each round's deal. Each comes twice running, so that the seats can be swapped."""
+    dice = random.Random(seed)
+    deals = [dice.getrandbits(32) for _pair in range(0, rounds, 2)]
+    return [deals[number // 2] for number in range(rounds)]
+
+
+def refuse_while_checking() -> None:
+    if guard.is_active():
+        raise RuntimeError(_("An arena can't be run while a function is being checked or loaded."))
+
+
+def check_count(name: str, number: object) -> None:
+    if not isinstance(number, int) or number < 1:
+        raise ValueError(
+            _("`{name}` must be a whole number, at least 1, not {number!r}.", name=name, number=number)
+        )
+
+
+def check_bot(name: str, player: object, example: str) -> None:
+    if not callable(player):
+        told = _("{name!r} is {value}, not a bot.", name=name, value=brief(player))
+        advice = _("Write your function's name alone, with no (): {example}", example=example)
+        raise TypeError(f"{told} {advice}")
 
 
 def _checked_players(bots: Any) -> dict[str, Bot]:
@@ -95,23 +126,25 @@ def _checked_players(bots: Any) -> dict[str, Bot]:
         raise TypeError(_("The arena takes a dict from names to bots: {example}", example=example))
     if len(bots) < 2:
         raise ValueError(_("The arena needs at least two bots: {example}", example=example))
-    for name, player in bots.items():
-        if not callable(player) and not isinstance(player, str):
-            told = _("{name!r} is {value}, not a bot.", name=name, value=brief(player))
-            advice = _("Write your function's name alone, with no (): {example}", example=example)
-            raise TypeError(f"{told} {advice}")
-    return {name: bot(player) if isinstance(player, str) else player for name, player in bots.items()}
+    players = {name: bot(player) if isinstance(player, str) else player for name, player in bots.items()}
+    for name, player in players.items():
+        check_bot(name, player, example)
+    return players
 
 
-def _fresh(player: Bot, seed: int) -> Bot:
-    return player.for_round(seed) if isinstance(player, Computer) else player
+def _seated(player: Bot, seed: int, printed: "_Printed") -> Bot:
+    """For one round, one of the kit's bots gets fresh dice, and a learner's bot gets the guard."""
+    if isinstance(player, Computer):
+        return player.for_round(seed)
+    return partial(ask, player, hear=printed.add)
 
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     """Make bots that use the `random` module repeatable too, and leave it as it was found."""
     before = random.getstate()
-    random.seed(f"bots {seed}")  # Not the deal's own seed, from which a shuffle would give the hidden tiles.
+    # With the deal's own seed, a bot's shuffle would give away the hidden tiles.
+    random.seed(f"bots {seed}")
     try:
         yield
     finally:
@@ -156,10 +189,11 @@ class Standings:
         bottom = 14 + pitch * len(ranked)
         shapes: list[Shape] = [Rect(0, 0, 560, bottom + 34, 10, fill=PAPER)]
         for percent in range(0, 101, 25):
-            x, even = left + span * percent / 100, percent == 50
-            shapes.append(Line(((x, 10), (x, bottom)), stroke=INK if even else "#d5d2c6", dash=4 * even))
+            x = left + span * percent / 100
+            stroke, dash = (INK, 4) if percent == 50 else ("#d5d2c6", 0)
+            shapes.append(Line(((x, 10), (x, bottom)), stroke=stroke, dash=dash))
             shapes.append(Text(x, bottom + 16, f"{percent}%", size=13))
-        for row, (name, tally) in enumerate(ranked):
+        for row, (name, tally) in enumerate(ranked.items()):
             y = 12 + pitch * (row + 0.5)
             low, score, high = (left + span * share for share in sorted([tally.score, *tally.interval]))
             shapes += [
@@ -170,30 +204,28 @@ class Standings:
                 Circle(score, y, 4, fill=INK),
                 Text(548, y, f"{tally.score:.0%}", size=14, bold=True, anchor="end"),
             ]
-        words = ", ".join(f"{name} {tally.score:.0%}" for name, tally in ranked)
+        words = ", ".join(f"{name} {tally.score:.0%}" for name, tally in ranked.items())
         return Picture(
             Scene(560, bottom + 34, tuple(shapes), _("A chart of the scores: {scores}.", scores=words))
         )
 
-    def _ranked(self) -> list[tuple[str, Tally]]:
-        return sorted(((name, Tally.of(name, self.rounds)) for name in self.names), key=lambda x: -x[1].score)
+    def _ranked(self) -> dict[str, Tally]:
+        tallies = {name: Tally.of(name, self.rounds) for name in self.names}
+        return dict(sorted(tallies.items(), key=lambda item: -item[1].score))
 
     def _tables(self) -> list[list[list[str]]]:
         """The bots and, when there are several pairs, the pairs. Each table begins with its headings."""
         headings = [_("won"), _("drawn"), _("lost"), _("score"), _("95% interval")]
-        ranked = dict(self._ranked())
+        ranked = self._ranked()
         bots = [[_("bot"), *headings]] + [[name, *_cells(tally)] for name, tally in ranked.items()]
-        pairs = [[_("pair"), *headings]] + [
-            [
-                _("{name} against {other}", name=name, other=other),
-                *_cells(Tally.of(name, (r for r in self.rounds if other in r.names))),
-            ]
-            for name, other in combinations(ranked, 2)
-        ]
+        pairs = [[_("pair"), *headings]]
+        for name, other in combinations(ranked, 2):
+            tally = Tally.of(name, (record for record in self.rounds if other in record.names))
+            pairs.append([_("{name} against {other}", name=name, other=other), *_cells(tally)])
         return [bots, pairs] if len(ranked) > 2 else [bots]
 
     def _notes(self) -> list[str]:
-        notes = [KEY]
+        notes = [HOW_TO_READ]
         for name in self.names:
             if lost := [n for n, record in enumerate(self.rounds) if record.forfeit and record.loser == name]:
                 notes.append(

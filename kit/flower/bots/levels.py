@@ -38,7 +38,7 @@ LEVELS = {
     "hard": Level(memory=None, turns=20, whim=1, reluctance=3),
 }
 DEFAULT_SECONDS = 0.5
-BORROWED_NODES = 500
+BORROWED_NODES = 500  # for an action, when a tournament's entry asks one of these bots
 
 # On the scale of the search's judgment, where three in an open column are worth 14.
 CURIOSITY = 3  # for turning up a tile that it doesn't know
@@ -57,13 +57,8 @@ def bot(
     at, instead, and with a `seed` it plays the same on every machine.
     """
     if not isinstance(level, str) or level not in LEVELS:
-        raise ValueError(
-            _(
-                "There is no level {level!r}. Choose from {levels}.",
-                level=level,
-                levels=", ".join(map(repr, LEVELS)),
-            )
-        )
+        levels = ", ".join(map(repr, LEVELS))
+        raise ValueError(_("There is no level {level!r}. Choose from {levels}.", level=level, levels=levels))
     if seconds is not None and nodes is not None:
         raise ValueError(_("Give a bot `seconds` or `nodes`, not both."))
     for name, budget in ("seconds", seconds), ("nodes", nodes):
@@ -71,7 +66,9 @@ def bot(
             raise ValueError(
                 _("`{name}` must be a number above 0, not {budget!r}.", name=name, budget=budget)
             )
-    return Computer(level, seed, seconds or (math.inf if nodes else DEFAULT_SECONDS), nodes or math.inf)
+    if nodes is not None:
+        return Computer(level, seed, math.inf, nodes)
+    return Computer(level, seed, seconds or DEFAULT_SECONDS, math.inf)
 
 
 @dataclass(eq=False, repr=False)
@@ -111,7 +108,8 @@ class Computer:
         mind = Mind(view, level)
         options = {mind.option(action, self.rng.randint(0, level.whim)): action for action in actions}
         # Where a learner's steps are counted, no clock may decide how many this bot adds to them.
-        is_counted = (monitor := this_thread.monitor) and monitor.budget.counts_calls
+        monitor = this_thread.monitor
+        is_counted = monitor is not None and monitor.budget.counts_calls
         best = mind.search.choose(
             list(options),
             mind.theirs,
@@ -132,7 +130,9 @@ def remembered(view: View, memory: int | None = None) -> dict[Cell, str]:
     known.update(view.visible)
     found = Counter(known.values())
     still_hidden = [kind for kind in FLOWERS if found[kind] < 4]
-    return dict.fromkeys(CELLS, still_hidden[0]) | known if len(still_hidden) == 1 else known
+    if len(still_hidden) == 1:
+        return dict.fromkeys(CELLS, still_hidden[0]) | known
+    return known
 
 
 class Mind:
@@ -162,19 +162,20 @@ class Mind:
             case Withdraw(cells):
                 return Option(self.mine & ~bits_of(cells), search.after_withdrawal, -self.level.reluctance)
             case Pass():
-                return Option(
-                    self.mine, search.after_turn, DIRECT + 1 if search.sides[self.mine].points else 0
-                )
+                has_won = search.sides[self.mine].points > 0
+                return Option(self.mine, search.after_turn, DIRECT + 1 if has_won else 0)
         return Option(after, judge, self._appeal(after, end, whim))
 
     def _appeal(self, after: Bits, end: Cell, whim: int) -> int:
+        """The bonus for an action that puts an insect on `end`."""
         luck = round(LUCK * self._chance_of_four(after, end))
         if self.search.sides[after].points:
             return DIRECT + luck
         them = self.search.sides[self.theirs]
-        if them.points_in_one(after) and any(gap == BIT[end] for gap, _, _ in them.gaps):
+        if them.points_in_one(after) and any(gap == BIT[end] for gap, _spare, _points in them.gaps):
             return LAST_STAND + whim + luck
-        return whim + luck + CURIOSITY * (end not in self.known) - BOREDOM * min(self.visits[after], 20)
+        curiosity = 0 if end in self.known else CURIOSITY
+        return whim + luck + curiosity - BOREDOM * min(self.visits[after], 20)
 
     def _chance_of_four(self, after: Bits, end: Cell) -> float:
         """How likely the tile at `end` is to be the fourth flower of three that these insects stand on."""
@@ -182,7 +183,9 @@ class Mind:
             return 0
         held = Counter(kind for cell, kind in self.known.items() if BIT[cell] & after)
         found = Counter(self.known.values())
-        return any(held[kind] == found[kind] == 3 for kind in held) / (len(CELLS) - len(self.known))
+        if any(held[kind] == found[kind] == 3 for kind in held):
+            return 1 / (len(CELLS) - len(self.known))
+        return 0
 
 
 class BotFault(RuleFault):
@@ -190,7 +193,7 @@ class BotFault(RuleFault):
 
 
 def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) -> Action:
-    """The bot's action, which is legal. A learner's bot runs guarded, and its faults become a RuleFault.
+    """The bot's action, which is legal. A learner's bot runs guarded, and its faults become a BotFault.
 
     What it prints goes to `hear`, or else is printed.
     """
@@ -200,18 +203,22 @@ def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) ->
     # The bot gets a copy, so that nothing it does to its view can change what counts as legal.
     outcome = guard.call(bot, replace(view, visible=dict(view.visible)), budget=guard.BOT_BUDGET)
     if outcome.printed:
-        (hear or sys.stdout.write)(outcome.printed)
+        hear = hear or sys.stdout.write
+        hear(outcome.printed)
     if fault := outcome.fault:
         if isinstance(fault.error, RuleFault):
             raise fault.error
-        stub = fault.place.function if fault.kind == "unsolved" and fault.place else name
-        raise BotFault(name, fault.describe(stub if stub in helpers_of(bot) else name))
-    if complaint := why_not(name, outcome.value, view):
+        # An unwritten helper is named, rather than the bot that called it.
+        if fault.kind == "unsolved" and fault.place and fault.place.function in helpers_of(bot):
+            raise BotFault(name, fault.describe(fault.place.function))
+        raise BotFault(name, fault.describe(name))
+    if complaint := complaint_about(name, outcome.value, view):
         raise BotFault(name, complaint)
     return cast(Action, outcome.value)
 
 
-def why_not(name: str, answer: Any, view: View) -> str | None:
+def complaint_about(name: str, answer: Any, view: View) -> str:
+    """What is wrong with the answer of the bot called `name`. Empty if it is a legal action."""
     if answer is None:
         return _(
             "Your {name} returned nothing, but the game needs an action. Is a return missing?", name=name
@@ -228,4 +235,4 @@ def why_not(name: str, answer: Any, view: View) -> str | None:
     except IllegalAction as refusal:
         told = _("Your {name} chose {action}, which is not allowed.", name=name, action=brief(answer))
         return f"{told} {refusal.plain}"
-    return None
+    return ""

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from math import sqrt
@@ -18,7 +18,8 @@ from kit.language import _, ngettext
 from kit.learner_code.fault import shorten
 from kit.learner_code.rulebook import Using
 
-FORMAT, VERSION = "tactic-flower-round", 1
+FORMAT = "tactic-flower-round"
+VERSION = 1
 LARGEST_FILE = 10 * 2**20
 Z = 1.96  # standard deviations that hold 95%
 
@@ -46,13 +47,13 @@ class Record:
     def ending(self) -> str:
         after = len(self.actions)
         if self.forfeit is not None:
-            one = ngettext(
+            told = ngettext(
                 "{name} forfeits after {n} action.",
                 "{name} forfeits after {n} actions.",
                 after,
                 name=self.loser,
             )
-            return f"{one} {self.forfeit}"
+            return f"{told} {self.forfeit}"
         if self.winner is None:
             return ngettext("A draw after {n} action.", "A draw after {n} actions.", after)
         won = ngettext("{name} wins {n} point.", "{name} wins {n} points.", self.points, name=self.winner)
@@ -83,7 +84,8 @@ class Record:
             "points": self.points,
             "forfeit": self.forfeit,
         }
-        if start.rules.theirs:  # Both may be missing from a file, as they are from the first release's.
+        # A file may lack these two, as the first release's files do.
+        if start.rules.theirs:
             contents["functions"] = {rule: start.rules.name_of(rule) for rule in start.rules.theirs}
             contents["first_actions"] = start.actions_left
         lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in contents.items()]
@@ -99,8 +101,12 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, name: str, records: Iterable[Record]) -> "Tally":
-        winners = [record.winner for record in records if name in record.names]
-        won, drawn = winners.count(name), winners.count(None)
+        return cls.from_winners(name, [record.winner for record in records if name in record.names])
+
+    @classmethod
+    def from_winners(cls, player: object, winners: Sequence[object]) -> "Tally":
+        """`winners` has the winner of each of this player's rounds, or None for a draw."""
+        won, drawn = winners.count(player), winners.count(None)
         return cls(won, drawn, len(winners) - won - drawn)
 
     @property
@@ -153,24 +159,10 @@ def _contents(data: bytes) -> dict[str, Any]:
 
 
 def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Record:
-    names, needed = _names(contents, "names"), _names(contents, "using")
+    names = _names(contents, "names")
     if len(names) != 2 or names[0] == names[1]:
         raise ValueError(_('Its "names" must be two different names.'))
-    if not set(needed) <= set(given):
-        raise ValueError(_advice(contents, needed, path))
-    start = end = Round(
-        _field(contents, "flowers", list),
-        player=_field(contents, "first", int),
-        withdraw=_field(contents, "withdraw", str),
-        using={name: given[name] for name in needed},
-    )
-    if "first_actions" in contents:
-        first_actions = _field(contents, "first_actions", int)
-        if first_actions < 1 or (first_actions > 1 and "next_turn" not in needed):
-            raise ValueError(
-                _('Its "first_actions" is {number}, which its rules forbid.', number=first_actions)
-            )
-        start = end = start._opening_with(first_actions)
+    start = end = _start(contents, given, path)
     actions = []
     for number, entry in enumerate(_field(contents, "actions", list), 1):
         try:
@@ -180,11 +172,12 @@ def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Recor
             raise ValueError(
                 _("Action {number} is impossible. {refusal}", number=number, refusal=refusal)
             ) from None
+    winner = None if end.winner is None else names[end.winner]
     forfeit = _field(contents, "forfeit", str, type(None))
-    side = 1 - end.player if forfeit is not None and end.winner is None else end.winner
-    winner = None if side is None else names[side]
-    if forfeit is not None and end.winner is not None:
-        raise ValueError(_('It has a "forfeit", but its actions play the round to a win.'))
+    if forfeit is not None:
+        if winner is not None:
+            raise ValueError(_('It has a "forfeit", but its actions play the round to a win.'))
+        winner = names[1 - end.player]
     if (stated := _field(contents, "winner", str, type(None))) != winner:
         raise ValueError(
             _(
@@ -198,6 +191,25 @@ def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Recor
             _('Its "points" are {stated}, but its "actions" give {points}.', stated=stated, points=end.points)
         )
     return Record((names[0], names[1]), start, tuple(actions), winner, end.points, forfeit)
+
+
+def _start(contents: dict[str, Any], given: dict[str, Any], path: str) -> Round:
+    """The round as it was dealt, on those of the `given` functions that it was played with."""
+    needed = _names(contents, "using")
+    if not set(needed) <= set(given):
+        raise ValueError(_advice(contents, needed, path))
+    start = Round(
+        _field(contents, "flowers", list),
+        player=_field(contents, "first", int),
+        withdraw=_field(contents, "withdraw", str),
+        using={name: given[name] for name in needed},
+    )
+    if "first_actions" not in contents:
+        return start
+    first_actions = _field(contents, "first_actions", int)
+    if first_actions < 1 or (first_actions > 1 and "next_turn" not in needed):
+        raise ValueError(_('Its "first_actions" is {number}, which its rules forbid.', number=first_actions))
+    return start._opening_with(first_actions)
 
 
 def _advice(contents: dict[str, Any], needed: list[str], path: str) -> str:

@@ -1,7 +1,8 @@
 """Looking ahead: alpha-beta search on bitboards, a turn deeper each time until the budget is spent.
 
 A value is always seen by the player whose insects are called `mine`. `depth` counts the turns still to be
-tried; at depth 0 the search only looks whether the player can win on the spot.
+tried; at depth 0 the search only looks whether the player can win on the spot. `alpha` is what the player
+can already get another way, and `beta` is the most that the opponent will allow.
 """
 
 import math
@@ -10,11 +11,14 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from kit.flower.bots.bitboards import Bits, sides, withdrawals
+from kit.flower.bots.bitboards import Bits, Side, sides, withdrawals
 from kit.flower.rules import Cell
 
 # A sooner win beats a later one, then more points beat fewer, and any win beats any mere promise.
-POINT, TURN, WON, INFINITY = 10**4, 10**5, 10**7, 10**8
+POINT = 10**4
+TURN = 10**5
+WON = 10**7
+INFINITY = 10**8
 NODES_BETWEEN_CHECKS = 200
 
 
@@ -34,15 +38,25 @@ def win(points: int, depth: int) -> int:
     return WON + TURN * depth + POINT * points
 
 
+def promise(me: Side, them: Side) -> int:
+    """The value of a position that nobody has won: my begun patterns that are still open, less theirs.
+
+    The loops over every action write this sum out, since a call for each would slow the search.
+    """
+    return (me.hopes & them.leaves).bit_count() - (them.hopes & me.leaves).bit_count()
+
+
 class Search:
     """One decision's search: the flowers it knows, what it has found so far, and what it may still spend."""
 
     def __init__(self, known: Mapping[Cell, str], withdraw: str) -> None:
         self.sides = sides(known)
         self.withdraw = withdraw
+        # The least and the most that a position is known to be worth, at one depth.
         self.bounds: dict[tuple[Bits, Bits, int], tuple[int, int]] = {}
         self.best_moves: dict[tuple[Bits, Bits], Bits] = {}
-        self.killers: dict[Bits, Bits] = {}  # what last worked for these insects, wherever the others stood
+        # What last worked for these insects, wherever the others stood.
+        self.killers: dict[Bits, Bits] = {}
         self.nodes = 0
         self.next_check = math.inf
         self.is_spent: Callable[[int], bool] = lambda spent: False
@@ -104,6 +118,7 @@ class Search:
         return -self._two_actions(theirs, mine, depth - 1, -beta, -alpha)
 
     def _two_actions(self, mine: Bits, theirs: Bits, depth: int, alpha: int, beta: int) -> int:
+        """The value of having two actions."""
         if alpha >= WON and self.sides[mine].missing > depth // 2 + 2:
             return alpha
         best = -INFINITY
@@ -120,7 +135,7 @@ class Search:
             return win(points, depth)
         if depth == 0:
             self.nodes += 1
-            return (me.hopes & them.leaves).bit_count() - (them.hopes & me.leaves).bit_count()
+            return promise(me, them)
         # When only a win would matter, a player with too few actions left for any pattern needs no search.
         if alpha >= WON and me.missing > depth // 2 + 1:
             return alpha
@@ -130,7 +145,10 @@ class Search:
             self._check_budget()
         if depth == 1:
             return self._last_turn(mine, theirs, alpha, beta)
+        return self._try_every_action(mine, theirs, depth, alpha, beta)
 
+    def _try_every_action(self, mine: Bits, theirs: Bits, depth: int, alpha: int, beta: int) -> int:
+        """`value` at depth 2 or more, unless an earlier visit to this position has settled it."""
         low, high = self.bounds.get((mine, theirs, depth), (-INFINITY, INFINITY))
         if low >= beta or low == high:
             return low
@@ -151,11 +169,12 @@ class Search:
         return best
 
     def _last_turn(self, mine: Bits, theirs: Bits, alpha: int, beta: int) -> int:
-        """`value` at depth 1, where most of the time goes: written out, with no call for each action."""
+        """`value` at depth 1, where most of the time goes."""
         sides = self.sides
         them = sides[theirs]
         threatened, their_hopes, they_leave = them.gaps, them.hopes, them.leaves
-        if (after := self.killers.get(mine)) and sides[mine].can_become(after, theirs):
+        after = self.killers.get(mine)
+        if after and sides[mine].can_become(after, theirs):
             self.nodes += 1
             me = sides[after]
             value = (me.hopes & they_leave).bit_count() - (their_hopes & me.leaves).bit_count()
@@ -180,7 +199,8 @@ class Search:
         """Improve on `best` by withdrawing. The double turn is costly, so a mere judgment looks less far."""
         if alpha < WON and beta > -WON:
             depth -= 2
-        if depth < 1 and best < -WON:  # As the only way out, it is always worth a look.
+        # As the only way out of a loss, withdrawing is always worth a look.
+        if depth < 1 and best < -WON:
             depth = 1
         if depth >= 1:
             for after in withdrawals(mine, self.withdraw):
@@ -196,16 +216,14 @@ class Search:
             yield favorite
         sides = self.sides
         their_hopes, they_leave = sides[theirs].hopes, sides[theirs].leaves
-        ranked = [
-            (
-                (their_hopes & (me := sides[after]).leaves).bit_count() - (me.hopes & they_leave).bit_count(),
-                after,
-            )
-            for after in sides[mine].moves(theirs)
-        ]
+        ranked = []
+        for after in sides[mine].moves(theirs):
+            me = sides[after]
+            their_promise = (their_hopes & me.leaves).bit_count() - (me.hopes & they_leave).bit_count()
+            ranked.append((their_promise, after))
         self.nodes += len(ranked)
         ranked.sort()
-        for _, after in ranked:
+        for _their_promise, after in ranked:
             if after != favorite:
                 yield after
 

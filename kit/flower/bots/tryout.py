@@ -1,19 +1,25 @@
 """A learner's bot against the ladder of the kit's bots, by the tournament's rules."""
 
-import random
 from dataclasses import dataclass
 
 from kit.flower.actions import Action
 from kit.flower.bots import contest
-from kit.flower.bots.arena import seeded, text_table
+from kit.flower.bots.arena import (
+    check_bot,
+    check_count,
+    deals_for,
+    play_round,
+    refuse_while_checking,
+    seeded,
+    text_table,
+)
 from kit.flower.bots.contest import ACTION_BUDGET, ENTRY, MAX_ACTIONS, Answer
-from kit.flower.bots.levels import LEVELS, Bot
+from kit.flower.bots.levels import LEVELS, Bot, BotFault
 from kit.flower.bots.records import Record, Tally
 from kit.flower.bots.turning_point import turning_point
-from kit.flower.game import Round
+from kit.flower.game import Round, View
 from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.learner_code.forms import brief
 from kit.learner_code.functions import Program
 from kit.templating import render
 from kit.view.progress_bar import bar_of
@@ -24,50 +30,36 @@ MOST_FORFEITS = 3  # More would only keep the learner waiting for the same messa
 @guard.idle_while_loading
 def try_bot(bot: Bot, rounds: int = 6, *, seed: int | None = 1) -> "Tryout":
     """Play `rounds` rounds against each of the kit's bots, and say whether a tournament would accept it."""
-    if guard.is_active():
-        raise RuntimeError(_("An arena can't be run while a function is being checked or loaded."))
-    if not callable(bot):
-        told = _("{name!r} is {value}, not a bot.", name="bot", value=brief(bot))
-        advice = _(
-            "Write your function's name alone, with no (): {example}", example="flower.try_bot(my_bot)"
-        )
-        raise TypeError(f"{told} {advice}")
-    if not isinstance(rounds, int) or rounds < 1:
-        raise ValueError(
-            _("`{name}` must be a whole number, at least 1, not {number!r}.", name="rounds", number=rounds)
-        )
-    dice, program = random.Random(seed), Program(bot)
-    deals = [dice.getrandbits(32) for _pair in range(0, rounds, 2)]
+    refuse_while_checking()
+    check_bot("bot", bot, "flower.try_bot(my_bot)")
+    check_count("rounds", rounds)
+    deals = deals_for(rounds, seed)
+    program = Program(bot)
     records: list[Record] = []
     answers: list[Answer] = []
+
+    def entry(view: View) -> Action:
+        answer = contest.answer(bot, view)
+        answers.append(answer)
+        if answer.action is None:
+            raise BotFault(ENTRY, answer.forfeit)
+        return answer.action
+
     with bar_of([(level, number) for level in LEVELS for number in range(rounds)]) as bar:
         for level, number in bar:
+            deal = deals[number]
+            seats: list[tuple[str, Bot]] = [(ENTRY, entry), (level, contest.yardstick(level, deal + 1))]
+            if number % 2:
+                seats.reverse()
             try:
-                with seeded(deals[number // 2]):
-                    records.append(_play(bot, level, number % 2, deals[number // 2], answers))
+                with seeded(deal):
+                    records.append(play_round(dict(seats), Round.deal(deal), MAX_ACTIONS))
             finally:
-                program.restore()  # In a tournament, too, a bot begins each round as it was loaded.
+                # In a tournament, too, a bot begins each round as it was loaded.
+                program.restore()
             if sum(record.forfeit is not None for record in records) == MOST_FORFEITS:
                 break
     return Tryout(tuple(records), max(one.steps for one in answers), any(one.borrowed for one in answers))
-
-
-def _play(bot: Bot, level: str, seat: int, deal: int, answers: list[Answer]) -> Record:
-    names = (level, ENTRY) if seat else (ENTRY, level)
-    start = position = Round.deal(deal)
-    opponent = contest.yardstick(level, deal + 1)
-    actions: list[Action] = []
-    while position.winner is None and len(actions) < MAX_ACTIONS:
-        if position.player == seat:
-            answers.append(contest.answer(bot, position.view()))
-            if (action := answers[-1].action) is None:
-                return Record(names, start, tuple(actions), level, forfeit=answers[-1].forfeit)
-        else:
-            action = opponent(position.view())
-        actions.append(action)
-        position = position.apply(action)
-    winner = None if position.winner is None else names[position.winner]
-    return Record(names, start, tuple(actions), winner, position.points)
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,7 +107,7 @@ class Tryout:
             "A round is a draw after {n} actions, and counts half.",
             MAX_ACTIONS,
         )
-        if not (self.accepted and self.lost):
+        if not self.accepted or not self.lost:
             return [draws]
         turn = turning_point(self.lost[0])
         where = _(

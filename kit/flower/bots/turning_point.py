@@ -16,7 +16,7 @@ Kind = Literal["forfeit", "missed-win", "no-block", "trap", "unseen", "outplayed
 
 
 class TurningPoint(NamedTuple):
-    """`played` actions came before it."""
+    """The moment after `played` actions, and a `better` action than the loser's, if there was one."""
 
     kind: Kind
     played: int
@@ -48,6 +48,7 @@ def turning_point(record: Record) -> TurningPoint:
         best = max(values, key=values.__getitem__)
         if values[best] > WON > values[record.actions[played]]:
             return TurningPoint("missed-win", played, best)
+    # Go back from the end, for as long as the action that was chosen lost by force.
     hopeless = None
     for played in reversed(turns):
         values, chosen = _values(positions[played], DEPTH), record.actions[played]
@@ -62,6 +63,7 @@ def turning_point(record: Record) -> TurningPoint:
 
 
 def _values(position: Round, depth: int) -> dict[Action, int]:
+    """What the search makes of each action. Above WON it wins by force, and below -WON it loses."""
     mind = Mind(position.view(), LEVELS["hard"])
     options = {action: mind.option(action, 0) for action in position.actions()}
     return {
