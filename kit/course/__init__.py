@@ -14,7 +14,7 @@ To add an exercise to lesson 03:
    report, the words that the learner reads, and a wrong solution. The checker sees only answers, so the
    words must be true of every function that answers like the wrong one.
 4. Give the exercise its cells in notebooks/solutions/03_jump_chains.ipynb. Then run `kit build`, which writes
-   the learners' notebook and lessons.json. docs/contributing.md has more on that, and on translating.
+   the learners' notebook and lessons.json. See docs/contributing.md, and docs/languages.md for the texts.
 
 Lessons never import each other. What several exercises are built from is at the top of their lesson's file,
 or in shared/ if it is long or serves several lessons. What a lesson hands to a learner is in tools/.
