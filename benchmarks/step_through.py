@@ -1,4 +1,4 @@
-"""How long kit.step_through and the ladder of help take to be ready for the page, after a failed check."""
+"""How long kit.step_through and the buttons for help take to be ready for the page, after a failed check."""
 
 import statistics
 import sys
@@ -25,12 +25,12 @@ def measure(answer):
     if report.arguments is None:
         return None
     steps, html = timed(lambda: kit.step_through(function)._repr_html_())
-    ladder, _ = timed(report._repr_html_)
+    buttons, _ = timed(report._repr_html_)
     return {
         "endless": report.status == "timeout",
         "check": check,
         "step_through": steps,
-        "ladder": ladder,
+        "buttons": buttons,
         "size": len(html),
     }
 
@@ -46,7 +46,7 @@ def main():
     for label, endless in (("wrong answers", False), ("answers that never finish", True)):
         chosen = [row for row in rows[1:] if row["endless"] == endless]
         print(f"{len(chosen)} {label}")
-        for key in ("check", "step_through", "ladder"):
+        for key in ("check", "step_through", "buttons"):
             times = [row[key] for row in chosen]
             print(f"  {key:13} median {statistics.median(times):.3f} s, longest {max(times):.3f} s")
     sizes = [row["size"] / 1000 for row in rows]

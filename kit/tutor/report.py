@@ -85,12 +85,12 @@ class Report:
             raise NotPassed(self.summary)
 
     def html(self) -> str:
-        """For a page outside the notebook: it has no ladder of help, and runs no code."""
-        return self._panel(ladder="")
+        """For a page outside the notebook: it has no buttons for help, and runs no code."""
+        return self._panel(buttons="")
 
-    def _panel(self, ladder: str) -> str:
+    def _panel(self, buttons: str) -> str:
         color = _COLORS.get(self.status, "amber")
-        parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "ladder": ladder}
+        parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "buttons": buttons}
         return render("tutor/templates/report.html", report=self, color=color, **parts)
 
     def _walk(self) -> "Walk | None":
@@ -126,6 +126,6 @@ class Report:
         exercise = catalog.everything().get(self.exercise)
         if self.passed or not self._hinted or not exercise or guard.is_active():
             return self.html()
-        from kit.tutor.help import ladder  # Only a report that somebody looks at pays for this.
+        from kit.tutor.help import hints  # Only a report that somebody looks at pays for this.
 
-        return self._panel(ladder.html(exercise, self._walk()))
+        return self._panel(hints.buttons(exercise, self._walk()))

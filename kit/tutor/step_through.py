@@ -16,9 +16,8 @@ from kit.tutor import catalog
 from kit.tutor.checker import check
 from kit.tutor.exercise import Arguments, Exercise, Function
 from kit.tutor.help import viewer
-from kit.tutor.help.hints import remark
+from kit.tutor.help.hints import notice
 from kit.tutor.help.recorder import Step
-from kit.tutor.help.story import Story
 from kit.tutor.help.walk import Walk, walk
 from kit.tutor.report import latest
 
@@ -39,23 +38,23 @@ class StepThrough:
     def __repr__(self) -> str:
         if not self._walk:
             return self._why
-        story, ending, lines = Story(self._walk.recording), self._walk.ending, [self._why, self._walk.call]
+        story, ending = viewer.Story(self._walk.recording), self._walk.ending
+        lines = [self._why, self._walk.call]
         for step in self.steps[:STEPS_IN_TEXT]:
-            rows = story.variables(step)
-            lines += [
-                f"        {name} = {text}" for name, text, changed in rows if changed or not step.previous
-            ]
-            source = dict(story.listing(step)).get(step.line, "").strip()
+            for name, text, changed in story.variables(step):
+                if changed or not step.previous:
+                    lines.append(f"        {name} = {text}")
+            source = dict(story.listing(step.filename, step.line)).get(step.line, "").strip()
             lines.append(f"{step.line:>4}  {source if step.event == 'line' else story.now(step)}")
         if (more := len(self.steps) - STEPS_IN_TEXT) > 0:
             lines.append(ngettext("(and {n} more step)", "(and {n} more steps)", more))
-        lines += [ending.text, loop.text if (loop := story.loop()) else ""]
+        lines += [ending.text, loop.text if (loop := story.endless_loop()) else ""]
         lines += [f"{label}:\n{indent(text, '    ')}" if text else label for label, text in ending.facts]
         return "\n".join(filter(None, lines))
 
     def _repr_html_(self) -> str:
         if not self._walk or not self.steps:
-            return remark(repr(self)).html
+            return notice(repr(self)).html
         parts = {"why": self._why, "call": self._walk.call, "steps": viewer.html(self._walk)}
         return render("tutor/help/templates/step_through.html", **parts)
 
@@ -64,12 +63,11 @@ class StepThrough:
 def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> StepThrough:
     """Watch a function run on these arguments, or else on the case that its check shows."""
     if not callable(fn):
-        return StepThrough(
-            _(
-                "Give kit.step_through the function's name alone, with no quotes and no (), "
-                "as in kit.step_through(neighbors)."
-            )
+        message = _(
+            "Give kit.step_through the function's name alone, with no quotes and no (), "
+            "as in kit.step_through(neighbors)."
         )
+        return StepThrough(message)
     if guard.is_active():
         return StepThrough(_("Steps can't be shown while a function is being checked or loaded."))
     if file_of(inspect.unwrap(fn)).startswith(KIT_FOLDER) and not solutions_allowed():
@@ -80,6 +78,11 @@ def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> 
         return _on_arguments(fn, arguments, found)
     if found and inspect.unwrap(fn) is found.solution:
         return StepThrough("", _example(fn, found))
+    return _on_the_checked_case(fn, name, exercise)
+
+
+def _on_the_checked_case(fn: Function, name: str, exercise: str | None) -> StepThrough:
+    """A function that has just failed its check, and still fails that case, isn't checked again."""
     why, earlier = _("This is the call on which the check failed:"), latest.get(name)
     again = earlier._walk() if earlier is not None and earlier._function is fn else None
     if again and not again.ending.is_right:
@@ -103,9 +106,8 @@ def _example(fn: Function, exercise: Exercise) -> Walk:
 def _on_arguments(fn: Function, arguments: Arguments, exercise: Exercise | None) -> StepThrough:
     if not _fits(fn, arguments):
         wanted = f"{getattr(fn, '__name__', '')}({', '.join(inspect.signature(fn).parameters)})"
-        return StepThrough(
-            _("After the function's name, give one value for each parameter of {call}.", call=wanted)
-        )
+        message = _("After the function's name, give one value for each parameter of {call}.", call=wanted)
+        return StepThrough(message)
     is_brief = not exercise or exercise.budget == guard.RULE_BUDGET  # A bot may well need more.
     if exercise and not exercise.trial:
         right = guard.call(exercise.answer, exercise.solution, arguments, budget=exercise.budget)

@@ -9,7 +9,6 @@ import kit
 from kit import banana, flower
 from kit.tutor import catalog
 from kit.tutor.help import recorder, viewer
-from kit.tutor.help.story import Story, callers
 from kit.view.scene import Group, Text
 
 FORGETFUL = """\
@@ -30,7 +29,7 @@ def watch(source, *arguments, **variables):
 
 
 def sentences(watched):
-    return list(map(Story(watched._walk.recording).sentences, watched.steps))
+    return list(map(viewer.Story(watched._walk.recording).sentences, watched.steps))
 
 
 def tags(watched, number):
@@ -84,8 +83,8 @@ def test_own_arguments_are_judged_and_left_as_they_were():
 
 def test_it_follows_helpers_and_recursion():
     source = "def one():\n    return 1\ndef count(n):\n    return count(n - 1) + 1 if n else one()"
-    deepest = max(watch(source, 2).steps, key=lambda step: len(callers(step)))
-    assert deepest.function == "one" and [step.variables["n"] for step in callers(deepest)] == [2, 1, 0]
+    deepest = max(watch(source, 2).steps, key=lambda step: len(step.callers))
+    assert deepest.function == "one" and [step.variables["n"] for step in deepest.callers] == [2, 1, 0]
 
 
 def test_a_function_with_a_cache_still_runs():

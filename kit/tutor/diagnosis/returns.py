@@ -185,7 +185,7 @@ def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> 
         return next((one for one in wrong if one.outcome.last_return in return_lines), None)
     actual, expected = failure.actual, failure.expected
     is_partial = isinstance(actual, set) and isinstance(expected, set) and actual < expected
-    return failure if is_partial and failure.outcome.last_return in _returns_of_a_find(loop) else None
+    return failure if is_partial and failure.outcome.last_return in set(_returns_of_a_find(loop)) else None
 
 
 def _about_early_return(loop: Loop, line: int) -> str:

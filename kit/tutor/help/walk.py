@@ -11,8 +11,7 @@ from kit.learner_code.forms import Misshapen, literal, members
 from kit.learner_code.functions import Program
 from kit.learner_code.guard import Budget
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
-from kit.tutor.help.recorder import Recording, record
-from kit.tutor.help.snapshots import Copier, text_of
+from kit.tutor.help.recorder import Copier, Recording, record, value_text
 
 BRIEF = Budget(steps=20_000, seconds=0.5)  # Far more than anybody steps through, and soon over.
 
@@ -27,6 +26,8 @@ class Ending:
 
 @dataclass(frozen=True)
 class Walk:
+    """All that is needed to step through one call."""
+
     call: str
     given: dict[str, Any]  # The arguments, by the exercise's names for them.
     recording: Recording
@@ -52,17 +53,17 @@ def walk(
 
     budget = exercise.budget if exercise else BRIEF
     name = str(getattr(function, "__name__", ""))
-    name = exercise.name if exercise and not name.isidentifier() else name
-    call = (
-        exercise.call_text(arguments, name) if exercise else f"{name}({', '.join(map(literal, arguments))})"
-    )
+    if exercise:
+        call = exercise.call_text(arguments, name if name.isidentifier() else exercise.name)
+    else:
+        call = f"{name}({', '.join(map(literal, arguments))})"
     program, copies = Program(function), fresh(arguments)
-    getattr(function, "cache_clear", bool)()  # With @cache, it would answer without running a line.
+    if hasattr(function, "cache_clear"):  # With @cache, it would answer without running a line.
+        function.cache_clear()
     try:
         if before is not None:
             guard.call(run, fresh(before), budget=budget)
-        budget = BRIEF if is_brief else budget
-        recording = record(function, lambda: run(copies), budget)
+        recording = record(function, lambda: run(copies), BRIEF if is_brief else budget)
         if fault := recording.outcome.fault:
             ending = _stopped(fault)
         else:
@@ -74,7 +75,8 @@ def walk(
 
 
 def _stopped(fault: Fault) -> Ending:
-    where = [(_("Where"), str(fault.place))] if fault.place else []
+    # For an endless loop, the viewer names the whole loop.
+    where = [(_("Where"), str(fault.place))] if fault.place and fault.kind != "endless" else []
     if fault.kind == "exception":
         return Ending(_("It stops with an error."), [(_("The error"), fault.error_text), *where], False)
     texts = {
@@ -86,7 +88,6 @@ def _stopped(fault: Fault) -> Ending:
         "sleep": _("It waits with sleep(), so it was stopped."),
         "exit": _("It tries to exit Python."),
     }
-    where = [] if fault.kind == "endless" else where  # The story names the whole loop.
     return Ending(texts.get(fault.kind) or _("It was stopped."), where, False)
 
 
@@ -95,15 +96,17 @@ def _answered(
 ) -> Ending:
     is_tidy = not isinstance(answer, Misshapen)
     returned = Copier().copy(answer if is_tidy else answer.answer)
-    facts, answers = [(_("It returned"), text_of(returned))], {_("returned"): returned}
+    facts, answers = [(_("It returned"), value_text(returned))], {_("returned"): returned}
     if not exercise or expected is ...:
         return Ending(_("It has finished."), facts, None, answers)
     is_right = is_tidy and bool(guard.call(exercise.is_right, case, expected, answer).value)
-    if exercise.trial:  # What it gives is the trial's finding, not the function's answer.
+    if exercise.trial:  # The value is the trial's finding, not the function's answer.
         told = exercise.tell(case, expected, answer) if exercise.tell and is_tidy and not is_right else ""
         facts, answers = [(told, "")] if told else [], {}
     elif not is_right:
-        facts.append((_("One right answer is") if exercise.accept else _("It should be"), text_of(expected)))
+        facts.append(
+            (_("One right answer is") if exercise.accept else _("It should be"), value_text(expected))
+        )
         answers[_("wanted")] = expected
     if not is_right:
         return Ending(_("That is not the answer that was wanted."), facts, False, answers)

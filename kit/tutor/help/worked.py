@@ -1,4 +1,4 @@
-"""An exercise's solution as a learner would write it: whole, or with its lines shuffled."""
+"""An exercise's solution as a learner would write it: whole, with its lines shuffled, or with gaps."""
 
 import ast
 import random
@@ -7,9 +7,11 @@ from importlib import import_module
 
 from kit import games, prose
 from kit.language import _, translations
-from kit.learner_code.functions import globals_used, source_of
+from kit.learner_code.functions import globals_used, parsed, source_of
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
+
+MAX_CHOSEN_GAPS = 4
 
 
 def has_source(exercise: Exercise) -> bool:
@@ -17,7 +19,7 @@ def has_source(exercise: Exercise) -> bool:
 
 
 def whole(exercise: Exercise) -> str:
-    return "\n\n".join(filter(None, [_needs(exercise), "\n".join(lines(exercise, docstring=True))]))
+    return "\n\n".join(filter(None, [_imports(exercise), "\n".join(lines(exercise, docstring=True))]))
 
 
 def shuffled(exercise: Exercise) -> str:
@@ -26,6 +28,10 @@ def shuffled(exercise: Exercise) -> str:
     while mixed == ordered and len(ordered) > 1:
         dice.shuffle(mixed)
     return "\n".join(mixed)
+
+
+def with_gaps(exercise: Exercise) -> str:
+    return "___".join(split_at_gaps(exercise)[::2])
 
 
 def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
@@ -40,31 +46,92 @@ def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
     first = tree.body[1 if ast.get_docstring(tree) and not docstring and len(tree.body) > 1 else 0]
-    body = (
-        source.splitlines()[first.lineno - 1 :]
-        if first.lineno > tree.lineno
-        else [f"    {ast.unparse(first)}"]
-    )
-    plain = [re.sub(r"^(\s+\w+): [\w.\[\], |]+ = ", r"\1 = ", line) for line in body]
+    body = source.splitlines()[first.lineno - 1 :]
+    if first.lineno == tree.lineno:  # The whole function is on one line.
+        body = [f"    {ast.unparse(first)}"]
     head = f"def {exercise.name}({ast.unparse(tree.args)}):"  # not text
-    return [head, *plain]
+    return [head, *(re.sub(r"^(\s+\w+): [\w.\[\], |]+ = ", r"\1 = ", line) for line in body)]
 
 
-def _needs(exercise: Exercise) -> str:
+def _imports(exercise: Exercise) -> str:
     """The imports that the solution needs. A function from the same lesson is the learner's to write."""
-    solution = exercise.solution
-    names = {name for name in globals_used(solution.__code__) if name in solution.__globals__} - {
-        exercise.name
-    }
-    nearby = [
-        n for n, other in catalog.everything().items() if other.lesson == exercise.lesson and n in names
-    ]
-    needs = []
+    solution, exercises = exercise.solution, catalog.everything()
+    names = (set(globals_used(solution.__code__)) & solution.__globals__.keys()) - {exercise.name}
+    earlier = [name for name, other in exercises.items() if other.lesson == exercise.lesson and name in names]
+    imports = []
     for game in games.GAMES:
-        if public := sorted(
-            names.intersection(getattr(import_module(game.package), "__all__", ())) - {*nearby}
-        ):
-            needs += [f"from {game.package} import {', '.join(public)}"]  # not text
-    if nearby:
-        needs.append("# " + _("It calls what you wrote earlier: {names}.", names=", ".join(nearby)))
-    return "\n".join(needs)
+        offered = getattr(import_module(game.package), "__all__", ())
+        if public := sorted(names.intersection(offered).difference(earlier)):
+            imports.append(f"from {game.package} import {', '.join(public)}")  # not text
+    if earlier:
+        imports.append("# " + _("It calls what you wrote earlier: {names}.", names=", ".join(earlier)))
+    return "\n".join(imports)
+
+
+def split_at_gaps(exercise: Exercise) -> list[str]:
+    """The solution cut into what is shown, what is left out, what is shown, and so on."""
+    source = whole(exercise).encode()  # Python counts columns in bytes.
+    function = ast.parse(source.decode()).body[-1]
+    assert isinstance(function, ast.FunctionDef)
+    body = ast.Module(function.body, [])
+    named = [exercise.gaps] if isinstance(exercise.gaps, str) else exercise.gaps
+    hidden = [node for gap in named for node in _named_gap(body, gap, exercise.name)] or _default_gaps(body)
+    pieces, done = [], 0
+    # Of two gaps that start together, the longer comes first.
+    for start, end in sorted((_span(node, source) for node in hidden), key=lambda span: (span[0], -span[1])):
+        if start >= done:  # A gap within a bigger one is left out already.
+            pieces += [source[done:start], source[start:end]]
+            done = end
+    return [piece.decode() for piece in [*pieces, source[done:]]]
+
+
+def _span(node: ast.expr, source: bytes) -> tuple[int, int]:
+    """Where an expression starts and ends. The brackets of any(x for ...) count as the call's."""
+    line_starts = [0, *(found.end() for found in re.finditer(b"\n", source))]
+    start = line_starts[node.lineno - 1] + node.col_offset
+    end = line_starts[(node.end_lineno or 1) - 1] + (node.end_col_offset or 0)
+    code = source[start:end]
+    if code.startswith(b"(") and code.endswith(b")") and re.search(rb"[\w)\]]$", source[:start]):
+        return start + 1, end - 1
+    return start, end
+
+
+def _named_gap(body: ast.Module, gap: str, name: str) -> list[ast.expr]:
+    """`gap` is an expression, or one with the part to leave out in [[ ]]."""
+    readings = [(gap, gap)]
+    for start in re.finditer(r"(?=\[\[)", gap):  # As in cells[[[row]]], it may not be the first pair.
+        for end in re.finditer(r"(?=\]\])", gap):
+            part = gap[start.start() + 2 : end.start()]
+            readings.append((gap[: start.start()] + part + gap[end.start() + 2 :], part))
+    for context, part in readings:
+        if found := [inner for outer in _find(context, body) for inner in _find(part, outer)]:
+            return [node for node in found if isinstance(node, ast.expr)]
+    raise ValueError(_("The gap {gap} is not a part of the solution of {name}.", gap=repr(gap), name=name))
+
+
+def _find(source: str, within: ast.AST) -> list[ast.AST]:
+    """The nodes that are this expression or statement, however it is spaced."""
+    for text in (f"({source})", source):
+        if len(statements := parsed(text.strip()).body) == 1:
+            wanted = statements[0].value if isinstance(statements[0], ast.Expr) else statements[0]
+            code = ast.unparse(wanted)
+            return [n for n in ast.walk(within) if type(n) is type(wanted) and ast.unparse(n) == code]
+    return []
+
+
+def _default_gaps(body: ast.Module) -> list[ast.expr]:
+    """The solution's tests and what it works out to return, or else the last value that it works out."""
+    nodes = sorted((n for n in ast.walk(body) if isinstance(n, ast.stmt)), key=lambda node: node.lineno)
+    tests = [node.test for node in nodes if isinstance(node, ast.If | ast.While | ast.Assert)]
+    returned = [node.value for node in nodes if isinstance(node, ast.Return) and node.value]
+    values = [value for node in nodes if isinstance(value := getattr(node, "value", None), ast.expr)]
+    return _ideas(tests + returned)[:MAX_CHOSEN_GAPS] or _ideas(values)[-1:] or returned
+
+
+def _ideas(expressions: list[ast.expr]) -> list[ast.expr]:
+    """What is worth a gap. Of a comprehension that is the test or the item, so that its shape still shows."""
+    ideas = []
+    for node in (node for node in expressions if not isinstance(node, ast.Name | ast.Constant)):
+        inner = [n for n in ast.walk(node) if isinstance(n, ast.ListComp | ast.SetComp | ast.GeneratorExp)]
+        ideas.append(next(iter(inner[0].generators[-1].ifs), inner[0].elt) if inner else node)
+    return ideas

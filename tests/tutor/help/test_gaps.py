@@ -5,7 +5,7 @@ from answers import defined
 
 import kit
 from kit.tutor import catalog
-from kit.tutor.help import gaps
+from kit.tutor.help import worked
 
 
 def own(source, **details):
@@ -19,7 +19,7 @@ def test_the_gaps_can_be_filled_to_pass(name):
     earlier = {other: found.solution for other, found in catalog.everything().items() if other != name}
     left = kit.check(defined(text, name, **earlier))
     assert not left.passed and left.mistake == "gap-left"
-    missing = gaps.split(exercise)[1::2]
+    missing = worked.split_at_gaps(exercise)[1::2]
     assert 1 <= len(missing) == text.count("___")
     for piece in missing:
         text = text.replace("___", piece, 1)

@@ -82,7 +82,8 @@ def missing_item(evidence: Evidence) -> Finding | None:
     values = {"line": crash.line, "code": _code(node), "name": name, "index": brief(index)}
     if isinstance(items, dict) and index is not ...:
         message = _("On line {line}, {code} looks up {index}, which is not a key of {name}.")
-        if items and items is crash.globals.get(name) and type(index) not in map(type, items):
+        is_global = id(items) == id(crash.globals.get(name))
+        if items and is_global and type(index) not in map(type, items):
             message += " " + _(
                 "{name} is from elsewhere in the notebook, and has keys such as {key}. "
                 "If you copied this line from an example, change it to fit your task."

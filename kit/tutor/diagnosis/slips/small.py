@@ -188,12 +188,12 @@ def move_a_limit(node: ast.AST) -> Replacements:
                 for other in _partners(operator, [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]):
                     yield changed(node, ops=[*operators[:at], other, *operators[at + 1 :]])
         case ast.Slice(lower, upper):
-            yield from (changed(node, lower=other) for other in _one_more_and_less(lower))
-            yield from (changed(node, upper=other) for other in _one_more_and_less(upper))
+            yield from (changed(node, lower=moved) for moved in _one_more_and_less(lower))
+            yield from (changed(node, upper=moved) for moved in _one_more_and_less(upper))
         case ast.Call(ast.Name("range"), limits):
             for at, limit in enumerate(limits[:2]):
-                for other in _one_more_and_less(limit):
-                    yield changed(node, args=[*limits[:at], other, *limits[at + 1 :]])
+                for moved in _one_more_and_less(limit):
+                    yield changed(node, args=[*limits[:at], moved, *limits[at + 1 :]])
 
 
 def _one_more_and_less(number: ast.expr | None) -> list[ast.expr]:

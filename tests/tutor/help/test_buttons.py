@@ -16,25 +16,25 @@ def failed():
     return kit.check(defined(WRONG, flower=flower, calls=[]))
 
 
-def rungs(report):
+def buttons(report):
     return re.findall(r"<summary.*?>(.*?)</summary>", report._repr_html_())
 
 
-def test_every_rung_is_there_and_folded():
+def test_every_button_is_there_and_folded():
     hints = ["Hint 1", "Hint 2", "Hint 3"]
-    assert rungs(failed()) == ["Step through it", *hints, "Fill the gaps", "Shuffled lines", "Solution"]
+    assert buttons(failed()) == ["Step through it", *hints, "Fill the gaps", "Shuffled lines", "Solution"]
     html = unescape(failed()._repr_html_())
     unfolded = re.sub(r"<details class=\"kit-rung\">.*?</details>", "", html, flags=re.S)
     assert str(kit.solution("step_targets")) in html and "def step_targets" not in unfolded
 
 
 def test_a_function_that_is_not_written_has_help_but_no_steps():
-    assert rungs(kit.check(defined("def flip(card):\n    pass")))[0] == "Hint 1"
+    assert buttons(kit.check(defined("def flip(card):\n    pass")))[0] == "Hint 1"
 
 
-def test_a_passed_check_a_page_and_plain_text_have_no_ladder(monkeypatch):
+def test_a_passed_check_a_page_and_plain_text_have_no_buttons(monkeypatch):
     monkeypatch.setattr("kit.tutor.help.walk.record", None)  # Nor do they pay for one.
-    assert not rungs(
+    assert not buttons(
         kit.check(defined("def place_targets(o):\n    return set(CELLS) - o", CELLS=flower.CELLS))
     )
     assert "<script" not in failed().html() and "kit.hint(step_targets)" in failed().html()
