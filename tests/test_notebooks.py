@@ -84,6 +84,7 @@ def test_links_to_other_lessons_lead_somewhere(solution):
         assert (FOLDER / name).is_file()
 
 
+@pytest.mark.slow
 def test_breaking_jump_targets_in_a_solution_makes_nbval_fail(tmp_path):
     path = Path(shutil.copy(FOLDER / "solutions" / "03_jump_chains.ipynb", tmp_path))
     notebook = nbformat.read(path, as_version=4)

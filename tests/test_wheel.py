@@ -44,6 +44,7 @@ def test_the_wheel_carries_its_types_and_the_lessons_solved_and_unsolved(site):
         assert len(list((site / "kit" / folder).glob("*.ipynb"))) == 13
 
 
+@pytest.mark.slow
 def test_lessons_are_handed_out_packed_and_graded(python, site, tmp_path, data):
     assert str(site) in python(
         "-c", "from kit.authoring import lesson_files; print(lesson_files.shipped_folder())"

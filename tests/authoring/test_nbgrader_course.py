@@ -38,6 +38,7 @@ def course(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_every_exercise_is_worth_one_point(course):
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "flower_banana") as gradebook:
         points = {assignment.name: assignment.max_score for assignment in gradebook.assignments}
@@ -46,6 +47,7 @@ def test_every_exercise_is_worth_one_point(course):
     assert points == {name: lessons.count(name) for name in points}
 
 
+@pytest.mark.slow
 def test_solved_gets_full_marks_unsolved_none_and_half_solved_half(course):
     solved = {"all": ("flip", "wanted", "matches", "matching_piles"), "half": ("flip", "wanted"), "none": ()}
     for student, names in solved.items():

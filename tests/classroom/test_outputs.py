@@ -99,11 +99,10 @@ def test_a_picture_with_more_than_shapes_is_dropped(picture):
     assert vetted_picture(picture) == ""
 
 
-@pytest.mark.parametrize("name", catalog.exercises())
+@pytest.mark.parametrize("name", [name for name, exercise in catalog.exercises().items() if exercise.picture])
 def test_the_kits_own_pictures_are_let_through(name):
-    for mistake in catalog.find(name).mistakes[:1]:
-        drawn = getattr(checker.example_of(name, mistake.id).picture, "svg", "")
-        assert vetted_picture(drawn) == drawn
+    drawn = checker.example_of(name, catalog.find(name).mistakes[0].id).picture.svg
+    assert "<svg" in drawn and vetted_picture(drawn) == drawn
 
 
 def test_grading_again_into_the_hand_ins_folder(tmp_path):

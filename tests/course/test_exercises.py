@@ -81,6 +81,7 @@ def test_beginners_answers_get_the_right_verdict_and_a_name(answer):
         assert report.picture.html in report.html()
 
 
+@pytest.mark.slow
 def test_answers_written_without_seeing_the_checker():
     named = []
     for answer in read_answers("more_answers.txt"):

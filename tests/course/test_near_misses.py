@@ -29,6 +29,7 @@ def near_misses(mistake, wrong):
 
 
 @pytest.mark.parametrize("name", NAMES)
+@pytest.mark.slow
 def test_a_near_miss_does_not_get_the_name(name, monkeypatch):
     exercise = catalog.find(name)
     examples = exercise.examples[:20] + exercise.examples[20 :: len(exercise.examples) // 60 + 1]

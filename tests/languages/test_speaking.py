@@ -48,7 +48,7 @@ def test_english_is_noticed():
     assert english_in("<p>⟦Sorry.⟧ It is late.</p>") and english_in('<img alt="The board">')
 
 
-@pytest.mark.parametrize("code", ["pseudo", *OTHERS])
+@pytest.mark.parametrize("code", ["pseudo", *(pytest.param(code, marks=pytest.mark.slow) for code in OTHERS)])
 def test_a_learner_and_a_teacher_meet_no_english(code, tmp_path):
     mine = write(
         tmp_path / "class" / "Ola", {"01_board.ipynb": notebook(SWAPPED, "def neighbors(cell)\n pass")}
@@ -98,6 +98,7 @@ def test_an_unknown_language_gets_the_list_and_nothing_is_written(command, tmp_p
     assert status and "en, cs, pl" in said and "Traceback" not in said and not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_a_class_may_mix_languages(tmp_path):
     for code in ["en", *OTHERS]:
         run(tmp_path, "-m", "kit", "start", f"class/Pupil {code}", "--copy-only", "--language", code)
@@ -114,6 +115,7 @@ def test_a_class_may_mix_languages(tmp_path):
 
 
 @pytest.mark.parametrize("code", OTHERS)
+@pytest.mark.slow
 def test_nbval_runs_every_solved_lesson_and_its_checks_pass(code, tmp_path):
     assert run(tmp_path, "-m", "kit", "build", "--nbgrader", ".", "--language", code)[0] == 0
     assert len(list(tmp_path.glob("source/*/kit.toml"))) == 13

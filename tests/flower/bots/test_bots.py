@@ -129,6 +129,7 @@ def test_thinking_stops_when_the_seconds_are_up():
     assert next(ticks) == 21
 
 
+@pytest.mark.slow
 def test_each_level_beats_the_one_below():
     for weaker, stronger in pairwise(LEVELS):
         players = {level: flower.bot(level, nodes=2000) for level in (weaker, stronger)}

@@ -54,6 +54,7 @@ def graded(hand_ins, tmp_path_factory):
 
 
 @pytest.mark.parametrize("name", CASES)
+@pytest.mark.slow
 def test_one_true_verdict(name, hand_ins, graded, ipython, tmp_path, monkeypatch):
     case, (root, folders, untouched) = CASES[name], hand_ins
     exercise, student = case["exercise"], folders[name].name

@@ -92,6 +92,7 @@ def outcome(variables):
 
 
 @pytest.mark.filterwarnings("ignore:To exit")
+@pytest.mark.slow
 def test_a_replay_agrees_with_ipython(ipython, tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     outcomes = set()
