@@ -91,7 +91,8 @@ def create(path: Path, content: bytes) -> bool:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a draft to write. It takes the file's place in one step, and only if the block ends well."""
-    draft = path.with_name(f".{path.name}.draft")
+    # Two kernels may write the same file at once, so each draft has a name of its own.
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
     try:
         yield draft
         draft.replace(path)

@@ -13,7 +13,7 @@ import kit
 from kit.authoring.start import copy_lessons
 from kit.learner_code import guard
 from kit.tutor.saved_work import packing
-from kit.tutor.saved_work.files import shipped_lessons
+from kit.tutor.saved_work.files import replacing, shipped_lessons
 
 LESSON, COPY = Path("01_board.ipynb"), Path("01_board (restored).ipynb")
 
@@ -162,6 +162,14 @@ def test_a_pack_that_fails_leaves_the_last_one_and_no_draft(monkeypatch):
     with pytest.raises(OSError, match="No space"):
         kit.pack()
     assert {path: path.read_bytes() for path in last.parent.iterdir()} == {last: content}
+
+
+def test_two_kernels_can_write_one_file_at_once():
+    with replacing(LESSON) as slower:
+        slower.write_bytes(b"slower")
+        with replacing(LESSON) as quicker:
+            quicker.write_bytes(b"quicker")
+    assert LESSON.read_bytes() == b"slower"
 
 
 def test_accents_survive_an_ascii_locale():
