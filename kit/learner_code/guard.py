@@ -191,6 +191,8 @@ def _stopping(original: Function, kind: Kind) -> Function:
 
 
 class _Stream:
+    """Stands in for stdout or stderr: what a guarded call prints goes to its monitor."""
+
     def __init__(self, original: TextIO) -> None:
         self._original = original
 

@@ -6,7 +6,7 @@ import difflib
 import inspect
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import lru_cache
 from typing import Any
 
@@ -45,12 +45,13 @@ def written_in(cells: Sequence[str], lesson: str | None = None) -> dict[str, boo
             elif name not in known and (meant := meant_by(name)):
                 defined.setdefault(meant, False)
         for statement in parsed.statements:
-            defined |= _defined_by(statement, expected, cells)
+            defined |= _defined_by(statement, known.keys(), expected, cells)
     return defined
 
 
-def _defined_by(statement: Statement, expected: set[str], cells: Sequence[str]) -> dict[str, bool]:
-    known = catalog.everything().keys()
+def _defined_by(
+    statement: Statement, known: Set[str], expected: set[str], cells: Sequence[str]
+) -> dict[str, bool]:
     defined = {}
     if _brings_unknown_names(statement):
         in_written_files = {name for cell in cells if "%%" in cell for name in defs_in(cell)}

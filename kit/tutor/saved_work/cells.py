@@ -87,6 +87,17 @@ class Statement:
                     names.add(given)
         return names
 
+    @cached_property
+    def imports(self) -> set[str]:
+        """The top-level packages that it imports from, in its functions too."""
+        modules = []
+        for node in self.nodes:
+            if isinstance(node, ast.Import):
+                modules += [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                modules.append(node.module or "")
+        return {module.partition(".")[0] for module in modules}
+
 
 @dataclass(frozen=True, eq=False)
 class Parsed:

@@ -73,7 +73,7 @@ def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
     # For each name, what its definition mentions.
     behind = defaultdict[str, set[str]](set)
     for statement in statements:
-        if only_defines(statement) or _imported(statement):
+        if only_defines(statement) or statement.imports:
             for name in statement.binds:
                 behind[name] |= reach[statement]
     for name in _unbound_names_from_files(reach):
@@ -88,7 +88,7 @@ def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
 
 
 def _mentioned(statement: Statement) -> set[str]:
-    if statement.names & REACH_FILES or _imported(statement) - SELF_CONTAINED:
+    if statement.names & REACH_FILES or statement.imports - SELF_CONTAINED:
         return statement.names | {FILES}
     return set(statement.names)
 
@@ -120,7 +120,7 @@ def only_defines(statement: Statement) -> bool:
     if isinstance(node := statement.node, ast.FunctionDef):
         defaults = [*node.args.defaults, *filter(None, node.args.kw_defaults)]
         return not node.decorator_list and all(isinstance(value, ast.Constant) for value in defaults)
-    return isinstance(node, ast.Import | ast.ImportFrom) and _imported(statement) <= SELF_CONTAINED
+    return isinstance(node, ast.Import | ast.ImportFrom) and statement.imports <= SELF_CONTAINED
 
 
 def _is_constant(statement: Statement) -> bool:
@@ -134,7 +134,7 @@ def _is_constant(statement: Statement) -> bool:
 def _is_sure_to_work(statement: Statement) -> bool:
     """Big data and big libraries take long to load, so they wait until something uses them."""
     if isinstance(node := statement.node, ast.Import):
-        found = [_spec_of(name) for name in _imported(statement) - sys.stdlib_module_names]
+        found = [_spec_of(name) for name in statement.imports - sys.stdlib_module_names]
         is_simple = all("." not in one.name or one.name == "matplotlib.pyplot" for one in node.names)
         return is_simple and bool(found) and all(spec and is_library(spec.origin or "") for spec in found)
     return bool(statement.data)
@@ -143,16 +143,6 @@ def _is_sure_to_work(statement: Statement) -> bool:
 def _spec_of(name: str) -> ModuleSpec | None:
     """Searching for a module that is loaded already would take most of a check's time in a browser."""
     return getattr(sys.modules.get(name), "__spec__", None) or PathFinder.find_spec(name)
-
-
-def _imported(statement: Statement) -> set[str]:
-    modules = []
-    for node in statement.nodes:
-        if isinstance(node, ast.Import):
-            modules += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            modules.append(node.module or "")
-    return {module.partition(".")[0] for module in modules}
 
 
 def _binds_unknown_names(statement: Statement) -> bool:
