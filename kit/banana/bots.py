@@ -7,56 +7,25 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from random import Random
-from typing import Literal
 
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.game import Game
+from kit.banana.players import Level, Target, levels_named
 from kit.banana.rules import Card
-from kit.language import _
 from kit.learner_code.rulebook import Using
 from kit.view.clock import Callback, SimulatedClock
 from kit.view.progress_bar import bar_of
 
-Target = int | Literal["banana"]  # a pile, or the blue banana
-
-
-@dataclass(frozen=True)
-class Level:
-    """Typical times in seconds, and the chance of each slip."""
-
-    read: float  # working out what the two tasks want
-    glance: float  # deciding on one card
-    reach: float  # moving the hand
-    doubt: float  # a last look round before taking the banana
-    overlook: float  # passing over a matching card
-    misread: float  # grabbing a wrong card; doubled when it has a task's own color or thing
-
-
-LEVELS = {
-    "easy": Level(read=7.0, glance=2.2, reach=1.1, doubt=4.0, overlook=0.10, misread=0.05),
-    "medium": Level(read=3.5, glance=1.0, reach=0.65, doubt=1.8, overlook=0.06, misread=0.03),
-    "hard": Level(read=1.8, glance=0.45, reach=0.4, doubt=0.7, overlook=0.03, misread=0.012),
-}
-
-
-def levels_named(names: Sequence[str]) -> list[Level]:
-    if isinstance(names, str) or not isinstance(names, Sequence):
-        raise ValueError(
-            _("`bots` lists one level for each bot, like ['easy', 'hard']. It got {names!r}.", names=names)
-        )
-    for name in names:
-        if name not in list(LEVELS):
-            raise ValueError(_("A bot's level is 'easy', 'medium' or 'hard', not {name!r}.", name=name))
-    return [LEVELS[name] for name in names]
-
 
 class Bot:
-    """One bot in one race. It is shown the tasks and the tops, and nothing else."""
+    """One bot in one race, which is shown the tasks and the tops and nothing else."""
 
     def __init__(
         self, level: Level, tasks: Sequence[Card], matches: Callable[[Card], bool], rng: Random
     ) -> None:
-        self._level, self._matches, self._rng = level, matches, rng
+        self._level = level
+        self._matches = matches
+        self._rng = rng
         self._decoys = {word for task in tasks for word in task}
         self._passed_over: dict[int, Card] = {}
         self._eyes_on = rng.randrange(64)  # so that the bots don't all start at the same pile
@@ -73,7 +42,8 @@ class Bot:
             card = tops[pile]
             if card is None or card == self._passed_over.get(pile):
                 continue
-            self._eyes_on, self._is_sure = pile, False
+            self._eyes_on = pile
+            self._is_sure = False
             if self._seems_right(card):
                 return self._about(level.glance + level.reach), pile
             self._passed_over[pile] = card

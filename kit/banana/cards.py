@@ -52,6 +52,8 @@ def as_stack(values: Iterable[object]) -> Cards:
     return cards
 
 
+# Names. Each is a label, which stands alone or after a colon.
+
 _NAMES = {
     "yellow": pgettext("color", "yellow"),
     "green": pgettext("color", "green"),

@@ -17,7 +17,7 @@ COUNTS = Form(_("a list of whole numbers"), forms.list_of(forms.whole_number))
 
 
 def _cards(cards: Iterable[Card | None]) -> list[Card | None]:
-    return [card and Card(*card) for card in cards]
+    return [Card(*card) if card else None for card in cards]
 
 
 def _unknown(colors: Iterable[str], things: Iterable[str]) -> str | None:

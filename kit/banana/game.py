@@ -43,7 +43,8 @@ class Game:
         *,
         using: Using = (),
     ) -> None:
-        stacks, tasks = tuple(as_stack(pile) for pile in piles), as_stack(task_stack)
+        stacks = tuple(as_stack(pile) for pile in piles)
+        tasks = as_stack(task_stack)
         if not 1 <= len(stacks) <= PILES:
             raise impossible(_("A table has 1 to 8 piles, not {number}."), "B4", number=len(stacks))
         if len(tasks) not in range(2, TASK_CARDS + 1, 2):

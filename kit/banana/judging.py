@@ -1,7 +1,5 @@
 """The end of a round: who was right, what it costs, who gets a token (B9 to B13)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from kit.banana.cards import Cards
@@ -66,7 +64,7 @@ def judge(
         wrong = tuple(card for card in grabbed if not fits[card])
         banana = not still_matching if player == taker else None
         gained = len(right) + (len(tasks) if banana else 0)
-        mistakes = rules.count_mistakes(grabbed, tasks) + (banana is False)
+        mistakes = rules.count_mistakes(grabbed, tasks) + (1 if banana is False else 0)
         cards.append(rules.cards_after(held[player], gained, mistakes, old_tokens[player]))
         accounts.append((right, wrong, banana, gained, mistakes))
 

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from kit.banana.actions import Grab
-from kit.banana.bots import Target
 from kit.banana.cards import card_name, name_of
 from kit.banana.game import Game
 from kit.banana.judging import Judging
-from kit.banana.players import LEVEL_NAMES, Seat, numbered_seats
+from kit.banana.players import LEVEL_NAMES, Seat, Target, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card, cards_after
 from kit.language import _, ngettext
 from kit.learner_code.rulebook import Rules
@@ -43,20 +42,15 @@ def welcome(rules: Rules, people: int) -> str:
 
 def how_to_play(seats: Sequence[Seat]) -> str:
     people = [seat for seat in seats if seat.keys]
+    if not people:
+        return ""
     if len(people) == 1:
         return _(
             "Click or tap a card to grab it. On the keyboard, use the arrows and Enter, or the piles' keys."
         )
-    keys = (
-        _(
-            "{name}: {keys} (banana: {key}).",
-            name=seat.name,
-            keys=" ".join(seat.keys.upper()),
-            key=seat.keys[4].upper(),
-        )
-        for seat in people
-    )
-    return " ".join([_("Each pile shows its keys."), *keys, _("Enter starts a round.")]) if people else ""
+    line = _("{name}: {keys} (banana: {key}).")
+    keys = [line.format(name=p.name, keys=" ".join(p.keys.upper()), key=p.keys[4].upper()) for p in people]
+    return " ".join([_("Each pile shows its keys."), *keys, _("Enter starts a round.")])
 
 
 # The race
@@ -64,7 +58,7 @@ def how_to_play(seats: Sequence[Seat]) -> str:
 
 def game_text(game: Game, seats: Sequence[Seat] = (), *, covered: bool = False) -> str:
     seats = seats or numbered_seats(game.players)
-    piles = [place_text(game, pile) for pile in range(len(game.tops)) if not covered]
+    piles = [] if covered else [target_text(game, pile) for pile in range(len(game.piles))]
     if covered:
         phase = _("The cards are covered.")
     elif game.phase == "over":
@@ -79,40 +73,36 @@ def game_text(game: Game, seats: Sequence[Seat] = (), *, covered: bool = False) 
 def players_text(game: Game, seats: Sequence[Seat]) -> str:
     lines = []
     for seat, cards, tokens, grabs in zip(seats, game.cards, game.tokens, game.grabs, strict=True):
-        name = (
-            _("{name} (bot: {level})", name=seat.name, level=LEVEL_NAMES[seat.level])
-            if seat.level
-            else seat.name
-        )
+        name = seat.name
+        if seat.level:
+            name = _("{name} (bot: {level})", name=seat.name, level=LEVEL_NAMES[seat.level])
         facts = [cards_text(cards), ngettext("{n} token", "{n} tokens", tokens)]
-        facts += [ngettext("{n} grabbed", "{n} grabbed", len(grabs))] * bool(grabs)
+        if grabs:
+            facts.append(ngettext("{n} grabbed", "{n} grabbed", len(grabs)))
         lines.append(f"{name}: {', '.join(facts)}")
     return "\n".join(lines)
 
 
-def place_text(game: Game, place: Target) -> str:
-    if place == "banana":
+def target_text(game: Game, target: Target) -> str:
+    if target == "banana":
         return _("The blue banana")
-    return _("Pile {pile}: {card}", pile=place, card=card_name(dict(enumerate(game.tops)).get(place)))
+    top = game.tops[target] if target < len(game.piles) else None
+    return _("Pile {pile}: {card}", pile=target, card=card_name(top))
 
 
 def tasks_text(game: Game) -> str:
     tasks = ", ".join(map(card_name, game.tasks))
-    return _(
-        "Round {number} of {rounds}. Tasks: {tasks}.", number=game.round, rounds=game.rounds, tasks=tasks
-    )
+    line = _("Round {number} of {rounds}. Tasks: {tasks}.")
+    return line.format(number=game.round, rounds=game.rounds, tasks=tasks)
 
 
 def grab_text(grab: Grab, after: Game, seats: Sequence[Seat]) -> str:
     seat, beneath = seats[grab.player], after.tops[grab.pile]
     took = _("You grab: {card}.") if seat.is_you else _("{name} grabs: {card}.")
     now = _("Pile {pile} now shows: {card}.") if beneath else _("Pile {pile} is now empty.")
-    return "\n".join(
-        [
-            took.format(name=seat.name, card=card_name(after.grabs[grab.player][-1])),
-            now.format(pile=grab.pile, card=card_name(beneath)),
-        ]
-    )
+    took = took.format(name=seat.name, card=card_name(after.grabs[grab.player][-1]))
+    now = now.format(pile=grab.pile, card=card_name(beneath))
+    return f"{took}\n{now}"
 
 
 def too_late(rival: Seat) -> str:
@@ -120,7 +110,8 @@ def too_late(rival: Seat) -> str:
 
 
 def winners_text(game: Game, seats: Sequence[Seat]) -> str:
-    winners, n = [seats[player] for player in game.winners], max(game.cards)
+    winners = [seats[player] for player in game.winners]
+    n = max(game.cards)
     names = ", ".join(seat.name for seat in winners)
     if len(winners) > 1:
         return ngettext(
@@ -144,11 +135,7 @@ def wanted_words(judging: Judging) -> list[str]:
 def reason(card: Card, is_right: bool, game: Game) -> str:
     """Why a grabbed card was judged so, in two short lines."""
     assert game.judging
-    wanted = [
-        word
-        for word, among in zip(card, (game.judging.colors, game.judging.things), strict=True)
-        if word in among
-    ]
+    wanted = [word for word in card if word in game.judging.colors | game.judging.things]
     if bool(wanted) != is_right:  # only a learner's function disagrees with what is wanted
         return _("{name}()\nsays {answer}", name=game.rules.name_of("matches"), answer=is_right)
     return _("wanted:\n{word}", word=name_of(wanted[0])) if wanted else _("not\nwanted")
@@ -160,27 +147,25 @@ def sum_lines(judging: Judging, player: int) -> list[str]:
     tokens, total = judging.tokens_before[player], judging.cards[player]
     lines = [_("had {held} + won {gained}", held=held, gained=verdict.gained)]
     mistakes = ngettext("{n} mistake", "{n} mistakes", verdict.mistakes)
-    if total != cards_after(held, verdict.gained, verdict.mistakes, tokens):  # so the usual sum is untrue
-        return [
-            *lines,
-            *[mistakes] * bool(verdict.mistakes),
-            ngettext("your rule: {n} card", "your rule: {n} cards", total),
-        ]
+    if total != cards_after(held, verdict.gained, verdict.mistakes, tokens):
+        # A learner's rule has decided, so the usual sum would be untrue.
+        if verdict.mistakes:
+            lines.append(mistakes)
+        return [*lines, ngettext("your rule: {n} card", "your rule: {n} cards", total)]
     if verdict.mistakes:
-        lines.append(
-            f"\N{MINUS SIGN} {mistakes} \N{MULTIPLICATION SIGN} {ngettext('{n} token', '{n} tokens', tokens)}"
-        )
+        price = ngettext("{n} token", "{n} tokens", tokens)
+        lines.append(f"\N{MINUS SIGN} {mistakes} \N{MULTIPLICATION SIGN} {price}")
     cannot_pay = verdict.mistakes * tokens > held + verdict.gained
     return [*lines, _("no card is left") if cannot_pay else f"= {cards_text(total)}"]
 
 
 def judging_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     lines = [_banana_text(game, judging, seats), _wanted_text(judging)]
-    lines += [
-        _account(judging, seats, player, in_full=bool(verdict.mistakes))
-        for player, verdict in enumerate(judging.verdicts)
-    ]
-    return "\n".join(lines + ([winners_text(game, seats)] if game.winners else []))
+    for player, verdict in enumerate(judging.verdicts):
+        lines.append(_account(judging, seats, player, in_full=bool(verdict.mistakes)))
+    if game.winners:
+        lines.append(winners_text(game, seats))
+    return "\n".join(lines)
 
 
 def card_by_card(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
@@ -212,8 +197,8 @@ def _wanted_text(judging: Judging) -> str:
 def _account(judging: Judging, seats: Sequence[Seat], player: int, *, in_full: bool) -> str:
     first, *rest = sum_lines(judging, player) if in_full else [cards_text(judging.cards[player])]
     account = first + "".join(f", {term}" if term[0].isalnum() else f" {term}" for term in rest)
-    token = [_("A new token!")] * judging.verdicts[player].new_token
-    return " ".join([f"{seats[player].name}: {account}.", *token])
+    line = f"{seats[player].name}: {account}."
+    return " ".join([line, _("A new token!")]) if judging.verdicts[player].new_token else line
 
 
 def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
@@ -224,8 +209,7 @@ def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     else:
         yours = _("You take the blue banana too early. Still matching: {piles}.")
         theirs = _("{name} takes the blue banana too early. Still matching: {piles}.")
-    left = (
-        _("pile {pile} ({card})", pile=pile, card=card_name(game.tops[pile]))
-        for pile in sorted(judging.still_matching)
-    )
+    line = _("pile {pile} ({card})")
+    piles = sorted(judging.still_matching)
+    left = [line.format(pile=pile, card=card_name(game.tops[pile])) for pile in piles]
     return (yours if seats[taker].is_you else theirs).format(name=seats[taker].name, piles=", ".join(left))

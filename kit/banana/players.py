@@ -1,26 +1,58 @@
-"""Who sits at the table, and which keys are theirs."""
+"""Who sits at the table: people with their keys, and bots with their levels."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
-from kit.banana.bots import Target, levels_named
 from kit.banana.game import PLAYERS
 from kit.language import _, pgettext
 
+Target = int | Literal["banana"]  # a pile, or the blue banana
+
 # The table as three rows of three. A person's nine keys are given in the same order.
-PLACES: tuple[Target, ...] = (0, 1, 2, 3, "banana", 4, 5, 6, 7)
+TARGETS: tuple[Target, ...] = (0, 1, 2, 3, "banana", 4, 5, 6, 7)
 
 # None of these edits a notebook, should the table lose the focus in the middle of a race.
 DEFAULT_KEYS = ("qwesfgthn", "789uiojkl", "p[];'\\,./")
 
+
+_DIGITS = dict(zip("ýáíè_ç", "789789", strict=True))  # where Czech and French keyboards have 7, 8 and 9
+_BOT_NAMES = ("Kiki", "Momo", "Coco", "Lulu", "Bobo")
+
+
+@dataclass(frozen=True)
+class Level:
+    """Typical times in seconds, and the chance of each slip."""
+
+    read: float  # working out what the two tasks want
+    glance: float  # deciding on one card
+    reach: float  # moving the hand
+    doubt: float  # a last look round before taking the banana
+    overlook: float  # passing over a matching card
+    misread: float  # grabbing a wrong card; doubled when it has a task's own color or thing
+
+
+LEVELS = {
+    "easy": Level(read=7.0, glance=2.2, reach=1.1, doubt=4.0, overlook=0.10, misread=0.05),
+    "medium": Level(read=3.5, glance=1.0, reach=0.65, doubt=1.8, overlook=0.06, misread=0.03),
+    "hard": Level(read=1.8, glance=0.45, reach=0.4, doubt=0.7, overlook=0.03, misread=0.012),
+}
 LEVEL_NAMES = {
     "easy": pgettext("level", "easy"),
     "medium": pgettext("level", "medium"),
     "hard": pgettext("level", "hard"),
 }
 
-_DIGITS = dict(zip("ýáíè_ç", "789789", strict=True))  # where Czech and French keyboards have 7, 8 and 9
-_BOT_NAMES = ("Kiki", "Momo", "Coco", "Lulu", "Bobo")
+
+def levels_named(names: Sequence[str]) -> list[Level]:
+    if isinstance(names, str) or not isinstance(names, Sequence):
+        raise ValueError(
+            _("`bots` lists one level for each bot, like ['easy', 'hard']. It got {names!r}.", names=names)
+        )
+    for name in names:
+        if name not in list(LEVELS):
+            raise ValueError(_("A bot's level is 'easy', 'medium' or 'hard', not {name!r}.", name=name))
+    return [LEVELS[name] for name in names]
 
 
 @dataclass(frozen=True)
@@ -45,36 +77,31 @@ def seat_players(people: int, bots: Sequence[str], keys: Sequence[str] | None = 
         raise ValueError(
             _("Blue Banana is for 2 to 5 players, people and bots together, not {number}.", number=players)
         )
-    names = (
-        [pgettext("player", "You")] if people == 1 else [seat.name for seat in numbered_seats(people + 1)[1:]]
-    )
     own_keys = DEFAULT_KEYS if keys is None else _checked(keys, people)
-    return (
-        *(Seat(name, keys=own, is_you=people == 1) for name, own in zip(names, own_keys, strict=False)),
-        *(Seat(name, level) for name, level in zip(_BOT_NAMES, bots, strict=False)),
-    )
+    if people == 1:
+        seats = [Seat(pgettext("player", "You"), keys=own_keys[0], is_you=True)]
+    else:
+        seats = [Seat(_("Player {number}", number=n + 1), keys=own_keys[n]) for n in range(people)]
+    return (*seats, *(Seat(name, level) for name, level in zip(_BOT_NAMES, bots, strict=False)))
 
 
 def aim_of(key: str, seats: Sequence[Seat]) -> tuple[int, Target] | None:
     """Whose key this is, and what it reaches for."""
-    for meant in (key, _DIGITS.get(key)):
+    for meant in (key, _DIGITS.get(key, key)):
         for player, seat in enumerate(seats):
             if meant in list(seat.keys):
-                return player, PLACES[seat.keys.index(str(meant))]
+                return player, TARGETS[seat.keys.index(meant)]
     return None
 
 
 def _checked(keys: Sequence[str], people: int) -> list[str]:
     is_list = isinstance(keys, Sequence) and not isinstance(keys, str) and len(keys) == people
-    if not is_list or not all(isinstance(own, str) and len(own.lower()) == len(PLACES) for own in keys):
-        raise ValueError(
-            _(
-                "`keys` lists nine keys for each person ({people} here), row by row with the banana in the "
-                "middle, like ['qweasdzxc', 'uiojklm,.']. It got {keys!r}.",
-                people=people,
-                keys=keys,
-            )
+    if not is_list or not all(isinstance(own, str) and len(own.lower()) == len(TARGETS) for own in keys):
+        sentence = _(
+            "`keys` lists nine keys for each person ({people} here), row by row with the banana in the "
+            "middle, like ['qweasdzxc', 'uiojklm,.']. It got {keys!r}."
         )
+        raise ValueError(sentence.format(people=people, keys=keys))
     lowered = [own.lower() for own in keys]
     every = "".join(lowered)
     for key in every:

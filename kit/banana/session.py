@@ -1,6 +1,5 @@
 """A game in progress: countdown, race, judging and winners, and what can be undone. No widget."""
 
-from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -8,13 +7,13 @@ from typing import Literal
 
 from kit.banana import messages
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
-from kit.banana.bots import LEVELS, Race, Target, bots_random
+from kit.banana.bots import Race, bots_random
 from kit.banana.game import Game
-from kit.banana.players import Seat
-from kit.errors import IllegalAction, RuleFault
+from kit.banana.players import LEVELS, Seat, Target
+from kit.errors import RuleFault
 from kit.language import _
 from kit.view.clock import Clock
-from kit.view.session import MOST_UNDOS, BaseSession
+from kit.view.session import BaseSession
 
 # In seconds.
 BEAT = 0.7  # of the countdown
@@ -44,10 +43,11 @@ class Session(BaseSession):
         clock: Clock | None = None,
     ) -> None:
         super().__init__(animate=animate, clock=clock)
-        self._first, self._first_seats, self._redeal, self._rng = game, seats, redeal, bots_random(seed)
-        self.seats = tuple(seats)
+        self._first = game
+        self._redeal = redeal
+        self._rng = bots_random(seed)
+        self.seats = self._first_seats = tuple(seats)
         self.people = sum(seat.level is None for seat in seats)
-        self.put_aside: deque[Game] = deque(maxlen=MOST_UNDOS)  # by New game
         self._set_table(game)
 
     @property
@@ -101,7 +101,8 @@ class Session(BaseSession):
             rival, when = self._last_grabs.get(target, (player, 0))
             if rival == player or self.clock.now() - when > TOO_LATE:
                 return self.apply(Grab(player, target))
-            self.news, self.too_late = messages.too_late(self.seats[rival]), target
+            self.news = messages.too_late(self.seats[rival])
+            self.too_late = target
             self.later(0.9, partial(setattr, self, "too_late", None))
 
     def go_on(self) -> None:
@@ -118,7 +119,7 @@ class Session(BaseSession):
     def pause(self) -> None:
         if self.is_racing:
             self._enter("paused", _("Paused. Nobody grabs until you press Resume."))
-        elif self.is_running:
+        elif self.is_ticking:
             self._enter("judging", self.news)
 
     def new_game(self) -> None:
@@ -129,9 +130,7 @@ class Session(BaseSession):
 
     def undo(self) -> None:
         """Go back to the game that was left for a new one. A grab can't be taken back."""
-        if not self.put_aside:
-            raise IllegalAction(_("There is nothing to undo."))
-        self._swap_for(self.put_aside.pop())
+        self._swap_for(self._pop_undo())
         if self.state.phase == "race":
             self._enter("paused", _("The last game is back. Press Resume."))
         elif self.state.judging:
@@ -139,8 +138,9 @@ class Session(BaseSession):
 
     def stand_in(self) -> None:
         """Go on with the kit's own rule in place of each faulty one."""
-        self._stand_ins += [self._stand_in_news()]
-        self.state, self.faults = self.state.with_rules(self._working_rules()), {}
+        self._stand_ins.append(self._stand_in_news())
+        self.state = self.state.with_rules(self._working_rules())
+        self.faults = {}
         if self._unplayed:
             self.apply(self._unplayed)
         else:
@@ -149,26 +149,30 @@ class Session(BaseSession):
     def seat(self, *, level: str | None) -> None:
         """The bots change level from the next countdown on. None gives each the one that it came with."""
         self.seats = tuple(
-            replace(seat, level=seat.level and (level or seat.level)) for seat in self._first_seats
+            replace(seat, level=level) if level and seat.level else seat for seat in self._first_seats
         )
 
     # From stage to stage
 
     def _enter(self, stage: Stage, news: str, *, count: int = 0) -> None:
         self.cancel_timers()
-        self.stage, self.since, self.news, self.count = stage, self.clock.now(), news, count
-        self.is_running = self.is_racing  # whether anything happens by itself
+        self.stage = stage
+        self.since = self.clock.now()
+        self.news = news
+        self.count = count  # of the countdown
+        self.is_ticking = self.is_racing  # whether anything happens by itself
         self.flight = self.too_late = None
         self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
         self._unplayed: Action | None = None
 
     def _swap_for(self, game: Game) -> None:
         if self.state.round:
-            self.put_aside.append(self.state)
+            self.undos.append(self.state)
         self._set_table(game)
 
     def _set_table(self, game: Game) -> None:
-        self.state, self.faults, self._printed = game, game.rules.unwritten(), ""
+        self.state = game
+        self._forget_faults(game.rules)
         self._stand_ins: list[str] = []
         self._enter("waiting", messages.welcome(game.rules, self.people))
 
@@ -191,7 +195,7 @@ class Session(BaseSession):
         self._enter("judging", messages.judging_summary(self.state, self.state.judging, self.seats))
         self.animate(JUDGING)
         if not self.people:
-            self.is_running = True
+            self.is_ticking = True
             self.later(WATCHING, self.go_on)
 
     # A learner's functions

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
+from operator import attrgetter
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -53,15 +54,29 @@ class _State(NamedTuple):
     rules: Rules
 
 
+def _from_state(name: str) -> Any:
+    """A read-only attribute of a Round, which gives this field of its state."""
+    return property(attrgetter(f"_state.{name}"))
+
+
 class Round:
     """One round. `apply` gives a new Round and leaves this one as it is."""
 
     __slots__ = ("_answers", "_earlier", "_position", "_previous", "_state")
     _state: _State
     _previous: "Round | None"
-    _earlier: tuple[Position, ...]  # The history from before `_previous`, which an unpickled round needs.
-    _position: Position | None
+    _earlier: tuple[Position, ...]  # the history from before `_previous`, which an unpickled round needs
+    _position: Position | None  # what `_seen` has worked out
     _answers: UsualAnswers
+
+    insects: Insects = _from_state("insects")
+    player: int = _from_state("player")
+    actions_left: int = _from_state("actions_left")
+    may_pass: bool = _from_state("may_pass")
+    withdraw: str = _from_state("withdraw")
+    winner: int | None = _from_state("winner")
+    points: int = _from_state("points")
+    rules: Rules = _from_state("rules")
 
     def __init__(
         self,
@@ -84,10 +99,8 @@ class Round:
             # Only the turn that has just ended can have made a pattern.
             earlier_player = 1 - player if may_pass else player
             if rules.round_points(sides[earlier_player], tiles):
-                sentence = _(
-                    "Player {player} would have won at the end of their last turn.", player=earlier_player
-                )
-                raise impossible(sentence, "F12")
+                sentence = _("Player {player} would have won at the end of their last turn.")
+                raise impossible(sentence, "F12", player=earlier_player)
         winner = 1 - player if points else None
         self._state = _State(
             tiles, sides, int(player), actions_left, bool(may_pass), withdraw, winner, points, rules
@@ -116,40 +129,8 @@ class Round:
         return MappingProxyType(self._state.flowers)
 
     @property
-    def insects(self) -> Insects:
-        return self._state.insects
-
-    @property
-    def player(self) -> int:
-        return self._state.player
-
-    @property
-    def actions_left(self) -> int:
-        return self._state.actions_left
-
-    @property
-    def may_pass(self) -> bool:
-        return self._state.may_pass
-
-    @property
-    def withdraw(self) -> str:
-        return self._state.withdraw
-
-    @property
-    def winner(self) -> int | None:
-        return self._state.winner
-
-    @property
-    def points(self) -> int:
-        return self._state.points
-
-    @property
-    def rules(self) -> Rules:
-        return self._state.rules
-
-    @property
     def occupied(self) -> frozenset[Cell]:
-        butterflies, firebugs = self._state.insects
+        butterflies, firebugs = self.insects
         return butterflies | firebugs
 
     @property
@@ -282,6 +263,7 @@ class Round:
         return mine - cells
 
     def __eq__(self, other: object) -> bool:
+        """Equal positions are equal, whatever rules they are played by."""
         return self._state[:-1] == other._state[:-1] if isinstance(other, Round) else NotImplemented
 
     def __hash__(self) -> int:

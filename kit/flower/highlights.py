@@ -18,7 +18,8 @@ class Highlights:
     """
 
     def __init__(self, position: Round, ask: Callable[[Callable[[], Any]], Any]) -> None:
-        self.position, self.mine = position, position.insects[position.player]
+        self.position = position
+        self.mine = position.insects[position.player]
         self.shown: dict[Cell, str] = ask(lambda: position.visible) or {}
         self.free: frozenset[Cell] = frozenset()
         if position.winner is None and position.in_hand(position.player):
@@ -27,7 +28,8 @@ class Highlights:
         self.trail: list[Cell] = []  # the stops of the last move
         self.pass_wins = False
         if position.may_pass and position.winner is None:
-            with suppress(RuleFault):  # which is told if the player does pass
+            # A fault is told when the player does pass.
+            with suppress(RuleFault):
                 self.pass_wins = position.apply(Pass()).winner == position.player
         self.put_down()
 
@@ -42,22 +44,25 @@ class Highlights:
             if cell not in self.mine:
                 raise IllegalAction(_("You can withdraw only your own insects."))
             self.leaving ^= {cell}
-        elif self.picked and cell in self.targets:
+        elif self.picked and (cell in self.targets or cell not in self.mine):
+            # If the tile is out of reach, the engine will say why.
             return Move(self.picked, cell)
         elif cell == self.picked:
             self.put_down()
         elif cell in self.mine:
-            self.put_down()
-            if not (targets := self.position.targets(cell)):
-                raise IllegalAction(_("The insect on {cell} has nowhere to go.", cell=cell))
-            self.picked, self.targets = cell, targets
-        elif self.picked:
-            return Move(self.picked, cell)  # the engine will say why not
+            self._pick_up(cell)
         elif cell in self.position.occupied and cell not in self.free:
             raise IllegalAction(_("The insect on {cell} is not yours, and its tile is taken.", cell=cell))
         else:
             return Place(cell)
         return None
+
+    def _pick_up(self, cell: Cell) -> None:
+        self.put_down()
+        self.targets = self.position.targets(cell)
+        if not self.targets:
+            raise IllegalAction(_("The insect on {cell} has nowhere to go.", cell=cell))
+        self.picked = cell
 
     def choose_withdrawal(self) -> Action | None:
         """The action that the Withdraw button asks for. Where any may leave, its first press asks which."""

@@ -40,9 +40,8 @@ class Match:
             raise TypeError(_("position must be a flower.Round, not {kind}.", kind=type(position).__name__))
         elif using:
             position = position.with_rules(using)
-        vars(self).update(
-            round=position, results=(), winner=None, _starter=position.player, _seed=seed, _deals=1
-        )
+        # The fields are frozen, so they are set behind the dataclass's back.
+        vars(self).update(results=(), winner=None, _starter=position.player, _seed=seed, _deals=1)
         vars(self).update(vars(self._with_round(position)))
 
     @property
@@ -57,7 +56,7 @@ class Match:
     @property
     def round_number(self) -> int:
         """The round on show, from 1."""
-        return len(self.results) + (self.round.winner is None)
+        return len(self.results) + 1 if self.round.winner is None else len(self.results)
 
     def apply(self, action: Action) -> "Match":
         """The match after the action. A won round stays on show until `next_round`."""

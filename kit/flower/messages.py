@@ -45,39 +45,42 @@ def how_to_play(rules: Rules) -> str:
 def round_status(position: Round) -> str:
     if position.winner is not None:
         n = position.points
-        return (
+        pair = (
             ngettext(
                 "The butterflies win the round: {n} point.", "The butterflies win the round: {n} points.", n
             ),
             ngettext("The firebugs win the round: {n} point.", "The firebugs win the round: {n} points.", n),
-        )[position.winner]
-    if (n := position.actions_left) > 1:
-        return (
+        )
+        return pair[position.winner]
+    n = position.actions_left
+    if n > 1:
+        pair = (
             ngettext("Butterflies to play, with {n} action.", "Butterflies to play, with {n} actions.", n),
             ngettext("Firebugs to play, with {n} action.", "Firebugs to play, with {n} actions.", n),
-        )[position.player]
-    if position.may_pass:
-        return (_("Butterflies to play again, or pass."), _("Firebugs to play again, or pass."))[
-            position.player
-        ]
-    return (_("Butterflies to play."), _("Firebugs to play."))[position.player]
+        )
+    elif position.may_pass:
+        pair = _("Butterflies to play again, or pass."), _("Firebugs to play again, or pass.")
+    else:
+        pair = _("Butterflies to play."), _("Firebugs to play.")
+    return pair[position.player]
 
 
 def match_status(match: Match) -> str:
     if match.winner is None:
         return round_status(match.round)
-    return (
+    pair = (
         _("The butterflies win the match, {won} to {lost}!"),
         _("The firebugs win the match, {won} to {lost}!"),
-    )[match.winner].format(won=match.scores[match.winner], lost=match.scores[1 - match.winner])
+    )
+    return pair[match.winner].format(won=match.scores[match.winner], lost=match.scores[1 - match.winner])
 
 
-def turn_caption(lit: Highlights) -> str:
-    if lit.pass_wins:
+def turn_caption(highlights: Highlights) -> str:
+    if highlights.pass_wins:
         return _("pass to win!")
-    if lit.position.actions_left > 1:
-        return ngettext("{n} action!", "{n} actions!", lit.position.actions_left)
-    return _("again, or pass") if lit.position.may_pass else _("your turn")
+    if highlights.position.actions_left > 1:
+        return ngettext("{n} action!", "{n} actions!", highlights.position.actions_left)
+    return _("again, or pass") if highlights.position.may_pass else _("your turn")
 
 
 def in_hand(position: Round, player: int) -> str:
@@ -88,8 +91,10 @@ def banner(match: Match, *, short: bool) -> str:
     """The line under the tiles, when there is something to celebrate."""
     if match.round.winner is None:
         return ""
-    n, news, step = match.round.points, match_status(match), _("Play again")
-    if match.winner is None:
+    if match.winner is not None:
+        news, step = match_status(match), _("Play again")
+    else:
+        n = match.round.points
         step = _("Next round")
         news = (
             ngettext("{n} point for the butterflies!", "{n} points for the butterflies!", n),
@@ -142,61 +147,62 @@ def wrong_path(rules: Rules, move: Move, stops: list[Cell]) -> str:
     return (wrong if stops else none).format(name=name, stops=stops, start=move.start, end=move.end)
 
 
-def what_to_do(match: Match, lit: Highlights) -> str:
-    position, player = match.round, match.round.player
+def what_to_do(match: Match, highlights: Highlights) -> str:
+    position = match.round
+    player = position.player
     if position.winner is not None:
         ending = _("Press Next round.") if match.winner is None else match_status(match)
         usual = round_points(set(position.insects[position.winner]), dict(position.flowers))
         pattern = PATTERNS[usual] if position.points == usual else _("That scores, by your rules.")
         return f"{pattern} {round_status(position)} {ending}"
-    if lit.leaving is not None:
-        chosen = (
-            _("Chosen: {cells}.", cells=cell_list(lit.leaving)) if lit.leaving else _("To cancel, pick none.")
-        )
+    if highlights.leaving is not None:
+        chosen = _("To cancel, pick none.")
+        if highlights.leaving:
+            chosen = _("Chosen: {cells}.", cells=cell_list(highlights.leaving))
         return " ".join([_("Pick the insects to take back, then press Withdraw again."), chosen])
-    if lit.picked:
+    if highlights.picked:
         return (
             _("The butterfly on {cell} can go to {targets}. Pick one, or pick it again to put it down."),
             _("The firebug on {cell} can go to {targets}. Pick one, or pick it again to put it down."),
-        )[player].format(cell=lit.picked, targets=cell_list(lit.targets))
-    if lit.pass_wins:
+        )[player].format(cell=highlights.picked, targets=cell_list(highlights.targets))
+    if highlights.pass_wins:
         ways = _("Press Pass to win the round: it is judged when your turn ends.")
-    elif lit.free and lit.mine:
+    elif highlights.free and highlights.mine:
         ways = (
             _("Pick a tile with a + to place a butterfly, or one of yours to move it."),
             _("Pick a tile with a + to place a firebug, or one of yours to move it."),
         )[player]
-    elif lit.free:
+    elif highlights.free:
         ways = (
             _("Pick a tile with a + to place a butterfly."),
             _("Pick a tile with a + to place a firebug."),
         )[player]
     else:
-        ways = _("Pick one of yours to move it.") if lit.mine else _("No tile is open for placing.")
+        ways = _("Pick one of yours to move it.") if highlights.mine else _("No tile is open for placing.")
     return f"{round_status(position)} {ways}"
 
 
-def what_is_on(cell: Cell, lit: Highlights) -> str:
-    flower = lit.shown.get(cell)
+def what_is_on(cell: Cell, highlights: Highlights) -> str:
+    flower = highlights.shown.get(cell)
     tile = _("a face-down tile") if flower is None else _FLOWERS.get(flower, flower)
-    insects = _INSECTS.get(tuple(player for player in (0, 1) if cell in lit.position.insects[player]))
-    reach = pgettext("a tile that the insect can go to", "lit") if cell in lit.targets else None
+    insects = _INSECTS.get(tuple(player for player in (0, 1) if cell in highlights.position.insects[player]))
+    reach = pgettext("a tile that the insect can go to", "lit") if cell in highlights.targets else None
     return f"{cell}: {', '.join(filter(None, [insects, tile, reach]))}."
 
 
-def text_form(match: Match, lit: Highlights, picked: Collection[Cell], free: Collection[Cell]) -> str:
+def text_form(match: Match, highlights: Highlights, picked: Collection[Cell], free: Collection[Cell]) -> str:
     """All that a sighted player sees, and no more."""
     position = match.round
     sides = [
         f"{name}: {ngettext('{n} point', '{n} points', match.scores[player])}, {in_hand(position, player)}."
         for player, name in enumerate(SIDE_NAMES)
     ]
-    tiles = [what_is_on(cell, lit) for cell in sorted({*position.occupied, *lit.shown})]
+    tiles = [what_is_on(cell, highlights) for cell in sorted({*position.occupied, *highlights.shown})]
     rest = _("All other tiles of the 4 rows of 5 are face down.")
     marks = {
         _("Picked: {cells}."): picked,
-        _("It can go to: {cells}."): lit.targets,
-        _("Winning pattern: {cells}."): lit.pattern,
+        _("It can go to: {cells}."): highlights.targets,
+        _("Winning pattern: {cells}."): highlights.pattern,
         _("Open for placing: {cells}."): () if set(free) == set(CELLS) - position.occupied else free,
     }
     return "\n".join(

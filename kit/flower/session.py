@@ -1,6 +1,5 @@
-"""A match in progress: whose turn it is, the bot's answers, what can be undone. No widget."""
+"""A match in progress: who plays, whose turn it is, the bot's answers, what can be undone. No widget."""
 
-from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -8,7 +7,7 @@ from typing import TypeVar
 from kit import games
 from kit.errors import IllegalAction, RuleFault
 from kit.flower import messages
-from kit.flower.actions import Action, Move, Pass, Place, Withdraw
+from kit.flower.actions import Action, Move, Pass, Place
 from kit.flower.bots import levels as bots
 from kit.flower.game import Round
 from kit.flower.highlights import Highlights
@@ -17,13 +16,22 @@ from kit.flower.rules import SIDES, Cell
 from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.view.clock import Clock
-from kit.view.session import FRAME, MOST_UNDOS, BaseSession
+from kit.view.session import FRAME, BaseSession
 
 T = TypeVar("T")
 
 HOP, TURN, CONFETTI = 0.26, 0.14, 2.0  # seconds for one hop, for a tile to turn over, and to celebrate
 MOST_STOPS = 12  # of a chain on show; a right one has at most 6
 LONGEST_TURN = 6  # a wrong `next_turn` may never hand the turn back
+THINKING = 0.4  # seconds: a bot's budget, and also the least time that it is seen to think
+
+_FRIEND = _("a friend")
+_BOT_NAMES = {
+    "random": _("random bot"),
+    "easy": _("easy bot"),
+    "medium": _("medium bot"),
+    "hard": _("hard bot"),
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +59,8 @@ class Flight:
 
 
 class Session(BaseSession):
+    """`side` is the person's against a bot. With a `seed`, later matches repeat too."""
+
     state: Match
 
     def __init__(
@@ -65,8 +75,11 @@ class Session(BaseSession):
     ) -> None:
         super().__init__(animate=animate, clock=clock)
         self.opponents, self.opponent = opponents(opponent, seed)
-        self.side, self._seed, self._matches, self._opening = side, seed, 0, match.round
-        self._undos: deque[Match] = deque(maxlen=MOST_UNDOS)
+        self.side = side
+        self._seed = seed
+        self._matches = 0
+        self._opening = match.round
+        self._bot_actions = 0  # in a row
         self._show(match, "")
         if not self.has_time:
             self._hurry_bot()
@@ -77,12 +90,13 @@ class Session(BaseSession):
 
     @property
     def is_bots_turn(self) -> bool:
-        position, can_play = self.state.round, self.bot is not None and not self._bot_is_stuck
+        position = self.state.round
+        can_play = self.bot is not None and not self._bot_is_stuck
         return can_play and position.winner is None and position.player != self.side
 
     @property
     def message(self) -> str:
-        advice = messages.what_to_do(self.state, self.lit)
+        advice = messages.what_to_do(self.state, self.highlights)
         if self.is_bots_turn:
             advice = messages.THINKING[self.state.round.player]
         elif self._bot_is_stuck:
@@ -101,10 +115,10 @@ class Session(BaseSession):
     def choose(self, cell: Cell) -> None:
         if self.state.round.winner is not None:
             raise IllegalAction(_("This round is over."))
-        self._take_turn(lambda: self.lit.choose(cell))
+        self._take_turn(lambda: self.highlights.choose(cell))
 
     def withdraw(self) -> None:
-        self._take_turn(self.lit.choose_withdrawal)
+        self._take_turn(self.highlights.choose_withdrawal)
 
     def pass_turn(self) -> None:
         self._take_turn(Pass)
@@ -126,17 +140,16 @@ class Session(BaseSession):
         self._replace(match, _("A new match. Undo brings the old one back."))
 
     def undo(self) -> None:
-        if not self._undos:
-            raise IllegalAction(_("There is nothing to undo."))
-        self._show(self._undos.pop().with_rules(self.rules), _("Undone."))
+        self._show(self._pop_undo().with_rules(self.rules), _("Undone."))
 
     def stand_in(self) -> None:
         """Go on with the kit's own rule in place of each faulty one."""
         self._show(self.state.with_rules(self._working_rules()), self._stand_in_news())
 
     def seat(self, *, opponent: str | None = None, side: int | None = None) -> None:
-        self.opponent, self.side = opponent or self.opponent, self.side if side is None else side
-        self.lit.put_down()
+        self.opponent = opponent or self.opponent
+        self.side = self.side if side is None else side
+        self.highlights.put_down()
         self._carry_on()
 
     def _take_turn(self, decide: Callable[[], Action | None]) -> None:
@@ -149,33 +162,43 @@ class Session(BaseSession):
     # From position to position
 
     def _replace(self, match: Match, news: str) -> None:
-        self._undos.append(self.state)
+        self.undos.append(self.state)
         self._show(match, news)
 
     def _show(self, match: Match, news: str) -> None:
-        self._forget_faults(match)
-        self.state, self.news, self.lit = match, news, Highlights(match.round, self._ask)
+        self._forget_faults(match.rules)
+        self.state = match
+        self.news = news
+        self.highlights = Highlights(match.round, self._ask)
         self._carry_on()
 
     def _play(self, action: Action, *, by_bot: bool = False) -> None:
-        before, after = self.state.round, self.state.apply(action)
+        before = self.state.round
+        after = self.state.apply(action)
         if not by_bot:
-            self._undos.append(self.state)
-            self._forget_faults(after)
-        self.state, self.lit = after, Highlights(after.round, self._ask)
+            self.undos.append(self.state)
+            self._forget_faults(after.rules)
+        self.state = after
+        self.highlights = Highlights(after.round, self._ask)
         between = []
         if isinstance(action, Move):
-            self.lit.trail = trail = self._stops(before, action)
-            between = trail[trail[:1] == [action.start] : -1 if trail[-1:] == [action.end] else None]
-        self.news = messages.what_happened(before, action, between, self.lit.shown)
-        flight = Flight(action, before, between) if isinstance(action, Place | Move | Withdraw) else None
+            self.highlights.trail = self._stops(before, action)
+            # A learner's path may lack either end.
+            between = self.highlights.trail
+            if between and between[-1] == action.end:
+                between = between[:-1]
+            if between and between[0] == action.start:
+                between = between[1:]
+        self.news = messages.what_happened(before, action, between, self.highlights.shown)
+        flight = None if isinstance(action, Pass) else Flight(action, before, between)
         self._carry_on(flight, by_bot=by_bot)
 
     def _carry_on(self, flight: Flight | None = None, *, by_bot: bool = False) -> None:
         """The position has changed: show how, and wake the bot if it is next."""
         self.cancel_timers()
-        self.flight, self._bot_is_stuck = flight, False
-        self._bot_actions: int = self._bot_actions + 1 if by_bot else 0
+        self.flight = flight
+        self._bot_is_stuck = False
+        self._bot_actions = self._bot_actions + 1 if by_bot else 0
         seconds = flight.seconds if flight and self.animated else 0
         self.animate(seconds, then=self._land)
         if self.is_bots_turn:
@@ -194,25 +217,25 @@ class Session(BaseSession):
 
     def _bot_plays(self) -> None:
         """When the bot can't play, the person may take its turn, so the game is never stuck."""
-        self._bot_is_stuck, position = True, self.state.round
+        self._bot_is_stuck = True  # until it has acted
+        position = self.state.round
         if self._bot_actions >= LONGEST_TURN:
             name = self.rules.name_of("next_turn")
             raise RuleFault("next_turn", _("With your {name}, the bot's turn never ends.", name=name))
-        actions = self._ask(position.actions)  # a faulty rule stops the bot only if its action needs it
+        # A faulty rule stops the bot only if its action needs that rule.
+        actions = self._ask(position.actions)
         if actions == []:
             raise IllegalAction(_("By your rules the bot has no action at all."))
         if self.bot:
             view = (position if actions else position.with_rules(())).view()
-            self._play(bots.ask(self.bot, view, hear=self._hear), by_bot=True)
+            self._play(bots.ask(self.bot, view, hear=self._add_printed), by_bot=True)
 
     # A learner's functions
 
     def _after_fault(self, fault: RuleFault) -> None:
-        if not self._bot_is_stuck:  # or it would seem to be about the person's last action
+        # After a bot's fault, this news would seem to be about the person's last action.
+        if not self._bot_is_stuck:
             self.news = _("That could not be played.")
-
-    def _forget_faults(self, match: Match) -> None:
-        self._printed, self.faults = "", match.rules.unwritten()
 
     def _stops(self, before: Round, move: Move) -> list[Cell]:
         stops = self._ask(lambda: before.route(move.start, move.end), [move.start, move.end]) or []
@@ -221,6 +244,7 @@ class Session(BaseSession):
         return stops[:MOST_STOPS]
 
     def _ask(self, question: Callable[[], T | None], otherwise: T | None = None) -> T | None:
+        """The answer, or `otherwise` if a learner's function fails, which the notice then tells."""
         try:
             return question()
         except RuleFault as fault:
@@ -228,18 +252,8 @@ class Session(BaseSession):
             return otherwise
 
 
-THINKING = 0.4  # seconds: a bot's budget, and also the least time that it is seen to think
-
-_FRIEND = _("a friend")
-_BOT_NAMES = {
-    "random": _("random bot"),
-    "easy": _("easy bot"),
-    "medium": _("medium bot"),
-    "hard": _("hard bot"),
-}
-
-
 def player_of(side: object, option: str) -> int:
+    """The side as 0 or 1. `option` names the argument, for the error."""
     if side not in (0, 1, *SIDES):
         complaint = _('{option} must be 0 or "butterflies", or 1 or "firebugs", not {side!r}.')
         raise ValueError(complaint.format(option=option, side=side))

@@ -1,4 +1,4 @@
-"""What every game's widget does: gestures go to its session, and one frame and some words come back."""
+"""What every game's widget does: gestures go to its session, and a frame and a panel of words come back."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
@@ -16,7 +16,7 @@ from kit.learner_code import guard
 from kit.templating import render
 from kit.view.canvas import Surface
 from kit.view.clock import Callback
-from kit.view.live import Live, page_file
+from kit.view.live import LiveWidget, page_file
 from kit.view.scene import Scene, without_small_print
 from kit.view.session import MOST_PRINTED, BaseSession
 from kit.view.svg import Picture
@@ -26,33 +26,42 @@ S = TypeVar("S", bound=BaseSession)
 ARROWS = {"ArrowUp": (-1, 0), "ArrowDown": (1, 0), "ArrowLeft": (0, -1), "ArrowRight": (0, 1)}
 
 
+def moved_cursor(cursor: tuple[int, int] | None, key: str, rows: int, cols: int) -> tuple[int, int]:
+    """Where an arrow key takes the cursor in a grid. The first press makes it appear at the top left."""
+    if cursor is None:
+        return 0, 0
+    down, right = ARROWS[key]
+    return min(max(cursor[0] + down, 0), rows - 1), min(max(cursor[1] + right, 0), cols - 1)
+
+
 def refuse_while_checking() -> None:
     if guard.is_active():
         raise RuntimeError(_("A board can't be opened while a function is being checked or loaded."))
 
 
-class Board(Live, Generic[S]):
+class Board(LiveWidget, Generic[S]):
     """A game's widget. A subclass draws `scene`, answers `on_press` and `on_key`, and adds its controls."""
 
     _closed = True  # until it is fully made
 
     def __init__(self, session: S, *, name: str, size: tuple[int, int]) -> None:
         refuse_while_checking()
-        self.session, self.clock = session, session.clock
+        self.session = session
+        self.clock = session.clock
         self.is_small = False  # on the screen, as on a phone
-        self._surface, self._panel = Surface(*size), Panel(name)
+        self._surface = Surface(*size)
+        self._panel = Panel(name)
         self._trouble: list[str] = []  # what the board's own handlers have raised or printed
-        self._pages = 0
-        super().__init__(
-            [self._surface.canvas, self._panel.widget], _dom_classes=["kit-board"], _view_count=0
-        )
-        session.run = self._handle
+        self._page_loads = 0
+        parts = [self._surface.canvas, self._panel.widget]
+        super().__init__(parts, _dom_classes=["kit-board"], _view_count=0)
+        session.on_timer = self._handle
         for source in (self._surface.canvas, self._panel.page):
-            source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._hear, event)))
-        self.observe(lambda change: None if change.new else self._soon(self.on_hidden), "_view_count")
+            source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._receive, event)))
+        self.observe(self._on_view_count, "_view_count")
         self.add_switch(_("Animation"), session.animated, partial(setattr, session, "animated"))
         self.add_switch(_("Board as text"), False, self._panel.reveal_text)
-        self._untie = when_cell_is_replaced(self.close)
+        self._stop_following_notebook = _when_notebook_cell_is_replaced(self.close)
         self._closed = False
 
     # For a learner's code
@@ -78,8 +87,8 @@ class Board(Live, Generic[S]):
         if not self._closed:
             self._closed = True
             self.session.cancel_timers()
-            self._untie()
-            parts = list(family(self))
+            self._stop_following_notebook()
+            parts = list(descendants(self))
             super().close()
             for part in parts:
                 part.close()
@@ -115,21 +124,21 @@ class Board(Live, Generic[S]):
 
     def announce(self, text: str) -> None:
         """Words for screen readers only, such as what the cursor is on."""
-        self._panel.whisper.text = text
+        self._panel.spoken.text = text
 
     def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
         button = Button(description=label)
-        self.quieten(button, quiet)
+        self.set_quiet(button, quiet)
         button.on_click(lambda button: self._soon(handler))
         self._panel.buttons.children += (button,)
         return button
 
-    def quieten(self, button: Button, quiet: bool) -> None:
+    def set_quiet(self, button: Button, quiet: bool) -> None:
         """A quiet button draws no attention, but still answers: it can say why now is not its time."""
         set_class(button, "kit-quiet", quiet)
 
-    def offer(self, control: Any, offered: bool) -> None:
-        set_class(control, "kit-gone", not offered)
+    def set_visible(self, control: Any, visible: bool) -> None:
+        set_class(control, "kit-gone", not visible)
 
     def add_switch(self, label: str, value: bool, handler: Callable[[bool], object]) -> Checkbox:
         return self._add_option(Checkbox(value, description=label, indent=False), handler)
@@ -153,13 +162,13 @@ class Board(Live, Generic[S]):
     def type_key(self, key: str) -> None:
         self._gesture(partial(self.on_key, key.lower() if len(key) == 1 else key))
 
-    def _hear(self, event: dict[str, Any]) -> None:
-        """From gestures.js, but for the first, which is the canvas's."""
+    def _receive(self, event: dict[str, Any]) -> None:
+        """An event from the page: "client_ready" is the canvas's, and the others come from gestures.js."""
         match event:
             case {"event": "client_ready"}:
-                self._pages += 1
+                self._page_loads += 1
                 self._surface.forget()
-                self._handle(self.on_away if self._pages > 1 else lambda: None)
+                self._handle(self.on_away if self._page_loads > 1 else lambda: None)
             case {"event": "press", "x": float() | int() as x, "y": float() | int() as y}:
                 self._gesture(partial(self.on_press if event["had_keys"] else self.on_waking_press, x, y))
             case {"event": "key", "key": str(key)}:
@@ -169,10 +178,15 @@ class Board(Live, Generic[S]):
             case {"event": "size", "small": bool(small)}:
                 self._handle(partial(setattr, self, "is_small", small))
 
+    def _on_view_count(self, change: Any) -> None:
+        if change.new == 0:
+            self._soon(self.on_hidden)
+
     def _soon(self, callback: Callback) -> None:
         self.clock.call_soon(partial(self._gesture, callback))
 
     def _gesture(self, callback: Callback) -> None:
+        """Handle what a person did. Unlike a timer, that clears the last error off the panel."""
         self._trouble.clear()
         self._handle(callback)
 
@@ -200,13 +214,16 @@ class Board(Live, Generic[S]):
     def refresh(self) -> None:
         if self._closed:
             return
-        session, panel, scene = self.session, self._panel, self.scene()
-        self._surface.show(without_small_print(scene) if self.is_small else scene)  # first: the eye waits
+        session, panel = self.session, self._panel
+        scene = self.scene()
+        # The picture goes first, because the eye waits for it.
+        self._surface.show(without_small_print(scene) if self.is_small else scene)
         self.update_panel()
-        panel.text.text, panel.message.text = scene.text, session.message
+        panel.text.text = scene.text
+        panel.message.text = session.message
         panel.notice.text = "\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)]))
         names = ", ".join(map(session.rules.name_of, session.rules.theirs))
-        panel.credit.text = names and _("Running on your {functions}.", functions=names)
+        panel.credit.text = _("Running on your {functions}.", functions=names) if names else ""
         panel.send()
 
     def still(self) -> str:
@@ -219,7 +236,7 @@ class Board(Live, Generic[S]):
         return self.scene().text
 
 
-class Page(AnyWidget):
+class _Script(AnyWidget):
     """The board's script and style sheet, and the two controls that work without Python."""
 
     _esm = page_file("gestures.js")
@@ -228,8 +245,8 @@ class Page(AnyWidget):
     html = Unicode().tag(sync=True)
 
 
-class Words:
-    """A box of plain text that takes no room while it is empty."""
+class TextBox:
+    """Plain text that takes no room while it is empty. A screen reader announces a `live` one's changes."""
 
     def __init__(self, css_class: str, *, live: bool = False) -> None:
         self.widget = HTML(_dom_classes=["kit-live"] if live else [])
@@ -238,33 +255,35 @@ class Words:
 
     def send(self) -> None:
         if self.text != self._sent:
-            self._sent = text = self.text
-            self.widget.value = text and render(
-                "view/templates/words.html", css_class=self._css_class, text=text
-            )
+            self._sent = self.text
+            html = render("view/templates/words.html", css_class=self._css_class, text=self.text)
+            self.widget.value = html if self.text else ""
 
 
 class Panel:
+    """The words and controls beside a board's canvas."""
+
     def __init__(self, name: str) -> None:
-        self.message = Words("kit-message", live=True)
-        self.notice = Words("kit-notice", live=True)
-        self.whisper = Words("kit-unseen", live=True)
-        self.note = Words("kit-note")
-        self.credit = Words("kit-note")
-        self.text = Words("kit-text")
+        self.message = TextBox("kit-message", live=True)
+        self.notice = TextBox("kit-notice", live=True)
+        self.spoken = TextBox("kit-unseen", live=True)
+        self.note = TextBox("kit-note")
+        self.credit = TextBox("kit-note")
+        self.text = TextBox("kit-text")
         self.buttons = Box(_dom_classes=["kit-row"])
         self.options = Box(_dom_classes=["kit-row"])
         label = _("{game}: the board. Tab or Escape leaves it. The board follows as text.", game=name)
-        self.page = Page(label=label, html=render("view/templates/page.html"))
+        self.page = _Script(label=label, html=render("view/templates/page.html"))
         above = [self.message.widget, self.buttons, self.notice.widget, self.page, self.credit.widget]
-        below = [self.options, self.note.widget, self.text.widget, self.whisper.widget]
+        below = [self.options, self.note.widget, self.text.widget, self.spoken.widget]
         self.widget = VBox([*above, *below], _dom_classes=["kit-panel"])
-        self.whisper.widget.add_class("kit-last")  # which the script waits for
+        # The script waits for this class, to know that the whole panel is on the page.
+        self.spoken.widget.add_class("kit-last")
         self.reveal_text(False)
 
     def send(self) -> None:
-        for words in (self.message, self.notice, self.credit, self.note, self.text, self.whisper):
-            words.send()
+        for box in (self.message, self.notice, self.credit, self.note, self.text, self.spoken):
+            box.send()
 
     def reveal_text(self, seen: bool) -> None:
         """Screen readers always find the text form; this shows it to everybody else."""
@@ -272,20 +291,23 @@ class Panel:
 
 
 def set_class(widget: Widget, css_class: str, on: bool) -> None:
-    (widget.add_class if on else widget.remove_class)(css_class)
+    if on:
+        widget.add_class(css_class)
+    else:
+        widget.remove_class(css_class)
 
 
-def family(widget: Widget) -> Iterator[Widget]:
+def descendants(widget: Widget) -> Iterator[Widget]:
     """Everything inside a widget. Closing a box closes none of it, not even its layout."""
     for name in widget.keys:
         value = getattr(widget, name)
         for member in value if isinstance(value, tuple) else [value]:
             if isinstance(member, Widget):
-                yield from family(member)
+                yield from descendants(member)
                 yield member
 
 
-def when_cell_is_replaced(callback: Callable[[], None]) -> Callable[[], None]:
+def _when_notebook_cell_is_replaced(callback: Callable[[], None]) -> Callable[[], None]:
     """Call back when the running cell runs again, or is found deleted. Returns the way to cancel that."""
     shell: Any = get_ipython()
     cell = _request(shell).get("cellId")

@@ -68,7 +68,7 @@ class Surface:
         self._shown: Scene | None = None
 
     def show(self, scene: Scene) -> None:
-        if boxes := damage(self._shown, scene):
+        if boxes := changed_boxes(self._shown, scene):
             switch = _json([_do("switchCanvas", _reference(self.canvas))])
             frame = f"[{','.join([switch, *_frame(scene, boxes)])}]".encode()
             self.manager.send({"shape": [len(frame)], "dtype": "uint8"}, buffers=[frame])
@@ -110,7 +110,7 @@ def _touching(shapes: tuple[Shape, ...], boxes: list[Box], x: float, y: float) -
 
 @lru_cache(maxsize=1024)
 def _whole(shape: Shape) -> str:
-    """Kept, because most of a frame is the same art as in the last one."""
+    """A shape's commands. Cached, because most of a frame is the same art as in the last one."""
     return _json(_draw(shape, 1))
 
 
@@ -126,7 +126,8 @@ def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
         yield _set("font", f"{'bold ' if shape.bold else ''}{shape.drawn_size:g}px {FONT}")
         yield _set("text_align", "center" if shape.anchor == "middle" else shape.anchor)
         yield _set("fill_style", shape.color)
-        yield _do("fillText", shape.text, shape.x, shape.baseline, *([shape.room] if shape.room else []))
+        widest = [shape.room] if shape.room else []
+        yield _do("fillText", shape.text, shape.x, shape.baseline, *widest)
     elif isinstance(shape, Path):
         path = _reference(_path(shape.d))
         yield from _paint(shape, _do("fillPath", path), _do("strokePath", path))
@@ -211,7 +212,7 @@ _NUMBER = re.compile(r"-?(?:\d*\.\d+|\d+)")
 _NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2, "a": 7}
 
 
-def damage(old: Scene | None, new: Scene) -> list[Box]:
+def changed_boxes(old: Scene | None, new: Scene) -> list[Box]:
     """Boxes that cover every pixel in which the two scenes can differ."""
     everything = [Box(0, 0, new.width, new.height)]
     if old is None:
@@ -257,9 +258,9 @@ def _hull(d: str) -> Iterator[Point]:
         for at in range(0, len(numbers), _NUMBERS_TAKEN[kind]):
             taken = numbers[at : at + _NUMBERS_TAKEN[kind]]
             x, y = here if letter == kind else (0, 0)
-            pairs = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]], "a": taken[5:]}.get(
-                kind, taken
-            )
+            # H and V give one coordinate alone, and an arc gives its end after five other numbers.
+            ends = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]], "a": taken[5:]}
+            pairs = ends.get(kind, taken)
             points = [(x + dx, y + dy) for dx, dy in zip(pairs[::2], pairs[1::2], strict=True)]
             if kind in "st":  # the first control point mirrors the last one
                 points.insert(0, (2 * here[0] - control[0], 2 * here[1] - control[1]))
@@ -268,8 +269,10 @@ def _hull(d: str) -> Iterator[Point]:
                 reach = max(2 * long, dist(here, points[0]) * long / (short or 1))
                 yield from ((here[0] + way, here[1] + way) for way in (-reach, reach))
             yield from points
-            here, control = points[-1], points[-2:][0]
-            start = here if (kind, at) == ("m", 0) else start
+            here = points[-1]
+            control = points[-2] if len(points) > 1 else here
+            if kind == "m" and at == 0:
+                start = here
 
 
 @lru_cache(maxsize=256)
@@ -278,7 +281,8 @@ def _together(shapes: tuple[Shape, ...]) -> Box:
 
 
 def _placed(group: Group, x: float, y: float) -> Point:
-    x, y, turn = x * group.scale * group.stretch, y * group.scale, radians(group.rotate)
+    x, y = x * group.scale * group.stretch, y * group.scale
+    turn = radians(group.rotate)
     return group.x + x * cos(turn) - y * sin(turn), group.y + x * sin(turn) + y * cos(turn)
 
 

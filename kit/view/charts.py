@@ -1,7 +1,7 @@
 """Two plain charts for lesson 11. They are scenes, since no plotting library runs in the browser too."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -19,10 +19,12 @@ DASHES = (0, 8, 3)  # So that lines differ without their colors too.
 def line_chart(lines: Mapping[object, Iterable[float]], *, x_label: str = "", y_label: str = "") -> Picture:
     """A line for each name in {name: list of numbers}. The first number of each stands at x = 1."""
     series = _series(lines, _('line_chart takes a dict of lists of numbers, such as {"Ada": [3, 5, 8]}.'))
-    count, everything = max(map(len, series.values())), [y for values in series.values() for y in values]
+    count = max(map(len, series.values()))
+    everything = [y for values in series.values() for y in values]
     ticks = _ticks(min(0, *everything), max(0, *everything))
     left, right, top, bottom = 56, 450, 38, 236
-    x_of, y_of = _Scale(1, max(count, 2), left, right), _Scale(ticks[0], ticks[-1], bottom, top)
+    x_of = _scale(1, max(count, 2), left, right)
+    y_of = _scale(ticks[0], ticks[-1], bottom, top)
     shapes: list[Shape] = [
         Text(14, 16, str(y_label), size=14, bold=True, anchor="start"),
         Text((left + right) / 2, bottom + 40, str(x_label), size=14, bold=True),
@@ -33,7 +35,8 @@ def line_chart(lines: Mapping[object, Iterable[float]], *, x_label: str = "", y_
     for x in range(1, count + 1, math.ceil(count / 10)):
         shapes.append(Text(x_of(x), bottom + 16, str(x), size=13))
     for number, (name, values) in enumerate(series.items()):
-        color, dash, row = COLORS[number % len(COLORS)], DASHES[number % len(DASHES)], top + 22 * number
+        color, dash = COLORS[number % len(COLORS)], DASHES[number % len(DASHES)]
+        row = top + 22 * number
         points = tuple((x_of(x), y_of(y)) for x, y in enumerate(values, 1))
         for line in (points, ((right + 18, row), (right + 46, row))):
             shapes.append(Line(line, stroke=color, pen=2.2, dash=dash))
@@ -48,20 +51,23 @@ def bar_chart(bars: Mapping[object, Any], *, label: str = "", percent: bool = Fa
     usage = _('bar_chart takes a dict of numbers or of (number, margin), such as {"Ada": (0.5, 0.1)}.')
     if isinstance(bars, Mapping):
         bars = {name: (value, 0) if isinstance(value, Real) else value for name, value in bars.items()}
-    series, form = _series(bars, usage), ".0%" if percent else "g"
+    series = _series(bars, usage)
+    form = ".0%" if percent else "g"
     if any(len(pair) != 2 or pair[1] < 0 for pair in series.values()):
         raise ValueError(usage)
     ends = [value + side * margin for value, margin in series.values() for side in (-1, 1)]
     ticks = _ticks(min(0, *ends), max(float(percent), *ends))
-    left, right, bottom = min(30 + 8 * max(map(len, series)), 260), 470, 16 + 44 * len(series)
-    x_of = _Scale(ticks[0], ticks[-1], left, right)
+    left, right = min(30 + 8 * max(map(len, series)), 260), 470
+    bottom = 16 + 44 * len(series)
+    x_of = _scale(ticks[0], ticks[-1], left, right)
     shapes: list[Shape] = [Text((left + right) / 2, bottom + 40, str(label), size=14, bold=True)]
     for tick in ticks:
         shapes.append(Line(((x_of(tick), 12), (x_of(tick), bottom)), stroke=GRID if tick else INK))
         shapes.append(Text(x_of(tick), bottom + 16, format(tick, form), size=13))
     rows = []
     for number, (name, (value, margin)) in enumerate(series.items()):
-        y, (start, end) = 36 + 44 * number, sorted((x_of(0), x_of(value)))
+        y = 36 + 44 * number
+        start, end = sorted((x_of(0), x_of(value)))
         words = f"{value:{form}} ± {margin:{form}}" if margin else format(value, form)
         shapes.append(Rect(start, y - 14, end - start, 28, fill=BAR))
         if margin:
@@ -74,14 +80,10 @@ def bar_chart(bars: Mapping[object, Any], *, label: str = "", percent: bool = Fa
     return _picture(bottom + 56, shapes, label, rows)
 
 
-class _Scale:
-    """Turns a value from `low` to `high` into pixels from `start` to `end`."""
-
-    def __init__(self, low: float, high: float, start: float, end: float) -> None:
-        self.low, self.start, self.pixels = low, start, (end - start) / (high - low)
-
-    def __call__(self, value: float) -> float:
-        return self.start + (value - self.low) * self.pixels
+def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
+    """A function that turns a value from `low` to `high` into pixels from `start` to `end`."""
+    pixels = (end - start) / (high - low)
+    return lambda value: start + (value - low) * pixels
 
 
 def _series(given: Any, usage: str) -> dict[str, list[float]]:

@@ -50,7 +50,7 @@ class LoopClock:
 
 
 @dataclass(eq=False)
-class _Appointment:
+class _SimulatedTimer:
     callback: Callback | None
 
     def cancel(self) -> None:
@@ -63,26 +63,26 @@ class SimulatedClock:
     def __init__(self) -> None:
         self._now = 0.0
         self._order = count()
-        self._diary: list[tuple[float, int, _Appointment]] = []
+        self._queue: list[tuple[float, int, _SimulatedTimer]] = []
 
     def now(self) -> float:
         return self._now
 
     def call_later(self, seconds: float, callback: Callback) -> Timer:
-        appointment = _Appointment(callback)
-        heapq.heappush(self._diary, (self._now + max(seconds, 0), next(self._order), appointment))
-        return appointment
+        timer = _SimulatedTimer(callback)
+        heapq.heappush(self._queue, (self._now + max(seconds, 0), next(self._order), timer))
+        return timer
 
     def call_soon(self, callback: Callback) -> None:
         callback()
 
     def step(self, until: float = float("inf")) -> bool:
         """Jump to the next timer and run it. False if none is due by `until`."""
-        while self._diary and self._diary[0][0] <= until:
-            due, _, appointment = heapq.heappop(self._diary)
-            if appointment.callback:
+        while self._queue and self._queue[0][0] <= until:
+            due, _, timer = heapq.heappop(self._queue)
+            if timer.callback:
                 self._now = due
-                appointment.callback()
+                timer.callback()
                 return True
         return False
 

@@ -1,4 +1,4 @@
-"""A widget that leaves a picture behind. Every widget that the kit shows is one of these.
+"""Widgets that leave a picture behind. Every widget that the kit shows is a `LiveWidget`.
 
 Jupyter saves only a widget's id, and says "model not found" once its kernel is gone. So a still picture is
 shown as an output of its own, before the widget, with a style sheet that lets only one of the two be seen.
@@ -22,14 +22,14 @@ def page_file(name: str) -> str:
     return files(__package__).joinpath("templates", name).read_text(encoding="utf-8")
 
 
-class _KernelWatch(AnyWidget):
-    """Never shown. One is enough for all the widgets of a kernel."""
+class _KernelMonitor(AnyWidget):
+    """Tells the page when the kernel has gone. Never shown, and one is enough for a whole kernel."""
 
     _esm = page_file("kernel_watch.js")
-    running: "_KernelWatch | None" = None
+    running: "_KernelMonitor | None" = None
 
 
-class Live(Box):  # type: ignore[misc]
+class LiveWidget(Box):  # type: ignore[misc]
     """A column of widgets. A subclass gives `still`, and its text as `__repr__`."""
 
     def __init__(self, children: Sequence[Widget] = (), **options: Any) -> None:
@@ -52,12 +52,12 @@ class Live(Box):  # type: ignore[misc]
     def _ipython_display_(self) -> None:
         publish_display_data(self._repr_mimebundle_())
         if self.comm is not None:
-            if _KernelWatch.running is None or _KernelWatch.running.comm is None:
-                _KernelWatch.running = _KernelWatch()
+            if _KernelMonitor.running is None or _KernelMonitor.running.comm is None:
+                _KernelMonitor.running = _KernelMonitor()
             publish_display_data({WIDGET_VIEW: super()._repr_mimebundle_()[WIDGET_VIEW]})
 
 
-class Slides(Live):
+class Slides(LiveWidget):
     """Shows the HTML of `page(slider.value)`, from 0 to `last`. `text` is the whole show in words."""
 
     def __init__(self, page: Callable[[int], str], last: int, *, label: str, text: str) -> None:

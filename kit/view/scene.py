@@ -17,6 +17,8 @@ FONT = "Arial, Helvetica, sans-serif"  # not text
 INK = "#26302b"
 WHITE = "#ffffff"
 PAPER = "#fffdf6"
+# Font sizes for a board that is shown at half its size: the smallest that can be read, and an easy one.
+LEAST, LARGE = 20, 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,7 +89,7 @@ class Text:
 
     @property
     def squeeze(self) -> float:
-        """Below 1 if the text is too long. It is then drawn this much smaller, and as much narrower again."""
+        """Below 1 if the text is too long, which is then drawn this much smaller and narrower again."""
         width = width_of(self.text, self.size, bold=self.bold)
         return sqrt(self.room / width) if self.room and width > self.room else 1
 
@@ -126,7 +128,8 @@ class Group:
         return hash((self.shapes, self.x, self.y, self.scale, self.stretch, self.rotate))
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "_hash"}  # it differs by process
+        """A hash differs from one process to the next, so it is left out of a pickle."""
+        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
 
 Shape = Rect | Circle | Ellipse | Line | Path | Text | Group
@@ -159,25 +162,22 @@ _WIDTHS = {letter: widths for letters, widths in _CLASSES.items() for letter in 
 
 
 def width_of(text: str, size: float, *, bold: bool = False) -> float:
-    """Good to a few percent. An accent takes no room."""
+    """Only the browser has the font, so this goes by Arial, to a few percent. An accent takes no room."""
     widths = (_WIDTHS.get(letter) or _WIDTHS.get(normalize("NFD", letter)[0], (56, 61)) for letter in text)
     return sum(pair[bold] for pair in widths) * size / 100
 
 
-LEAST = 20  # the smallest text that can be read when a board is shown at half its size
-LARGE = 24  # for what must be read there
-
-
 def without_small_print(scene: Scene) -> Scene:
+    """The scene for a phone, where the panel says in words what the picture is too small to say."""
     return replace(scene, shapes=_legible(scene.shapes, 1))
 
 
 @lru_cache(maxsize=1024)
 def _legible(shapes: tuple[Shape, ...], scale: float) -> tuple[Shape, ...]:
-    return tuple(
-        replace(shape, shapes=_legible(shape.shapes, scale * shape.scale))
-        if isinstance(shape, Group)
-        else shape
-        for shape in shapes
-        if not isinstance(shape, Text) or shape.size * scale >= LEAST
-    )
+    kept: list[Shape] = []
+    for shape in shapes:
+        if isinstance(shape, Group):
+            kept.append(replace(shape, shapes=_legible(shape.shapes, scale * shape.scale)))
+        elif not isinstance(shape, Text) or shape.size * scale >= LEAST:
+            kept.append(shape)
+    return tuple(kept)

@@ -1,5 +1,6 @@
-"""What every game in progress has: a state, words about it, timers, and a learner's functions to watch."""
+"""What every game in progress has: a state, words about it, timers, and the faults of a learner's rules."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -23,9 +24,11 @@ class BaseSession:
         self.clock = clock or current_clock()
         self.has_time = clock is not None or isinstance(self.clock, LoopClock)  # not in a plain script
         self.animated = animate and self.has_time
-        self.run: Callable[[Callback], object] = self.attempt  # a timer's callback; a board also redraws
+        # A board puts its own function here, which also redraws.
+        self.on_timer: Callable[[Callback], object] = self.attempt
         self.news = ""  # what has just happened
         self.faults: dict[str, str] = {}  # rule: what is wrong with the learner's function for it
+        self.undos: deque[Any] = deque(maxlen=MOST_UNDOS)  # earlier states
         self._printed = ""
         self._timers: set[Timer] = set()
         self._animation: tuple[float, float] | None = None  # its start and its length
@@ -57,10 +60,19 @@ class BaseSession:
             self._after_fault(fault)
         return None
 
+    def _pop_undo(self) -> Any:
+        if not self.undos:
+            raise IllegalAction(_("There is nothing to undo."))
+        return self.undos.pop()
+
     # A learner's functions
 
     def _after_fault(self, fault: RuleFault) -> None:
         """A command has been cut short."""
+
+    def _forget_faults(self, rules: Rules) -> None:
+        self.faults = rules.unwritten()
+        self._printed = ""
 
     def _working_rules(self) -> dict[str, Callable[..., Any]]:
         return {rule: function for rule, function in self.rules.functions.items() if rule not in self.faults}
@@ -69,12 +81,12 @@ class BaseSession:
         faulty = [rule for rule in self.rules.theirs if rule in self.faults]
         return " ".join(_("The kit's {rule} stands in for yours.", rule=rule) for rule in faulty)
 
-    def _hear(self, printed: str) -> None:
+    def _add_printed(self, printed: str) -> None:
         self._printed = (self._printed + printed)[-MOST_PRINTED:]
 
     def notice(self) -> str:
         """What is wrong with the learner's functions, and what they have printed lately."""
-        self._hear(self.rules.take_printed())
+        self._add_printed(self.rules.take_printed())
         parts = list(self.faults.values())[:MOST_FAULTS]
         if more := [self.rules.name_of(rule) for rule in self.faults][MOST_FAULTS:]:
             parts.append(_("Also not working: {functions}.", functions=", ".join(more)))
@@ -87,7 +99,7 @@ class BaseSession:
     def later(self, seconds: float, callback: Callback) -> None:
         def ring() -> None:
             self._timers.discard(timer)
-            self.run(callback)
+            self.on_timer(callback)
 
         timer = self.clock.call_later(seconds, ring)
         self._timers.add(timer)
@@ -103,9 +115,11 @@ class BaseSession:
         self._animation = animation = self.clock.now(), seconds
 
         def tick() -> None:
-            if self._animation is animation and self.progress < 1:
+            if self._animation is not animation:
+                return
+            if self.progress < 1:
                 self.later(FRAME, tick)
-            elif self._animation is animation:
+            else:
                 self._animation = None
                 then()
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from html import escape
 
 from kit.templating import render
-from kit.view.scene import FONT, Circle, Ellipse, Group, Line, Path, Rect, Scene, Shape, Text
+from kit.view.scene import FONT, Circle, Ellipse, Group, Line, Painted, Path, Rect, Scene, Shape, Text
 
 Shapes = tuple[Shape, ...]
 
@@ -23,7 +23,7 @@ class Picture:
     @cached_property
     def svg(self) -> str:
         scene = self.scene
-        uses = Counter(_groups(scene.shapes))
+        uses = Counter(_groups(scene.shapes, set()))
         shared = {shapes: f"s{n}" for n, shapes in enumerate(s for s in uses if uses[s] > 1)}
         definitions = "".join(f"<g id='{name}'>{_all(shapes, shared)}</g>" for shapes, name in shared.items())
         width = self.width or scene.width
@@ -54,9 +54,8 @@ class Picture:
         return self.scene.text
 
 
-def _groups(shapes: Shapes, seen: set[Shapes] | None = None) -> Iterator[Shapes]:
+def _groups(shapes: Shapes, seen: set[Shapes]) -> Iterator[Shapes]:
     """The contents of every group. What is repeated is written once, and so is looked into once."""
-    seen = set() if seen is None else seen
     for shape in shapes:
         if isinstance(shape, Group):
             yield shape.shapes
@@ -66,7 +65,13 @@ def _groups(shapes: Shapes, seen: set[Shapes] | None = None) -> Iterator[Shapes]
 
 
 def _all(shapes: Shapes, shared: dict[Shapes, str]) -> str:
-    return "".join(_group(s, shared) if isinstance(s, Group) else _element(s) for s in shapes)
+    written = []
+    for shape in shapes:
+        if isinstance(shape, Group):
+            written.append(_group(shape, shared))
+        else:
+            written.append(_text(shape) if isinstance(shape, Text) else _outline(shape))
+    return "".join(written)
 
 
 def _group(group: Group, shared: dict[Shapes, str]) -> str:
@@ -83,26 +88,33 @@ def _group(group: Group, shared: dict[Shapes, str]) -> str:
     return _tag("g", _all(group.shapes, shared), **placed)
 
 
-def _element(shape: Rect | Circle | Ellipse | Line | Path | Text) -> str:
-    if isinstance(shape, Text):
-        return _tag(
-            "text",
-            escape(shape.text),
-            x=shape.x,
-            y=shape.baseline,
-            fill=shape.color,
-            font_size=shape.drawn_size,
-            font_weight="bold" if shape.bold else None,
-            text_anchor=shape.anchor,
-            textLength=shape.room if shape.squeeze < 1 else None,
-            lengthAdjust="spacingAndGlyphs" if shape.squeeze < 1 else None,
-        )
-    paint = {
+def _text(text: Text) -> str:
+    is_squeezed = text.squeeze < 1
+    return _tag(
+        "text",
+        escape(text.text),
+        x=text.x,
+        y=text.baseline,
+        fill=text.color,
+        font_size=text.drawn_size,
+        font_weight="bold" if text.bold else None,
+        text_anchor=text.anchor,
+        textLength=text.room if is_squeezed else None,
+        lengthAdjust="spacingAndGlyphs" if is_squeezed else None,
+    )
+
+
+def _paint(shape: Painted) -> dict[str, str | float | None]:
+    return {
         "fill": shape.fill,
         "stroke": shape.stroke,
         "stroke_width": shape.pen if shape.stroke and shape.pen != 1 else None,
         "stroke_dasharray": shape.dash or None,
     }
+
+
+def _outline(shape: Rect | Circle | Ellipse | Line | Path) -> str:
+    paint = _paint(shape)
     match shape:
         case Rect(x, y, width, height, radius):
             return _tag("rect", "", x=x, y=y, width=width, height=height, rx=radius or None, **paint)

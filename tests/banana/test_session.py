@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from kit.banana import Game, Grab, Reveal, TakeBanana
-from kit.banana.players import PLACES, seat_players
+from kit.banana.players import TARGETS, seat_players
 from kit.banana.session import Session
 from kit.view.clock import SimulatedClock
 
@@ -72,7 +72,7 @@ def test_a_house_rule_is_not_explained_by_the_usual_one():
 def test_a_monkey_grabs_one_card_at_a_time_and_only_in_a_race(seed):
     dice, session, stages = Random(seed), session_of(1, ["hard"]), set()
     for _ in range(600):
-        reach = partial(session.reach, 0, dice.choice(PLACES))
+        reach = partial(session.reach, 0, dice.choice(TARGETS))
         commands = [reach, session.go_on, session.pause, session.undo, session.new_game]
         command, before, stage = dice.choices(commands, [50, 30, 5, 1, 1])[0], session.state, session.stage
         session.attempt(command)

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from kit.banana.display.results import BUTTON
 from kit.banana.display.table import SPOTS
-from kit.banana.players import DEFAULT_KEYS, PLACES
+from kit.banana.players import DEFAULT_KEYS, TARGETS
 
 QUICK = """from kit import banana
 from kit.banana import session
@@ -52,7 +52,7 @@ def test_a_whole_game_by_arrows_and_enter_with_no_trap(run_cells):
 
     def reach(target):
         nonlocal at
-        row, col = divmod(PLACES.index(target), 3)
+        row, col = divmod(TARGETS.index(target), 3)
         down, right = row - at[0], col - at[1]
         for key in ["Down"] * down + ["Up"] * -down + ["Right"] * right + ["Left"] * -right:
             press(f"Arrow{key}")

@@ -77,7 +77,7 @@ def test_a_monkey_is_told_no_rule_number_and_undoes_one_command_at_a_time(seed):
         )
         if session.state != states[-1]:
             states.append(session.state)
-        assert session.lit.shown == session.state.round.visible
+        assert session.highlights.shown == session.state.round.visible
         assert not re.search(r"\bF\d", session.message) and not session.notice()
         session.clock.advance(dice.choice([0, 0.1, 1]))
     assert len(states) > 20

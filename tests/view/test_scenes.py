@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kit.view import marks
-from kit.view.canvas import Box, bounds, damage
+from kit.view.canvas import Box, bounds, changed_boxes
 from kit.view.scene import Circle, Group, Path, Rect, Scene, Text
 from kit.view.svg import Picture
 
@@ -30,9 +30,13 @@ def test_art_that_is_used_again_is_written_once():
 
 
 def test_only_what_changed_is_damaged():
-    assert damage(scene(RED, BLUE), scene(RED, BLUE)) == []
-    assert damage(scene(RED, BLUE), scene(RED)) == [Box(44, 4, 56, 16)]
-    assert damage(scene(RED, BLUE), scene(BLUE, RED)) == damage(None, scene()) == [Box(0, 0, 100, 100)]
+    assert changed_boxes(scene(RED, BLUE), scene(RED, BLUE)) == []
+    assert changed_boxes(scene(RED, BLUE), scene(RED)) == [Box(44, 4, 56, 16)]
+    assert (
+        changed_boxes(scene(RED, BLUE), scene(BLUE, RED))
+        == changed_boxes(None, scene())
+        == [Box(0, 0, 100, 100)]
+    )
 
 
 def test_bounds_follow_a_group_and_the_pen():

@@ -3,20 +3,21 @@
 Color is the whole game, so a thing wears one hue only: its leaves, beak and spout are shades of it.
 """
 
+from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from kit.banana.cards import name_of
-from kit.banana.players import Seat
 from kit.banana.rules import MAX_TOKENS, Card
-from kit.view.scene import INK, WHITE, Circle, Group, Path, Rect, Shape, Text
+from kit.view.scene import INK, PAPER, WHITE, Circle, Group, Path, Rect, Shape, Text
 
 OUTLINE = "#1b1d22"
 SHINE = "#ffffffa0"
 CARD = Rect(-52, -56, 104, 112, 11)  # round the origin, so that a card can turn over
 EDGE, FAINT = "#8d8a7c", "#5f5d53"
 
-_BLANK = Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=WHITE, stroke=EDGE, pen=1.5)
+_BLANK = replace(CARD, fill=WHITE, stroke=EDGE, pen=1.5)
+NO_CARD = replace(CARD, stroke=EDGE, pen=2, dash=6)
 _BAND = "M-52 34H52V45a11 11 0 0 1-11 11H-41a11 11 0 0 1-11-11z"
 
 
@@ -52,6 +53,11 @@ def card_art(card: Card) -> tuple[Shape, ...]:
     )
 
 
+def paper(width: float, height: float) -> Rect:
+    """The sheet under a picture of cards."""
+    return Rect(0.5, 0.5, width - 1, height - 1, 12, fill=PAPER, stroke="#d9d4c0")
+
+
 def card_box(x: float, y: float, scale: float = 1) -> Rect:
     """The outline of a card whose middle is at x, y."""
     width, height = CARD.width * scale, CARD.height * scale
@@ -62,6 +68,9 @@ def card_box(x: float, y: float, scale: float = 1) -> Rect:
 def thing_art(color: str, thing: str) -> tuple[Shape, ...]:
     """A thing in a color, round the origin."""
     return (Group(_DRAWINGS[thing](PAINTS[color]), -50, -50),)
+
+
+# The eight things, each drawn in a square of 100 by 100
 
 
 def _solid(d: str, fill: str) -> Path:
@@ -196,6 +205,8 @@ _DRAWINGS = {
 }
 
 
+# The table
+
 WIDTH, HEIGHT = 640, 470
 CLOTH, DARK, LEAF, CREAM, SUN = "#11655c", "#0a443f", "#1a7a68", "#fff6dc", "#ffd54a"
 
@@ -212,7 +223,7 @@ BACKGROUND = Group(
 )
 
 FACE_DOWN = (
-    Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=CLOTH, stroke=CREAM, pen=3),
+    replace(CARD, fill=CLOTH, stroke=CREAM, pen=3),
     Text(0, 0, "?", size=60, color=CREAM, bold=True),
 )
 TOKEN = (
@@ -239,18 +250,17 @@ def blue_banana(x: float, y: float, scale: float) -> Group:
     return Group(thing_art("blue", "banana"), x, y, scale=scale)
 
 
-def face(seat: Seat, x: float, y: float, scale: float = 1) -> Group:
-    return Group(_ROBOT if seat.level else _PERSON, x, y, scale=scale)
+def face(x: float, y: float, scale: float = 1, *, is_bot: bool) -> Group:
+    return Group(_ROBOT if is_bot else _PERSON, x, y, scale=scale)
 
 
 @cache
 def token_row(tokens: int) -> tuple[Shape, ...]:
-    """Five places, 21 apart. A learner's rule may hand out any number, which is then written."""
+    """Five slots, 21 apart. A learner's rule may hand out any number, which is then written."""
     if tokens not in range(MAX_TOKENS + 1):
-        return Group(TOKEN), Text(
-            14, 0, f"\N{MULTIPLICATION SIGN} {tokens}", size=15, bold=True, anchor="start"
-        )
-    return tuple(Group(TOKEN if place < tokens else _NO_TOKEN, 21 * place) for place in range(MAX_TOKENS))
+        number = Text(14, 0, f"\N{MULTIPLICATION SIGN} {tokens}", size=15, bold=True, anchor="start")
+        return Group(TOKEN), number
+    return tuple(Group(TOKEN if slot < tokens else _NO_TOKEN, 21 * slot) for slot in range(MAX_TOKENS))
 
 
 def key_cap(person: int, key: str, x: float, y: float) -> Group:

@@ -29,6 +29,8 @@ RED = "#a50f1b"
 
 
 class _Item(NamedTuple):
+    """A card or the banana in a player's row, with how it was judged."""
+
     face: tuple[Shape, ...]
     mark: str
     reason: str  # two short lines
@@ -46,10 +48,13 @@ def judging_scene(
     ]
     items = [list(_items(game, judging, player)) for player in range(game.players)]
     scale, heights = _fit([len(row) for row in items])
-    top, size = _SHEET.y, min(1.08, min(heights) / 80)
+    top = _SHEET.y
+    size = min(1.08, min(heights) / 80)
     for player, height in enumerate(heights):
         height -= _GAP
-        words = (_total if large else _sum)(judging, seats[player], player, progress)
+        tokens = judging.tokens if progress >= _AWARDED else judging.tokens_before
+        account = _total if large else _sum
+        words = account(judging, seats[player], player, tokens[player], progress)
         total = Group(tuple(words), 10, height / 2, scale=1 if large else size)
         shapes.append(Group((Rect(0, 0, _SHEET.width, height, 13, fill=CREAM), total), _SHEET.x, top))
         shapes += _cards(items[player], scale, top, height, progress)
@@ -98,9 +103,8 @@ def _fit(counts: list[int]) -> tuple[float, list[float]]:
     """The largest cards at which everybody's grabs fit, and the height of each player's row."""
     for percent in range(60, 9, -2):
         scale = percent / 100
-        heights = [
-            max(_LEAST_ROW, ceil(count / _across(scale)) * _ITEM_HEIGHT * scale + 12) for count in counts
-        ]
+        lines = [ceil(count / _across(scale)) for count in counts]
+        heights = [max(_LEAST_ROW, number * _ITEM_HEIGHT * scale + 12) for number in lines]
         if sum(heights) <= _SHEET.height + _GAP:
             break
     spare = (_SHEET.height + _GAP - sum(heights)) / len(counts)
@@ -124,38 +128,26 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
         yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
 
 
-def _sum(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator[Shape]:
+def _sum(judging: Judging, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
     """The name, the tokens and the sum, round the middle of a row's left edge."""
     *terms, total = messages.sum_lines(judging, player)
     top = -10 - 7.5 * len(terms)
-    tokens = (judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]
     room = 96 if judging.verdicts[player].new_token else _SUM_WIDTH  # for the total
     yield Text(0, top, seat.name, size=16, bold=True, anchor="start", room=64)
     yield Group(art.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
         for n, term in enumerate(terms):
-            yield Text(
-                0,
-                top + 18 + 15 * n,
-                term,
-                size=13.5,
-                color=RED if n else INK,
-                anchor="start",
-                room=_SUM_WIDTH,
-            )
+            color = RED if n else INK
+            yield Text(0, top + 18 + 15 * n, term, size=13.5, color=color, anchor="start", room=_SUM_WIDTH)
         yield Text(0, -top, total, size=15, bold=True, anchor="start", room=room)
     if progress >= _AWARDED and judging.verdicts[player].new_token:
         yield Group(_NEW_TOKEN, 128, -top)
 
 
-def _total(judging: Judging, seat: Seat, player: int, progress: float) -> Iterator[Shape]:
+def _total(judging: Judging, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
     """In place of `_sum` on a small screen, where the panel has the sum."""
     yield Text(0, -22, seat.name, size=LARGE, bold=True, anchor="start")
-    yield Group(
-        art.token_row((judging.tokens if progress >= _AWARDED else judging.tokens_before)[player]),
-        10,
-        25,
-    )
+    yield Group(art.token_row(tokens), 10, 25)
     if progress >= _SUMMED:
         yield Text(0, 2, messages.cards_text(judging.cards[player]), size=LARGE, anchor="start")
 
@@ -175,7 +167,7 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
             Rect(-54, -height, 108, height, 13, fill=SUN if won else CREAM),
             Text(0, 24 - height, seat.name, size=LEAST, bold=True, room=100),
             Text(0, 52 - height, messages.cards_text(cards), size=LEAST, room=100),
-            art.face(seat, 0, -height - 29, 2.2),
+            art.face(0, -height - 29, 2.2, is_bot=bool(seat.level)),
         ]
         if won and progress == 1:
             column.append(Group(_CROWN, 6, -height - 68, rotate=10))
@@ -186,13 +178,9 @@ def winners_scene(game: Game, seats: Sequence[Seat], progress: float, next_step:
 
 def _confetti(progress: float) -> Group:
     scatter = Random(0).uniform
-    pieces = (
-        Group(
-            (Rect(-6, -3, 12, 6, 2, fill=paint.body),),
-            scatter(20, WIDTH - 20),
-            70 + scatter(0, 300) * progress,
-            rotate=scatter(0, 500) * progress,
-        )
-        for paint in list(PAINTS.values())[:-1] * 6
-    )
+    pieces = []
+    for paint in list(PAINTS.values())[:-1] * 6:
+        x, y = scatter(20, WIDTH - 20), 70 + scatter(0, 300) * progress
+        piece = Rect(-6, -3, 12, 6, 2, fill=paint.body)
+        pieces.append(Group((piece,), x, y, rotate=scatter(0, 500) * progress))
     return Group(tuple(pieces))

@@ -1,12 +1,11 @@
 """The table before and during a race: tasks on the left, piles round the banana, players below."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from math import cos, pi, sin, tau
 
 from kit.banana import messages
-from kit.banana.bots import Target
 from kit.banana.cards import name_of
 from kit.banana.display import art
 from kit.banana.display.art import (
@@ -23,7 +22,7 @@ from kit.banana.display.art import (
     thing_art,
 )
 from kit.banana.game import Game
-from kit.banana.players import LEVEL_NAMES, PLACES, Seat, numbered_seats
+from kit.banana.players import LEVEL_NAMES, TARGETS, Seat, Target, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card
 from kit.language import _
 from kit.view import marks
@@ -31,7 +30,7 @@ from kit.view.scene import INK, LARGE, LEAST, WHITE, Circle, Group, Line, Point,
 from kit.view.svg import Picture
 
 SPOTS: dict[Target, Point] = {
-    place: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, place in enumerate(PLACES)
+    target: (204 + 130 * (index % 3), 68 + 125 * (index // 3)) for index, target in enumerate(TARGETS)
 }
 TASK_SPOTS = ((68, 124), (68, 244))
 COLUMN = 112  # the room for words beside the tasks
@@ -39,7 +38,7 @@ _PLATES_TOP = 394
 
 
 @dataclass(frozen=True)
-class Extras:
+class Look:
     """What the table shows besides the game itself."""
 
     middle: str = ""  # a word or a number in place of the blue banana
@@ -54,36 +53,32 @@ class Extras:
 
 
 def game_picture(game: Game) -> Picture:
-    return Picture(table_scene(game, numbered_seats(game.players), Extras(legend=True)), width=520)
+    return Picture(table_scene(game, numbered_seats(game.players), Look(legend=True)), width=520)
 
 
-def table_scene(game: Game, seats: Sequence[Seat], extras: Extras) -> Scene:
-    shapes = [
-        art.BACKGROUND,
-        *_tasks(game, extras),
-        _middle(extras.middle),
-    ]
-    shapes += [_pile(number, pile, extras) for number, pile in enumerate(game.piles)]
-    shapes += [_plate(game, seats, player, extras) for player in range(game.players)]
-    if extras.legend:
+def table_scene(game: Game, seats: Sequence[Seat], look: Look) -> Scene:
+    shapes = [art.BACKGROUND, *_tasks(game, look), _middle(look.middle)]
+    shapes += [_pile(number, pile, look) for number, pile in enumerate(game.piles)]
+    shapes += [_plate(game, seats, player, look) for player in range(game.players)]
+    if look.legend:
         shapes.append(_LEGEND)
-    if extras.keys:
+    if look.keys:
         shapes += _key_caps(seats, len(game.piles))
-    if extras.cursor is not None:
-        shapes.append(marks.cursor(card_box(*SPOTS[extras.cursor], 1.03)))
-    if extras.too_late is not None:
-        shapes.append(Group(_TOO_LATE, *SPOTS[extras.too_late], rotate=-8))
-    if extras.flight and extras.progress < 1:
-        shapes.append(_flying_card(game, *extras.flight, extras.progress))
-    text = (
-        messages.game_text(game, seats, covered=extras.covered) + f"\n{messages.TRUE_COLORS}" * extras.legend
-    )
+    if look.cursor is not None:
+        shapes.append(marks.cursor(card_box(*SPOTS[look.cursor], 1.03)))
+    if look.too_late is not None:
+        shapes.append(Group(_TOO_LATE, *SPOTS[look.too_late], rotate=-8))
+    if look.flight and look.progress < 1:
+        shapes.append(_flying_card(game, *look.flight, look.progress))
+    text = messages.game_text(game, seats, covered=look.covered)
+    if look.legend:
+        text += f"\n{messages.TRUE_COLORS}"
     return Scene(WIDTH, HEIGHT, tuple(shapes), text)
 
 
 def target_at(x: float, y: float) -> Target | None:
     """What a hand at this point reaches for. The gaps count too: fingers are not exact."""
-    return next((place for place, spot in SPOTS.items() if card_box(*spot, 1.1).contains(x, y)), None)
+    return next((target for target, spot in SPOTS.items() if card_box(*spot, 1.1).contains(x, y)), None)
 
 
 def task_column(game: Game, number: int, title: str, height: float, large: bool) -> Group:
@@ -102,21 +97,18 @@ def turning(front: tuple[Shape, ...], back: tuple[Shape, ...], spot: Point, prog
     return Group(front if progress < 0.5 else back, *spot, stretch=max(0.03, abs(cos(pi * progress))))
 
 
-def _tasks(game: Game, extras: Extras) -> Iterator[Shape]:
-    yield task_column(game, game.round + (game.phase == "ready"), _("Tasks"), 376, extras.large)
-    faces = [card_art(task) for task in game.tasks if not extras.covered]
-    progress = extras.progress if faces and not extras.flight else 1
+def _tasks(game: Game, look: Look) -> Iterator[Shape]:
+    number = game.round + 1 if game.phase == "ready" else game.round
+    yield task_column(game, number, _("Tasks"), 376, look.large)
+    faces = [card_art(task) for task in game.tasks if not look.covered]
+    progress = look.progress if faces and not look.flight else 1
     for face, spot in zip(faces or [art.FACE_DOWN] * 2, TASK_SPOTS, strict=True):
         yield turning(art.FACE_DOWN, face, spot, progress)
     hint = _("Think of their\nopposites,\nthen grab!")
     if game.rules.changed("matches", "wanted"):
         hint = _("Your rules\nsay what\nmatches.")
-    yield Group(
-        tuple(
-            Text(68, 323 + 19 * n, line, size=15, color=CREAM, room=COLUMN)
-            for n, line in enumerate(hint.splitlines())
-        )
-    )
+    lines = enumerate(hint.splitlines())
+    yield Group(tuple(Text(68, 323 + 19 * n, line, size=15, color=CREAM, room=COLUMN) for n, line in lines))
 
 
 @cache
@@ -133,29 +125,29 @@ def _middle(label: str) -> Group:
     return Group(tuple(shapes), *SPOTS["banana"])
 
 
-_UNDER = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill="#e9e4d2", stroke=EDGE),)
-_EMPTY = (Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, fill=DARK, stroke="#6fb3a8", dash=6),)
+_UNDER = (replace(CARD, fill="#e9e4d2", stroke=EDGE),)
+_EMPTY = (replace(CARD, fill=DARK, stroke="#6fb3a8", dash=6),)
 _TOO_LATE = (
     Rect(-54, -17, 108, 34, 17, fill=INK, stroke=WHITE, pen=2.5),
     Text(0, 0, _("Too late!"), size=20, color=WHITE, bold=True, room=94),
 )
 
 
-def _pile(number: int, cards: Sequence[Card], extras: Extras) -> Group:
+def _pile(number: int, cards: Sequence[Card], look: Look) -> Group:
     if not cards:
         return Group(_EMPTY, *SPOTS[number])
     under = [Group(_UNDER, 1.5 * depth, 2.2 * depth) for depth in range(min(3, (len(cards) + 2) // 4), 0, -1)]
-    label = Text(42, -44, str(number), size=LEAST if extras.large else 12, color=FAINT)
-    top = (Group(art.FACE_DOWN),) if extras.covered else (Group(card_art(cards[0])), label)
+    label = Text(42, -44, str(number), size=LEAST if look.large else 12, color=FAINT)
+    top = (Group(art.FACE_DOWN),) if look.covered else (Group(card_art(cards[0])), label)
     return Group((*under, *top), *SPOTS[number])
 
 
 def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
     people = [seat for seat in seats if seat.keys]
     for person, seat in enumerate(people):
-        for place, key in zip(PLACES, seat.keys, strict=True):
-            if place == "banana" or place < piles:
-                x, y = SPOTS[place]
+        for target, key in zip(TARGETS, seat.keys, strict=True):
+            if target == "banana" or target < piles:
+                x, y = SPOTS[target]
                 yield art.key_cap(person, key, x - 57, y - 4 + 29 * (person - (len(people) - 1) / 2))
 
 
@@ -181,13 +173,17 @@ def _plate_box(players: int, player: int) -> Rect:
     return Rect((WIDTH - step * players) / 2 + step * player + 3, _PLATES_TOP, step - 6, 68)
 
 
-def _plate(game: Game, seats: Sequence[Seat], player: int, extras: Extras) -> Group:
-    seat, grabs, box = seats[player], game.grabs[player], _plate_box(game.players, player)
-    size = LEAST if extras.large else 15
-    has_cap = extras.keys and seat.keys and not seat.is_you
+def _plate(game: Game, seats: Sequence[Seat], player: int, look: Look) -> Group:
+    """A player's name plate, with their cards, tokens and grabs."""
+    seat, grabs = seats[player], game.grabs[player]
+    box = _plate_box(game.players, player)
+    size = LEAST if look.large else 15
+    icon = art.face(19, 22, is_bot=bool(seat.level))
+    if look.keys and seat.keys and not seat.is_you:
+        icon = art.key_cap(player, str(player + 1), 19, 21)
     shapes: list[Shape] = [
         Rect(0, 0, box.width, box.height, 13, fill=CREAM),
-        art.key_cap(player, str(player + 1), 19, 21) if has_cap else art.face(seat, 19, 22),
+        icon,
         Text(36, 13, seat.name, size=size, bold=True, anchor="start", room=box.width - 48 - size),
         Text(36, 33, messages.cards_text(game.cards[player]), size=size, anchor="start", room=box.width - 40),
         Group(art.token_row(game.tokens[player]), 17, 54),
@@ -204,7 +200,8 @@ def _plate(game: Game, seats: Sequence[Seat], player: int, extras: Extras) -> Gr
 
 
 def _flying_card(game: Game, player: int, pile: int, progress: float) -> Group:
-    (x, y), plate = SPOTS[pile], _plate_box(game.players, player)
+    x, y = SPOTS[pile]
+    plate = _plate_box(game.players, player)
     way = 1 - (1 - progress) ** 2  # quick at first, to uncover the next card
     x, y = x + way * (plate.x + plate.width - 24 - x), y + way * (plate.y + 40 - y)
     return Group(card_art(game.grabs[player][-1]), x, y, scale=1 - 0.66 * way, rotate=6 * way)

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from kit.banana.cards import card_name
-from kit.banana.display.art import CARD, EDGE, card_art
+from kit.banana.display.art import NO_CARD, card_art, paper
 from kit.banana.rules import TRUE_COLOR, TRUE_THING, Card
-from kit.view.scene import PAPER, Group, Rect, Scene, Shape, Text
+from kit.view.scene import Group, Scene, Shape, Text
 
 Variables = Mapping[str, Any]
 Row = tuple[str, tuple[Card | None, ...]]
@@ -18,36 +18,30 @@ ACROSS, MOST_CARDS = 6, 8  # A row of more than fit across is drawn smaller.
 
 
 def scenes(moments: Sequence[Variables], given: Variables) -> list[Scene]:
-    """A picture for each moment, all of one size. None, if there is no card among these variables."""
-    rows = [
-        tuple((name, cards) for name, value in moment.items() if (cards := _cards(value)))
-        for moment in moments
-    ]
-    if not any(rows):
+    """A picture for each moment, all of one size. No picture, if there is no card among these variables."""
+    sheets = [_rows(moment) for moment in moments]
+    if not any(sheets):
         return []
-    laid = {each: list(_laid_out(each)) for each in set(rows)}
-    height = max(y for places in laid.values() for _row, _x, y in places) + LINE + MARGIN / 2
-    paper = Rect(0.5, 0.5, WIDTH - 1, height - 1, 12, fill=PAPER, stroke="#d9d4c0")
-    made = {
-        each: Scene(
-            WIDTH,
-            height,
-            (paper, *(Group(_row(*row), x, y) for row, x, y in places)),
-            "; ".join(f"{name}: {', '.join(map(card_name, cards))}" for name, cards in each),
-        )
-        for each, places in laid.items()
-    }
-    return [made[each] for each in rows]
+    layouts = {rows: list(_laid_out(rows)) for rows in set(sheets)}
+    height = max(y for layout in layouts.values() for _row, _x, y in layout) + LINE + MARGIN / 2
+    made = {}
+    for rows, layout in layouts.items():
+        shapes = [Group(_row(*row), x, y) for row, x, y in layout]
+        text = "; ".join(f"{name}: {', '.join(map(card_name, cards))}" for name, cards in rows)
+        made[rows] = Scene(WIDTH, height, (paper(WIDTH, height), *shapes), text)
+    return [made[rows] for rows in sheets]
+
+
+def _rows(moment: Variables) -> tuple[Row, ...]:
+    rows = [(name, _cards(value)) for name, value in moment.items()]
+    return tuple((name, cards) for name, cards in rows if cards)
 
 
 def _is_card(value: Any) -> bool:
-    if (
-        type(value) not in (Card, tuple, list)
-        or len(value) != 2
-        or not type(value[0]) is type(value[1]) is str
-    ):
+    if type(value) not in (Card, tuple, list) or len(value) != 2:
         return False
-    return value[0] in TRUE_THING and value[1] in TRUE_COLOR
+    color, thing = value
+    return type(color) is str and type(thing) is str and color in TRUE_THING and thing in TRUE_COLOR
 
 
 def _cards(value: Any) -> tuple[Card | None, ...]:
@@ -58,7 +52,7 @@ def _cards(value: Any) -> tuple[Card | None, ...]:
         return ()
     if not all(item is None or _is_card(item) for item in value):
         return ()
-    cards = [item and Card(*item) for item in value]
+    cards = [None if item is None else Card(*item) for item in value]
     return tuple(sorted(cards, key=card_name) if type(value) in (set, frozenset) else cards)
 
 
@@ -77,14 +71,12 @@ def _laid_out(rows: Sequence[Row]) -> Iterator[tuple[Row, float, float]]:
 def _row(name: str, cards: tuple[Card | None, ...]) -> tuple[Shape, ...]:
     shapes: list[Shape] = []
     shown = cards if len(cards) <= MOST_CARDS else cards[: MOST_CARDS - 1]
-    empty = Rect(CARD.x, CARD.y, CARD.width, CARD.height, CARD.radius, stroke=EDGE, pen=2, dash=6)
     for number, card in enumerate(shown):
         x = (number + 0.5) * STEP
-        shapes.append(Group(card_art(card) if card else (empty,), x, 53, scale=SCALE))
+        shapes.append(Group(card_art(card) if card else (NO_CARD,), x, 53, scale=SCALE))
         shapes.append(Text(x, 96, card.thing if card else "None", size=13))
     if len(shown) < len(cards):
         shapes.append(Text((len(shown) + 0.5) * STEP, 53, f"+{len(cards) - len(shown)}", size=20, bold=True))
     scale = min(1, ACROSS / min(len(cards), MOST_CARDS))
-    return Text(3, 7, name, size=15, bold=True, anchor="start"), Group(
-        tuple(shapes), 0, 20 * (1 - scale), scale=scale
-    )
+    title = Text(3, 7, name, size=15, bold=True, anchor="start")
+    return title, Group(tuple(shapes), 0, 20 * (1 - scale), scale=scale)

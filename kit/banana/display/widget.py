@@ -4,17 +4,16 @@ from collections.abc import Sequence
 from functools import partial
 
 from kit.banana import messages
-from kit.banana.bots import Target
 from kit.banana.display import results
 from kit.banana.display.art import HEIGHT, WIDTH
-from kit.banana.display.table import Extras, table_scene, target_at
+from kit.banana.display.table import Look, table_scene, target_at
 from kit.banana.game import Game
-from kit.banana.players import LEVEL_NAMES, PLACES, aim_of, seat_players
+from kit.banana.players import LEVEL_NAMES, TARGETS, Target, aim_of, seat_players
 from kit.banana.session import Session
 from kit.language import _, pgettext
 from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
-from kit.view.board import ARROWS, Board
+from kit.view.board import ARROWS, Board, moved_cursor
 from kit.view.scene import Scene
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
@@ -49,24 +48,19 @@ def play(
     elif not isinstance(position, Game):
         raise ValueError(_("`position` is a banana.Game, not {value!r}.", value=position))
     elif position.players != len(seats):
-        raise ValueError(
-            _(
-                "The position has {players} players, but people and bots make {seats}.",
-                players=position.players,
-                seats=len(seats),
-            )
-        )
+        sentence = _("The position has {players} players, but people and bots make {seats}.")
+        raise ValueError(sentence.format(players=position.players, seats=len(seats)))
     else:
         game = position.with_rules(using) if using else position
-    return BananaTable(
-        Session(game, seats, seed=seed, redeal=position is None, animate=animate), legend=legend
-    )
+    session = Session(game, seats, seed=seed, redeal=position is None, animate=animate)
+    return BananaTable(session, legend=legend)
 
 
 class BananaTable(Board[Session]):
     def __init__(self, session: Session, *, legend: bool = True) -> None:
         super().__init__(session, name=_("Blue Banana"), size=(WIDTH, HEIGHT))
-        self._legend, self._uses_keys = bool(legend), session.people > 1
+        self._legend = bool(legend)
+        self._uses_keys = session.people > 1
         self._cursor: Target | None = None
         self._last_key = "", 0.0  # and when it came
         self._go_button = self.add_button(session.next_step, session.go_on)
@@ -75,9 +69,11 @@ class BananaTable(Board[Session]):
         self._undo_button = self.add_button(_("Back to the last game"), session.undo, quiet=True)
         self.add_switch(_("True colors"), self._legend, partial(setattr, self, "_legend"))
         if levels := {seat.level for seat in session.seats if seat.level}:
-            offered = [(pgettext("level", "mixed"), "")] * (len(levels) > 1)
-            offered += [(name, level) for level, name in LEVEL_NAMES.items()]
-            chosen = "" if len(levels) > 1 else min(levels)
+            offered = [(name, level) for level, name in LEVEL_NAMES.items()]
+            chosen = min(levels)
+            if len(levels) > 1:
+                chosen = ""
+                offered.insert(0, (pgettext("level", "mixed"), chosen))
             self.add_choice(_("Bots"), offered, chosen, lambda level: session.seat(level=level))
         if self._uses_keys:
             self.add_class("kit-needs-keys")
@@ -86,7 +82,9 @@ class BananaTable(Board[Session]):
     # Pointer and keys
 
     def on_press(self, x: float, y: float) -> None:
-        session, target, self._cursor = self.session, target_at(x, y), None
+        session = self.session
+        target = target_at(x, y)
+        self._cursor = None
         if session.stage in ("judging", "winners"):
             if results.BUTTON.contains(x, y):
                 session.go_on()
@@ -102,9 +100,10 @@ class BananaTable(Board[Session]):
             self.on_press(x, y)
 
     def on_key(self, key: str) -> None:
-        (last, when), self._last_key = self._last_key, (key, self.clock.now())
+        last, when = self._last_key
+        self._last_key = key, self.clock.now()
         if key in ARROWS:
-            self._move_cursor(*ARROWS[key])
+            self._move_cursor(key)
         elif key == last and self.clock.now() < when + REPEAT:
             return
         elif key in ("Enter", " "):
@@ -129,44 +128,45 @@ class BananaTable(Board[Session]):
             return session.reach(0, self._cursor)
         session.go_on()
         if session.people == 1:
-            self._cursor, self._uses_keys = 0, True
+            self._cursor = 0
+            self._uses_keys = True
 
-    def _move_cursor(self, down: int, right: int) -> None:
+    def _move_cursor(self, key: str) -> None:
         if self.session.stage in ("judging", "winners"):
             return
-        row, col = divmod(PLACES.index(self._cursor or 0), 3)
-        if self._cursor is not None:
-            row, col = min(max(row + down, 0), 2), min(max(col + right, 0), 2)
-        self._cursor, self._uses_keys = PLACES[3 * row + col], True
-        self.announce(messages.place_text(self.state, self._cursor))
+        at = None if self._cursor is None else divmod(TARGETS.index(self._cursor), 3)
+        row, col = moved_cursor(at, key, 3, 3)
+        self._cursor = TARGETS[3 * row + col]
+        self._uses_keys = True
+        self.announce(messages.target_text(self.state, self._cursor))
 
     # Showing
 
     def update_panel(self) -> None:
         session, game = self.session, self.session.state
         self._go_button.description = session.next_step
-        self.quieten(self._go_button, session.is_racing)
-        self.quieten(self._pause_button, not session.is_running)
-        self.offer(self._undo_button, bool(session.put_aside))
+        self.set_quiet(self._go_button, session.is_racing)
+        self.set_quiet(self._pause_button, not session.is_ticking)
+        self.set_visible(self._undo_button, bool(session.undos))
         if session.is_covered:
             self.announce(_("The cards are covered."))
-        notes = [messages.TRUE_COLORS] * (self.is_small and self._legend) + [
-            messages.how_to_play(session.seats)
-        ]
-        if self.is_small and session.stage == "judging" and game.judging:  # what the picture leaves out
-            notes = [messages.card_by_card(game, game.judging, session.seats)]
-        self.note("\n".join(notes))
+        # On a small screen, the note says what the picture leaves out.
+        if self.is_small and session.stage == "judging" and game.judging:
+            self.note(messages.card_by_card(game, game.judging, session.seats))
+        elif self.is_small and self._legend:
+            self.note(f"{messages.TRUE_COLORS}\n{messages.how_to_play(session.seats)}")
+        else:
+            self.note(messages.how_to_play(session.seats))
 
     def scene(self) -> Scene:
-        session, game, seats = self.session, self.session.state, self.session.seats
+        session = self.session
+        game, seats, progress = session.state, session.seats, session.progress
         if session.stage == "judging":
-            return results.judging_scene(
-                game, seats, session.progress, session.next_step, large=self.is_small
-            )
+            return results.judging_scene(game, seats, progress, session.next_step, large=self.is_small)
         if session.stage == "winners":
-            return results.winners_scene(game, seats, session.progress, session.next_step)
+            return results.winners_scene(game, seats, progress, session.next_step)
         middles = {"race": "", "countdown": str(session.count), "stuck": "!"}
-        extras = Extras(
+        look = Look(
             middle=middles.get(session.stage, session.next_step),
             covered=session.is_covered,
             large=self.is_small,
@@ -175,6 +175,6 @@ class BananaTable(Board[Session]):
             cursor=self._cursor,
             too_late=session.too_late,
             flight=session.flight,
-            progress=session.progress,
+            progress=progress,
         )
-        return table_scene(game, seats, extras)
+        return table_scene(game, seats, look)

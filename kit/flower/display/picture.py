@@ -1,7 +1,7 @@
 """Still pictures of the board, for lessons, failed checks and reports."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from textwrap import wrap
 from typing import Any
 
@@ -84,19 +84,22 @@ def round_picture(position: Round) -> Picture:
         visible, caption = {}, str(fault)
     marks = dict.fromkeys(winning_cells(position), "pattern")
     sides = (set(position.insects[0]), set(position.insects[1]))
-    return Picture(_Figure(sides, visible, None, marks, [], {}, True, caption, plain=False).scene(), 340)
+    figure = _Figure(sides, visible, marks=marks, caption=caption, plain=False)
+    return Picture(figure.scene(), 340)
 
 
 @dataclass(frozen=True)
 class _Figure:
+    """What a still picture shows, as a scene and as text."""
+
     sides: tuple[set[Cell], set[Cell]]
     flowers: Mapping[Cell, str]
-    start: Cell | None
     marks: Mapping[Cell, str]
-    path: list[Cell]
-    labels: Mapping[Cell, str]
-    coordinates: bool
     caption: str
+    start: Cell | None = None
+    path: Sequence[Cell] = ()
+    labels: Mapping[Cell, str] = field(default_factory=dict)
+    coordinates: bool = True
     plain: bool = True  # an insect whose flower is not given stands on a blank tile
 
     def players(self, cell: Cell) -> list[int]:
@@ -113,21 +116,28 @@ class _Figure:
         rows, cols = _spans(cells)
         edge = 40 if self.coordinates else 10
         width, height = edge + len(cols) * PITCH + 10, edge + len(rows) * PITCH + 10
-        middle = {(r, c): (edge + (c - cols[0] + 0.5) * PITCH, edge + (r - rows[0] + 0.5) * PITCH)
-                  for r in rows for c in cols}  # fmt: skip
+        xs = {col: edge + (col - cols[0] + 0.5) * PITCH for col in cols}
+        ys = {row: edge + (row - rows[0] + 0.5) * PITCH for row in rows}
+        middle = {(row, col): (xs[col], ys[row]) for row, col in cells}
         shapes: list[Shape] = [Group(self._tile(cell), *middle[cell]) for cell in cells]
         if self.coordinates:
-            shapes += [Text(21, middle[row, 0][1], str(row), size=24, bold=True) for row in rows]
-            shapes += [Text(middle[0, col][0], 22, str(col), size=24, bold=True) for col in cols]
-        if self.start in middle:
-            shapes.append(chosen(middle[self.start]))
-        shapes += [mark(self.marks[at], frame(middle[at]), scale=1.3) for at in cells if at in self.marks]
-        shapes += arrows([middle[stop] for stop in self.path if stop in middle], gap=20)
-        shapes += [self._label(cell, *middle[cell]) for cell in cells if cell in self.labels]
+            shapes += [Text(21, y, str(row), size=24, bold=True) for row, y in ys.items()]
+            shapes += [Text(x, 22, str(col), size=24, bold=True) for col, x in xs.items()]
+        shapes += self._pointers(middle)
         for line in self._footer(width):
             shapes.append(Group(line, 0, height + 10))
             height += 34
         return Scene(width, height, (Rect(0, 0, width, height, 20, fill=art.MEADOW), *shapes), self.text())
+
+    def _pointers(self, middle: Mapping[Cell, Point]) -> list[Shape]:
+        """All that lies over the tiles: the start's ring, the marks, the arrows and the labels."""
+        shapes: list[Shape] = []
+        if self.start and self.start in middle:
+            shapes.append(chosen(middle[self.start]))
+        shapes += [mark(self.marks[at], frame(middle[at]), scale=1.3) for at in middle if at in self.marks]
+        shapes += arrows([middle[stop] for stop in self.path if stop in middle], gap=20)
+        shapes += [self._label(cell, *middle[cell]) for cell in middle if cell in self.labels]
+        return shapes
 
     def _tile(self, cell: Cell) -> art.Art:
         players = self.players(cell)
@@ -208,12 +218,8 @@ def _is_cell(value: object) -> bool:
 
 def _cell(value: Any) -> Cell:
     if not _is_cell(value):
-        raise ValueError(
-            _(
-                "{value!r} is not a cell. A cell is (row, col), and several go in a set: {{(0, 1)}}.",
-                value=value,
-            )
-        )
+        sentence = _("{value!r} is not a cell. A cell is (row, col), and several go in a set: {{(0, 1)}}.")
+        raise ValueError(sentence.format(value=value))
     return value[0], value[1]
 
 

@@ -39,10 +39,10 @@ class Replay(Slides):
     """`slider.value` is the number of actions played, and `state` the Round on show."""
 
     def __init__(self, record: Record) -> None:
-        self.record, self._positions = record, record.positions()
-        self.all_flowers = Checkbox(
-            description=_("Show hidden flowers"), indent=False, layout={"width": "auto"}
-        )
+        self.record = record
+        self._positions = record.positions()
+        label = _("Show hidden flowers")
+        self.all_flowers = Checkbox(description=label, indent=False, layout={"width": "auto"})
         self.all_flowers.observe(self.refresh, "value")
         text = f"{record}\n{self._positions[-1]}"
         super().__init__(self._html, len(record.actions), label=_("Action"), text=text)
@@ -67,7 +67,7 @@ class Replay(Slides):
             "flower/display/templates/replay.html",
             picture=picture,
             story=story,
-            ending=played == len(record.actions) and record.ending,
+            ending=record.ending if played == len(record.actions) else "",
             status=round_status(position),
             sides=[f"{SIDE_NAMES[p]}: {record.names[p]}, {in_hand(position, p)}" for p in (0, 1)],
         )
@@ -105,10 +105,9 @@ def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slide
         raise ValueError(_('take must be "oldest" or "newest", not {take!r}.', take=take))
     if not isinstance(position, Round):
         raise ValueError(_("The position must be a flower.Round, not {value!r}.", value=position))
-    if start not in (insects := sorted(position.occupied)):
-        raise ValueError(
-            _("There is no insect on {cell!r}. The insects are on {cells}.", cell=start, cells=insects)
-        )
+    if start not in list(position.occupied):
+        sentence = _("There is no insect on {cell!r}. The insects are on {cells}.")
+        raise ValueError(sentence.format(cell=start, cells=sorted(position.occupied)))
     steps = list(_steps(position, start, _TAKE[take]))
     text = "\n\n".join([*(f"{step.story}\n{step.notes()}" for step in steps), repr(steps[-1].picture)])
     return Slides(lambda number: steps[number].html(), len(steps) - 1, label=_("Step"), text=text)
@@ -125,12 +124,8 @@ class _Step:
         return f"to_visit = {self.to_visit}\nvisited = {{{', '.join(map(str, self.visited))}}}"
 
     def html(self) -> str:
-        return render(
-            "flower/display/templates/search_step.html",
-            picture=self.picture,
-            story=self.story,
-            notes=self.notes(),
-        )
+        template = "flower/display/templates/search_step.html"
+        return render(template, picture=self.picture, story=self.story, notes=self.notes())
 
 
 def _steps(position: Round, start: Cell, index: int) -> Iterator[_Step]:
@@ -159,7 +154,8 @@ def _steps(position: Round, start: Cell, index: int) -> Iterator[_Step]:
                 story.append(_("One jump leads to {cell}, which is new.", cell=landing))
                 paths[landing] = [*paths[here], landing]
                 to_visit.append(landing)
-        yield step(here, " ".join(story if story[1:] else [*story, _("One jump leads to no tile.")]))
-    yield step(
-        start, _("Nothing is left on to_visit, so the search is over. It has found every tile in reach.")
-    )
+        if len(story) == 1:
+            story.append(_("One jump leads to no tile."))
+        yield step(here, " ".join(story))
+    ending = _("Nothing is left on to_visit, so the search is over. It has found every tile in reach.")
+    yield step(start, ending)

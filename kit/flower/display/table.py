@@ -1,18 +1,18 @@
 """The whole table as a scene: tiles, hands, scores and insects in the air."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import cache
 from math import pi, sin
 from random import Random
 
+from kit.flower import messages
 from kit.flower.actions import Move, Place, Withdraw
 from kit.flower.display import art
 from kit.flower.display.picture import PITCH, chosen, frame
 from kit.flower.messages import SIDE_NAMES
 from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell
-from kit.flower.session import HOP, TURN, Flight
-from kit.language import _
+from kit.flower.session import HOP, TURN, Flight, Session
+from kit.language import _, pgettext
 from kit.view.marks import STAR, arrows, cursor, mark
 from kit.view.scene import INK, LARGE, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
 
@@ -56,36 +56,32 @@ def _routes(flight: Flight) -> list[list[Point]]:
     return []
 
 
-@dataclass(frozen=True, kw_only=True)
 class Table:
-    """All that is on show. A hidden flower is not here, so it can't reach the browser."""
+    """One frame of a match. Flowers come from `highlights.shown` alone, so no hidden one reaches the browser.
 
-    insects: Sequence[Collection[Cell]]
-    shown: Mapping[Cell, str]
-    scores: Sequence[int]
-    captions: Sequence[str]  # a few words under each side's name
-    round_number: int
-    active: int  # the side whose card is lit
-    free: Collection[Cell] = ()  # where an insect may be placed
-    targets: Collection[Cell] = ()
-    picked: Collection[Cell] = ()
-    pattern: Collection[Cell] = ()
-    trail: Sequence[Cell] = ()  # the stops of the last move
-    cursor: Cell | None = None
-    banner: str = ""
-    champion: int | None = None
-    flight: Flight | None = None
-    progress: float = 1  # of the flight, or else of the confetti
-    rounds: int | None = 3  # at least; None if a learner's rule decides
-    own_scoring: str = ""  # words in place of the usual points
-    large: bool = False  # text for a small screen
+    `cursor` is where the keyboard is, and `large` asks for text that suits a small screen.
+    """
 
-    def scene(self, text: str) -> Scene:
+    def __init__(self, session: Session, cursor: Cell | None, *, large: bool) -> None:
+        self.session = session
+        self.cursor = cursor
+        self.large = large
+        self.match = match = session.state
+        self.highlights = highlights = session.highlights
+        self.progress = session.progress  # of the flight, or else of the confetti
+        self.flight = session.flight if self.progress < 1 else None
+        self.picked = {highlights.picked} if highlights.picked else highlights.leaving or set()
+        is_choosing = highlights.picked or highlights.leaving is not None
+        self.free = () if is_choosing or session.is_bots_turn else highlights.free
+        # The side whose score card is lit.
+        self.active = next(p for p in (match.winner, match.round.winner, match.round.player) if p is not None)
+
+    def scene(self) -> Scene:
         shapes = (
             _GARDEN,
             _coordinates(LARGE if self.large else 15),
             self._round(),
-            *(self._card(player) for player in (0, 1)),
+            *(self._score_card(player) for player in (0, 1)),
             *self._hand(0),
             *self._hand(1),
             *(self._tile(cell) for cell in CELLS),
@@ -94,6 +90,7 @@ class Table:
             self._footer(),
             *self._celebration(),
         )
+        text = messages.text_form(self.match, self.highlights, self.picked, self.free)
         return Scene(WIDTH, HEIGHT, shapes, text)
 
     @property
@@ -101,63 +98,77 @@ class Table:
         return self.progress * self.flight.seconds / HOP if self.flight else 0
 
     def _round(self) -> Group:
-        is_counted = self.rounds and self.round_number <= self.rounds and not self.large
-        words = _("Round {number} of {rounds}") if is_counted else _("Round {number}")
-        words = words.format(number=self.round_number, rounds=self.rounds)
+        number = self.match.round_number
+        if number > 3 or self.large or self.match.rules.changed("match_winner"):
+            words = _("Round {number}", number=number)
+        else:
+            words = _("Round {number} of {rounds}", number=number, rounds=3)
         return Group((Text(0, 0, words, size=LARGE if self.large else 18, bold=True, room=116),), 320, 31)
 
     def _footer(self) -> Shape:
-        if self.banner and not self.flight:
-            return _banner(self.banner, LARGE if self.large else 17)
-        if self.own_scoring:
-            return Text(WIDTH / 2, 483, self.own_scoring, room=WIDTH - 30)
+        banner = messages.banner(self.match, short=self.large)
+        if banner and not self.flight:
+            return _banner(banner, LARGE if self.large else 17)
+        if self.match.rules.changed("round_points"):
+            return Text(WIDTH / 2, 483, _("Your rules decide what scores."), room=WIDTH - 30)
         return _scoring(self.large)
 
-    def _card(self, player: int) -> Group:
-        lit, color = player == self.active, art.PLAYER_COLORS[player]
-        ink, (y, size) = WHITE if lit else color, (27, LARGE - 1) if self.large else (17, 18)
+    def _score_card(self, player: int) -> Group:
+        color = art.PLAYER_COLORS[player]
+        if player == self.active:
+            fill, edge, name_ink, ink = color, _GOLD, WHITE, WHITE
+        else:
+            fill, edge, name_ink, ink = PAPER, "#b5cc9a", color, INK
+        y, size = (27, LARGE - 1) if self.large else (17, 18)
         shapes = (
-            Rect(0, 0, 238, 54, 27, fill=color if lit else PAPER, stroke=_GOLD if lit else "#b5cc9a", pen=3),
+            Rect(0, 0, 238, 54, 27, fill=fill, stroke=edge, pen=3),
             Group(art.INSECTS[player], 34, 28, scale=0.74),
-            Text(66, y, SIDE_NAMES[player], size=size, color=ink, bold=True, anchor="start", room=120),
-            Text(
-                66, 38, self.captions[player], size=15, color=WHITE if lit else INK, anchor="start", room=120
-            ),
+            Text(66, y, SIDE_NAMES[player], size=size, color=name_ink, bold=True, anchor="start", room=120),
+            Text(66, 38, self._caption(player), size=15, color=ink, anchor="start", room=120),
             Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
-            Text(211, 27, str(self.scores[player]), size=24, color=color, bold=True),
+            Text(211, 27, str(self.match.scores[player]), size=24, color=color, bold=True),
         )
         return Group(shapes, (8, 394)[player], 7)
 
+    def _caption(self, player: int) -> str:
+        """A few words under a side's name."""
+        session, position = self.session, self.match.round
+        if position.winner is None and player == position.player:
+            return _("thinking ...") if session.is_bots_turn else messages.turn_caption(self.highlights)
+        if session.bot is None:
+            return messages.in_hand(position, player)
+        return pgettext("who plays a side", "you") if player == session.side else session.opponent
+
     def _hand(self, player: int) -> Iterator[Shape]:
-        held = INSECTS_EACH - len(self.insects[player])
+        held = INSECTS_EACH - len(self.match.round.insects[player])
         if self.flight and self.flight.before.player == player and not self.flight.landing:
             held -= len(_routes(self.flight))
         for number in range(INSECTS_EACH):
             slot = hand_slot(player, number)
-            yield (
-                Group(art.INSECTS[player], *slot, scale=0.8)
-                if number < held
-                else Circle(*slot, 17, fill="#ebe9d5")
-            )
+            if number < held:
+                yield Group(art.INSECTS[player], *slot, scale=0.8)
+            else:
+                yield Circle(*slot, 17, fill="#ebe9d5")
 
     def _tile(self, cell: Cell) -> Group:
-        players = [player for player in (0, 1) if cell in self.insects[player]]
+        players = [player for player in (0, 1) if cell in self.match.round.insects[player]]
         if self.flight and cell == self.flight.landing:
             turned = max(0, self._hops_done - self.flight.hops) * HOP / TURN
-            face = art.tile(self.shown.get(cell) if turned > 0.5 else None)
+            face = art.tile(self.highlights.shown.get(cell) if turned > 0.5 else None)
             return Group(face, *middle(cell), stretch=max(abs(1 - 2 * turned), 0.05))
-        return Group(art.tile(self.shown.get(cell), players), *middle(cell))
+        return Group(art.tile(self.highlights.shown.get(cell), players), *middle(cell))
 
     def _marks(self) -> Iterator[Shape]:
-        if not (
-            self.flight and isinstance(self.flight.action, Move)
-        ):  # they went when the insect was picked up
+        # The + signs went when the insect was picked up, and stay away until it lands.
+        is_moving = self.flight and isinstance(self.flight.action, Move)
+        if not is_moving:
             yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
         if not self.flight and not self.picked:
-            yield from arrows([middle(stop) for stop in self.trail], gap=24, dotted=True)
+            yield from arrows([middle(stop) for stop in self.highlights.trail], gap=24, dotted=True)
         if not self.flight:
-            yield from (mark("pattern", frame(middle(cell)), scale=1.2) for cell in sorted(self.pattern))
-        for cell in sorted(self.targets):
+            for cell in sorted(self.highlights.pattern):
+                yield mark("pattern", frame(middle(cell)), scale=1.2)
+        for cell in sorted(self.highlights.targets):
             ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.3)
             yield Group((art.GLOW, ghost), *middle(cell))
             yield mark("target", frame(middle(cell)))
@@ -166,9 +177,9 @@ class Table:
             yield cursor(frame(middle(self.cursor)))
 
     def _celebration(self) -> Iterator[Shape]:
-        if self.champion is None or self.flight:
+        if self.match.winner is None or self.flight:
             return
-        yield _rosette(self.champion)
+        yield _rosette(self.match.winner)
         scatter = Random(1).randrange
         for n in range(28 if self.progress < 1 else 0):
             x, y = scatter(WIDTH), round(self.progress * scatter(820, 1000)) - scatter(20, 300)
@@ -180,11 +191,10 @@ class Table:
         for route in _routes(self.flight):
             hop = min(int(self._hops_done), len(route) - 2)
             part = min(self._hops_done - hop, 1)
-            (x0, y0), (x1, y1), lift = route[hop], route[hop + 1], sin(pi * part)
-            x, y = x0 + (x1 - x0) * part, y0 + (y1 - y0) * part - 34 * lift
-            yield art.insect(
-                self.flight.before.player, round(x, 1), round(y, 1), scale=round(1 + 0.35 * lift, 2)
-            )
+            (x0, y0), (x1, y1) = route[hop], route[hop + 1]
+            lift = sin(pi * part)
+            x, y = round(x0 + (x1 - x0) * part, 1), round(y0 + (y1 - y0) * part - 34 * lift, 1)
+            yield art.insect(self.flight.before.player, x, y, scale=round(1 + 0.35 * lift, 2))
 
 
 def _banner(text: str, size: int) -> Group:
@@ -204,24 +214,16 @@ def _rosette(player: int) -> Group:
     return Group(shapes, 320, 30)
 
 
-_FREE = Group(
-    (
-        Circle(0, 0, 11, fill="#fffbe0", stroke=_FOREST, pen=1.5),
-        Path("M-5 0H5M0-5V5", stroke=_FOREST, pen=2.5),
-    ),
-    28,
-    -28,
-)
+_PLUS = Path("M-5 0H5M0-5V5", stroke=_FOREST, pen=2.5)
+_FREE = Group((Circle(0, 0, 11, fill="#fffbe0", stroke=_FOREST, pen=1.5), _PLUS), 28, -28)
 _CONFETTI = [(Path(STAR, fill=color, stroke=WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
 
+_CLOUD = "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z"
 _GARDEN = Group(
     (
         Rect(0, 0, WIDTH, HEIGHT, 18, fill=art.MEADOW),
         Path("M0 18Q0 0 18 0H622Q640 0 640 18V76Q590 58 480 62T320 60T160 62T0 76Z", fill="#c8e9fb"),
-        Path(
-            "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z",
-            fill=WHITE,
-        ),
+        Path(_CLOUD, fill=WHITE),
         *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
     )
 )
@@ -236,15 +238,13 @@ def _coordinates(size: int) -> Group:
 
 @cache
 def _scoring(large: bool) -> Group:
+    """The reminder under the tiles of what each pattern scores."""
     words = _("a column: 1 point"), _("a row: 2 points"), _("four alike: 3 points")
     if large:
         words = _("1 point"), _("2 points"), _("3 points")
+    column_and_row = "M30-11h.1M30-4h.1M30 3h.1M30 10h.1M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1"
     shapes: tuple[Shape, ...] = (
-        Path(
-            "M30-11h.1M30-4h.1M30 3h.1M30 10h.1M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1",
-            stroke=_FOREST,
-            pen=6,
-        ),
+        Path(column_and_row, stroke=_FOREST, pen=6),
         *(Group(art.FLOWERS["poppy"], 404 + 19 * n, 0, scale=0.28) for n in range(4)),
         *(
             Text(x, 0, text, size=LARGE if large else 16, anchor="start", room=room)

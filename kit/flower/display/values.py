@@ -1,8 +1,8 @@
-"""A running function's variables on the board: which cells, paths and positions each of them holds."""
+"""A running function's variables on the board: name tags on the cells that they hold, and arrows."""
 
 import re
 from collections import Counter, deque
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
@@ -11,6 +11,7 @@ from typing import Any
 from kit.errors import RuleFault
 from kit.flower.actions import Move, Place, Withdraw
 from kit.flower.display import art
+from kit.flower.display.picture import MARGIN, PITCH
 from kit.flower.rules import CELLS, COLS, ROWS, Cell
 from kit.language import _
 from kit.view.marks import arrows
@@ -18,9 +19,10 @@ from kit.view.scene import INK, WHITE, Group, Point, Rect, Scene, Shape, Text
 
 Variables = Mapping[str, Any]
 Found = Any  # A cell, or a pair of cells for an arrow.
+Tags = dict[str, list[Found]]  # by the variable's name
+# The butterflies, the firebugs and the face-up flowers.
 Scenery = tuple[frozenset[Cell], frozenset[Cell], frozenset[tuple[Cell, str]]]
 
-MARGIN = 2  # How far off the board a cell can be drawn.
 MOST_ACTIONS = 6
 _SCENERY = ("occupied", "insects", "flowers")
 # Only its name tells a cell from another pair of numbers, or a path from a list of cells.
@@ -29,32 +31,25 @@ _NO_CELLS = re.compile(r"^(d|ds|dirs?|vec)$|direction|delta|offset|shift|vector|
 _PATH_WORDS = re.compile(r"path|chain|route|stops|trail")
 _QUEUE_WORDS = re.compile(r"visit|queue|stack|todo|to_|frontier|seen|found|landing|target|jumps")
 
+EDGE = 34
+RIM = 48  # Rows and columns off the board are narrow, so that the board itself stays big.
+MOST_TAGS = 4
+_OFF_BOARD = "#6f7d68"
+# A dark color for a name that is one cell, and its tint for one that holds several.
+_COLORS = [("#1259c3", "#cfe1ff"), ("#8f4a00", "#ffdfae"), ("#6a2fb5", "#e6d5ff"), ("#b3124f", "#ffd3e3"),
+           ("#00646b", "#bff0ee"), ("#4c5500", "#f4f59a")]  # fmt: skip
+
 
 def scenes(moments: Sequence[Variables], given: Variables) -> list[Scene]:
-    """A picture for each moment, all of one size. None, if these variables are not about the board."""
-    known: dict[tuple[str, int], tuple[Any, list[Found]]] = {}
-
-    def found_in(name: str, value: Any) -> list[Found]:
-        if (name, id(value)) not in known:  # It keeps the value, or another could come by the same id.
-            known[name, id(value)] = value, list(dict.fromkeys(_found(value, name)))
-        return known[name, id(value)][1]
-
+    """A picture for each moment, all of one size. No picture, if these variables are not about the board."""
     if not any(_shows_board(name, value) for moment in [given, *moments] for name, value in moment.items()):
         return []
     moments = [_with_pairs(moment) for moment in moments]
-    drawn = [
-        {
-            name: found
-            for name, value in moment.items()
-            if _is_tagged(name) and (found := found_in(name, value))
-        }
-        for moment in moments
-    ]
-    cells = {item for _value, found in known.values() for item in found if _is_cell(item)}
-    board = TaggedBoard(cells, [name for each in drawn for name in each])
+    tags = _tags(moments)
+    board = TaggedBoard(tags)
     made: dict[object, Scene] = {}
     pictures = []
-    for moment, held in zip(moments, drawn, strict=True):
+    for moment, held in zip(moments, tags, strict=True):
         scenery = _scenery({**given, **moment}, given.get("start"))
         single = {name for name in held if _is_cell(moment[name])}
         key = scenery, tuple((name, name in single, *items) for name, items in held.items())
@@ -62,6 +57,22 @@ def scenes(moments: Sequence[Variables], given: Variables) -> list[Scene]:
             made[key] = board.scene(scenery, held, single)
         pictures.append(made[key])
     return pictures
+
+
+def _tags(moments: Sequence[Variables]) -> list[Tags]:
+    """What each moment's variables hold. Most values last for many moments, and are looked into once."""
+    known: dict[tuple[str, int], list[Found]] = {}
+    tags = []
+    for moment in moments:
+        held = {}
+        for name, value in moment.items():
+            key = name, id(value)
+            if key not in known:
+                known[key] = list(dict.fromkeys(_found(value, name))) if _is_tagged(name) else []
+            if known[key]:
+                held[name] = known[key]
+        tags.append(held)
+    return tags
 
 
 def _is_cell(value: Any) -> bool:
@@ -109,15 +120,21 @@ def _found(value: Any, name: str, depth: int = 0) -> Iterator[Found]:
         yield from [value.end, (value.start, value.end)]
     elif type(value) is dict and depth < 3:
         yield from sorted(filter(_is_cell, value))
-        for item in value.values():
-            yield from _found(item, name, depth + 1) if type(item) is list else ()
+        for path in [item for item in value.values() if type(item) is list]:
+            yield from _found(path, name, depth + 1)
     elif type(value) in (set, frozenset, list, tuple, deque) and depth < 3:
-        if sum(isinstance(item, Place | Move | Withdraw) for item in value) > MOST_ACTIONS:
-            return
-        inner = [found for item in value for found in _found(item, name, depth + 1)]
-        yield from sorted(inner, key=repr) if type(value) in (set, frozenset) else inner
-        if type(value) is list and all(map(_is_cell, value)) and _is_path(value, name, depth):
-            yield from pairwise(value)
+        yield from _found_among(value, name, depth)
+
+
+def _found_among(items: Collection[Any], name: str, depth: int) -> list[Found]:
+    if sum(isinstance(item, Place | Move | Withdraw) for item in items) > MOST_ACTIONS:
+        return []
+    inner = [found for item in items for found in _found(item, name, depth + 1)]
+    if isinstance(items, set | frozenset):
+        inner.sort(key=repr)
+    if isinstance(items, list) and all(map(_is_cell, items)) and _is_path(items, name, depth):
+        inner += pairwise(items)
+    return inner
 
 
 def _is_path(cells: list[Cell], name: str, depth: int) -> bool:
@@ -126,39 +143,35 @@ def _is_path(cells: list[Cell], name: str, depth: int) -> bool:
 
 
 def _scenery(variables: Variables, start: Any) -> Scenery:
-    """The butterflies, the firebugs and the face-up flowers: the newest position's, if there is one."""
+    """From the newest position, if there is one, or else from the variables that rules are given."""
     for value in filter(_is_position, reversed(list(variables.values()))):
         with suppress(RuleFault):
             return frozenset(value.insects[0]), frozenset(value.insects[1]), frozenset(value.visible.items())
     occupied, own = (frozenset(filter(_is_cell, _found(variables.get(name), ""))) for name in _SCENERY[:2])
-    own |= occupied & {start} if _is_cell(start) else set()
+    if _is_cell(start) and start in occupied:
+        own |= {start}
     tiles = variables.get("flowers")
-    flowers = (
-        [(at, kind) for at, kind in tiles.items() if _is_cell(at) and type(kind) is str]
-        if type(tiles) is dict
-        else []
-    )
+    if type(tiles) is not dict:
+        tiles = {}
+    flowers = [(at, kind) for at, kind in tiles.items() if _is_cell(at) and type(kind) is str]
     return own, occupied - own, frozenset(flowers)
 
 
-PITCH, EDGE = 96, 34
-RIM = 48  # Rows and columns off the board are narrow, so that the board itself stays big.
-MOST_TAGS = 4
-# A dark color for a name that is one cell, and its tint for one that holds several.
-_COLORS = [("#1259c3", "#cfe1ff"), ("#8f4a00", "#ffdfae"), ("#6a2fb5", "#e6d5ff"), ("#b3124f", "#ffd3e3"),
-           ("#00646b", "#bff0ee"), ("#4c5500", "#f4f59a")]  # fmt: skip
-
-
 class TaggedBoard:
-    """Has room for all these cells and a color for each name, so that nothing shifts between its scenes."""
+    """A board with room for all these tags and a color for each name, so that its scenes never shift."""
 
-    def __init__(self, cells: Collection[Cell], names: Iterable[str]) -> None:
-        rows, cols = zip(*CELLS, *cells, strict=True)
-        (self._y, self._height), (self._x, self._width) = _middles(rows, ROWS), _middles(cols, COLS)
-        self._colors = {name: _COLORS[n % len(_COLORS)] for n, name in enumerate(dict.fromkeys(names))}
+    def __init__(self, moments: Sequence[Tags]) -> None:
+        cells = set(CELLS)
+        for item in {item for tags in moments for found in tags.values() for item in found}:
+            cells.update([item] if _is_cell(item) else item)
+        rows, cols = zip(*cells, strict=True)
+        self._y, self._height = _middles(rows, ROWS)
+        self._x, self._width = _middles(cols, COLS)
+        names = dict.fromkeys(name for tags in moments for name in tags)
+        self._colors = {name: _COLORS[n % len(_COLORS)] for n, name in enumerate(names)}
         self._grounds: dict[Scenery, Group] = {}
 
-    def scene(self, scenery: Scenery, found: Mapping[str, list[Found]], single: Collection[str]) -> Scene:
+    def scene(self, scenery: Scenery, found: Tags, single: Collection[str]) -> Scene:
         """The names in `single` are one cell each. They get a ring, and their tags lie on top."""
         if scenery not in self._grounds:
             self._grounds[scenery] = Group(tuple(self._ground(scenery)))
@@ -166,55 +179,61 @@ class TaggedBoard:
         tagged = [(name, item) for name, item in items if type(item[0]) is int]
         shapes: list[Shape] = [self._grounds[scenery]]
         for name, cell in tagged:
-            if name in single or cell not in CELLS:
-                shapes.append(
-                    _ring(cell, self._middle(cell), self._colors[name][0] if name in single else "")
-                )
+            if name in single:
+                shapes.append(_ring(cell, self._middle(cell), self._colors[name][0]))
+            elif cell not in CELLS:
+                shapes.append(_ring(cell, self._middle(cell), _OFF_BOARD))
         for start, end in dict.fromkeys(item for _name, item in items if type(item[0]) is tuple):
             shapes += _arrow(self._middle(start), self._middle(end))
-        counts, stacked = Counter(cell for _name, cell in tagged), Counter[Cell]()
-        for name, cell in tagged:
-            room = MOST_TAGS if cell in CELLS else MOST_TAGS // 2
-            place = stacked[cell] - max(0, counts[cell] - room)
-            stacked[cell] += 1
-            if place >= 0:
-                shapes.append(_tag(name, self._colors[name], name in single, cell, self._middle(cell), place))
+        shapes += self._piled(tagged, single)
         text = _("The board, with the cells that the variables hold.")
         return Scene(self._width, self._height, tuple(dict.fromkeys(shapes)), text)
+
+    def _piled(self, tagged: list[tuple[str, Cell]], single: Collection[str]) -> Iterator[Shape]:
+        """The tags, piled up on their cells. A cell that has too many keeps the last."""
+        counts = Counter(cell for _name, cell in tagged)
+        piled = Counter[Cell]()
+        for name, cell in tagged:
+            room = MOST_TAGS if cell in CELLS else MOST_TAGS // 2
+            level = piled[cell] - max(0, counts[cell] - room)
+            piled[cell] += 1
+            if level >= 0:
+                yield _tag(name, self._colors[name], name in single, cell, self._middle(cell), level)
 
     def _middle(self, cell: Cell) -> Point:
         return self._x[cell[1]], self._y[cell[0]]
 
     def _ground(self, scenery: Scenery) -> Iterator[Shape]:
-        flowers = dict(scenery[2])
+        *sides, face_up = scenery
+        flowers = dict(face_up)
         yield Rect(0, 0, self._width, self._height, 20, fill=art.MEADOW)
         yield from (Text(18, y, str(row), size=22, bold=True) for row, y in self._y.items())
         yield from (Text(x, 19, str(col), size=22, bold=True) for col, x in self._x.items())
         for cell in CELLS:
-            players = [player for player in (0, 1) if cell in scenery[player]]
+            players = [player for player in (0, 1) if cell in sides[player]]
             yield Group(art.tile(flowers.get(cell), players, face_up=True), *self._middle(cell))
+
+
+def _span(number: int, count: int) -> int:
+    return PITCH if 0 <= number < count else RIM
 
 
 def _middles(used: Collection[int], count: int) -> tuple[dict[int, float], float]:
     """Where each row or column lies, and the length of them all."""
-    middles, end = {}, EDGE
+    middles = {}
+    end = EDGE
     for number in range(min(used), max(used) + 1):
-        size = PITCH if 0 <= number < count else RIM
-        middles[number], end = end + size / 2, end + size
+        middles[number] = end + _span(number, count) / 2
+        end += _span(number, count)
     return middles, end + 8
 
 
 @lru_cache(maxsize=512)
 def _ring(cell: Cell, middle: Point, color: str) -> Group:
-    """With no color, the outline of a cell that is off the board."""
-    height, width = (
-        (PITCH if 0 <= at < count else RIM) - 8 for at, count in zip(cell, (ROWS, COLS), strict=True)
-    )
-    pen, dash = (6 if cell in CELLS else 3), (0 if cell in CELLS else 6)
-    return Group(
-        (Rect(-width / 2, -height / 2, width, height, 13, stroke=color or "#6f7d68", pen=pen, dash=dash),),
-        *middle,
-    )
+    height, width = _span(cell[0], ROWS) - 8, _span(cell[1], COLS) - 8
+    pen, dash = (6, 0) if cell in CELLS else (3, 6)
+    outline = Rect(-width / 2, -height / 2, width, height, 13, stroke=color, pen=pen, dash=dash)
+    return Group((outline,), *middle)
 
 
 @lru_cache(maxsize=512)
@@ -223,12 +242,12 @@ def _arrow(start: Point, end: Point) -> list[Shape]:
 
 
 @lru_cache(maxsize=2048)
-def _tag(name: str, colors: tuple[str, str], is_single: bool, cell: Cell, middle: Point, place: int) -> Group:
+def _tag(name: str, colors: tuple[str, str], is_single: bool, cell: Cell, middle: Point, level: int) -> Group:
     """Tags pile up from the foot of a cell. Beside the board they stand upright."""
     dark, tint = colors
-    text, y = name if len(name) <= 13 else name[:12] + "…", (31 if cell in CELLS else 11) - 22 * place
-    label = Rect(-42, y - 10, 84, 21, 8, fill=dark if is_single else tint, stroke=dark, pen=1.5)
-    words = Text(
-        0, y, text, size=min(18, round(150 / len(text))), bold=True, color=WHITE if is_single else INK
-    )
+    fill, ink = (dark, WHITE) if is_single else (tint, INK)
+    text = name if len(name) <= 13 else name[:12] + "…"
+    y = (31 if cell in CELLS else 11) - 22 * level
+    label = Rect(-42, y - 10, 84, 21, 8, fill=fill, stroke=dark, pen=1.5)
+    words = Text(0, y, text, size=min(18, round(150 / len(text))), bold=True, color=ink)
     return Group((label, words), *middle, rotate=0 if 0 <= cell[1] < COLS else -90)

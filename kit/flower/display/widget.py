@@ -7,10 +7,10 @@ from kit.flower.game import Round
 from kit.flower.match import Match
 from kit.flower.rules import COLS, ROWS, Cell
 from kit.flower.session import Session, player_of
-from kit.language import _, pgettext
+from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
-from kit.view.board import ARROWS, Board, refuse_while_checking
+from kit.view.board import ARROWS, Board, moved_cursor, refuse_while_checking
 from kit.view.scene import Scene
 
 
@@ -51,13 +51,10 @@ class FlowerBoard(Board[Session]):
         self.add_button(_("Undo"), session.undo, quiet=True)
         self.add_button(_("Deal again"), session.deal_again, quiet=True)
         self._new_button = self.add_button(_("New match"), session.new_game)
-        self.add_choice(
-            _("Against"), list(session.opponents), session.opponent, lambda name: session.seat(opponent=name)
-        )
+        opponents = list(session.opponents)
+        self.add_choice(_("Against"), opponents, session.opponent, lambda name: session.seat(opponent=name))
         sides = [(name, player) for player, name in enumerate(messages.SIDE_NAMES)]
-        self._side_choice = self.add_choice(
-            _("You are"), sides, session.side, lambda side: session.seat(side=side)
-        )
+        self._side_menu = self.add_choice(_("You are"), sides, session.side, lambda n: session.seat(side=n))
         self.refresh()
 
     # Pointer and keys
@@ -69,7 +66,7 @@ class FlowerBoard(Board[Session]):
         elif self.state.round.winner is not None and table.BANNER.contains(x, y):
             self.session.go_on()
         else:
-            self.session.lit.put_down()
+            self.session.highlights.put_down()
 
     def on_key(self, key: str) -> None:
         session = self.session
@@ -81,10 +78,8 @@ class FlowerBoard(Board[Session]):
         elif key in ("Enter", " ") and self._cursor:
             session.choose(self._cursor)
         elif key in ("Enter", " ", *ARROWS):
-            down, right = ARROWS.get(key, (0, 0))
-            row, col = (self._cursor[0] + down, self._cursor[1] + right) if self._cursor else (0, 0)
-            self._cursor = min(max(row, 0), ROWS - 1), min(max(col, 0), COLS - 1)
-            self.announce(messages.what_is_on(self._cursor, session.lit))
+            self._cursor = moved_cursor(self._cursor, key, ROWS, COLS)
+            self.announce(messages.what_is_on(self._cursor, session.highlights))
 
     def _next_round(self) -> None:
         if self.state.winner is None:  # a late click must not start a new match
@@ -96,50 +91,14 @@ class FlowerBoard(Board[Session]):
         session, match = self.session, self.session.state
         is_on = match.round.winner is None
         self.note(messages.how_to_play(match.rules))
-        self.quieten(self._withdraw_button, session.lit.leaving is None)
-        self.quieten(self._pass_button, not match.round.may_pass)
-        self.quieten(self._new_button, match.winner is None)
-        self.offer(self._withdraw_button, is_on)
-        self.offer(self._pass_button, is_on)
-        self.offer(self._next_button, not is_on and match.winner is None)
-        self.offer(self._stand_in_button, bool(session.faults.keys() & match.rules.theirs))
-        self.offer(self._side_choice, session.bot is not None)
+        self.set_quiet(self._withdraw_button, session.highlights.leaving is None)
+        self.set_quiet(self._pass_button, not match.round.may_pass)
+        self.set_quiet(self._new_button, match.winner is None)
+        self.set_visible(self._withdraw_button, is_on)
+        self.set_visible(self._pass_button, is_on)
+        self.set_visible(self._next_button, not is_on and match.winner is None)
+        self.set_visible(self._stand_in_button, bool(session.faults.keys() & match.rules.theirs))
+        self.set_visible(self._side_menu, session.bot is not None)
 
     def scene(self) -> Scene:
-        session, match, lit, progress = (
-            self.session,
-            self.session.state,
-            self.session.lit,
-            self.session.progress,
-        )
-        picked = [lit.picked] if lit.picked else lit.leaving or ()
-        free = () if lit.picked or lit.leaving is not None or session.is_bots_turn else lit.free
-        return table.Table(
-            insects=match.round.insects,
-            shown=lit.shown,
-            scores=match.scores,
-            captions=[self._caption(player) for player in (0, 1)],
-            round_number=match.round_number,
-            active=next(p for p in (match.winner, match.round.winner, match.round.player) if p is not None),
-            free=free,
-            targets=lit.targets,
-            picked=picked,
-            pattern=lit.pattern,
-            trail=lit.trail,
-            cursor=self._cursor,
-            banner=messages.banner(match, short=self.is_small),
-            champion=match.winner,
-            flight=session.flight if progress < 1 else None,
-            progress=progress,
-            rounds=None if match.rules.changed("match_winner") else 3,
-            own_scoring=_("Your rules decide what scores.") if match.rules.changed("round_points") else "",
-            large=self.is_small,
-        ).scene(messages.text_form(match, lit, picked, free))
-
-    def _caption(self, player: int) -> str:
-        session, position = self.session, self.state.round
-        if position.winner is None and player == position.player:
-            return _("thinking ...") if session.is_bots_turn else messages.turn_caption(session.lit)
-        if session.bot is None:
-            return messages.in_hand(position, player)
-        return pgettext("who plays a side", "you") if player == session.side else session.opponent
+        return table.Table(self.session, self._cursor, large=self.is_small).scene()

@@ -11,7 +11,7 @@ from kit.banana.display.table import SPOTS
 from kit.banana.display.widget import BananaTable
 from kit.banana.players import seat_players
 from kit.banana.session import Session
-from kit.view.board import family
+from kit.view.board import descendants
 from kit.view.canvas import bounds
 from kit.view.clock import SimulatedClock
 from kit.view.scene import Group, Text
@@ -38,7 +38,7 @@ def sit():
 
 def control(table, label):
     kinds = Button | Checkbox | Dropdown
-    return next(part for part in family(table) if isinstance(part, kinds) and part.description == label)
+    return next(part for part in descendants(table) if isinstance(part, kinds) and part.description == label)
 
 
 def start(table):
@@ -254,7 +254,7 @@ def test_each_wrong_rule_is_obeyed_and_credited(sit, name, wrong, shows):
     assert shows in drawn(theirs)
     assert shows not in drawn(ours)
     assert theirs.state != ours.state
-    assert any(f"Running on your {name}." in str(getattr(part, "value", "")) for part in family(theirs))
+    assert any(f"Running on your {name}." in str(getattr(part, "value", "")) for part in descendants(theirs))
 
 
 def unsolved(*arguments):
@@ -376,12 +376,12 @@ def test_a_paused_table_shows_and_tells_no_card(sit):
     control(table, "True colors").value = False
     table.on_away()
     table.type_key("ArrowRight")
-    everything = f"{drawn(table)} {table!r} {table.message} {table._panel.whisper.text}"
+    everything = f"{drawn(table)} {table!r} {table.message} {table._panel.spoken.text}"
     assert not {"red", "pink", "yellow", "green"} & set(everything.split())
 
 
 def test_on_a_small_screen_the_panel_tells_the_judging(sit):
     table = sit(2, [], game=SHORT)
-    table._hear({"event": "size", "small": True})
+    table._receive({"event": "size", "small": True})
     assert "pink hat: wrong (not wanted)" in judged(table)._panel.note.text
     assert "Player 1 | 3 cards" in drawn(table)

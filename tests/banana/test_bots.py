@@ -5,7 +5,8 @@ from statistics import median
 import pytest
 
 from kit import banana
-from kit.banana.bots import LEVELS, Bot, Race
+from kit.banana.bots import Bot, Race
+from kit.banana.players import LEVELS
 from kit.view.clock import SimulatedClock
 
 
