@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tqdm import tqdm
@@ -147,19 +146,12 @@ def grade_class(options: Options, say: Say) -> None:
 def _grade_all(run: Grading, found: Collection) -> list[Result]:
     files = (file for hand_in in found.hand_ins for file in hand_in.files)
     wanted = run.counted if run.options.lessons else found.index.answered(files)
-    # Each thread only watches a process, which does the work.
-    with (
-        run.workers(wanted) as workers,
-        ThreadPoolExecutor(run.options.jobs or cores()) as pool,
-    ):
-        try:
-            results = pool.map(
-                lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
-                found.hand_ins,
-            )
-            return list(tqdm(results, _("Grading"), len(found.hand_ins), bar_format=PROGRESS_BAR))
-        finally:
-            workers.cancel.set()
+    with run.workers(wanted) as workers, workers.threads(run.options.jobs or cores()) as pool:
+        results = pool.map(
+            lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
+            found.hand_ins,
+        )
+        return list(tqdm(results, _("Grading"), len(found.hand_ins), bar_format=PROGRESS_BAR))
 
 
 def _refuse_if_pointless(paths: Sequence[Path], found: Collection) -> None:

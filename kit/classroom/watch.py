@@ -164,15 +164,11 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
         tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch,
         run.workers(run.exercises) as workers,
         # More than one a core, so that a few endless loops don't keep everybody else waiting.
-        ThreadPoolExecutor(options.jobs or max(4, cores())) as pool,
+        workers.threads(options.jobs or max(4, cores())) as pool,
     ):
-        try:
-            watcher = Watcher(run, workers, pool, Path(scratch))
-            for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
-                watcher.step(has_changed=has_changed)
-        finally:
-            workers.cancel.set()
-            pool.shutdown(cancel_futures=True)
+        watcher = Watcher(run, workers, pool, Path(scratch))
+        for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
+            watcher.step(has_changed=has_changed)
 
 
 def _version(file: File) -> bytes:
@@ -220,7 +216,7 @@ def _poll(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[b
 
 def _stamps(paths: Sequence[Path], out: Path, depth: int = 0) -> Iterator[tuple[Path, int, int]]:
     for path in paths:
-        with suppress(OSError):  # It may be gone by now, or somebody else's.
+        with suppress(OSError):  # The path may be gone by now, or somebody else's.
             status = path.lstat()
             if path.is_symlink() or not path.is_dir() or depth > MAX_FOLDER_DEPTH:
                 yield path, status.st_mtime_ns, status.st_size

@@ -6,7 +6,9 @@ from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
 from kit.classroom.collect import names, zips
 from kit.classroom.collect.files import MB
+from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.reader import Reader
+from kit.classroom.collect.work import StudentWork
 
 ONE = notebook(IN_BOUNDS)
 
@@ -122,3 +124,15 @@ def test_a_zip_from_windows_keeps_its_letters(read, name, code_page):
         zipped({f"{stand_in}.ipynb": ONE}).replace(stand_in.encode(), name.encode(code_page))
     ).files()
     assert file.name == f"{name}.ipynb"
+
+
+def test_only_names_that_every_system_takes_are_put_beside_a_notebook(tmp_path):
+    fine = ["helper.py", "data/żółć, 2.txt"]
+    unfit = ["con.py", "C:drive.txt", "nul/x.txt", "what?.txt", "x" * 200 + ".txt"]
+    files = {f"Ana/{name}": b"X = 1" for name in fine + unfit} | {"Ana/x.ipynb": ONE, "Bo/x.ipynb": ONE}
+    write(tmp_path, {"class.zip": zipped(files)})
+    (tmp_path / "scratch").mkdir()
+    found = collect([tmp_path / "class.zip"], tmp_path / "scratch")
+    work = StudentWork(found.hand_ins[0], found.index)
+    (answers,) = (one for one in work.notebooks if one.name == "x.ipynb")
+    assert list(work.beside(answers)) == fine

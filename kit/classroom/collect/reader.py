@@ -60,7 +60,7 @@ class Reader:
 
     def _read(self, path: Path, name: str, where: str, depth: int) -> Node:
         try:
-            if path.is_symlink():  # It could lead to the teacher's solutions, or to a classmate's.
+            if path.is_symlink():  # A link could lead to the teacher's solutions, or to a classmate's.
                 return File(
                     name, where, problem=_("{file} is a link, and links are not followed.", file=name)
                 )

@@ -60,13 +60,9 @@ def routes(archive: zipfile.ZipFile) -> list[tuple[list[str], zipfile.ZipInfo]]:
     names = {entry: _name(entry) for entry in archive.infolist()}
     unmarked = b"/".join(name for name in names.values() if isinstance(name, bytes))
     # Endings and the lessons' names would make every class look English.
-    accented = b" ".join(
-        dict.fromkeys(part for part in re.split(rb"[/\\._]", unmarked) if not part.isascii())
-    )
-    encoding = (
-        chardet.detect(accented, include_encodings=ENCODINGS, no_match_encoding="utf-8")["encoding"]
-        or "utf-8"
-    )
+    accented = sorted({part for part in re.split(rb"[/\\._]", unmarked) if not part.isascii()})
+    guess = chardet.detect(b" ".join(accented), include_encodings=ENCODINGS, no_match_encoding=None)
+    encoding = guess["encoding"] or "utf-8"
     found = []
     for entry, name in names.items():
         path = name.decode(encoding, "replace") if isinstance(name, bytes) else name

@@ -38,12 +38,13 @@ class Sheet:
 def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
     # DOS ends a text file with this sign.
     raw = path.read_bytes().removesuffix(b"\x1a")
+    # The first accent may come at the very end, so all of the file is looked at.
     encoding = chardet.detect(
         raw, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(raw) + 1, compat_names=False
     )["encoding"]
     if encoding is None:
         raise GradingError(_("{file} is not a CSV file. Open it, and save it as CSV UTF-8.", file=path.name))
-    # The comments that the kit adds may have accents.
+    # A plain file is written back as UTF-8, since the comments that the kit adds may have accents.
     encoding = encoding.replace("ascii", "utf-8")
     text = raw.decode(encoding, "replace").lstrip("\ufeff")
     if "\0" in text:

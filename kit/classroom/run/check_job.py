@@ -23,7 +23,8 @@ def prepare(shared: Path) -> None:
         catalog.add_exercises_from(file)
     for built in shared.glob("*.cases"):
         exercise = catalog.find(built.stem)
-        vars(exercise)["examples"] = pickle.loads(built.read_bytes())  # It is a cached property, as is this:
+        # Fill the two cached properties.
+        vars(exercise)["examples"] = pickle.loads(built.read_bytes())
         exercise.answer_form  # noqa: B018
     for game in games.GAMES:
         game.room("rules")

@@ -66,7 +66,8 @@ def main() -> None:
 
 def _work(job: ModuleType, limits: dict[str, Any]) -> None:
     channel = Channel(limits["seconds"])
-    if sys.platform != "win32":  # It refuses at once what the teacher's process would notice a moment later.
+    # The system refuses at once what the teacher's process would notice only a moment later.
+    if sys.platform != "win32":
         import resource
 
         most = {

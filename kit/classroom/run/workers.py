@@ -67,6 +67,16 @@ class Workers:
         self._folder.cleanup()
 
     @contextmanager
+    def threads(self, count: int) -> Iterator[ThreadPoolExecutor]:
+        """Threads that each watch a worker. Leaving the block cancels whatever is unfinished."""
+        pool = ThreadPoolExecutor(count)
+        try:
+            yield pool
+        finally:
+            self.cancel.set()
+            pool.shutdown(cancel_futures=True)
+
+    @contextmanager
     def start(self, files: Mapping[str, bytes]) -> Iterator[Worker]:
         """A new process in `work`, in a folder that holds only these files."""
         try:
@@ -141,7 +151,8 @@ class _Server:
     def close(self) -> None:
         if self._popen:
             kill(self._descendants())
-            if self._workers.sandbox.bubblewrap:  # It ends by itself, once nothing at all is left inside it.
+            # A sandbox ends by itself, once nothing at all is left inside it.
+            if self._workers.sandbox.bubblewrap:
                 with suppress(subprocess.TimeoutExpired):
                     self._popen.wait(timeout=5)
             if sys.platform != "win32" and self._popen.returncode is None:

@@ -33,8 +33,8 @@ class BotFacts:
 
     problem: str = ""  # If set, why it can't play at all.
     skipped: dict[int, str] = field(default_factory=dict)  # The statements that bring a process down.
-    is_heavy: bool = False  # Its steps are always counted.
-    borrows: bool = False  # It asks one of the kit's bots.
+    is_heavy: bool = False  # The bot thinks so hard that its steps are always counted.
+    borrows: bool = False  # The bot asks one of the kit's bots.
 
 
 def workers_for_bots(sandbox: Sandbox) -> Workers:

@@ -3,7 +3,6 @@
 import random
 import tempfile
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -76,16 +75,14 @@ def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
 
 
 def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, sandbox: Sandbox) -> Results:
+    """The warm-up, the rounds of the table, and the final, between the entries in `field`."""
     secret = entries.secret_of(field, options.seed)
     random.Random(f"{secret} order").shuffle(field)  # not text
     facts = {entry: BotFacts() for entry in field if not entry.level}
     deals = [str(number) for number in range(options.deals or default_deals(len(field)))]
     total = len(all_pairs(len(field))) * len(deals) * 2
-    # Each thread only referees: the bots' processes do the work.
-    with (
-        workers_for_bots(sandbox) as workers,
-        ThreadPoolExecutor(options.jobs or min(cores(), MOST_JOBS)) as pool,
-    ):
+    jobs = options.jobs or min(cores(), MOST_JOBS)
+    with workers_for_bots(sandbox) as workers, workers.threads(jobs) as pool:
         new_referee = partial(Referee, workers, facts, secret)
 
         def warm_up(entry: Entry) -> None:
@@ -100,16 +97,12 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
                     bar.update(2 * len(deals))
             return played
 
-        try:
-            list(tqdm(pool.map(warm_up, facts), _("Loading the bots"), len(facts), bar_format=PROGRESS_BAR))
-            with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
-                rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
-            table = table_of(field, rounds)
-            with new_referee() as referee:
-                final = referee.final(*finalists(table))
-        finally:
-            workers.cancel.set()
-            pool.shutdown(cancel_futures=True)
+        list(tqdm(pool.map(warm_up, facts), _("Loading the bots"), len(facts), bar_format=PROGRESS_BAR))
+        with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
+            rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
+        table = table_of(field, rounds)
+        with new_referee() as referee:
+            final = referee.final(*finalists(table))
     borrowers = [entry for entry in facts if facts[entry].borrows]
     return Results(table, rounds, final, without_bot, borrowers, len(deals), options.seed)
 

@@ -130,7 +130,7 @@ class Side:
     leaves: int  # the marks that these insects leave to the opponent
 
     def moves(self, theirs: Bits) -> list[Bits]:
-        """These insects after each possible placing and moving."""
+        """Where the insects stand after each possible placing and moving."""
         insects = self.insects
         occupied = insects | theirs
         after = [

@@ -22,8 +22,8 @@ class Answer(NamedTuple):
     action: Action | None
     forfeit: str = ""
     steps: int = 0
-    overran: bool = False  # It ran out of steps, seconds or memory.
-    borrowed: bool = False  # It asked one of the kit's bots.
+    overran: bool = False  # The bot ran out of steps, seconds or memory.
+    borrowed: bool = False  # The bot asked one of the kit's bots.
 
 
 def yardstick(level: str, seed: int) -> Computer:
