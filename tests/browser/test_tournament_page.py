@@ -69,7 +69,7 @@ def test_every_replay_agrees_with_the_engine(page, results):
     for played, moments in zip(results.rounds, shown, strict=True):
         assert [dict(moment) for moment in moments] == [
             {row * COLS + col: seat for seat in (0, 1) for row, col in position.insects[seat]}
-            for position in results.record(played).positions()
+            for position in played.record.positions()
         ]
 
 
@@ -78,7 +78,7 @@ def test_the_final_is_revealed_a_key_at_a_time(page, results):
     page.keyboard.press("Space")
     page.reload()
     assert page.locator("#final .piece").count() == 1
-    page.evaluate("(by) => reveal(by)", sum(len(played.actions) + 1 for played in results.final) - 3)
+    page.evaluate("(by) => reveal(by)", sum(len(one.record.actions) + 1 for one in results.final) - 3)
     page.keyboard.press("ArrowRight")
     assert page.is_hidden("#crown")
     page.keyboard.press("Space")
