@@ -1,8 +1,7 @@
-"""Each general mistake beside a near miss that must not get its name, on exercises with no mistakes listed."""
+"""Each general mistake is named for some wrong answer, on exercises with no mistakes listed."""
 
 # ruff: noqa: E501
 
-import ast
 import re
 from pathlib import Path
 
@@ -105,12 +104,89 @@ def test_a_mistake_is_named_and_its_near_miss_is_not(mistake, made, near_miss):
     assert not report and report.mistake != mistake, report
 
 
-def test_every_id_in_the_analyzers_has_a_label_for_the_class_report():
-    ids = set()
-    for path in Path(analyzers.__file__).parent.rglob("*.py"):
-        texts = [n.value for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Constant)]
-        ids |= {text for text in texts if isinstance(text, str) and re.fullmatch(r"[a-z]+(-[a-z]+)+", text)}
-    assert len(ids) > 80 and ids - LABELS.keys() == set()
+# The mistake, words that only one analyzer or slip has, and an answer that gets them.
+EXAMPLES = [
+    ("asks-for-input", "input()", "return input()"),
+    ("changed-while-looping", "move up", "items = items[:]; for n in items:; >if n < limit + 3:; >>items.remove(n); return items"),
+    ("empty-of-another-type", "only one type", f"if items == ():; >return []; return {RIGHT} if items else [0]"),
+    ("endless-growth", "more memory", "out = []; while True:; >out.append([0] * 100_000)"),
+    ("equals-plus", "=+", "out, at = [], 0; for n in items:; >if items[at] > limit:; >>out.append(n); >at =+ 1; return out"),
+    ("exits", "exit Python", "raise SystemExit"),
+    ("illegal-action", "not allowed", "from kit import flower; flower.Round(flower.sample_flowers()).apply(flower.Move((0, 0), (9, 9)))"),
+    ("indentation", "indented so far", "out, at = [], 0; while at < len(items):; >if items[at] > limit:; >>out.append(items[at]); >>at += 1; return out"),
+    ("indentation", "indented so far", "out = items[:]; for n in items:; >big = n > limit; >if big:; >>pass; >>out = out[1:] + [n] * big; return out"),
+    ("keeps-state", "same call", "above.calls = getattr(above, 'calls', 0) + 1; return [above.calls]"),
+    ("list-for-tuple", "list with tuples", "return [n for n in items if [n > limit] == (True,)]"),
+    ("method-gives-none", ".sort()", "out = items[:].sort(); return out + items"),
+    ("missing-brackets", "Brackets can", "return [n for n in items if n > limit and n < 5 or n > 4]"),
+    ("missing-return", "is empty here", f"for n in items:; >if n:; >>return {RIGHT}"),
+    ("missing-return", "no value after it", f"if not items:; >return; return {RIGHT}"),
+    ("never-called", "items.copy", "out = items.copy; return [n for n in out]"),
+    ("never-restarts", "start afresh", "out = []; big = False; for n in items:; >if n > limit:; >>big = True; >out += [n] * big; return out"),
+    ("none-used", "out is None", "out = None; return out + items"),
+    ("not-a-collection", "range(limit)", "return [n for n in limit]"),
+    ("number-called", "Is a * missing", "return [limit(2)]"),
+    ("off-by-one", "A number", "return [n for n in items if n - limit in range(1, 99) or n == 3 * 0 + 1]"),
+    ("one-object-two-names", "two names", "big = small = []; for n in items:; >(big if n > limit else small).append(n); return big"),
+    ("power-before-division", "** before /", "return [n for n in items if (n * n) ** 1 / 2 > limit]"),
+    ("restarts-in-loop", "every lap", "if not items:; >return []; for n in items:; >out = []; >if n > limit:; >>out.append(n); return out"),
+    ("return-in-loop", "skip this one", "out = []; for n in items:; >if n <= limit:; >>return out; >out.append(n); return out"),
+    ("round-for-square", "square brackets", "table = {1: 2}; return table(1)"),
+    ("runaway-recursion", "calling itself", "return above(items, limit)"),
+    ("set-operator", "Sets combine", "return set(items) + {limit}"),
+    ("shadowed-name", "A variable called", "max = max(items)"),
+    ("shared-rows", "same row", "rows = [[]] * 2; for n in items:; >rows[n > limit].append(n); return rows[1]"),
+    ("sleeps", "sleep()", "import time; time.sleep(60)"),
+    ("tuple-has-no-names", "plain tuple", "return tuple(items).row"),
+    ("tuples-added", "join them", "step = (1, 1); return [n for n in items if (pair := (n, n)) and (pair + step)[0] > limit + 1]"),
+    ("too-few-laps", "fixed number", "out, left = [], items[:]; for lap in range(3):; >out += [n for n in left[:1] if n > limit]; >left = left[1:]; return out"),
+    ("wrong-index", "[0] and [1]", "return [(limit, n)[0] for n in items if n > limit]"),
+    ("wrong-method", ".append()", "out = []; out.add(1)"),
+    ("wrong-sign", "+ and -", "return [n for n in items if n >= limit - 1]"),
+    (None, "Read Python's words", "raise OSError"),
+]  # fmt: skip
+
+# The same, for answers that need more than a body: the mistake, the words, and a whole cell.
+CELLS = [
+    ("adds-the-parts", "one by one", "def pair(n):\n    out = []\n    out += (n, n)\n    return out"),
+    ("adds-the-parts", "one by one", "def neighbors(cell):\n    (r, c), out = cell, []\n    for a, b in [(r + 1, c), (r - 1, c), (r, c + 1), (r, c - 1)]:\n        if 0 <= a < 4 and 0 <= b < 5:\n            out += (a, b)\n    return out"),
+    ("always-one-off", "1 too big", "def double(n):\n    return n + n + bool(n)"),
+    ("keeps-state", "Make it inside", "seen = {1, 2, 3}\ndef pair(n):\n    if n in seen:\n        return []\n    seen.add(n)\n    return [(n, n)]"),
+    ("parameter-order", "another order", f"def above(limit, items):\n    return {RIGHT}"),
+    ("uses-the-kit", "kit's own", "from kit import flower\ndef neighbors(cell):\n    return flower.neighbors(cell)"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("mistake", "words", "body"), EXAMPLES, ids=[str(row[0]) for row in EXAMPLES])
+def test_a_mistake_gets_its_own_words(mistake, words, body):
+    report = check(body)
+    assert report.mistake == mistake and words in report.message, report
+
+
+@pytest.mark.parametrize(("mistake", "words", "cell"), CELLS, ids=[row[0] for row in CELLS])
+def test_a_mistake_in_a_whole_cell_gets_its_own_words(mistake, words, cell):
+    for solution in ("def double(n):\n    return 2 * n", "def pair(n):\n    return [(n, n)]"):
+        kit.add_exercise(kit.Exercise(defined(solution), cases=[(1,), (2,), (3,)], hints=["."]))
+    report = kit.check(defined(cell))
+    assert report.mistake == mistake and words in report.message, report
+
+
+def test_a_right_answer_can_be_too_slow(monkeypatch):
+    monkeypatch.setattr("kit.tutor.attempt.CHECK_SECONDS", -1)
+    assert check(f"return {RIGHT}").mistake == "too-slow"
+
+
+def test_a_cell_further_up_must_be_run():
+    function = written("return keep(items, limit)")
+    notebook = Notebook([], {"above": function}, saved=["def keep(items, limit):\n    return items"])
+    assert checker.verdict("above", notebook).mistake == "not-run"
+
+
+def test_every_general_mistake_is_given_for_some_answer():
+    """Teachers' results hold the ids, so one that is changed or lost must fail here or above."""
+    causes = (Path(__file__).parents[2] / "data" / "causes.txt").read_text(encoding="utf-8")
+    tested = {row[0] for row in PAIRS + EXAMPLES + CELLS if row[0]} | {"too-slow", "not-run"}
+    assert tested <= LABELS.keys() <= tested | set(re.findall(r" mistake=(\S+)", causes))
 
 
 def test_an_error_comes_with_the_values_on_its_line():
@@ -156,6 +232,11 @@ def test_a_sign_names_nothing_in_cases_that_its_mistake_gets_right():
     assert check(f"return [n for n in {RIGHT} if n != 5]").mistake != "no-eight"
     report = check(f"return [n for n in {RIGHT} if n < 8]")  # It loses the 9 too, in an earlier case.
     assert report.mistake == "no-eight" and 8 in report.arguments[0]
+
+
+def test_a_known_mistake_is_found_beside_another():
+    source = "def cards_after(held, gained, mistakes, tokens):\n    return abs(held + gained - tokens * (mistakes > 0))"
+    assert kit.check(defined(source)).mistake == "pays-once"
 
 
 def test_words_are_not_shown_beside_a_case_that_they_do_not_fit():
