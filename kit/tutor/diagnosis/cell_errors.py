@@ -5,13 +5,12 @@ import difflib
 import keyword
 import re
 import sys
-import warnings
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from kit.language import _
 from kit.learner_code.fault import CodeLine
-from kit.learner_code.functions import own_nodes, parsed
+from kit.learner_code.functions import own_nodes, parsed, try_compile
 from kit.tutor.diagnosis.evidence import Finding, labelled
 from kit.tutor.saved_work.cells import CodeCell, Notebook
 
@@ -102,12 +101,7 @@ def does_not_compile(cell: CodeCell) -> bool:
     """A SyntaxError doesn't settle this, since it may come from a file that the cell imports."""
     if not isinstance(cell.error, SyntaxError):
         return False
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            compile(cell.source, "<cell>", "exec", dont_inherit=True)
-    except (SyntaxError, ValueError):
-        return True
-    return False
+    return isinstance(try_compile(cell.source, "<cell>", 0), SyntaxError)
 
 
 def _about_syntax(cell: CodeCell, number: int) -> tuple[str, str]:

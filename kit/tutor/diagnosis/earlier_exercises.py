@@ -112,7 +112,6 @@ def wrong_arguments(evidence: Evidence) -> Finding | None:
                 "{call}: is each value of the right kind, and in the right place?"
             )
             call = f"{earlier.name}({', '.join(earlier.parameters)})"
-            return evidence.found(
-                WRONG_ARGUMENTS, message, place, line=place.number, name=earlier.name, call=call
-            )
+            message = message.format(line=place.number, name=earlier.name, call=call)
+            return evidence.found(WRONG_ARGUMENTS, message, place)
     return None

@@ -108,10 +108,7 @@ def unused(evidence: Evidence) -> Finding | None:
 def _left_over(evidence: Evidence) -> dict[str, object]:
     """The variables that the function reads from elsewhere in the notebook."""
     outside = globals_of(evidence.function)
-    read = (
-        variables_in(evidence.tree, ast.Load)
-        - variables_in(evidence.tree, ast.Store)
-        - set(evidence.parameters)
-    )
+    own = variables_in(evidence.tree, ast.Store) | set(evidence.parameters)
+    read = variables_in(evidence.tree, ast.Load) - own
     kinds = (int, str, tuple, list, set, dict)
     return {n: outside[n] for n in sorted(read) if n.islower() and isinstance(outside.get(n), kinds)}

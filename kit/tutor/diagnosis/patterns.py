@@ -75,10 +75,8 @@ def _results_of_tests(evidence: Evidence, tree: ast.FunctionDef) -> dict[int, se
     noting = rebuilt(evidence.function, ast.fix_missing_locations(tree))
     noting.__kwdefaults__ = {**(noting.__kwdefaults__ or {}), "_note": note}
     evidence.program.restore()
-    hangs = any(
-        evidence.try_briefly(noting, one.arguments, one.expected).timed_out for one in evidence.answers
-    )
-    return {} if hangs else results
+    attempts = (evidence.try_briefly(noting, one.arguments, one.expected) for one in evidence.answers)
+    return {} if any(one.timed_out for one in attempts) else results
 
 
 WRONG_ORDER = labelled("wrong-order", _("Giving the right items in the wrong order"))
@@ -93,17 +91,13 @@ _REORDERS = {
 
 
 def wrong_order(evidence: Evidence) -> Finding | None:
-    failure, wrong = evidence.failure, evidence.wrong_answers
-    if (
-        not isinstance(failure.expected, list)
-        or not isinstance(failure.actual, list)
-        or evidence.exercise.accept
-    ):
+    actual, expected, wrong = evidence.failure.actual, evidence.failure.expected, evidence.wrong_answers
+    if not isinstance(expected, list) or not isinstance(actual, list) or evidence.exercise.accept:
         return None
     same_items = [Counter(map(literal, one.actual)) == Counter(map(literal, one.expected)) for one in wrong]
     if not wrong or not same_items[0] or sum(same_items) < len(wrong) / 2:
         return None
-    if all(one.actual == one.expected[::-1] for one in [failure, *wrong]):
+    if actual == expected[::-1] and all(one.actual == one.expected[::-1] for one in wrong):
         return evidence.found(WRONG_ORDER, _("Your answer has the right items, but from last to first."))
     message = _("Your answer has the right items, but in another order.")
     return evidence.found(WRONG_ORDER, f"{message} {_what_reorders(evidence)}".strip())
@@ -148,9 +142,8 @@ def removes_while_looping(evidence: Evidence) -> Finding | None:
                     "Line {line} removes items from {name} while the loop on line {loop} is going through "
                     "it. The later items move up, so the loop misses some. Build a new list instead."
                 )
-                return evidence.found_at(
-                    node.lineno, CHANGED_WHILE_LOOPING, message, name=name, loop=loop.lineno
-                )
+                values = {"name": name, "loop": loop.lineno}
+                return evidence.found_at(node.lineno, CHANGED_WHILE_LOOPING, message, **values)
     return None
 
 

@@ -168,9 +168,8 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
             case = evidence.failure
             line = lines[-1] if _has_one_lap(loop) else None
         if case and line and line in lines and not _only_out_of_order(case):
-            return Finding(
-                RETURN_IN_LOOP, _about_early_return(loop, line), case, evidence.place(line, function)
-            )
+            place = evidence.place(line, function)
+            return Finding(RETURN_IN_LOOP, _about_early_return(loop, line), case, place)
     return None
 
 

@@ -215,9 +215,8 @@ def _listing(filename: str, line: int) -> tuple[tuple[int, str], ...]:
 def _statements_at(filename: str, line: int) -> list[ast.stmt]:
     """The statements that hold this line, outermost first."""
     tops = [top for top in parsed("".join(linecache.getlines(filename))).body if line in _lines(top)]
-    return [
-        node for top in tops for node in ast.walk(top) if isinstance(node, ast.stmt) and line in _lines(node)
-    ]
+    nodes = (node for top in tops for node in ast.walk(top))
+    return [node for node in nodes if isinstance(node, ast.stmt) and line in _lines(node)]
 
 
 def _lines(node: ast.stmt) -> range:

@@ -38,9 +38,8 @@ def cell_not_run(evidence: Evidence) -> Finding | None:
                 "The cell that makes {name} has not been run since Python started. "
                 "Scroll up, run that cell, then check again."
             )
-            return Finding(
-                NOT_RUN, message.format(name=name), place=CodeLine.within(source, line, cell=number)
-            )
+            place = CodeLine.within(source, line, cell=number)
+            return Finding(NOT_RUN, message.format(name=name), place=place)
     return None
 
 
@@ -64,15 +63,14 @@ def unknown_name(evidence: Evidence) -> Finding | None:
         if cell.error and (line_that_makes(cell, name) or imports_all):
             stopped = _("The cell that should make it stopped with an error.")
             return cell_errors.explain(f"{unknown} {stopped}", cell)
-    # What may be behind an unknown name, the likeliest first.
-    for guess in (_never_made, _other_capitals, _from_elsewhere, _misspelled, _known_by_another, _never_set):
+    for guess in _GUESSES:
         if advice := guess(evidence, name):
             return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     advice = _("Check its spelling, and that the line which gives it a value has been run.")
     return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
 
 
-def _never_made(evidence: Evidence, name: str) -> str | None:
+def _made_by_another_cell(evidence: Evidence, name: str) -> str | None:
     if any(not cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
         return _("The cell that makes it has not been run. Run it, then check again.")
     if name == "kit" or any(game.package == f"kit.{name}" for game in games.GAMES):
@@ -114,7 +112,7 @@ def _misspelled(evidence: Evidence, name: str) -> str | None:
     return did_you_mean(close) if close else None
 
 
-def _known_by_another(evidence: Evidence, name: str) -> str | None:
+def _goes_by_another_name(evidence: Evidence, name: str) -> str | None:
     """The name is the exercise's for a parameter that the learner renamed, or is another function's."""
     renamed = dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)
     if renamed in _own_names(evidence.crash):
@@ -125,7 +123,7 @@ def _known_by_another(evidence: Evidence, name: str) -> str | None:
     return None
 
 
-def _never_set(evidence: Evidence, name: str) -> str | None:
+def _never_given_a_value(evidence: Evidence, name: str) -> str | None:
     crash = evidence.crash
     have = ", ".join(one for one in dict.fromkeys(_own_names(crash)) if one in crash.variables)
     if not have:
@@ -135,6 +133,17 @@ def _never_set(evidence: Evidence, name: str) -> str | None:
     if pairs and name in _PARTS_OF_PAIRS:
         advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
     return advice
+
+
+# What may be behind an unknown name, the likeliest first. Each gives advice, or None.
+_GUESSES = [
+    _made_by_another_cell,
+    _other_capitals,
+    _from_elsewhere,
+    _misspelled,
+    _goes_by_another_name,
+    _never_given_a_value,
+]
 
 
 def _own_names(crash: Crash) -> list[str]:
@@ -192,7 +201,7 @@ NO_VALUE_YET = labelled("no-value-yet", _("Using a variable before it has a valu
 
 
 def near_name(evidence: Evidence) -> Finding | None:
-    """As `flower[cell]` for `flowers[cell]`: a name from outside is used as only its like inside can be."""
+    """As `flower[cell]` for `flowers[cell]`: an outer name is mistaken for a like one inside."""
     crash = evidence.crash
     if not isinstance(crash.error, TypeError | AttributeError):
         return None
@@ -207,9 +216,8 @@ def near_name(evidence: Evidence) -> Finding | None:
             message = _(
                 "{name} on line {line} is something from outside your function, and can't be used like that."
             )
-            return evidence.found(
-                WRONG_VARIABLE, f"{message} {did_you_mean(close)}", name=name, line=crash.line
-            )
+            message += " " + did_you_mean(close)
+            return evidence.found(WRONG_VARIABLE, message, name=name, line=crash.line)
     return None
 
 

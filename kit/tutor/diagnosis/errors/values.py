@@ -30,9 +30,8 @@ def none_from_a_call(evidence: Evidence) -> Finding | None:
     origins = [node.value for node in assignments if _code(node.targets[0]) in _names_of_none(crash)]
     for call in (node for node in [*origins, *_calls_used(crash)] if isinstance(node, ast.Call)):
         if method := returns.in_place_method(call):
-            return evidence.found(
-                returns.METHOD_GIVES_NONE, returns.GIVES_NONE, line=call.lineno, method=method
-            )
+            message = returns.GIVES_NONE.format(line=call.lineno, method=method)
+            return evidence.found(returns.METHOD_GIVES_NONE, message)
         if any(tree.name == _code(call.func) and not _gives_a_value(tree) for tree in trees):
             message = _("Your {name} has no return that gives a value, so line {line} gets None from it.")
             return evidence.found(returns.MISSING_RETURN, message, name=_code(call.func), line=call.lineno)
@@ -145,10 +144,8 @@ def not_a_collection(evidence: Evidence) -> Finding | None:
             message = _(
                 "On line {line}, {code} is the single value {value}, where Python needs a collection."
             )
-            message = f"{message} {advice}".strip()
-            return evidence.found(
-                NOT_A_COLLECTION, message, line=crash.line, code=_code(part), value=brief(value)
-            )
+            values = {"line": crash.line, "code": _code(part), "value": brief(value)}
+            return evidence.found(NOT_A_COLLECTION, f"{message} {advice}".strip(), **values)
     return None
 
 

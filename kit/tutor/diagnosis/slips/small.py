@@ -20,6 +20,7 @@ from kit.tutor.diagnosis.slips.experiments import (
     undoing,
 )
 
+# The slips are tried in the order in which they are written below.
 SLIPS = experiments.Slips()
 
 

@@ -15,6 +15,7 @@ from kit.tutor.diagnosis.slips.experiments import (
     undoing,
 )
 
+# A trap explains a wrong answer better than a description does, so these are tried early, from the top down.
 TRAPS = Slips()
 
 
