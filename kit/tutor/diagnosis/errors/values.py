@@ -145,7 +145,7 @@ def not_a_collection(evidence: Evidence) -> Finding | None:
                 "On line {line}, {code} is the single value {value}, where Python needs a collection."
             )
             values = {"line": crash.line, "code": _code(part), "value": brief(value)}
-            return evidence.found(NOT_A_COLLECTION, f"{message} {advice}".strip(), **values)
+            return evidence.found(NOT_A_COLLECTION, f"{message} {advice}".strip().format(**values))
     return None
 
 
