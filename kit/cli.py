@@ -11,8 +11,8 @@ import click
 from kit import language, settings
 from kit.classroom.command import FILE, FOLDER, grade
 from kit.classroom.tournament.command import tournament
+from kit.errors import CommandError
 from kit.language import _
-from kit.tutor.lessons import LessonError
 
 
 class Commands(click.Group):
@@ -21,7 +21,7 @@ class Commands(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except (LessonError, OSError) as error:
+        except (CommandError, OSError) as error:
             raise click.ClickException(str(error)) from None
 
 

@@ -1,4 +1,4 @@
-"""The errors that users of the kit may want to catch."""
+"""The errors that the kit raises for its users."""
 
 from typing import Any, TypeVar
 
@@ -42,6 +42,10 @@ class RuleFault(Exception):
     def _render_traceback_(self) -> list[str]:
         # IPython shows this in place of a traceback through the kit's own frames.
         return [self.message]
+
+
+class CommandError(Exception):
+    """Why a `kit` command can't go on. Whoever typed it gets the message, with no traceback."""
 
 
 def plainly(error: E) -> E:

@@ -15,10 +15,11 @@ from babel.messages.plurals import get_plural
 
 from kit import language, prose
 from kit.authoring import build, lesson_files
+from kit.errors import CommandError
 from kit.language import _
 from kit.learner_code.functions import source_of
 from kit.tutor import catalog as course
-from kit.tutor.lessons import LessonError, of_the_course
+from kit.tutor.lessons import of_the_course
 
 PACKAGE = language.CATALOGS.parent
 # The pages of docs/ that are translated, into docs/CODE/.
@@ -88,7 +89,7 @@ def read(code: str, domain: str) -> Catalog:
     try:
         locale = Locale.parse(code)
     except (UnknownLocaleError, ValueError):
-        raise LessonError(_("{code} is not the code of a language. German's is de.", code=code)) from None
+        raise CommandError(_("{code} is not the code of a language. German's is de.", code=code)) from None
     header = f"# Flower & Banana: {locale.english_name}."  # not text
     new = Catalog(locale, domain, header, project="flower-banana-kit", fuzzy=False)
     new.mime_headers = [*new.mime_headers, ("Plural-Forms", get_plural(locale).plural_forms)]

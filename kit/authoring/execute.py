@@ -12,8 +12,8 @@ from nbformat.v4.nbjson import reads
 
 from kit.authoring import lesson_files
 from kit.authoring.handout import cleared
+from kit.errors import CommandError
 from kit.language import _
-from kit.tutor.lessons import LessonError
 
 Output = dict[str, Any]
 
@@ -41,7 +41,7 @@ def executed(solution: Path) -> str:
     try:
         recorder.execute(cwd=str(solution.parent), env=os.environ | KERNEL_ENVIRONMENT, cleanup_kc=True)
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise LessonError(
+        raise CommandError(
             _("{file} did not run to its end, and is unchanged.\n{error}", file=solution.name, error=error)
         ) from None
     for cell in notebook.cells:

@@ -8,8 +8,9 @@ from kit import prose
 from kit.authoring import lesson_files
 from kit.authoring.lesson_files import BEGIN, END, Cell
 from kit.authoring.outline import is_for_teachers, outline
+from kit.errors import CommandError
 from kit.language import _, translations
-from kit.tutor.lessons import LessonError, Part
+from kit.tutor.lessons import Part
 
 FORMAT = 1
 UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
@@ -41,9 +42,9 @@ def learner_copy(solution: Path, part_ids: Collection[str] = ()) -> str:
     for number, cell in enumerate(worked_cells(solution, part_ids), 1):
         try:
             cells.append({**cell, "source": without_solutions(cell)})
-        except LessonError as error:
+        except CommandError as error:
             message = _("{file}, cell {n}: {error}", file=solution.name, n=number, error=error)
-            raise LessonError(message) from None
+            raise CommandError(message) from None
     about: dict[str, object] = {"format": FORMAT, "lesson": solution.stem}
     if parts := outline(solution, translations("lessons").gettext).parts:
         about["parts"] = [_for_learners(part) for part in parts if not part_ids or part.id in part_ids]
@@ -73,11 +74,11 @@ def without_solutions(cell: Cell) -> str:
             inside = not inside
         elif line.upper().replace("#", "").split() in (["BEGIN", "SOLUTION"], ["END", "SOLUTION"]):
             # A marker that is misspelled or out of turn would hand out the answer.
-            raise LessonError(_("Found {line!r} where only {due!r} can stand.", line=line.strip(), due=due))
+            raise CommandError(_("Found {line!r} where only {due!r} can stand.", line=line.strip(), due=due))
         elif not inside:
             kept.append(line)
     if inside:
-        raise LessonError(_("{begin!r} has no {end!r} after it.", begin=BEGIN, end=END))
+        raise CommandError(_("{begin!r} has no {end!r} after it.", begin=BEGIN, end=END))
     return "\n".join(kept)
 
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from kit.errors import CommandError
 from kit.language import _
-from kit.tutor.lessons import LessonError
 from kit.tutor.saved_work.files import UnreadableNotebook, read_document, replacing, shipped_lessons
 
 Notebook = dict[str, Any]
@@ -18,7 +18,7 @@ BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 def shipped_folder() -> Path:
     if folder := shipped_lessons():
         return folder
-    raise LessonError(_("This copy of the kit has no lessons. Install it again."))
+    raise CommandError(_("This copy of the kit has no lessons. Install it again."))
 
 
 def checkout_folder() -> Path | None:
@@ -38,7 +38,7 @@ def read(path: Path) -> Notebook:
     try:
         notebook = read_document(path)
     except UnreadableNotebook as error:
-        raise LessonError(str(error)) from None
+        raise CommandError(str(error)) from None
     for number, cell in enumerate(notebook["cells"], 1):
         cell.setdefault("id", f"cell-{number}")
         cell.setdefault("cell_type", "code")

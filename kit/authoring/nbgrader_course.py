@@ -9,9 +9,9 @@ from kit import settings
 from kit.authoring import handout, lesson_files
 from kit.authoring.lesson_files import BEGIN, Cell
 from kit.authoring.outline import task_in
+from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog
-from kit.tutor.lessons import LessonError
 from kit.tutor.saved_work.files import create
 
 CONFIG = f"""\
@@ -31,7 +31,7 @@ def export(solutions: Mapping[Path, Collection[str]], course: Path) -> None:
     }
     for path, content in files.items():
         if path.exists() and path.read_bytes() != content:
-            raise LessonError(
+            raise CommandError(
                 _("{file} differs from the kit's lesson. Move it away, or choose a new folder.", file=path)
             )
     files[course / "nbgrader_config.py"] = CONFIG.encode()

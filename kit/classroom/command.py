@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from kit.classroom import GradingError
+from kit.errors import CommandError
 from kit.language import _
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -102,10 +102,8 @@ def plain_errors() -> Iterator[None]:
     try:
         with _ending_like_ctrl_c():
             yield
-    except GradingError as error:
-        raise click.ClickException(str(error)) from None
     except OSError as error:
-        raise click.ClickException(
+        raise CommandError(
             _("The computer failed, so no results were written: {cause}", cause=error)
         ) from None
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from kit.classroom import GradingError
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.results import Result
 from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.roster import Roster
+from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.lessons import of_the_course
@@ -21,7 +21,7 @@ def refuse_another_class(roster: Roster, matches: Matches, hand_ins: int) -> Non
     fitting = hand_ins - len(matches.strangers)
     expected = hand_ins if matches.is_by_names_alone else min(hand_ins, len(roster.people))
     if 2 * fitting < expected:
-        raise GradingError(
+        raise CommandError(
             _(
                 "Hand-ins that fit somebody in {file}: {count} of {all}. Is it another class's? "
                 "Nothing was written. Give this class's roster, or leave out --roster.",
@@ -64,7 +64,7 @@ def refuse_zeros(doubt: str, roster: Roster, results: Sequence[Result], chosen: 
     """Nobody has answered, or a school system would get one lesson's marks as a share of the whole course."""
     nobody_answered = len(without_answers(results)) == sum(result.is_readable for result in results)
     if doubt and (nobody_answered or (roster.system and not chosen)):
-        raise GradingError(doubt + "\n" + _("Nothing was written, so that no wrong marks get uploaded."))
+        raise CommandError(doubt + "\n" + _("Nothing was written, so that no wrong marks get uploaded."))
 
 
 def _lessons(exercises: Iterable[str]) -> set[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.classroom import PROGRESS_BAR, GradingError, Say, doubts
+from kit.classroom import PROGRESS_BAR, Say, doubts
 from kit.classroom.collect.files import FileIndex
 from kit.classroom.collect.hand_ins import Collection, collect
 from kit.classroom.options import Options
@@ -21,6 +21,7 @@ from kit.classroom.run.process import Limits
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.student import Grader
 from kit.classroom.run.workers import Workers, cores
+from kit.errors import CommandError
 from kit.language import _, ngettext
 from kit.tutor import catalog
 
@@ -61,7 +62,7 @@ class Grading:
             exercises, options.exercise_files, self.sandbox, Limits(options.time_limit)
         )
 
-    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:
+    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:  # noqa: C901
         chosen = bool(self.options.lessons)
         pages = feedback.file_names(result.student for result in results)
         report = ClassReport(
@@ -92,7 +93,7 @@ class Grading:
                 try:
                     doubts.refuse_another_class(roster, matches, len(hand_ins))
                     doubts.refuse_zeros(doubt, roster, results, chosen)
-                except GradingError:
+                except CommandError:
                     if not live:  # In mid-lesson the report is still wanted, without an upload.
                         raise
                 else:
@@ -116,9 +117,9 @@ class Grading:
         if (path := self.options.roster) is None:
             return None
         if not self.counted:
-            raise GradingError(_("These lessons have only extras, so there are no marks for the roster."))
+            raise CommandError(_("These lessons have only extras, so there are no marks for the roster."))
         if path.resolve() == (self.options.out / "upload" / path.name).resolve():
-            raise GradingError(
+            raise CommandError(
                 _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
             )
         choice = self.options.choice() if self.options.lessons else {}
@@ -156,10 +157,10 @@ def _grade_all(run: Grading, found: Collection) -> list[Result]:
 
 def _refuse_if_pointless(paths: Sequence[Path], found: Collection) -> None:
     if not found.hand_ins:
-        raise GradingError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, paths))))
+        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, paths))))
     files = [file for hand_in in found.hand_ins for file in hand_in.files]
     if len(files) == 1 and files[0].problem and files[0].name.lower().endswith(".zip"):
-        raise GradingError(_("Nothing was graded. {cause}", cause=files[0].problem))
+        raise CommandError(_("Nothing was graded. {cause}", cause=files[0].problem))
 
 
 def _sum_up(run: Grading, report: ClassReport) -> None:

@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kit.classroom import GradingError
-from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 from kit.tutor.lessons import Choice, choose, parts_of
@@ -28,11 +26,7 @@ class Options:
     def exercises(self) -> list[str]:
         """Those of the chosen lessons and parts, extras too. This runs the teacher's own files."""
         for file in self.exercise_files:
-            try:
-                catalog.add_exercises_from(file)
-            except Exception as error:
-                cause = f"{type(error).__name__}: {error}"
-                raise GradingError(_("{file} could not be run: {cause}", file=file, cause=cause)) from None
+            catalog.add_exercises_from(file)
         choice = self.choice()
         return [name for name, exercise in catalog.everything().items() if _is_chosen(exercise, choice)]
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from kit.classroom import GradingError
+from kit.errors import CommandError
 from kit.language import _
 
 RECORD = ".kit-grade.json"  # What the kit wrote here, and how the class stood in earlier runs.
@@ -24,7 +24,7 @@ class OutFolder:
     def __init__(self, path: Path, command: str = "grade", *, hand_ins: Iterable[Path] = ()) -> None:
         """Each command keeps a record of its own, so that two can share a folder."""
         if path.resolve() in [one.resolve() for one in hand_ins]:
-            raise GradingError(_("--out must be a folder of its own, not the one with the hand-ins."))
+            raise CommandError(_("--out must be a folder of its own, not the one with the hand-ins."))
         self.path, self._record_name = path, RECORD.replace("grade", command)
         for draft in path.glob(f"{DRAFT}*"):
             if (draft / "swapping").exists():  # The computer stopped between two renames.
@@ -40,7 +40,7 @@ class OutFolder:
             path = self.path / name
             try:
                 if path.parent.is_file() or (path.is_file() and not self._is_ours(name)) or path.is_symlink():
-                    raise GradingError(
+                    raise CommandError(
                         _(
                             "{file} was not written by the kit, was changed since, or is from its first "
                             "release, so it is kept. Move it away, or choose another --out.",
@@ -50,7 +50,7 @@ class OutFolder:
                 if path.exists():
                     path.open("ab").close()
             except OSError as error:
-                raise GradingError(
+                raise CommandError(
                     _(
                         "Can't write {file} ({cause}). Is it open in a program?",
                         file=path,
@@ -116,7 +116,7 @@ class OutFolder:
         with suppress(OSError, ValueError, KeyError, TypeError):
             record: dict[str, Any] = json.loads((self.path / self._record_name).read_bytes())
             if record["format"] != FORMAT:
-                raise GradingError(
+                raise CommandError(
                     _("{folder} was written by a newer kit. Choose another --out.", folder=self.path)
                 )
             if isinstance(record["files"], dict):

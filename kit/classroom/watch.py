@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 import watchfiles
 
-from kit.classroom import GradingError, Say
+from kit.classroom import Say
 from kit.classroom.collect.files import Contents, File, FileIndex
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.collect.reader import HIDDEN, MAX_FOLDER_DEPTH
@@ -28,6 +28,7 @@ from kit.classroom.results import Result
 from kit.classroom.run.process import PSUTIL_ERRORS
 from kit.classroom.run.student import Grader
 from kit.classroom.run.workers import Workers, cores
+from kit.errors import CommandError
 from kit.language import _
 
 PATIENCE = 1  # Seconds that one student's slow code may hold back the news of the others.
@@ -144,7 +145,7 @@ class Watcher:
         )
         try:
             self._run.publish(found, results, Live(uuid.uuid4().hex, stuck))
-        except (GradingError, PermissionError) as error:  # Excel may have grades.csv open for a while.
+        except (CommandError, PermissionError) as error:  # Excel may have grades.csv open for a while.
             self._say(str(error))
         else:
             self._news_since = None

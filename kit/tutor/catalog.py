@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from kit import games
+from kit.errors import CommandError
 from kit.language import _
 from kit.learner_code import guard
 from kit.tutor.exercise import Exercise, Function, fresh
@@ -101,4 +102,8 @@ def add_exercises_from(path: Path) -> None:
     module = ModuleType(path.stem)
     module.__file__ = str(path)
     sys.modules.setdefault(path.stem, module)
-    exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    try:
+        exec(compile(path.read_bytes(), str(path), "exec"), vars(module))
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise CommandError(_("{file} could not be run: {cause}", file=path, cause=cause)) from None

@@ -12,16 +12,13 @@ from importlib import resources
 from pathlib import PurePath
 
 from kit import games
+from kit.errors import CommandError
 from kit.language import _, translations
 
 TABLE = "lessons.json"
 
 # The ids of the parts that are wanted of each lesson. No ids at all means the whole lesson.
 Choice = Mapping[str, Collection[str]]
-
-
-class LessonError(ValueError):
-    """A lesson that cannot be found, read or built. The `kit` command shows this without a traceback."""
 
 
 @dataclass(frozen=True)
@@ -127,15 +124,15 @@ def choose(
             parts.setdefault(name, set()).add(_part_id(name, part_number, parts_in(name)))
         else:
             message = _("There is no lesson {name!r}. The lessons are: {known}.")
-            raise LessonError(message.format(name=word, known=", ".join(names)))
+            raise CommandError(message.format(name=word, known=", ".join(names)))
     return {name: () if name in whole else sorted(parts[name]) for name in names if name in {*whole, *parts}}
 
 
 def _part_id(lesson: str, number: str, parts: list[Part]) -> str:
     wanted, known = f"{number_of(lesson)}.{number}", [part.id for part in parts]
     if not known:
-        raise LessonError(_("The kit knows no parts of {lesson}. Name the whole lesson.", lesson=lesson))
+        raise CommandError(_("The kit knows no parts of {lesson}. Name the whole lesson.", lesson=lesson))
     if wanted not in known:
         message = _("There is no part {part}. The parts of {lesson} are: {known}.")
-        raise LessonError(message.format(part=wanted, lesson=lesson, known=", ".join(known)))
+        raise CommandError(message.format(part=wanted, lesson=lesson, known=", ".join(known)))
     return wanted

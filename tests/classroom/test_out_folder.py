@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
-from kit.classroom import GradingError
 from kit.classroom.out_folder import RECORD, OutFolder
+from kit.errors import CommandError
 
 OLD = {"grades.csv": b"old", "feedback/Ana.html": b"old", "report.html": b"old"}
 NEW = {"grades.csv": b"new", "feedback/Bo.html": b"new", "report.html": b"new"}
@@ -41,7 +41,7 @@ def at_rename(monkeypatch, number, action):
 def test_a_teachers_file_is_kept(tmp_path, name, is_edited):
     publish(tmp_path, NEW if is_edited else {})
     before = files_in(write(tmp_path, {name: b"mine"}))
-    with pytest.raises(GradingError, match=Path(name).name):
+    with pytest.raises(CommandError, match=Path(name).name):
         publish(tmp_path, NEW)
     assert files_in(tmp_path) == before
 
@@ -96,7 +96,7 @@ def test_a_record_of_the_first_format_is_read(tmp_path, data):
 
 def test_results_with_no_record_are_kept(tmp_path):
     write(tmp_path, OLD)
-    with pytest.raises(GradingError, match="first release, so it is kept"):
+    with pytest.raises(CommandError, match="first release, so it is kept"):
         publish(tmp_path, NEW)
     assert files_in(tmp_path) == OLD
 

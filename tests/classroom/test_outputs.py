@@ -147,7 +147,7 @@ def test_the_last_attempt_counts_whatever_its_file_is_called(tmp_path):
 @pytest.mark.parametrize(
     ("path", "out", "options", "words"),
     [
-        ("class", "out", ["--lesson", "99"], "Choose from: 00_play, 01_board"),
+        ("class", "out", ["--lesson", "99"], "The lessons are: 00_play, 01_board"),
         ("class", "class", [], "a folder of its own"),
         ("papers", "out", [], "no hand-ins"),
         ("class", "locked", [], "Is it open in a program?"),

@@ -7,11 +7,11 @@ import nbformat
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write, zipped
 
-from kit.classroom import GradingError
 from kit.classroom.collect.files import File
 from kit.classroom.collect.students import Claim, HandIn
 from kit.classroom.roster import upload
 from kit.classroom.roster.matching import match
+from kit.errors import CommandError
 
 ONE, TWO = notebook(IN_BOUNDS), notebook(IN_BOUNDS, NEIGHBORS)
 MOODLE = {
@@ -170,7 +170,7 @@ def test_no_mark_goes_to_a_guess(tmp_path):
     ],
 )
 def test_a_roster_that_cannot_be_used_gets_its_cause(tmp_path, content, cause):
-    with pytest.raises(GradingError, match=cause):
+    with pytest.raises(CommandError, match=cause):
         read(tmp_path, content)
 
 

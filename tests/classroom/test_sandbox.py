@@ -10,11 +10,11 @@ import psutil
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, grade, in_bounds_that, notebook, wait_until, write
 
-from kit.classroom import GradingError
 from kit.classroom.run import process, workers
 from kit.classroom.run.process import Limits, Stopped
 from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import Workers
+from kit.errors import CommandError
 
 # A job that evaluates what it is sent, without the loader, which has refusals of its own.
 JOB = b"""if True:
@@ -120,7 +120,7 @@ def test_the_disk_is_limited(tmp_path):
 def test_a_worker_that_cannot_start_gives_its_cause(monkeypatch, forks):
     monkeypatch.setattr(workers, "FORKS", forks)
     broken = Workers("job", {"job.py": b"import no_such_module"}, Sandbox(None), Limits(60))
-    with broken, pytest.raises(GradingError, match="No module named 'no_such_module'"), broken.start({}):
+    with broken, pytest.raises(CommandError, match="No module named 'no_such_module'"), broken.start({}):
         pass
 
 

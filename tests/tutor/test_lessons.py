@@ -7,9 +7,9 @@ from classroom.builders import IN_BOUNDS, NEIGHBORS, grade, notebook, write
 from click.testing import CliRunner
 
 from kit.authoring.site import content
-from kit.classroom import GradingError
 from kit.classroom.roster import upload
 from kit.cli import main
+from kit.errors import CommandError
 from kit.tutor import lessons
 
 NAMES = [*lessons.of_the_course(), "03_ours", "unit.1"]
@@ -56,7 +56,7 @@ def test_a_whole_lesson_takes_in_its_parts_and_a_dot_may_be_part_of_a_name():
     ],
 )
 def test_what_does_not_exist_is_an_error(word, words):
-    with pytest.raises(lessons.LessonError) as caught:
+    with pytest.raises(CommandError) as caught:
         choose(word)
     assert words in str(caught.value)
 
@@ -92,7 +92,7 @@ def test_canvas_gets_a_parts_marks_only_in_that_parts_column(tmp_path):
     titles = ["Lesson 3.1", "Lesson 3.2", "Lesson 3"]
     assert canvas_column(tmp_path, titles, "3.2") == "Lesson 3.2"
     assert canvas_column(tmp_path, titles, "03_jump_chains") == "Lesson 3"
-    with pytest.raises(GradingError, match="Which column"):
+    with pytest.raises(CommandError, match="Which column"):
         canvas_column(tmp_path, titles, "3.3")
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from kit.authoring import handout, lesson_files, outline
-from kit.authoring.errors import SiteError
+from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog
 
@@ -63,11 +63,7 @@ def chosen_lessons(
 
 def _lessons_named_in(file: Path) -> set[str]:
     before = {id(exercise): exercise for exercise in catalog.added()}
-    try:
-        catalog.add_exercises_from(file)
-    except Exception as error:
-        problem = f"{type(error).__name__}: {error}"
-        raise SiteError(_("{file} could not be run. {problem}", file=file, problem=problem)) from None
+    catalog.add_exercises_from(file)
     if not (added := [exercise for exercise in catalog.added() if id(exercise) not in before]):
-        raise SiteError(_("{file} adds no exercise. It should call kit.add_exercise.", file=file))
+        raise CommandError(_("{file} adds no exercise. It should call kit.add_exercise.", file=file))
     return {exercise.lesson for exercise in added}

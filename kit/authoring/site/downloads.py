@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from platformdirs import user_cache_path
 
-from kit.authoring.errors import SiteError
+from kit.errors import CommandError
 from kit.language import _
 
 WHEELS = Path(__file__).with_name("wheels.txt")
@@ -78,7 +78,7 @@ def tarball(package: NpmPackage) -> Path:
     try:
         path = pooch.retrieve(address, digest, file, cache_folder(), downloader=downloader)
     except OSError as error:
-        raise SiteError(
+        raise CommandError(
             _(
                 "{address} could not be downloaded ({error}). npm_config_registry names another registry.",
                 address=address,
@@ -86,7 +86,7 @@ def tarball(package: NpmPackage) -> Path:
             )
         ) from None
     except ValueError:
-        raise SiteError(
+        raise CommandError(
             _("The registry sent a {file} with the wrong hash. It was not used.", file=file)
         ) from None
     return Path(path)
@@ -102,6 +102,6 @@ def run(command: list[str], program: str, folder: Path | None = None) -> None:
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         said = "\n".join((done.stdout + done.stderr).strip().splitlines()[-15:])
-        raise SiteError(
+        raise CommandError(
             _("{program} failed, so the site was not written:\n{said}", program=program, said=said)
         )

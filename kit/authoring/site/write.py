@@ -14,10 +14,10 @@ from jupyterlab_server.translation_utils import get_language_packs
 
 from kit import banana, flower, language, templating
 from kit.authoring import menus
-from kit.authoring.errors import SiteError
 from kit.authoring.site import content, downloads, runtime
 from kit.authoring.site.content import Page
 from kit.authoring.start import lab_settings
+from kit.errors import CommandError
 from kit.language import _
 
 MANIFEST = "kit-site.json"
@@ -64,7 +64,7 @@ def write_site(
 def _kernel_extension() -> Path:
     found = [path for folder in jupyter_path("labextensions") if (path := Path(folder, KERNEL)).is_dir()]
     if not (found and find_spec("jupyterlite_core") and find_spec("pooch")):
-        raise SiteError(
+        raise CommandError(
             _('kit site needs the extra "site". In the kit\'s folder, run: pip install ".[site]"')
         )
     return found[0]
@@ -78,7 +78,7 @@ def _earlier_files(out: Path) -> list[str]:
         if any(
             not path.name.startswith(".") and path.name not in ("CNAME", "kit.toml") for path in out.glob("*")
         ):
-            raise SiteError(
+            raise CommandError(
                 _("{folder} holds other files. Choose a new or empty folder.", folder=out)
             ) from None
         return []

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.classroom import GradingError
 from kit.classroom.collect import names
 from kit.classroom.collect.files import File, FileIndex, Folder, Node
 from kit.classroom.collect.reader import Reader
 from kit.classroom.collect.school_systems import LAYOUTS, SCHOOL_SYSTEMS, folders, packs
 from kit.classroom.collect.students import Claim, HandIn, one_each, put_in_order
+from kit.errors import CommandError
 from kit.language import _
 
 
@@ -36,7 +36,7 @@ def collect(
 ) -> Collection:
     """Find the students in `paths`. Zips are unpacked into `scratch`, and must stay there while in use."""
     if layout and layout not in LAYOUTS:
-        raise GradingError(
+        raise CommandError(
             _("There is no layout {name}. Choose from: {names}.", name=layout, names=", ".join(LAYOUTS))
         )
     reader = Reader(scratch, avoid)
@@ -45,7 +45,7 @@ def collect(
         packs.restore_times(root)
         search.path(root)
     if layout and search.claims and not any(claim.system == layout for claim in search.claims):
-        raise GradingError(
+        raise CommandError(
             _("Nothing here is laid out as --layout {name} says. Try without it.", name=layout)
         )
     hand_ins = one_each(search.claims, search.index)
@@ -110,7 +110,7 @@ class _Search:
         else:
             self._add(Claim(folder, folders.student_name(folder, self.index)), "folders", folder.where)
 
-    def _class(self, folder: Folder) -> None:
+    def _class(self, folder: Folder) -> None:  # noqa: C901
         for name in self._systems(folder):
             folder = self._read(folder, name)
         inside = folders.members(folder, self.index)

@@ -58,7 +58,7 @@ class Reader:
     def ignore(self, node: Node, reason: str) -> None:
         self.ignored.append(File(node.name, node.where, ignored=reason))
 
-    def _read(self, path: Path, name: str, where: str, depth: int) -> Node:
+    def _read(self, path: Path, name: str, where: str, depth: int) -> Node:  # noqa: C901
         try:
             if path.is_symlink():  # A link could lead to the teacher's solutions, or to a classmate's.
                 return File(

@@ -7,12 +7,12 @@ import zipfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from kit.classroom import GradingError
 from kit.classroom.collect import names
 from kit.classroom.collect.students import HandIn
 from kit.classroom.reports.feedback import as_markdown
 from kit.classroom.results import Result
 from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
+from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import lesson_names
 from kit.tutor.lessons import meant_by
@@ -35,7 +35,7 @@ class CanvasGradebook(Roster):
             if "id" in headings and any(map(NAME.fullmatch, headings)) and has_its_columns:
                 return row
             if any(map(LOGIN.fullmatch, headings)) and any(map(ASSIGNMENT.fullmatch, headings)):
-                raise GradingError(
+                raise CommandError(
                     _("{file} looks like Canvas's gradebook, but lacks Student or ID.", file=sheet.name)
                 )
         return None
@@ -72,10 +72,10 @@ class CanvasGradebook(Roster):
         if len(fitting) == 1:
             return fitting[0]
         if not every:
-            raise GradingError(
+            raise CommandError(
                 _("{file} has no column for an assignment. Export the gradebook again.", file=self.sheet.name)
             )
-        raise GradingError(
+        raise CommandError(
             _(
                 "Which column of {file} gets the marks? Add --assignment with one of: {titles}",
                 file=self.sheet.name,

@@ -40,13 +40,13 @@ def name_as_on(roster: Roster, hand_ins: list[HandIn]) -> None:
     hand_ins.sort(key=lambda hand_in: names.alphabetical(hand_in.student))
 
 
-def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:
+def match(roster: Roster, hand_ins: Sequence[HandIn]) -> Matches:  # noqa: C901
     """The surest evidence is used first."""
     found, unsure = Matches(), set[Person]()
     waiting = list(hand_ins)
     numbered: set[str] = set()  # The downloads that are known to share the roster's numbers.
 
-    def pair(
+    def pair(  # noqa: C901
         of_person: Callable[[Person], Iterable[str]],
         of_hand_in: Callable[[HandIn], Iterable[str]],
         note: str = "",

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 
 from kit import language
-from kit.classroom import GradingError
 from kit.classroom.collect.students import HandIn
 from kit.classroom.results import Result
 from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
+from kit.errors import CommandError
 from kit.language import _
 
 IDENTIFIER = re.compile(r"identifier|identyfikator|identifikator")
@@ -41,7 +41,7 @@ class MoodleWorksheet(Roster):
         if has_participants or any(
             re.fullmatch(r"[^\W\d]+ ?\d+", row[0]) and len(row) > 8 for row in sheet.rows[1:2] if row
         ):
-            raise GradingError(
+            raise CommandError(
                 _(
                     "{file} looks like Moodle's worksheet, but has no column Identifier. "
                     "Download it again, with Moodle set to English, Polish or Czech.",
@@ -50,16 +50,16 @@ class MoodleWorksheet(Roster):
             )
         return None
 
-    def __init__(self, sheet: Sheet, header: list[str]) -> None:
+    def __init__(self, sheet: Sheet, header: list[str]) -> None:  # noqa: C901
         super().__init__(sheet, header, from_header(sheet, header))
         self._own_comments = _own_comments()
         identifier = self.columns(IDENTIFIER.fullmatch)[0]
         if self.columns(SCALE.fullmatch):
-            raise GradingError(
+            raise CommandError(
                 _("{file} is graded on a scale. Set the assignment to points.", file=sheet.name)
             )
         if len(self.columns(GRADE.fullmatch)) != 1:
-            raise GradingError(_("{file} must have one column Grade. Download it again.", file=sheet.name))
+            raise CommandError(_("{file} must have one column Grade. Download it again.", file=sheet.name))
         if not self.columns(MODIFIED.fullmatch):
             self.notes.append(
                 _("The worksheet lacks the column Last modified (grade), which Moodle asks for.")
@@ -81,7 +81,7 @@ class MoodleWorksheet(Roster):
             if not (found := re.search(r"(\d+)\s*$", row[identifier])) or row == header:
                 continue
             if self._maximum and not number(row[self._maximum[0]]):
-                raise GradingError(
+                raise CommandError(
                     _(
                         "{file} has no number as the maximum grade for {who}.",
                         file=sheet.name,

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import chardet
 
-from kit.classroom import GradingError
 from kit.classroom.collect import names
 from kit.classroom.collect.students import HandIn
 from kit.classroom.results import Result
+from kit.errors import CommandError
 from kit.language import _
 
 SEPARATORS = "\t;,|:"
@@ -43,12 +43,12 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
         raw, include_encodings=UNICODE + CODE_PAGES, max_bytes=len(raw) + 1, compat_names=False
     )["encoding"]
     if encoding is None:
-        raise GradingError(_("{file} is not a CSV file. Open it, and save it as CSV UTF-8.", file=path.name))
+        raise CommandError(_("{file} is not a CSV file. Open it, and save it as CSV UTF-8.", file=path.name))
     # A plain file is written back as UTF-8, since the comments that the kit adds may have accents.
     encoding = encoding.replace("ascii", "utf-8")
     text = raw.decode(encoding, "replace").lstrip("\ufeff")
     if "\0" in text:
-        raise GradingError(
+        raise CommandError(
             _("{file} can't be read as text. Open it, and save it as CSV UTF-8.", file=path.name)
         )
     # Excel may name the separator in a first line.
@@ -65,7 +65,7 @@ def read_sheet(path: Path, is_heading: Callable[[str], bool]) -> Sheet:
             file=path.name,
             line=reader.line_num,
         )
-        raise GradingError(complaint) from None
+        raise CommandError(complaint) from None
     return Sheet(path.name, rows, separator, encoding, "\r\n" if "\r" in text else "\n")
 
 

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from kit.classroom import GradingError
 from kit.classroom.reports.tables import as_text
 from kit.classroom.results import Result
 from kit.classroom.roster import class_list, moodle_worksheet
@@ -15,12 +14,13 @@ from kit.classroom.roster.class_list import ClassList
 from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.moodle_worksheet import MoodleWorksheet
 from kit.classroom.roster.roster import Roster, number, read_sheet
+from kit.errors import CommandError
 from kit.language import _
 
 HEADINGS = [moodle_worksheet.IDENTIFIER, class_list.NAME, class_list.LOGIN]
 
 
-def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None) -> Roster:
+def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None) -> Roster:  # noqa: C901
     table = read_sheet(path, lambda cell: any(known.fullmatch(cell) for known in HEADINGS))
     roster: Roster
     if header := MoodleWorksheet.header_in(table):
@@ -30,13 +30,13 @@ def read(path: Path, lessons: Sequence[str] = (), assignment: str | None = None)
     else:
         roster = ClassList(table)
     if not roster.people:
-        raise GradingError(_("{file} names no students. It should have one on each row.", file=path.name))
+        raise CommandError(_("{file} names no students. It should have one on each row.", file=path.name))
     uses = Counter(person.name for person in roster.people)
     for place, person in enumerate(roster.people, 1):
         person.label = f"{person.name} ({person.number or place})" if uses[person.name] > 1 else person.name
     for person in roster.people:
         if roster.system and any(person.row[len(roster.header) :]):
-            raise GradingError(
+            raise CommandError(
                 _(
                     "In {file}, the row of {name} has more cells than the headings.",
                     file=path.name,

@@ -87,7 +87,7 @@ class Worker:
             self._to.write(json.dumps(message).encode() + b"\n")
             self._to.flush()
 
-    def receive(self) -> dict[str, Any]:
+    def receive(self) -> dict[str, Any]:  # noqa: C901
         """The next message. Each one starts the clock again."""
         while True:
             if self._cancel.is_set():

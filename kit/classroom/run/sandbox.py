@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import kit
-from kit.classroom import GradingError
+from kit.errors import CommandError
 from kit.language import VARIABLE, _
 
 KIT_FOLDER = Path(kit.__file__).resolve().parent
@@ -38,7 +38,7 @@ class Sandbox:
     def best(cls, *, required: bool = False) -> "Sandbox":
         sandbox = cls._try_bubblewrap()
         if required and not sandbox.bubblewrap:
-            raise GradingError(_("There is no sandbox. {reason}", reason=sandbox.reason))
+            raise CommandError(_("There is no sandbox. {reason}", reason=sandbox.reason))
         return sandbox
 
     @classmethod

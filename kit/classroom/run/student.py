@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from kit.classroom import GradingError
 from kit.classroom.collect.files import File, FileIndex
 from kit.classroom.collect.students import HandIn
 from kit.classroom.collect.work import StudentWork
 from kit.classroom.results import FileOutcome, Mark, Result
 from kit.classroom.run.checker import Checked, check
 from kit.classroom.run.workers import Workers
+from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog, lesson_names, loader
 from kit.tutor.loader import Saved
@@ -93,7 +93,7 @@ class Grader:
         try:
             cells, beside = work.index.cells(file), work.beside(notebook)
         except UnreadableNotebook:
-            raise GradingError(
+            raise CommandError(
                 _("{file} changed while it was being graded. Try again.", file=file.where)
             ) from None
         key = hashlib.sha256(ascii((cells, names, beside)).encode()).digest()

@@ -18,7 +18,6 @@ from typing import Self
 
 import psutil
 
-from kit.classroom import GradingError
 from kit.classroom.collect.files import MB
 from kit.classroom.run.process import (
     LOOK_EVERY,
@@ -31,6 +30,7 @@ from kit.classroom.run.process import (
     kill,
 )
 from kit.classroom.run.sandbox import Sandbox, environment
+from kit.errors import CommandError
 from kit.language import _
 
 FORKS = sys.platform == "linux"  # macOS's libraries are not safe to fork, and Windows can't.
@@ -92,7 +92,7 @@ class Workers:
             finally:
                 worker.close()
             if shutil.disk_usage(self.scratch).free < MB:  # The code may have failed for want of room.
-                raise GradingError(_("The disk that holds {folder} is full.", folder=self.scratch.parent))
+                raise CommandError(_("The disk that holds {folder} is full.", folder=self.scratch.parent))
             is_clean = server.clear()
         finally:
             if is_clean:
@@ -215,10 +215,10 @@ class _Server:
             return [psutil.Process(self._popen.pid), *self._descendants()]
         return []
 
-    def _failure(self) -> GradingError:
+    def _failure(self) -> CommandError:
         said = self._log.read_bytes()[-1500:].decode("utf-8", "replace").strip()
         sentence = _("The checker could not start, which is no student's fault. Nobody was graded.")
-        return GradingError(f"{sentence}\n{said}".strip())
+        return CommandError(f"{sentence}\n{said}".strip())
 
 
 def cores() -> int:

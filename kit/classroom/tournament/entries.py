@@ -4,9 +4,9 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from kit.classroom import GradingError
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.collect.work import StudentWork
+from kit.errors import CommandError
 from kit.flower.bots.contest import ENTRY
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
@@ -41,7 +41,7 @@ def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:
         try:
             cells = found.index.cells(file)
         except UnreadableNotebook as error:
-            raise GradingError(error.about(file.where)) from None
+            raise CommandError(error.about(file.where)) from None
         entries.append(Entry(hand_in.student, notebook.name, cells, work.beside(notebook)))
     return entries, without
 
@@ -50,7 +50,7 @@ def yardsticks(words: Iterable[str]) -> list[Entry]:
     levels = {level.strip().lower() for word in words for level in word.split(",")}
     if unknown := levels - LEVELS.keys():
         level = min(unknown)
-        raise GradingError(
+        raise CommandError(
             _("There is no level {level!r}. Choose from {levels}.", level=level, levels=", ".join(LEVELS))
         )
     return [Entry(_("Kit: {level}", level=level), level=level) for level in LEVELS if level in levels]

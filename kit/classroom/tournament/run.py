@@ -9,7 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from kit.classroom import PROGRESS_BAR, GradingError, Say
+from kit.classroom import PROGRESS_BAR, Say
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.run.sandbox import Sandbox
@@ -19,6 +19,7 @@ from kit.classroom.tournament.entries import Entry
 from kit.classroom.tournament.players import BotFacts, workers_for_bots
 from kit.classroom.tournament.referee import Pair, Played, Referee, all_pairs, batches, default_deals
 from kit.classroom.tournament.results import Results, finalists, table_of
+from kit.errors import CommandError
 from kit.language import _, ngettext
 
 MOST_JOBS = 4  # Each keeps up to seven bots in memory.
@@ -43,9 +44,9 @@ def hold_tournament(options: Options, say: Say) -> None:
     out = OutFolder(options.out, "tournament", hand_ins=options.paths)
     students, without_bot = _read(options, say)
     if not students:
-        raise GradingError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
+        raise CommandError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
     if len(students + yardsticks) < 2:
-        raise GradingError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
+        raise CommandError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
     out.check(pages.file_names(students))
     sandbox = Sandbox.best(required=options.require_sandbox)
     say(str(sandbox))
@@ -60,7 +61,7 @@ def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
     with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
         found = collect(options.paths, Path(scratch), layout=options.layout, avoid=[options.out])
         if not found.hand_ins:
-            raise GradingError(
+            raise CommandError(
                 _("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths)))
             )
         students, without_bot = entries.students(found)

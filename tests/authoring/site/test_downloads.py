@@ -16,8 +16,8 @@ from jupyterlite_pyodide_kernel import constants
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from kit.authoring.errors import SiteError
 from kit.authoring.site import downloads, runtime, serve
+from kit.errors import CommandError
 
 PACKAGE = downloads.NpmPackage(
     "sample", "1.0.0", base64.b64encode(hashlib.sha512(b"right").digest()).decode()
@@ -65,7 +65,7 @@ def test_with_no_settings_the_registry_is_jupyterlabs(registry, tmp_path, monkey
 def test_the_variable_may_be_in_capitals_and_a_failure_names_the_address(registry, monkeypatch):
     monkeypatch.delenv("npm_config_registry")
     monkeypatch.setenv("NPM_CONFIG_REGISTRY", commands.YARN_DEFAULT_REGISTRY.replace("default", "elsewhere"))
-    with pytest.raises(SiteError, match=r"/elsewhere/sample/.* could not be downloaded"):
+    with pytest.raises(CommandError, match=r"/elsewhere/sample/.* could not be downloaded"):
         downloads.tarball(PACKAGE)
 
 
@@ -75,14 +75,14 @@ def test_a_registry_that_is_down_or_misspelled_gets_a_short_reason(registry, mon
     for address, reason in {f"http://{down}": "refused", down: "No connection adapters"}.items():
         monkeypatch.setenv("npm_config_registry", address)
         with pytest.raises(
-            SiteError, match=rf"could not be downloaded \([^()]*{reason}[^()]*\)\. npm_config"
+            CommandError, match=rf"could not be downloaded \([^()]*{reason}[^()]*\)\. npm_config"
         ):
             downloads.tarball(PACKAGE)
 
 
 def test_a_wrong_file_is_refused_and_a_damaged_cache_is_mended(registry, cache):
     registry.write_bytes(b"wrong")
-    with pytest.raises(SiteError, match="wrong hash"):
+    with pytest.raises(CommandError, match="wrong hash"):
         downloads.tarball(PACKAGE)
     assert list(cache.iterdir()) == []
     registry.write_bytes(b"right")
@@ -98,7 +98,7 @@ def test_wheels_come_through_pips_settings_and_only_with_the_right_hash(tmp_path
     for name, value in {"NO_INDEX": "1", "FIND_LINKS": str(tmp_path), "CONFIG_FILE": os.devnull}.items():
         monkeypatch.setenv(f"PIP_{name}", value)
     pins.write_text(f"sample==1 --hash=sha256:{'0' * 64}\n", encoding="utf-8")
-    with pytest.raises(SiteError, match="DO NOT MATCH THE HASHES"):
+    with pytest.raises(CommandError, match="DO NOT MATCH THE HASHES"):
         downloads.wheels(pins)
     content = wheel.read_bytes()
     pins.write_text(f"sample==1 --hash=sha256:{hashlib.sha256(content).hexdigest()}\n", encoding="utf-8")

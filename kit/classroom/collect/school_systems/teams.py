@@ -20,7 +20,7 @@ def recognizes(folder: Folder, index: FileIndex) -> bool:
     return _is_submitted(folder) or (len(inside) == 1 and len(folder.folders) == 2)
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
+def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:  # noqa: C901
     submitted = next(filter(_is_submitted, folder.folders), folder)
     turned_in = set()
     for student in submitted.folders:
@@ -31,7 +31,7 @@ def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     if submitted is folder:
         return
     everybody = {student.name for student in submitted.folders}
-    for working in folder.folders:
+    for working in folder.folders:  # noqa: PLR1702
         same_people = bool(working.folders) and everybody <= {student.name for student in working.folders}
         if working is not submitted and (WORKING.fullmatch(names.plain(working.name)) or same_people):
             for student in working.folders:
