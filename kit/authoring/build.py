@@ -95,8 +95,9 @@ def _faults_in_answers(solution: Path) -> Iterator[str]:
             message = _("{file} has no cell in which learners write {name}.")
         elif not _is_copy_of(worked.lines(exercises[name], docstring=False), cells[name]):
             message = _(
-                "In {file}, {name} differs from its solution in kit/. Change it there, give the cell the "
-                "same def line, and delete the lines between its markers. `kit build` then writes them."
+                "In {file}, {name} differs from its solution in kit/, which is the one to change. To have it "
+                "copied, give the cell the same def line, delete the lines between its markers, and run "
+                "`kit build`."
             )
         else:
             continue
