@@ -15,6 +15,6 @@
       }
       return request.responseText === "stop" ? 2 : 0;
     },
-    set 0(signal) {},
+    set 0(_signal) {},
   };
 };

@@ -7,11 +7,14 @@ const SWIPE = 12; // px that a finger may slide and still tap
 const SMALL = 0.72; // of its full size, below which a board's usual text can't be read
 const DENSITY = 2; // as in canvas.py
 
-function takePointer({ board, on, send }, canvas) {
-  let last = { time: -Infinity }, isRepeat = false;
+const hasKeys = (board) => board.contains(document.activeElement) && document.hasFocus();
+
+/** @param {BoardParts} parts */
+function takePointer({ board, canvas, on, send }) {
+  let last = { time: -Infinity, clientX: NaN, clientY: NaN, button: null };
+  let isRepeat = false;
   const fingers = new Map();
   const apart = (a, b) => Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY);
-  const hasKeys = () => board.contains(document.activeElement) && document.hasFocus();
 
   const begin = (event) => {
     const button = event.target.closest("button, label");
@@ -20,9 +23,11 @@ function takePointer({ board, on, send }, canvas) {
     if (!isRepeat) last = { time: event.timeStamp, clientX: event.clientX, clientY: event.clientY, button };
   };
   const press = (event) => {
-    const box = canvas.getBoundingClientRect(), scale = canvas.width / DENSITY / box.width;
-    const x = (event.clientX - box.left) * scale, y = (event.clientY - box.top) * scale;
-    if (!isRepeat) send({ event: "press", x, y, had_keys: hasKeys() || event.type === "pointerup" });
+    const box = canvas.getBoundingClientRect();
+    const scale = canvas.width / DENSITY / box.width;
+    const x = (event.clientX - box.left) * scale;
+    const y = (event.clientY - box.top) * scale;
+    if (!isRepeat) send({ event: "press", x, y, had_keys: hasKeys(board) || event.type === "pointerup" });
     canvas.focus({ preventScroll: true });
   };
 
@@ -61,7 +66,9 @@ function takePointer({ board, on, send }, canvas) {
     press(event);
   });
   // Or the browser would follow a tap with a mouse click.
-  on(board, "touchend", (event) => event.target === canvas && event.cancelable && event.preventDefault());
+  on(board, "touchend", (event) => {
+    if (event.target === canvas && event.cancelable) event.preventDefault();
+  });
 
   on(board, "click", (event) => {
     const byPointer = event.detail > 0;
@@ -73,16 +80,21 @@ function takePointer({ board, on, send }, canvas) {
     if (byPointer || event.target.closest("button")) takeKeysAfterClick();
   });
   let menuByPointer = false;
-  for (const type of ["pointerdown", "keydown"]) on(board, type, () => (menuByPointer = type !== "keydown"));
-  on(board, "change", () => menuByPointer && canvas.focus({ preventScroll: true }));
+  on(board, "pointerdown", () => (menuByPointer = true));
+  on(board, "keydown", () => (menuByPointer = false));
+  on(board, "change", () => {
+    if (menuByPointer) canvas.focus({ preventScroll: true });
+  });
 
+  const keepFromCanvas = (event) => {
+    if (event.target === canvas) event.stopPropagation();
+  };
   const unwanted = "wheel mousedown mousemove mouseup mouseout touchstart touchmove touchend touchcancel";
-  for (const type of unwanted.split(" ")) {
-    on(board, type, (event) => event.target === canvas && event.stopPropagation());
-  }
+  for (const type of unwanted.split(" ")) on(board, type, keepFromCanvas);
 }
 
-function takeKeys({ board, on, send }, canvas) {
+/** @param {BoardParts} parts */
+function takeKeys({ board, canvas, on, send }) {
   const firstControl = () => [...board.querySelectorAll("button, input")].find((each) => each.offsetWidth);
 
   // A control keeps only the keys that work it.
@@ -91,20 +103,11 @@ function takeKeys({ board, on, send }, canvas) {
     return key.startsWith("Arrow") ? !target.matches("select") : key.length === 1;
   };
 
-  // A key pressed anywhere on the board must never reach the notebook, where "d d" deletes a cell.
-  // Notebook 7 sees keys before the board does, and would take the arrows for itself.
-  on(board, "focusin", (event) => (event.target.dataset.lmSuppressShortcuts = "true"));
-  on(board, "keydown", (event) => {
-    const { key, target } = event;
-    if (!event.isTrusted || (key === "Escape" && target !== canvas)) return;
-    event.stopPropagation();
-    if ((event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph")) {
-      // Jupyter gets a copy of Ctrl+S and the like, and says whether the browser should still act on it.
-      if (!board.dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
-      return;
-    }
+  // Do what the key means on a board, and say whether it meant anything.
+  const use = ({ key, target, shiftKey, altKey, repeat }) => {
     const isArrow = key.startsWith("Arrow");
-    if (key === "Enter" && event.shiftKey) {
+    if (altKey && isArrow) return false; // the browser's Back and Forward
+    if (key === "Enter" && shiftKey) {
       // On through the lesson. To run this cell again would throw the game away.
       const cell = board.closest(".jp-Cell");
       cell?.focus({ preventScroll: true });
@@ -112,22 +115,37 @@ function takeKeys({ board, on, send }, canvas) {
     } else if (key === "Escape") {
       firstControl()?.focus();
     } else if (isForGame(key, target)) {
-      if (event.altKey && isArrow) return; // the browser's Back and Forward
       canvas.focus({ preventScroll: true });
-      if (isArrow || !event.repeat) send({ event: "key", key });
+      if (isArrow || !repeat) send({ event: "key", key });
     } else {
-      return;
+      return false;
     }
-    event.preventDefault();
+    return true;
+  };
+
+  // A key pressed anywhere on the board must never reach the notebook, where "d d" deletes a cell.
+  // Notebook 7 sees keys before the board does, and would take the arrows for itself.
+  on(board, "focusin", (event) => (event.target.dataset.lmSuppressShortcuts = "true"));
+  on(board, "keydown", (event) => {
+    if (!event.isTrusted || (event.key === "Escape" && event.target !== canvas)) return;
+    event.stopPropagation();
+    const isShortcut = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    // Jupyter gets a copy of Ctrl+S and the like, and says whether the browser should still act on it.
+    const isUsed = isShortcut ? !board.dispatchEvent(new KeyboardEvent("keydown", event)) : use(event);
+    if (isUsed) event.preventDefault();
   });
 
   // A button that vanishes under the focus hands it on a moment later.
-  const hasLeft = () => !board.contains(document.activeElement) || !document.hasFocus();
-  on(board, "focusout", () => setTimeout(() => hasLeft() && send({ event: "away" }), 50));
+  const tellIfAway = () => {
+    if (!hasKeys(board)) send({ event: "away" });
+  };
+  on(board, "focusout", () => setTimeout(tellIfAway, 50));
 }
 
-function fitScreen({ board, on, send, signal }, canvas) {
-  const scroller = board.closest(".jp-WindowedPanel-outer"), full = canvas.width / DENSITY;
+/** @param {BoardParts} parts */
+function fitScreen({ board, canvas, on, send, signal }) {
+  const scroller = board.closest(".jp-WindowedPanel-outer");
+  const full = canvas.width / DENSITY;
   let wasSmall;
   const fit = () => {
     if (!board.offsetWidth) return;
@@ -136,26 +154,29 @@ function fitScreen({ board, on, send, signal }, canvas) {
     board.style.setProperty("--kit-width", `${Math.floor(Math.min(full, widest))}px`);
     const small = canvas.offsetWidth < SMALL * full;
     board.toggleAttribute("data-small", small);
-    if (small !== wasSmall) send({ event: "size", small: (wasSmall = small) });
+    if (small !== wasSmall) send({ event: "size", small });
+    wasSmall = small;
   };
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
-  for (const each of [board, scroller]) if (each) watcher.observe(each);
+  watcher.observe(board);
+  if (scroller) watcher.observe(scroller);
   signal.addEventListener("abort", () => watcher.disconnect());
   on(window, "resize", fit);
 
   // A popover gets out of Jupyter's frames, and unlike true full screen it works on an iPhone too.
   const button = board.querySelector(".kit-full-screen");
   if (!board.showPopover) button.remove();
-  button.addEventListener("click", () => {
+  const toggleFullScreen = () => {
     board.popover = board.popover ? null : "manual";
     if (board.popover) board.showPopover();
     else board.scrollIntoView({ block: "start" });
     board.scrollTop = 0;
     fit();
-  }, { signal });
+  };
+  button.addEventListener("click", toggleFullScreen, { signal });
 }
 
-function speak(board, canvas, label) {
+function speak(/** @type {BoardParts} */ { board, canvas }, label) {
   canvas.setAttribute("role", "application");
   canvas.setAttribute("aria-label", label);
   // A screen reader announces changes only inside a live region that itself stays on the page.
@@ -170,18 +191,22 @@ function speak(board, canvas, label) {
 
 function render({ model, el }) {
   el.innerHTML = model.get("html");
-  const ending = new AbortController(), { signal } = ending;
+  const ending = new AbortController();
+  const { signal } = ending;
   const on = (target, type, listener) => target.addEventListener(type, listener, { capture: true, signal });
 
   // The parts of a board join the page one by one.
   const start = () => {
     if (signal.aborted) return;
-    const board = el.closest(".kit-board"), canvas = board?.querySelector("canvas");
+    const board = el.closest(".kit-board");
+    const canvas = board?.querySelector("canvas");
     const isWhole = canvas && board.querySelector("input") && board.querySelector(".kit-last");
     if (!isWhole || !board.isConnected) return setTimeout(start, 30);
-    const tools = { board, on, signal, send: (message) => model.send(message) };
-    for (const part of [takePointer, takeKeys, fitScreen]) part(tools, canvas);
-    speak(board, canvas, model.get("label"));
+    const parts = { board, canvas, on, signal, send: (message) => model.send(message) };
+    takePointer(parts);
+    takeKeys(parts);
+    fitScreen(parts);
+    speak(parts, model.get("label"));
     board.tabIndex = -1; // or a click on its words would give the keys to the cell
     board.dataset.ready = "";
   };

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import os
 import re
 import threading
@@ -105,6 +106,11 @@ def test_wheels_come_through_pips_settings_and_only_with_the_right_hash(tmp_path
     assert downloads.wheels(pins)[0].read_bytes() == content
     wheel.unlink()
     assert downloads.wheels(pins)[0].read_bytes() == content
+
+
+def test_the_javascript_is_tested_with_the_sites_own_zip_library():
+    tools = json.loads((Path(__file__).parents[3] / "package.json").read_bytes())["devDependencies"]
+    assert tools["fflate"] == downloads.FFLATE.version
 
 
 def test_the_pins_suit_the_kernel_and_the_kit():

@@ -8,6 +8,7 @@ window.kitCannot = function (words) {
 (function () {
   var texts = JSON.parse(document.getElementById("kit-site").textContent).texts;
   if (location.protocol === "file:") kitCannot(texts.fromFile);
-  else if (!window.isSecureContext) kitCannot(location.protocol === "http:" ? texts.insecure : texts.cannotKeep);
+  else if (!window.isSecureContext && location.protocol === "http:") kitCannot(texts.insecure);
+  else if (!window.isSecureContext) kitCannot(texts.cannotKeep);
   else if (!window.WebAssembly || !window.Response || !Response.json) kitCannot(texts.tooOld);
 })();

@@ -21,17 +21,21 @@ start(async () => {
   $("kit-mine").hidden = false;
 });
 
+/** @param {Learner} learner */
 async function showLessons(learner) {
   const outdated = await outdatedLessons(learner);
   const work = (await workOf(learner)).sort((a, b) => a.last_modified.localeCompare(b.last_modified));
   const last = learner.facts.lesson ?? work.findLast((file) => file.type === "notebook")?.path;
-  let title = last;
   for (const link of document.querySelectorAll("[data-lesson]")) {
-    const file = link.dataset.lesson;
-    const isStarted = work.some((one) => one.path === file);
-    link.querySelector(".kit-state").textContent = outdated.includes(file) ? text("renewed") : isStarted ? text("started") : "";
-    link.classList.toggle("kit-last", file === last);
-    if (file === last) title = link.querySelector("h3").textContent;
+    const { lesson = "" } = link.dataset;
+    let state = "";
+    if (outdated.includes(lesson)) state = text("renewed");
+    else if (work.some((file) => file.path === lesson)) state = text("started");
+    link.querySelector(".kit-state").textContent = state;
+    link.classList.toggle("kit-last", lesson === last);
   }
-  if (last) Object.assign($("kit-go-on"), { href: lessonUrl(last), textContent: text("goOn", { lesson: title }) });
+  if (!last) return;
+  const title = document.querySelector(".kit-last h3")?.textContent ?? last;
+  $("kit-go-on").href = lessonUrl(last);
+  $("kit-go-on").textContent = text("goOn", { lesson: title });
 }

@@ -7,17 +7,22 @@ import { addNewEdition, outdatedLessons } from "./work.js";
 const NEWS = "kit news"; // What a restore did, kept over the reload that shows it.
 const SAVE_AFTER = 700;
 const RESTART_AFTER = 4000;
-const FOR_OFFLINE = /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.*\.js$|build\/.*MathJax.*\.woff$)/;
+const FOR_OFFLINE =
+  /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.*\.js$|build\/.*MathJax.*\.woff$)/;
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const savers = new Map(); // open document -> the function that saves it now
 const saveAll = () => Promise.all([...savers.values()].map((save) => save()));
 const progress = $("kit-loading").querySelector("progress");
 const RELOAD = { [text("reload")]: () => saveAll().then(() => location.reload()) };
 
+function creep() {
+  if (!$("kit-loading").hidden) progress.value += (1 - progress.value) / 12;
+}
+
 start(async () => {
   // Half of the bar is the download. How long the start takes is not known, so the rest fills ever more slowly.
   keep(/^python\//, (share) => (progress.value = share / 2)).then(
-    () => setInterval(() => $("kit-loading").hidden || (progress.value += (1 - progress.value) / 12), 1000),
+    () => setInterval(creep, 1000),
     () => notice("python", text("noPython"), RELOAD),
   );
   const learner = await whoIsHere();
@@ -27,39 +32,51 @@ start(async () => {
   }
   const app = await startJupyterLab(learner);
   offerToLeave(learner, saveAll);
-  offerPacks(learner, saveAll, (news) => (sessionStorage.setItem(NEWS, news), location.reload()));
+  offerPacks(learner, saveAll, (news) => {
+    sessionStorage.setItem(NEWS, news);
+    location.reload();
+  });
   notice("restored", sessionStorage.getItem(NEWS));
   sessionStorage.removeItem(NEWS);
-  $("kit-home").onclick = (event) => (event.preventDefault(), saveAll().then(() => location.assign($("kit-home").href)));
+  $("kit-home").onclick = (event) => {
+    event.preventDefault();
+    saveAll().then(() => location.assign($("kit-home").href));
+  };
   document.addEventListener("visibilitychange", saveAll);
-  document.addEventListener("click", (event) => explainDeadLink(app, event.target.closest?.("a[href]")), true);
+  document.addEventListener("click", (event) => explainDeadLink(app, event.target), true);
   $("kit-bar").hidden = false;
 
   const look = () => {
-    for (const panel of app.shell.widgets("main")) {
-      if (!panel.context || savers.has(panel.context)) continue;
-      saveOneAtATime(panel.context);
-      saveWhileTyping(panel.context, learner);
-      if (panel.content.widgets) watchPython(app, panel);
-    }
+    watchNewPanels(app);
     const path = app.shell.currentWidget?.context?.path;
     if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
     if (path) history.replaceState(null, "", lessonUrl(path));
-    if (outdated.includes(path)) {
-      outdated.splice(outdated.indexOf(path), 1);
-      const open = async () => app.commands.execute("docmanager:open", { path: await addNewEdition(learner, path) });
-      notice("edition", text("newEdition", { file: path }), { [text("openNewEdition")]: open });
-    }
+    if (!outdated.includes(path)) return;
+    outdated.splice(outdated.indexOf(path), 1);
+    const open = async () =>
+      app.commands.execute("docmanager:open", { path: await addNewEdition(learner, path) });
+    notice("edition", text("newEdition", { file: path }), { [text("openNewEdition")]: open });
   };
   app.shell.currentChanged.connect(look);
   app.shell.layoutModified.connect(look);
   // This reads every file, so it rests once more typing can't change its answer.
-  app.serviceManager.contents.fileChanged.connect(() => $("kit-safety").dataset.state === "onlyHere" || showSafety(learner));
+  app.serviceManager.contents.fileChanged.connect(
+    () => $("kit-safety").dataset.state === "onlyHere" || showSafety(learner),
+  );
   look();
   // With no notebook there is no Python to wait for.
   await pause(3000);
   if (!document.querySelector(".jp-NotebookPanel")) $("kit-loading").hidden = true;
 });
+
+function watchNewPanels(app) {
+  for (const panel of app.shell.widgets("main")) {
+    if (!panel.context || savers.has(panel.context)) continue;
+    saveOneAtATime(panel.context);
+    saveWhileTyping(panel.context);
+    if (panel.content.widgets) watchPython(app, panel);
+  }
+}
 
 async function startJupyterLab(learner) {
   await import("../config-utils.js"); // Writes the configuration, and adds the script that will read it.
@@ -67,7 +84,9 @@ async function startJupyterLab(learner) {
   const storage = { contentsStorageName: learner.database, settingsStorageName: learner.database };
   config.textContent = JSON.stringify({ ...JSON.parse(config.textContent), ...storage });
   // Caught as it is set, before it can open a notebook.
-  const app = await new Promise((set) => Object.defineProperty(window, "jupyterapp", { set, configurable: true }));
+  const app = await new Promise((set) =>
+    Object.defineProperty(window, "jupyterapp", { set, configurable: true }),
+  );
   Object.defineProperty(window, "jupyterapp", { value: app });
   joinLinesOnOpening(app.serviceManager.contents);
   await app.restored;
@@ -75,18 +94,23 @@ async function startJupyterLab(learner) {
 }
 
 // A site may hold only some lessons, and JupyterLab ignores a click on a link to one of the others.
-function explainDeadLink(app, link) {
+function explainDeadLink(app, clicked) {
+  const link = clicked.closest?.("a[href]");
   const files = new URL("files/", root).href;
   if (!link?.href.startsWith(files) || !link.pathname.endsWith(".ipynb")) return;
   const file = decodeURIComponent(link.href.slice(files.length).split("#")[0]);
-  app.serviceManager.contents.get(file, { content: false }).catch(() => notice("link", text("notHere", { file })));
+  app.serviceManager.contents
+    .get(file, { content: false })
+    .catch(() => notice("link", text("notHere", { file })));
 }
 
 // An installed Jupyter saves an output as a list of lines, and its server joins them as it opens the notebook.
 // JupyterLite doesn't, and would put commas between them.
 function joinLinesOnOpening(contents) {
   const get = contents.get.bind(contents);
-  const join = (holder, key) => Array.isArray(holder[key]) && (holder[key] = holder[key].join(""));
+  const join = (holder, key) => {
+    if (Array.isArray(holder[key])) holder[key] = holder[key].join("");
+  };
   contents.get = async (path, options) => {
     const file = await get(path, options);
     const cells = options?.type === "notebook" ? file.content?.cells : [];
@@ -107,7 +131,7 @@ function saveOneAtATime(context) {
 }
 
 // JupyterLab's own autosave takes a key that is typed during a save for saved.
-function saveWhileTyping(context, learner) {
+function saveWhileTyping(context) {
   let changed = false;
   let saving = Promise.resolve();
   let timer;
@@ -126,12 +150,16 @@ function saveWhileTyping(context, learner) {
   function save() {
     clearTimeout(timer);
     timer = undefined;
-    return (saving = saving.then(write));
+    saving = saving.then(write);
+    return saving;
   }
   savers.set(context, save);
   context.disposed.connect(() => savers.delete(context));
   context.ready.then(() => {
-    const note = () => ((changed = true), (timer ??= setTimeout(save, SAVE_AFTER)));
+    const note = () => {
+      changed = true;
+      timer ??= setTimeout(save, SAVE_AFTER);
+    };
     context.model.contentChanged.connect(note);
     if (context.model.dirty) note();
   });
@@ -172,7 +200,8 @@ async function showLoading(kernel) {
 // Or each check would search every file for the running notebook, and files are slow to reach here.
 function nameNotebook(kernel, context) {
   const run = kernel.requestExecute.bind(kernel);
-  kernel.requestExecute = (content, dispose, metadata) => run(content, dispose, { ...metadata, notebook: context.path });
+  kernel.requestExecute = (content, dispose, metadata) =>
+    run(content, dispose, { ...metadata, notebook: context.path });
 }
 
 // Ask Python to stop (see ../stop.js). If it can't or won't, start it again: the notebook keeps its text.
@@ -183,9 +212,9 @@ function makeStoppable(kernel) {
     if (isStopping || kernel.status !== "busy") return cancelWaitingCells();
     isStopping = true;
     let hasStopped = false;
-    const look = (sender, status) => (hasStopped ||= status !== "busy");
+    const look = (_sender, status) => (hasStopped ||= status !== "busy");
     kernel.statusChanged.connect(look);
-    navigator.serviceWorker.controller.postMessage({ stop: kernel.clientId, at: Date.now() });
+    navigator.serviceWorker.controller?.postMessage({ stop: kernel.clientId, at: Date.now() });
     await cancelWaitingCells();
     for (let waited = 0; waited < RESTART_AFTER && !hasStopped; waited += 100) await pause(100);
     kernel.statusChanged.disconnect(look);

@@ -1,12 +1,12 @@
 // The two buttons that carry work between computers, and the line that says whether a copy exists.
-import { $, Problem, element, notice, reporting, text } from "./page.js";
+import { $, element, notice, Problem, reporting, text } from "./page.js";
 import { beside, fingerprint, isUntouched, model, typed, workOf } from "./work.js";
 import { pack, unpack } from "./zips.js";
 
-/** `settle` saves what is open, and `refresh` shows files that have changed behind the page's back. */
-export function offerPacks(learner, settle, refresh) {
+/** `saveAll` saves what is open, and `refresh` shows files that have changed behind the page's back. */
+export function offerPacks(learner, saveAll, refresh) {
   $("kit-download").onclick = reporting(async () => {
-    await settle();
+    await saveAll();
     await download(learner);
   });
   $("kit-restore").onclick = () => $("kit-zip").click();
@@ -15,7 +15,7 @@ export function offerPacks(learner, settle, refresh) {
     const bytes = new Uint8Array(await zip.arrayBuffer());
     target.value = "";
     notice("problem");
-    await settle();
+    await saveAll();
     const news = await restore(learner, unpack(bytes, zip.name));
     notice("restored", news);
     await showSafety(learner);
@@ -24,10 +24,12 @@ export function offerPacks(learner, settle, refresh) {
   return showSafety(learner);
 }
 
+/** @param {Learner} learner */
 export async function showSafety(learner) {
   const work = await workOf(learner);
   const isCopied = (await fingerprint(work)) === learner.facts.downloaded;
-  const state = !work.length ? "noWork" : isCopied ? "copied" : "onlyHere";
+  let state = isCopied ? "copied" : "onlyHere";
+  if (!work.length) state = "noWork";
   if (work.length && !learner.facts.worked) {
     learner.note({ worked: true });
     navigator.storage?.persist?.(); // Or the browser may drop the files when its disk fills up.
@@ -37,11 +39,15 @@ export async function showSafety(learner) {
   $("kit-safety").textContent = $("kit-safety").title = text(state);
 }
 
+/** @param {Learner} learner */
 async function download(learner) {
   const work = await workOf(learner);
   if (!work.length) throw new Problem("nothingToDownload");
-  const { name } = learner.facts;
-  const stem = name.replace(/[<>:"/\\|?*\x00-\x1f]/g, "_").slice(0, 60).replace(/^[. ]+|[. ]+$/g, "");
+  const { name = "" } = learner.facts;
+  const stem = name
+    .replace(/[<>:"/\\|?*\p{Cc}]/gu, "_")
+    .slice(0, 60)
+    .replace(/^[. ]+|[. ]+$/g, "");
   const href = URL.createObjectURL(new Blob([pack(work, name)], { type: "application/zip" }));
   element("a", { href, download: `${stem || "my-lessons"}.zip` }).click();
   learner.note({ downloaded: await fingerprint(work) });
@@ -50,10 +56,11 @@ async function download(learner) {
 }
 
 /** Write each file where it covers no work, and say what became of it. */
-async function restore(learner, { name, files }) {
+async function restore(/** @type {Learner} */ learner, { name, files }) {
   const before = await workOf(learner);
   const here = new Map(before.map((file) => [file.path, typed(file)]));
-  const [written, news] = [[], []];
+  const written = [];
+  const news = [];
   for (const file of files) {
     if (await isUntouched(file)) continue;
     let path = file.path;
@@ -63,12 +70,12 @@ async function restore(learner, { name, files }) {
     if (here.has(path)) continue;
     here.set(path, typed(file));
     written.push(...foldersAbove(path), model(path, file.content, file.format, new Date(file.last_modified)));
-    news.push(path === file.path ? text("restored", { file: path }) : text("restoredBeside", { file: file.path, copy: path }));
+    news.push(text(path === file.path ? "restored" : "restoredBeside", { file: file.path, copy: path }));
   }
   await learner.change(written);
   if (!before.length) {
     learner.note({ name: learner.facts.name || name, downloaded: await fingerprint(await workOf(learner)) });
-    $("kit-name").value = learner.facts.name;
+    $("kit-name").value = learner.facts.name ?? "";
   }
   return news.join("\n") || text("nothingToRestore");
 }

@@ -1,10 +1,11 @@
 // What both pages share: their texts and notices, and the checks that this browser can run the course.
 
+/** @type {Site} */
 export const site = JSON.parse(document.getElementById("kit-site").textContent);
 export const root = new URL("../", import.meta.url);
-export const $ = (id) => document.getElementById(id);
+export const $ = document.getElementById.bind(document);
 
-export const text = (key, values = {}) => site.texts[key].replace(/\{(\w+)\}/g, (slot, name) => values[name]);
+export const text = (key, values = {}) => site.texts[key].replace(/\{(\w+)\}/g, (_, name) => values[name]);
 export const lessonUrl = (file) => new URL(`lab/index.html?path=${encodeURIComponent(file)}`, root).href;
 
 /** A fault with words for the learner. */
@@ -14,6 +15,7 @@ export class Problem extends Error {
   }
 }
 
+/** @returns {HTMLElement} */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);
@@ -24,15 +26,21 @@ export function element(tag, properties, ...children) {
 export function notice(topic, message, actions = {}) {
   $(`kit-notice-${topic}`)?.remove();
   if (!message) return;
-  const box = element("div", { id: `kit-notice-${topic}`, className: "kit-notice" }, element("p", {}, message));
+  const box = element("div", { id: `kit-notice-${topic}`, className: "kit-notice" });
+  box.append(element("p", {}, message));
   for (const [label, action] of Object.entries({ ...actions, [text("close")]: () => {} })) {
-    box.append(element("button", { onclick: reporting(() => (box.remove(), action())) }, label));
+    const onclick = reporting(() => {
+      box.remove();
+      return action();
+    });
+    box.append(element("button", { onclick }, label));
   }
   $("kit-notices").append(box);
 }
 
 const wordsFor = (error) => (error instanceof Problem ? error.message : text("failed", { error }));
 
+/** Make an event handler that shows a notice if the action fails. */
 export const reporting = (action) => async (event) => {
   try {
     await action(event);
@@ -58,18 +66,21 @@ async function serviceWorker() {
   // Unless it finds this, JupyterLite removes every service worker of the host, other sites' too.
   localStorage.setItem(`${url}-version`, site.liteVersion);
   if (workers.controller?.scriptURL === url) return;
-  const registration = await workers.register(url);
+  const { installing, active } = await workers.register(url);
   await new Promise((resolve, reject) => {
-    const look = () => workers.controller?.scriptURL === url && resolve();
+    const look = () => {
+      if (workers.controller?.scriptURL === url) resolve(undefined);
+      else if (installing?.state === "redundant") reject();
+    };
     workers.addEventListener("controllerchange", look);
-    registration.installing?.addEventListener("statechange", (event) => event.target.state === "redundant" && reject());
-    registration.active?.postMessage({ claim: true }); // After a hard reload.
+    installing?.addEventListener("statechange", look);
+    active?.postMessage({ claim: true }); // After a hard reload.
     look();
   });
 }
 
 /** Fetch the site's files that match, so that the service worker keeps them. Reports the share done. */
-export async function keep(pattern, report = () => {}) {
+export async function keep(pattern, report = (_share) => {}) {
   const { files } = await (await fetch(new URL("kit-site.json", root))).json();
   const names = Object.keys(files).filter((name) => pattern.test(name));
   const total = names.reduce((sum, name) => sum + files[name][1], 0);
@@ -78,8 +89,9 @@ export async function keep(pattern, report = () => {}) {
     names.map(async (name) => {
       const answer = await fetch(new URL(name.split("/").map(encodeURIComponent).join("/"), root));
       if (!answer.ok) throw new Error(`${name}: ${answer.status}`);
-      await answer.body.cancel();
-      report((done += files[name][1]) / total);
+      await answer.body?.cancel();
+      done += files[name][1];
+      report(done / total);
     }),
   );
 }

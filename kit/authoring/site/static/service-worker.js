@@ -1,17 +1,17 @@
 // Keeps the site for visits without a network, and carries Stop to a busy Python.
 // JupyterLite's own worker, imported at the end, gives Python the notebooks.
 {
-  const root = new URL("./", location).href;
+  const root = new URL("./", location.href).href;
   const MANIFEST = `${root}kit-site.json`;
   const HASH = "x-kit-hash";
-  const shelf = () => caches.open(`kit ${root}`);
+  const openCache = () => caches.open(`kit ${root}`);
   const stops = new Map(); // kernel session -> when Stop was clicked
   const downloading = new Map();
   let manifest;
 
   // The hash of each file, asked for at every page load, so that a republished site shows at once.
   async function readManifest(fresh) {
-    const cache = await shelf();
+    const cache = await openCache();
     const kept = await cache.match(MANIFEST);
     if (kept && !fresh) return (await kept.json()).files;
     try {
@@ -27,9 +27,12 @@
     }
   }
 
+  /** The file's name in the manifest. */
   function nameOf(url) {
     const path = new URL(url).pathname.slice(new URL(root).pathname.length);
-    return decodeURIComponent(path).replace(/\/\/+/g, "/").replace(/(^|\/)$/, "$1index.html");
+    return decodeURIComponent(path)
+      .replace(/\/\/+/g, "/")
+      .replace(/(^|\/)$/, "$1index.html");
   }
 
   async function download(url, wanted) {
@@ -38,21 +41,30 @@
     const body = await answer.arrayBuffer();
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body)).slice(0, 8);
     const hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    const file = new Response(body, { headers: { "content-type": answer.headers.get("content-type"), [HASH]: hash } });
-    await (await shelf()).put(url, file.clone()).catch(() => {}); // A full disk must not stop the lesson.
+    const headers = { "content-type": answer.headers.get("content-type") ?? "", [HASH]: hash };
+    const file = new Response(body, { headers });
+    await (await openCache()).put(url, file.clone()).catch(() => {}); // A full disk must not stop the lesson.
     return file;
   }
 
+  /** @param {Request} request */
   async function respond(request) {
     if (request.mode === "navigate" || !manifest) manifest = readManifest(request.mode === "navigate");
     const name = nameOf(request.url);
     const [wanted] = (await manifest)[name] ?? [];
     if (!wanted) return request.url === MANIFEST ? Response.json({ files: await manifest }) : fetch(request);
     const url = root + name.split("/").map(encodeURIComponent).join("/");
-    const kept = await (await shelf()).match(url);
+    const kept = await (await openCache()).match(url);
     if (kept?.headers.get(HASH) === wanted) return kept;
-    if (!downloading.has(url)) downloading.set(url, download(url, wanted).finally(() => downloading.delete(url)));
-    return downloading.get(url).then((file) => (file.ok || !kept ? file.clone() : kept), () => kept ?? Response.error());
+    if (!downloading.has(url)) downloading.set(url, download(url, wanted));
+    try {
+      const file = await downloading.get(url);
+      return file.ok || !kept ? file.clone() : kept;
+    } catch {
+      return kept ?? Response.error();
+    } finally {
+      downloading.delete(url);
+    }
   }
 
   function stopAnswer(query) {
@@ -63,7 +75,8 @@
 
   self.addEventListener("fetch", (event) => {
     const { request } = event;
-    if (request.method !== "GET" || !request.url.startsWith(root) || request.url.endsWith("-heartbeat")) return;
+    if (request.method !== "GET" || !request.url.startsWith(root) || request.url.endsWith("-heartbeat"))
+      return;
     const url = new URL(request.url);
     event.stopImmediatePropagation();
     event.respondWith(url.pathname.endsWith("/kit-stop") ? stopAnswer(url.searchParams) : respond(request));

@@ -8,15 +8,17 @@ const FORMAT = 1;
 const STORES = ["files", "checkpoints", "counters", "settings", "local-forage-detect-blob-support"];
 export const KEY = `kit ${root.pathname}`;
 
+/** @returns {LearnerList} */
 export function readList() {
   let list;
   try {
-    list = JSON.parse(localStorage.getItem(KEY));
+    list = JSON.parse(localStorage.getItem(KEY) ?? "null");
   } catch {} // A damaged list is made anew by `recover`.
   if (list?.format > FORMAT) throw new Problem("newerStorage");
   return Array.isArray(list?.learners) ? list : { format: FORMAT, current: null, learners: [] };
 }
 
+/** @param {(list: LearnerList) => void} change */
 function changeList(change) {
   const list = readList();
   change(list);
@@ -26,10 +28,9 @@ function changeList(change) {
 /** List again any learner whose files have outlived the list. */
 export async function recover() {
   for (const { name } of (await indexedDB.databases?.()) ?? []) {
-    const id = name.startsWith(`${KEY} `) && name.slice(KEY.length + 1);
-    if (id && !readList().learners.some((one) => one.id === id)) {
-      changeList((list) => list.learners.push({ id, name: "" }));
-    }
+    if (!name?.startsWith(`${KEY} `)) continue;
+    const id = name.slice(KEY.length + 1);
+    if (!readList().learners.some((one) => one.id === id)) Learner.create("", id);
   }
 }
 
@@ -39,16 +40,17 @@ export class Learner {
     this.database = `${KEY} ${id}`;
   }
 
-  static create() {
-    const id = crypto.randomUUID();
-    changeList((list) => list.learners.push({ id, name: "" }));
+  static create(name = "", id = String(crypto.randomUUID())) {
+    changeList((list) => list.learners.push({ id, name }));
     return new Learner(id);
   }
 
+  /** @returns {Partial<LearnerFacts>} */
   get facts() {
     return readList().learners.find((one) => one.id === this.id) ?? {};
   }
 
+  /** @param {Partial<LearnerFacts>} facts */
   note(facts) {
     changeList((list) => Object.assign(list.learners.find((one) => one.id === this.id) ?? {}, facts));
   }
@@ -70,7 +72,7 @@ export class Learner {
     changeList((list) => (list.learners = list.learners.filter((one) => one.id !== this.id)));
   }
 
-  /** Jupyter's contents models: {name, path, type, format, content, last_modified, ...}. */
+  /** @returns {Promise<StoredFile[]>} */
   async files() {
     return (await this.#transact("readonly", (store) => store.getAll())).result;
   }
@@ -78,14 +80,21 @@ export class Learner {
   /** Write all of these files and delete all of those paths, or do nothing. */
   change(files, paths = []) {
     return this.#transact("readwrite", (store) => {
-      for (const path of paths) store.delete(path);
-      for (const file of files) store.put(file, file.path);
+      try {
+        for (const path of paths) store.delete(path);
+        for (const file of files) store.put(file, file.path);
+      } catch (error) {
+        store.transaction.abort();
+        throw error;
+      }
     });
   }
 
   async #transact(mode, action) {
     const opening = indexedDB.open(this.database);
-    opening.onupgradeneeded = () => STORES.forEach((name) => opening.result.createObjectStore(name));
+    opening.onupgradeneeded = () => {
+      for (const name of STORES) opening.result.createObjectStore(name);
+    };
     const database = await finished(opening);
     try {
       const transaction = database.transaction("files", mode);

@@ -1,6 +1,9 @@
 // Which of a learner's files hold work, and what a republished lesson means for them.
 import { root, site } from "./page.js";
 
+// Packs and their manifests, hidden files and Python's caches.
+const NEVER_WORK = /^packed\/|\.zip$|(^|\/)(\.|__pycache__\/|kit-pack\.json$)/i;
+
 async function hash(text) {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
   return Array.from(digest.slice(0, 8), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -12,36 +15,49 @@ const editionOf = (file) => file.content?.metadata?.kit?.edition;
 export function typed(file) {
   const cells = file.content?.cells;
   if (!Array.isArray(cells)) return JSON.stringify(file.content);
-  return cells.map((cell) => [cell?.source].flat().join("")).filter((source) => source.trim()).join("\0");
+  return cells
+    .map((cell) => [cell?.source].flat().join(""))
+    .filter((source) => source.trim())
+    .join("\0");
 }
 
-export const isUntouched = async (file) => [editionOf(file), site.editions[file.path]].includes(await hash(typed(file)));
+/** Whether the file is still a lesson as it was published, then or now. */
+export async function isUntouched(/** @type {StoredFile} */ file) {
+  return [editionOf(file), site.editions[file.path]].includes(await hash(typed(file)));
+}
 
+/** @param {Learner} learner */
 export async function workOf(learner) {
   const work = [];
   for (const file of await learner.files()) {
-    const isOwn = file.type !== "directory" && !/^packed\/|(^|\/)(\.|__pycache__\/)|\.zip$/i.test(file.path);
-    if (isOwn && typed(file) && !(await isUntouched(file))) work.push(file);
+    if (file.type === "directory" || NEVER_WORK.test(file.path)) continue;
+    if (typed(file) && !(await isUntouched(file))) work.push(file);
   }
   return work;
 }
 
 export const fingerprint = (work) => hash(JSON.stringify(work.map((file) => [file.path, typed(file)])));
 
+/** @returns {StoredFile} */
 export function model(path, content, format, saved = new Date()) {
   const isNotebook = format === "json";
   const time = saved.toISOString();
   const size = new Blob([isNotebook ? JSON.stringify(content) : content]).size;
-  const kind = isNotebook ? { type: "notebook", mimetype: "application/json" } : { type: "file", mimetype: "text/plain" };
+  const kind = isNotebook
+    ? { type: "notebook", mimetype: "application/json" }
+    : { type: "file", mimetype: "text/plain" };
   const name = path.split("/").at(-1);
   return { name, path, content, format, size, created: time, last_modified: time, writable: true, ...kind };
 }
 
 /** "03_jump_chains (new).ipynb", then "03_jump_chains (new 2).ipynb", and so on. */
-export const beside = (path, word, number) => path.replace(/(\.[^./]*)?$/, ` (${word}${number > 1 ? ` ${number}` : ""})$1`);
+export function beside(path, word, number) {
+  const label = number > 1 ? `${word} ${number}` : word;
+  return path.replace(/(\.[^./]*)?$/, ` (${label})$1`);
+}
 
 /** Let new editions show where nothing was typed into the old. Returns the lessons where something was. */
-export async function outdatedLessons(learner) {
+export async function outdatedLessons(/** @type {Learner} */ learner) {
   const files = await learner.files();
   const outdated = [];
   for (const file of files) {
@@ -54,7 +70,7 @@ export async function outdatedLessons(learner) {
 }
 
 /** Put the site's lesson beside the learner's own, and return its name. */
-export async function addNewEdition(learner, path) {
+export async function addNewEdition(/** @type {Learner} */ learner, path) {
   const notebook = await (await fetch(new URL(`files/${encodeURIComponent(path)}`, root))).json();
   const taken = new Set((await learner.files()).map((file) => file.path));
   let number = 1;

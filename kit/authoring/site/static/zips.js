@@ -6,11 +6,14 @@ import { model } from "./work.js";
 const FORMAT = 2;
 const MANIFEST = "kit-pack.json";
 const MAX_BYTES = 500e6;
+// A part that is empty or begins with a dot, or a backslash, could lead out of the learner's folder.
+const BAD_PATH = /(^|\/)(\.|\/|$)|\\/;
 
-export function pack(files, name) {
+export function pack(/** @type {StoredFile[]} */ files, name) {
   const saved = Object.fromEntries(files.map((file) => [file.path, Date.parse(file.last_modified) / 1000]));
   const manifest = strToU8(JSON.stringify({ format: FORMAT, name: name || null, saved }, null, 1));
-  return zipSync({ [MANIFEST]: manifest, ...Object.fromEntries(files.map((file) => [file.path, bytesOf(file)])) });
+  const contents = Object.fromEntries(files.map((file) => [file.path, bytesOf(file)]));
+  return zipSync({ [MANIFEST]: manifest, ...contents });
 }
 
 function bytesOf({ format, content }) {
@@ -23,7 +26,8 @@ export function unpack(bytes, file) {
   try {
     let total = 0;
     const filter = ({ originalSize }) => {
-      if ((total += originalSize) > MAX_BYTES) throw new Problem("packTooLarge", { file });
+      total += originalSize;
+      if (total > MAX_BYTES) throw new Problem("packTooLarge", { file });
       return true;
     };
     const entries = unzipSync(bytes, { filter });
@@ -34,9 +38,8 @@ export function unpack(bytes, file) {
     if (format > FORMAT) throw new Problem("newerPack", { file });
     const files = Object.entries(saved).map(([path, seconds]) => {
       const content = entries[manifest.slice(0, -MANIFEST.length) + path];
-      if (!content || /(^|\/)(\.|\/|$)|\\/.test(path)) throw new RangeError(path);
-      if (!isIntact(content, bytes)) throw new RangeError(path);
-      return model(path, ...contentOf(path, content), new Date(seconds * 1000));
+      if (!content || BAD_PATH.test(path) || !isIntact(content, bytes)) throw new RangeError(path);
+      return fileOf(path, content, new Date(seconds * 1000));
     });
     return { name: typeof name === "string" ? name : "", files };
   } catch (error) {
@@ -50,12 +53,14 @@ function isIntact(content, zip) {
   return zip.some((byte, at) => byte === checksum[0] && checksum.every((one, n) => zip[at + n] === one));
 }
 
-function contentOf(path, bytes) {
+/** A notebook if it is one, or else text, or else bytes. */
+function fileOf(path, bytes, saved) {
   let text;
   try {
     text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    return /\.ipynb$/i.test(path) ? [JSON.parse(text), "json"] : [text, "text"];
+    if (/\.ipynb$/i.test(path)) return model(path, JSON.parse(text), "json", saved);
   } catch {
-    return text === undefined ? [btoa(strFromU8(bytes, true)), "base64"] : [text, "text"];
+    if (text === undefined) return model(path, btoa(strFromU8(bytes, true)), "base64", saved);
   }
+  return model(path, text, "text", saved);
 }

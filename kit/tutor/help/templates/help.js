@@ -3,19 +3,24 @@
   if (!root || root.dataset.lmSuppressShortcuts) return;
   // In the notebook an arrow leaves the cell and "d d" deletes it. It still gets Ctrl+S, Shift+Enter and Escape.
   root.dataset.lmSuppressShortcuts = "true";
-  root.addEventListener("focusin", ({ target }) => (target.dataset.lmSuppressShortcuts = "true")); // For Notebook 7.
+  root.addEventListener("focusin", ({ target }) => {
+    if (target instanceof HTMLElement) target.dataset.lmSuppressShortcuts = "true"; // For Notebook 7.
+  });
   root.addEventListener("keydown", (event) => {
     event.stopPropagation();
-    if (event.ctrlKey || event.metaKey || event.key === "Escape" || (event.key === "Enter" && event.shiftKey)) {
-      const cell = root.closest(".jp-Cell");
-      if (event.key === "Escape") cell?.focus({ preventScroll: true });
-      if (!(cell ?? root.parentElement).dispatchEvent(new KeyboardEvent("keydown", event))) event.preventDefault();
-    }
+    const { key, ctrlKey, metaKey, shiftKey } = event;
+    const isForNotebook = ctrlKey || metaKey || key === "Escape" || (key === "Enter" && shiftKey);
+    if (!isForNotebook) return;
+    const cell = root.closest(".jp-Cell");
+    if (key === "Escape") cell?.focus({ preventScroll: true });
+    const copy = new KeyboardEvent("keydown", event);
+    if (!(cell ?? root.parentElement)?.dispatchEvent(copy)) event.preventDefault();
   });
 
   const button = (text) => Object.assign(document.createElement("button"), { textContent: text });
   const rungs = [...root.querySelectorAll(".kit-rung")].map((fold) => {
-    const rung = { button: button(fold.firstElementChild.textContent), content: fold.lastElementChild };
+    const label = fold.querySelector("summary").textContent;
+    const rung = { button: button(label), content: fold.querySelector("summary + div") };
     root.querySelector(".kit-rungs").append(rung.button);
     fold.replaceWith(rung.content);
     return rung;
@@ -23,7 +28,7 @@
   const open = (chosen) => {
     for (const rung of rungs) {
       rung.content.hidden = rung !== chosen;
-      rung.button.setAttribute("aria-expanded", rung === chosen);
+      rung.button.setAttribute("aria-expanded", String(rung === chosen));
     }
   };
   open(null);
@@ -36,21 +41,29 @@
       open(rung.content.hidden ? rung : null);
       if (rung.content.hidden) return;
       // Not at once, or the second half of a double click would land on whatever had moved there.
-      const ladder = root.querySelector(".kit-ladder");
-      setTimeout(() => lastClick === event.timeStamp && ladder.scrollIntoView({ block: "nearest" }), 450);
+      setTimeout(() => {
+        if (lastClick === event.timeStamp)
+          root.querySelector(".kit-ladder").scrollIntoView({ block: "nearest" });
+      }, 450);
       rung.content.querySelector("[data-go=next]")?.focus({ preventScroll: true });
     });
     // The second half of a double click must not take the keys away from the steps.
-    rung.button.addEventListener("mousedown", (event) => event.detail > 1 && event.preventDefault());
+    rung.button.addEventListener("mousedown", (event) => {
+      if (event.detail > 1) event.preventDefault();
+    });
   }
 
   for (const holder of root.querySelectorAll("[data-copy]")) {
-    const copy = holder.appendChild(button(holder.dataset.copy)), code = holder.querySelector("pre");
+    const copy = holder.appendChild(button(holder.dataset.copy));
+    const code = holder.querySelector("pre");
     copy.addEventListener("click", async () => {
-      getSelection().selectAllChildren(code);
+      getSelection()?.selectAllChildren(code);
       // A school's server may have no HTTPS, and then there is only the old way.
-      const done = await navigator.clipboard?.writeText(code.textContent).then(() => true, () => false);
-      if (done || document.execCommand("copy")) copy.textContent = holder.dataset.copied;
+      const done = await navigator.clipboard?.writeText(code.textContent).then(
+        () => true,
+        () => false,
+      );
+      if (done || document.execCommand("copy")) copy.textContent = holder.dataset.copied ?? "";
     });
   }
 })(document.currentScript?.parentElement);

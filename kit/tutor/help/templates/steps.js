@@ -1,11 +1,15 @@
 // Shows one step of a recording at a time. viewer.py writes the data.
 ((root) => {
   if (!root || root.querySelector(".kit-controls")) return;
-  const one = (selector) => root.querySelector(selector);
+  const one = root.querySelector.bind(root);
+  /** @type {Recording} */
   const { pages, shared, printed, loop, art } = JSON.parse(one("[type='application/json']").textContent);
   one(".kit-asleep").outerHTML = one("[type='text/html']").textContent;
-  const slider = one("input"), code = one(".kit-code"), variables = one(".kit-variables");
-  const ending = one(".kit-ending"), picture = one(".kit-picture");
+  const slider = one("input");
+  const code = one(".kit-code");
+  const variables = one(".kit-variables");
+  const ending = one(".kit-ending");
+  const picture = one(".kit-picture");
   const element = (tag, className, ...children) => {
     const made = Object.assign(document.createElement(tag), { className });
     made.append(...children);
@@ -13,12 +17,13 @@
   };
 
   // A root of its own keeps the ids in this picture apart from those in the next.
-  picture.attachShadow({ mode: "open" }).innerHTML = art;
-  const svg = picture.shadowRoot.querySelector("svg");
+  const shadow = picture.attachShadow({ mode: "open" });
+  shadow.innerHTML = art;
+  const svg = shadow.querySelector("svg");
   const [, definitions, ...shapes] = svg?.children ?? [];
-  if (svg) svg.style.cssText = "display:block;width:100%;height:auto;max-height:340px";
-  if (svg) svg.setAttribute("aria-hidden", "true");
-  else picture.remove();
+  svg?.setAttribute("style", "display:block;width:100%;height:auto;max-height:340px");
+  svg?.setAttribute("aria-hidden", "true");
+  if (!svg) picture.remove();
   if (!printed) one(".kit-printed").remove();
   if (!printed && !svg) one(".kit-right").remove();
   one(".kit-story").after(ending);
@@ -26,13 +31,38 @@
   // As high as the longest function, and a line that wraps, so that nothing jumps when a helper is called.
   code.style.height = `${19 * Math.max(...pages.map(([listing]) => shared[listing].length)) + 22}px`;
 
+  function showCode(lines, line, lastLine, mayLoop) {
+    code.replaceChildren();
+    for (const [number, text] of lines) {
+      const row = element("div", "", element("span", "", number), element("span", "", text));
+      row.classList.toggle("kit-now", number === line);
+      row.classList.toggle("kit-last", number === lastLine && number !== line);
+      if (mayLoop) row.classList.toggle("kit-loop", loop[0] <= number && number <= loop[1]);
+      code.append(row);
+    }
+    const now = one(".kit-now");
+    if (!now) return;
+    const top = now.offsetTop - code.scrollTop;
+    if (top < 20 || top > code.clientHeight - 40) code.scrollTop = now.offsetTop - code.clientHeight / 2;
+  }
+
+  function showVariables(rows) {
+    variables.replaceChildren();
+    for (const [name, text, isChanged] of rows) {
+      const row = element("div", isChanged ? "kit-changed" : "", element("b", "", name), " = ", text);
+      if (isChanged) row.append(element("i", "", variables.dataset.changed));
+      variables.append(row);
+    }
+    const changed = one(".kit-changed");
+    if (changed) variables.scrollTop = changed.offsetTop + changed.offsetHeight - variables.clientHeight + 4;
+  }
+
   let at = 0;
-  const depth = (number) => pages[number][3];
-  function show(number) {
+  const show = (number) => {
     at = Math.max(0, Math.min(pages.length - 1, number));
     const [listing, line, lastLine, , story, trail, rows, characters, scene, mayLoop] = pages[at];
     const isLast = at === pages.length - 1;
-    slider.value = at + 1;
+    slider.value = String(at + 1);
     one(".kit-count").textContent = `${at + 1} / ${pages.length}`;
     one(".kit-story").textContent = shared[story];
     one(".kit-story").classList.toggle("kit-unseen", isLast);
@@ -40,57 +70,48 @@
     root.classList.toggle("kit-ended", isLast);
     ending.style.display = isLast ? "" : "none";
     one(".kit-trail").textContent = shared[trail];
-    for (const button of root.querySelectorAll("[data-go]")) {
-      button.setAttribute("aria-disabled", button.dataset.go === "back" ? at === 0 : isLast);
-    }
-    code.replaceChildren(...shared[listing].map(([n, text]) => {
-      const look = n === line ? "kit-now" : n === lastLine ? "kit-last" : "";
-      const circles = mayLoop && loop[0] <= n && n <= loop[1] ? " kit-loop" : "";
-      return element("div", look + circles, element("span", "", n), element("span", "", text));
-    }));
-    const now = one(".kit-now");
-    if (now && (now.offsetTop < code.scrollTop + 20 || now.offsetTop > code.scrollTop + code.clientHeight - 40)) {
-      code.scrollTop = now.offsetTop - code.clientHeight / 2;
-    }
-    variables.replaceChildren(...shared[rows].map((row) => {
-      const [name, text, changed] = shared[row];
-      const mark = changed ? [element("i", "", variables.dataset.changed)] : [];
-      return element("div", changed ? "kit-changed" : "", element("b", "", name), " = ", text, ...mark);
-    }));
-    const changed = one(".kit-changed");
-    if (changed) variables.scrollTop = changed.offsetTop + changed.offsetHeight - variables.clientHeight + 4;
+    for (const button of root.querySelectorAll("[data-go]"))
+      button.setAttribute("aria-disabled", `${isLast}`);
+    one("[data-go=back]").setAttribute("aria-disabled", `${at === 0}`);
+    showCode(shared[listing], line, lastLine, mayLoop);
+    showVariables(shared[rows].map((row) => shared[row]));
     if (svg) {
       const [words, ...used] = shared[scene];
       svg.replaceChildren(definitions, ...used.map((shape) => shapes[shape]));
       picture.setAttribute("aria-label", words);
     }
     if (printed) {
-      one(".kit-output").textContent = [...printed].slice(0, isLast ? undefined : characters).join("");
+      one(".kit-output").textContent = isLast ? printed : [...printed].slice(0, characters).join("");
       one(".kit-output").scrollTop = one(".kit-output").scrollHeight;
     }
-  }
+  };
 
+  // The nearest step in this direction that is not inside a call made from here.
+  const depth = (number) => pages[number][3];
   const past = (direction) => {
     let number = at + direction;
     while (pages[number] && depth(number) > depth(at)) number += direction;
     return number;
   };
-  const moves = {
-    back: () => at - 1, next: () => at + 1, over: () => past(1), backOver: () => past(-1),
-    start: () => 0, end: () => pages.length - 1,
+  const byKey = {
+    ArrowLeft: () => show(at - 1),
+    ArrowRight: () => show(at + 1),
+    ArrowUp: () => show(past(-1)),
+    ArrowDown: () => show(past(1)),
+    Home: () => show(0),
+    End: () => show(pages.length - 1),
   };
-  const keys = {
-    ArrowLeft: "back", ArrowRight: "next", ArrowDown: "over", ArrowUp: "backOver", Home: "start", End: "end",
-  };
-  slider.addEventListener("input", () => show(slider.value - 1));
-  root.addEventListener("click", ({ target }) => target.dataset.go && show(moves[target.dataset.go]()));
+  const byButton = { back: byKey.ArrowLeft, next: byKey.ArrowRight, over: byKey.ArrowDown, end: byKey.End };
+  for (const [go, move] of Object.entries(byButton)) one(`[data-go=${go}]`)?.addEventListener("click", move);
+  slider.addEventListener("input", () => show(Number(slider.value) - 1));
   root.tabIndex = -1;
   root.addEventListener("keydown", (event) => {
-    const scrolls = [code, variables].includes(event.target) && /Up|Down/.test(event.key);
-    const isFull = event.target.scrollHeight > event.target.clientHeight;
-    if (!keys[event.key] || event.altKey || event.ctrlKey || event.metaKey || (scrolls && isFull)) return;
+    if (!byKey[event.key] || event.altKey || event.ctrlKey || event.metaKey) return;
+    // A list that is too long for its box keeps the keys that scroll it.
+    const list = [code, variables].find((each) => each === event.target);
+    if (list && list.scrollHeight > list.clientHeight && /Up|Down/.test(event.key)) return;
     event.preventDefault();
-    show(moves[keys[event.key]]());
+    byKey[event.key]();
   });
   show(0);
 })(document.currentScript?.parentElement);
