@@ -82,7 +82,7 @@ class Session(BaseSession):
                 self._race()
                 self.animate(0.3)
             case Grab(player, pile):
-                self._last_grabs[pile] = player, self.clock.now()
+                self._last_grabs[pile] = player, self.clock.time()
                 self.flight = player, pile
                 self.news = messages.grab_text(action, self.state, self.seats)
                 self.animate(0.3)
@@ -99,7 +99,7 @@ class Session(BaseSession):
             self.apply(TakeBanana(player))
         else:
             rival, when = self._last_grabs.get(target, (player, 0))
-            if rival == player or self.clock.now() - when > TOO_LATE:
+            if rival == player or self.clock.time() - when > TOO_LATE:
                 return self.apply(Grab(player, target))
             self.news = messages.too_late(self.seats[rival])
             self.too_late = target
@@ -157,7 +157,7 @@ class Session(BaseSession):
     def _enter(self, stage: Stage, news: str, *, count: int = 0) -> None:
         self.cancel_timers()
         self.stage = stage
-        self.since = self.clock.now()
+        self.since = self.clock.time()
         self.news = news
         self.count = count  # of the countdown
         self.is_ticking = self.is_racing  # whether anything happens by itself

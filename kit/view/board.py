@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import redirect_stdout
 from functools import partial
 from io import StringIO
-from typing import Any, Generic, TypeVar
+from threading import get_ident
+from typing import Any, Generic, TypeVar, cast
 
 from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
@@ -48,20 +49,25 @@ class Board(LiveWidget, Generic[S]):
         refuse_while_checking()
         self.session = session
         self.clock = session.clock
+        self._thread = get_ident()  # the clock's
         self.is_small = False  # on the screen, as on a phone
         self._surface = Surface(*size)
         self._panel = Panel(name)
         self._trouble: list[str] = []  # what the board's own handlers have raised or printed
         self._page_loads = 0
-        parts = [self._surface.canvas, self._panel.widget]
-        super().__init__(parts, _dom_classes=["kit-board"], _view_count=0)
+        super().__init__(
+            [self._surface.canvas, self._panel.widget], _dom_classes=["kit-board"], _view_count=0
+        )
         session.on_timer = self._handle
         for source in (self._surface.canvas, self._panel.page):
-            source.on_msg(lambda widget, event, buffers: self.clock.call_soon(partial(self._receive, event)))
+            source.on_msg(lambda widget, event, buffers: self._on_own_thread(partial(self._receive, event)))
         self.observe(self._on_view_count, "_view_count")
         self.add_switch(_("Animation"), session.animated, partial(setattr, session, "animated"))
         self.add_switch(_("Board as text"), False, self._panel.reveal_text)
-        self._stop_following_notebook = _when_notebook_cell_is_replaced(self.close)
+        self._shell = cast(Any, get_ipython())
+        self._cell = self._cell_request().get("cellId")  # the one that opened the board
+        if self._cell:
+            self._shell.events.register("pre_run_cell", self._before_any_cell)
         self._closed = False
 
     # For a learner's code
@@ -87,7 +93,8 @@ class Board(LiveWidget, Generic[S]):
         if not self._closed:
             self._closed = True
             self.session.cancel_timers()
-            self._stop_following_notebook()
+            if self._cell:
+                self._shell.events.unregister("pre_run_cell", self._before_any_cell)
             parts = list(descendants(self))
             super().close()
             for part in parts:
@@ -120,11 +127,11 @@ class Board(LiveWidget, Generic[S]):
     # The panel
 
     def note(self, text: str) -> None:
-        self._panel.note.text = text
+        self._panel.note.show(text)
 
     def announce(self, text: str) -> None:
         """Words for screen readers only, such as what the cursor is on."""
-        self._panel.spoken.text = text
+        self._panel.spoken.show(text)
 
     def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
         button = Button(description=label)
@@ -182,8 +189,24 @@ class Board(LiveWidget, Generic[S]):
         if change.new == 0:
             self._soon(self.on_hidden)
 
+    def _before_any_cell(self, info: Any) -> None:
+        """The board closes when its cell runs again, or is found deleted."""
+        if self._cell == info.cell_id or self._cell in self._cell_request().get("deletedCells", ()):
+            self.close()
+
+    def _cell_request(self) -> dict[str, Any]:
+        """What the front end said about the cell that it is running; nothing outside a notebook."""
+        return dict(getattr(self._shell, "parent_header", {}).get("metadata") or {})
+
     def _soon(self, callback: Callback) -> None:
-        self.clock.call_soon(partial(self._gesture, callback))
+        self._on_own_thread(partial(self._gesture, callback))
+
+    def _on_own_thread(self, callback: Callback) -> None:
+        """Some kernels deliver clicks on another thread, where they would race with cells and timers."""
+        if get_ident() == self._thread:
+            callback()
+        else:
+            self.clock.call_soon_threadsafe(callback)
 
     def _gesture(self, callback: Callback) -> None:
         """Handle what a person did. Unlike a timer, that clears the last error off the panel."""
@@ -206,8 +229,7 @@ class Board(LiveWidget, Generic[S]):
         except Exception as error:
             problem = _("The board ran into a problem: {error}", error=f"{type(error).__name__}: {error}")
             self._trouble.append(problem)
-            self._panel.notice.text = problem
-            self._panel.send()
+            self._panel.notice.show(problem)
 
     # Showing
 
@@ -219,12 +241,11 @@ class Board(LiveWidget, Generic[S]):
         # The picture goes first, because the eye waits for it.
         self._surface.show(without_small_print(scene) if self.is_small else scene)
         self.update_panel()
-        panel.text.text = scene.text
-        panel.message.text = session.message
-        panel.notice.text = "\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)]))
+        panel.text.show(scene.text)
+        panel.message.show(session.message)
+        panel.notice.show("\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)])))
         names = ", ".join(map(session.rules.name_of, session.rules.theirs))
-        panel.credit.text = _("Running on your {functions}.", functions=names) if names else ""
-        panel.send()
+        panel.credit.show(_("Running on your {functions}.", functions=names) if names else "")
 
     def still(self) -> str:
         return Picture(self.scene()).html
@@ -245,19 +266,19 @@ class _Script(AnyWidget):
     html = Unicode().tag(sync=True)
 
 
-class TextBox:
+class TextBox(HTML):  # type: ignore[misc]
     """Plain text that takes no room while it is empty. A screen reader announces a `live` one's changes."""
 
     def __init__(self, css_class: str, *, live: bool = False) -> None:
-        self.widget = HTML(_dom_classes=["kit-live"] if live else [])
-        self.text = self._sent = ""
+        super().__init__(_dom_classes=["kit-live"] if live else [])
+        self.text = ""
         self._css_class = css_class
 
-    def send(self) -> None:
-        if self.text != self._sent:
-            self._sent = self.text
-            html = render("view/templates/words.html", css_class=self._css_class, text=self.text)
-            self.widget.value = html if self.text else ""
+    def show(self, text: str) -> None:
+        if text != self.text:
+            self.text = text
+            html = render("view/templates/words.html", css_class=self._css_class, text=text)
+            self.value = html if text else ""
 
 
 class Panel:
@@ -274,20 +295,16 @@ class Panel:
         self.options = Box(_dom_classes=["kit-row"])
         label = _("{game}: the board. Tab or Escape leaves it. The board follows as text.", game=name)
         self.page = _Script(label=label, html=render("view/templates/page.html"))
-        above = [self.message.widget, self.buttons, self.notice.widget, self.page, self.credit.widget]
-        below = [self.options, self.note.widget, self.text.widget, self.spoken.widget]
+        above = [self.message, self.buttons, self.notice, self.page, self.credit]
+        below = [self.options, self.note, self.text, self.spoken]
         self.widget = VBox([*above, *below], _dom_classes=["kit-panel"])
         # The script waits for this class, to know that the whole panel is on the page.
-        self.spoken.widget.add_class("kit-last")
+        self.spoken.add_class("kit-last")
         self.reveal_text(False)
-
-    def send(self) -> None:
-        for box in (self.message, self.notice, self.credit, self.note, self.text, self.spoken):
-            box.send()
 
     def reveal_text(self, seen: bool) -> None:
         """Screen readers always find the text form; this shows it to everybody else."""
-        set_class(self.text.widget, "kit-unseen", not seen)
+        set_class(self.text, "kit-unseen", not seen)
 
 
 def set_class(widget: Widget, css_class: str, on: bool) -> None:
@@ -305,23 +322,3 @@ def descendants(widget: Widget) -> Iterator[Widget]:
             if isinstance(member, Widget):
                 yield from descendants(member)
                 yield member
-
-
-def _when_notebook_cell_is_replaced(callback: Callable[[], None]) -> Callable[[], None]:
-    """Call back when the running cell runs again, or is found deleted. Returns the way to cancel that."""
-    shell: Any = get_ipython()
-    cell = _request(shell).get("cellId")
-    if cell is None:
-        return lambda: None
-
-    def before_any_cell(info: Any) -> None:
-        if cell == info.cell_id or cell in _request(shell).get("deletedCells", ()):
-            callback()
-
-    shell.events.register("pre_run_cell", before_any_cell)
-    return lambda: shell.events.unregister("pre_run_cell", before_any_cell)
-
-
-def _request(shell: Any) -> dict[str, Any]:
-    """What the front end said about the cell that it is running; nothing outside a notebook."""
-    return dict(getattr(shell, "parent_header", {}).get("metadata") or {})

@@ -7,7 +7,7 @@ from typing import Any
 from kit.errors import IllegalAction, RuleFault
 from kit.language import _
 from kit.learner_code.rulebook import Rules
-from kit.view.clock import Callback, Clock, LoopClock, Timer, current_clock
+from kit.view.clock import Callback, Clock, SimulatedClock, notebook_clock
 
 FRAME = 1 / 30  # seconds
 MOST_UNDOS = 200
@@ -21,8 +21,9 @@ class BaseSession:
     state: Any
 
     def __init__(self, *, animate: bool = True, clock: Clock | None = None) -> None:
-        self.clock = clock or current_clock()
-        self.has_time = clock is not None or isinstance(self.clock, LoopClock)  # not in a plain script
+        clock = clock or notebook_clock()
+        self.has_time = clock is not None  # in a plain script, time stands still
+        self.clock = clock or SimulatedClock()
         self.animated = animate and self.has_time
         # A board puts its own function here, which also redraws.
         self.on_timer: Callable[[Callback], object] = self.attempt
@@ -30,7 +31,7 @@ class BaseSession:
         self.faults: dict[str, str] = {}  # rule: what is wrong with the learner's function for it
         self.undos: deque[Any] = deque(maxlen=MOST_UNDOS)  # earlier states
         self._printed = ""
-        self._timers: set[Timer] = set()
+        self._timers: set[Callback] = set()  # those that have neither rung nor been cancelled
         self._animation: tuple[float, float] | None = None  # its start and its length
 
     @property
@@ -98,21 +99,21 @@ class BaseSession:
 
     def later(self, seconds: float, callback: Callback) -> None:
         def ring() -> None:
-            self._timers.discard(timer)
-            self.on_timer(callback)
+            if ring in self._timers:
+                self._timers.remove(ring)
+                self.on_timer(callback)
 
-        timer = self.clock.call_later(seconds, ring)
-        self._timers.add(timer)
+        self._timers.add(ring)
+        self.clock.call_later(seconds, ring)
 
     def cancel_timers(self) -> None:
         """Drop every timer, and the animation with what was to follow it."""
-        while self._timers:
-            self._timers.pop().cancel()
+        self._timers.clear()
         self._animation = None
 
     def animate(self, seconds: float, then: Callback = lambda: None) -> None:
         """Tick for a while as `progress` runs from 0 to 1. This replaces any earlier animation."""
-        self._animation = animation = self.clock.now(), seconds
+        self._animation = animation = self.clock.time(), seconds
 
         def tick() -> None:
             if self._animation is not animation:
@@ -131,4 +132,4 @@ class BaseSession:
         if not self.animated or seconds <= 0:
             return 1
         # One frame ahead, so that the first frame after a click already shows something.
-        return min(1, (self.clock.now() - start + FRAME) / seconds)
+        return min(1, (self.clock.time() - start + FRAME) / seconds)

@@ -16,7 +16,7 @@ def first_grab_time(level, seed):
     Race(lambda: game, actions.append, clock.call_later).enter({0: LEVELS[level]}, Random(seed))
     while not actions:
         clock.step()
-    return clock.now()
+    return clock.time()
 
 
 def test_reaction_times_are_human():

@@ -1,3 +1,7 @@
+import asyncio
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 from flower_table import frames_of
 
@@ -9,8 +13,8 @@ from kit.view.session import BaseSession
 
 
 class Dots(Board):
-    def __init__(self):
-        session = BaseSession(clock=SimulatedClock())
+    def __init__(self, clock=None):
+        session = BaseSession(clock=clock)
         session.state = flower.Match(1)
         super().__init__(session, name="Dots", size=(100, 100))
         self.dots, self.typed = [], []
@@ -31,7 +35,7 @@ class Dots(Board):
 
 @pytest.fixture
 def board():
-    return Dots()
+    return Dots(SimulatedClock())
 
 
 def test_a_frame_is_one_message_and_no_change_is_none(board):
@@ -63,7 +67,27 @@ def test_a_reload_takes_the_keys_away_but_the_first_page_does_not(board):
 def test_prints_and_errors_of_a_timer_are_shown(board):
     board.session.later(1, lambda: print("tick") or 1 / 0)
     board.clock.advance(1)
-    assert all(word in board._panel.notice.widget.value for word in ("ZeroDivisionError", "tick"))
+    assert all(word in board._panel.notice.value for word in ("ZeroDivisionError", "tick"))
+
+
+def test_a_cancelled_timer_never_rings(board):
+    board.session.later(1, lambda: board.typed.append("cancelled"))
+    board.session.cancel_timers()
+    board.session.later(2, lambda: board.typed.append("later"))
+    board.clock.advance(5)
+    assert board.typed == ["later"]
+
+
+def test_an_event_from_another_thread_runs_on_the_loop():
+    async def threads():
+        board, ran_on = Dots(), asyncio.get_running_loop().create_future()
+        board.on_key = lambda key: ran_on.set_result(threading.get_ident())
+        await asyncio.to_thread(board.hear, "key", key="a")
+        return await ran_on, threading.get_ident()
+
+    with ThreadPoolExecutor() as pool:  # a thread with no loop yet, whatever other tests have left running
+        ran_on, loop_thread = pool.submit(asyncio.run, threads()).result()
+    assert ran_on == loop_thread
 
 
 def test_a_bad_number_never_reaches_the_browser(board):

@@ -101,10 +101,10 @@ class BananaTable(Board[Session]):
 
     def on_key(self, key: str) -> None:
         last, when = self._last_key
-        self._last_key = key, self.clock.now()
+        self._last_key = key, self.clock.time()
         if key in ARROWS:
             self._move_cursor(key)
-        elif key == last and self.clock.now() < when + REPEAT:
+        elif key == last and self.clock.time() < when + REPEAT:
             return
         elif key in ("Enter", " "):
             self._confirm()
@@ -121,7 +121,7 @@ class BananaTable(Board[Session]):
 
     def _confirm(self) -> None:
         session = self.session
-        is_late = session.stage == "judging" and self.clock.now() < session.since + LAST_PRESS
+        is_late = session.stage == "judging" and self.clock.time() < session.since + LAST_PRESS
         if session.stage == "stuck" or is_late:
             return
         if session.is_racing and self._cursor is not None:
@@ -138,7 +138,8 @@ class BananaTable(Board[Session]):
         row, col = moved_cursor(at, key, 3, 3)
         self._cursor = TARGETS[3 * row + col]
         self._uses_keys = True
-        self.announce(messages.target_text(self.state, self._cursor))
+        if not self.session.is_covered:
+            self.announce(messages.target_text(self.state, self._cursor))
 
     # Showing
 

@@ -375,8 +375,10 @@ def test_a_paused_table_shows_and_tells_no_card(sit):
     table = start(sit(game=Game([[RIGHT], [WRONG]], TASKS)))
     control(table, "True colors").value = False
     table.on_away()
+    spoken = []
+    table._panel.spoken.observe(lambda change: spoken.append(change.new), "value")
     table.type_key("ArrowRight")
-    everything = f"{drawn(table)} {table!r} {table.message} {table._panel.spoken.text}"
+    everything = f"{drawn(table)} {table!r} {table.message} {' '.join(spoken)}"
     assert not {"red", "pink", "yellow", "green"} & set(everything.split())
 
 

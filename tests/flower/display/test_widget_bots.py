@@ -58,7 +58,9 @@ def test_a_closed_board_stops_its_bot():
     board = board_at(opponent="easy")
     click(board, (0, 0))
     board.close()
-    assert not board.clock.step()
+    assert not board.session._timers
+    board.clock.advance(600)
+    assert board.state.round.occupied == {(0, 0)}
 
 
 @pytest.mark.parametrize(

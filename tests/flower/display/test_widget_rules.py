@@ -132,7 +132,7 @@ def test_what_a_rule_prints_is_shown_as_text():
         *JUMPS, using={"step_targets": lambda start, occupied: print("<b>at", start) or {(1, 0)}}
     )
     click(board, (0, 0))
-    assert "&lt;b&gt;at (0, 0)" in board._panel.notice.widget.value
+    assert "&lt;b&gt;at (0, 0)" in board._panel.notice.value
 
 
 @pytest.mark.parametrize("seed", range(12))
