@@ -18,12 +18,12 @@ def results():
     """The rounds are played as yardsticks, which need no process, and then become the students'."""
     levels = ["medium", "medium", "easy", "easy", "random"]
     field = [Entry(name, level=level) for name, level in zip(NAMES, levels, strict=True)]
-    referee = Referee(None, {}, "secret")
+    referee = Referee(None, "secret")
     rounds = [played for pair in combinations(field, 2) for played in referee.meet(*pair, ["a"])]
     final = referee.final(*finalists(table_of(field, rounds)))
     for entry in field:
         object.__setattr__(entry, "level", None)
-    return Results(table_of(field, rounds), rounds, final, {"Absent": "No bot."}, [], 1, 1)
+    return Results(table_of(field, rounds), rounds, final, {"Absent": "No bot."}, 1, 1)
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_every_replay_agrees_with_the_engine(page, results):
     for played, moments in zip(results.rounds, shown, strict=True):
         assert [dict(moment) for moment in moments] == [
             {row * COLS + col: seat for seat in (0, 1) for row, col in position.insects[seat]}
-            for position in played.record.positions()
+            for position in played.positions()
         ]
 
 
@@ -78,7 +78,7 @@ def test_the_final_is_revealed_a_key_at_a_time(page, results):
     page.keyboard.press("Space")
     page.reload()
     assert page.locator("#final .piece").count() == 1
-    page.evaluate("(by) => reveal(by)", sum(len(one.record.actions) + 1 for one in results.final) - 3)
+    page.evaluate("(by) => reveal(by)", sum(len(one.actions) + 1 for one in results.final) - 3)
     page.keyboard.press("ArrowRight")
     assert page.is_hidden("#crown")
     page.keyboard.press("Space")

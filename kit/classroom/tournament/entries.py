@@ -17,6 +17,16 @@ from kit.tutor.saved_work.files import UnreadableNotebook
 SEQUEL = "10_search"  # A bot in this lesson is an improvement on the one in its own.
 
 
+@dataclass
+class BotFacts:
+    """What the referees have found out about a student's bot."""
+
+    problem: str = ""  # If set, why it can't play at all.
+    skipped: dict[int, str] = field(default_factory=dict)  # The statements that bring a process down.
+    is_heavy: bool = False  # The bot thinks so hard that its steps are always counted.
+    borrows: bool = False  # The bot asks one of the kit's bots.
+
+
 @dataclass(frozen=True, eq=False)
 class Entry:
     """A student's notebook with the files beside it, or else one of the kit's levels."""
@@ -26,6 +36,7 @@ class Entry:
     cells: Sequence[str] = field(default=(), repr=False)
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
     level: str | None = None
+    facts: BotFacts = field(default_factory=BotFacts, repr=False)
 
 
 def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:

@@ -11,7 +11,7 @@ from kit.classroom.reports import feedback
 from kit.classroom.reports.pages import data_uri
 from kit.classroom.reports.tables import write_csv
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, Played, opponents_each
+from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, opponents_each
 from kit.classroom.tournament.results import Results, Row
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.contest import MAX_ACTIONS
@@ -42,7 +42,7 @@ def borrowing() -> str:
 
 
 def write(folder: Path, results: Results, *, hide_names: bool) -> None:
-    standings = [_standing(row, results) for row in results.table]
+    standings = [_standing(row) for row in results.table]
     write_csv(folder / STANDINGS, list(standings[0]), [list(cells.values()) for cells in standings])
     write_csv(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
     _write_projector(folder / PROJECTOR, results, hide_names)
@@ -58,11 +58,11 @@ def _learners_pages(students: Iterable[Entry]) -> dict[str, str]:
     return {student: f"{LEARNERS}/{name}" for student, name in names.items()}
 
 
-def _standing(row: Row, results: Results) -> dict[str, object]:
+def _standing(row: Row) -> dict[str, object]:
     """One line of standings.csv, by column."""
     low, high = row.tally.interval
     notes = [reason for reason, _count in row.forfeits.most_common(1)]
-    if row.entry in results.borrowers:
+    if row.entry.facts.borrows:
         notes.append(borrowing())
     return {
         "rank": row.rank or "",
@@ -86,8 +86,8 @@ def _alias(row: Row) -> str:
 def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
     places = {row.entry: place for place, row in enumerate(results.table)}
 
-    def replay(played: Played) -> dict[str, object]:
-        return _replay(played.record) | {"seats": [places[entry] for entry in played.seats]}
+    def replay(record: Record[Entry]) -> dict[str, object]:
+        return _replay(record) | {"seats": [places[entry] for entry in record.names]}
 
     data = {
         "bots": [
@@ -115,23 +115,21 @@ def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
 def _write_learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
     lesson: dict[str, object] = {"data": None, "turn": None}
     if loss := _most_instructive(row):
-        played, turn = loss
+        record, turn = loss
         names = {one.entry: _alias(one) if hide_names else one.entry.name for one in results.table}
         names[row.entry] = row.entry.name
-        data = _replay(played.record)
-        data |= {"names": [names[entry] for entry in played.seats], "turn": turn.played, "better": None}
+        data = _replay(record)
+        data |= {"names": [names[entry] for entry in record.names], "turn": turn.played, "better": None}
         if turn.better:
-            data["better"] = _written(played.record.positions()[turn.played], turn.better)
-        lesson = {"data": data, "turn": turn, "reason": played.record.forfeit}
-    borrows = row.entry in results.borrowers
-    _write_page("learner.html", path, row=row, alias=_alias(row), borrows=borrows, **lesson)
+            data["better"] = _written(record.positions()[turn.played], turn.better)
+        lesson = {"data": data, "turn": turn, "reason": record.forfeit}
+    _write_page("learner.html", path, row=row, alias=_alias(row), **lesson)
 
 
-def _most_instructive(row: Row) -> tuple[Played, TurningPoint] | None:
+def _most_instructive(row: Row) -> tuple[Record[Entry], TurningPoint] | None:
     """Of a few lost rounds, forfeits and short ones first, the one with the plainest lesson."""
-    lost = [played for played in row.rounds if played.loser is row.entry]
-    lost.sort(key=lambda played: (not played.record.forfeit, len(played.record.actions)))
-    turns = [(played, turning_point(played.record)) for played in lost[:LOSSES_SEARCHED]]
+    lost = sorted(row.lost, key=lambda record: (not record.forfeit, len(record.actions)))
+    turns = [(record, turning_point(record)) for record in lost[:LOSSES_SEARCHED]]
     return min(turns, key=lambda found: get_args(Kind).index(found[1].kind), default=None)
 
 
@@ -145,7 +143,7 @@ def _write_page(template: str, path: Path, **values: object) -> None:
     path.write_text(page, encoding="utf-8", errors="replace")
 
 
-def _replay(record: Record) -> dict[str, object]:
+def _replay(record: Record[Entry]) -> dict[str, object]:
     """A round as data for board.js, which knows no rule of the game."""
     positions = record.positions()
     return {

@@ -1,11 +1,11 @@
-"""The referee's side of each kind of player. Nothing that comes from a bot's process is trusted."""
+"""The referee's side of a student's bot. Nothing that comes from a bot's process is trusted."""
 
 import math
 import os
 import pickle
 from base64 import b64encode
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from kit.classroom.run.checker import UNPRINTABLE, Loading
@@ -27,46 +27,17 @@ class PlayAgain(Exception):
     """The round does not count, and must begin again."""
 
 
-@dataclass
-class BotFacts:
-    """What has been found out about a student's bot."""
-
-    problem: str = ""  # If set, why it can't play at all.
-    skipped: dict[int, str] = field(default_factory=dict)  # The statements that bring a process down.
-    is_heavy: bool = False  # The bot thinks so hard that its steps are always counted.
-    borrows: bool = False  # The bot asks one of the kit's bots.
-
-
 def workers_for_bots(sandbox: Sandbox) -> Workers:
     return Workers(bot_job.__name__, {}, sandbox, LIMITS)
-
-
-class Yardstick:
-    """One of the kit's bots, which needs no process."""
-
-    has_stalled = False
-
-    def __init__(self, level: str) -> None:
-        self._level = level
-
-    def begin(self, seed: int, *, again: bool) -> None:
-        self._bot = contest.yardstick(self._level, seed)
-
-    def act(self, view: View) -> Action:
-        return self._bot(view)
-
-    def end(self) -> None:
-        pass
-
-    close = end
 
 
 class StudentsBot:
     """A process with the bot loaded. It is started when needed, and again after it has come to harm."""
 
-    def __init__(self, entry: Entry, facts: BotFacts, workers: Workers) -> None:
-        self.facts = facts
+    def __init__(self, entry: Entry, workers: Workers) -> None:
+        self.facts = entry.facts
         self.most_steps = 0
+        self.stalls = 0  # How many rounds it has lost by using up its seconds.
         self._entry = entry
         self._workers = workers
         self._exits = ExitStack()
@@ -77,7 +48,6 @@ class StudentsBot:
         """Get ready for a round. If it is played `again`, what made that necessary is remembered."""
         self._seed = seed
         self._positions_sent = 0
-        self.has_stalled = False
         if not again:
             self._is_counted = self.facts.is_heavy
             self._has_crashed = False
@@ -99,7 +69,8 @@ class StudentsBot:
             if stop.cause == "crash" and not self._has_crashed:
                 self._has_crashed = True
                 raise PlayAgain from None
-            self.has_stalled = stop.cause == "time"
+            if stop.cause == "time":
+                self.stalls += 1
             raise BotFault(contest.ENTRY, str(stop)) from None
 
     def end(self) -> None:
@@ -146,7 +117,8 @@ class StudentsBot:
         if type(steps := reply.get("steps")) is int:
             self.most_steps = max(self.most_steps, steps)
         if reason := _text(reply.get("forfeit")):
-            self.has_stalled = bool(reply.get("stalled"))
+            if reply.get("stalled"):
+                self.stalls += 1
             raise BotFault(contest.ENTRY, reason)
         actions, number = view.actions(), reply.get("action")
         if type(number) is not int or not 0 <= number < len(actions):
@@ -161,6 +133,3 @@ class StudentsBot:
 
 def _text(sent: object) -> str:
     return UNPRINTABLE.sub("\ufffd", " ".join(sent[:1000].split())) if isinstance(sent, str) else ""
-
-
-Player = Yardstick | StudentsBot

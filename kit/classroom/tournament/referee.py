@@ -2,17 +2,17 @@
 
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations
 from typing import Self
 
 from kit.classroom.run.workers import Workers
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.players import BotFacts, PlayAgain, Player, StudentsBot, Yardstick
+from kit.classroom.tournament.players import PlayAgain, StudentsBot
 from kit.flower.bots.arena import play_round
-from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS
+from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS, yardstick
+from kit.flower.bots.levels import Bot
 from kit.flower.bots.records import Record
 from kit.flower.game import Round
 
@@ -52,29 +52,13 @@ def batches(count: int) -> Iterator[list[Pair]]:
         yield ordered[start : start + size]
 
 
-@dataclass(frozen=True, slots=True)
-class Played:
-    """One round. A student may have any name, so the record calls the `seats` "0" and "1"."""
-
-    seats: tuple[Entry, Entry]  # The butterflies, who begin, and the firebugs.
-    record: Record
-    stalled: bool  # The loser used up its seconds.
-
-    @property
-    def winner(self) -> Entry | None:
-        return None if self.record.winner is None else self.seats[int(self.record.winner)]
-
-    @property
-    def loser(self) -> Entry | None:
-        return None if self.record.loser is None else self.seats[int(self.record.loser)]
-
-
 class Referee:
     """For one thread. A round depends only on the secret, the deal and the two bots, not on other rounds."""
 
-    def __init__(self, workers: Workers, facts: Mapping[Entry, BotFacts], secret: str) -> None:
-        self._workers, self._facts, self._secret = workers, facts, secret
-        self._players: dict[Entry, Player] = {}  # The one that played last comes last.
+    def __init__(self, workers: Workers, secret: str) -> None:
+        self._workers = workers
+        self._secret = secret
+        self._players: dict[Entry, StudentsBot] = {}  # The one that played last comes last.
 
     def __enter__(self) -> Self:
         return self
@@ -85,43 +69,47 @@ class Referee:
 
     def warm_up(self, entry: Entry) -> None:
         """Two rounds that don't count, to find a bot that can't be loaded, always stalls, or thinks hard."""
-        player, facts = self._player(entry), self._facts[entry]
-        assert isinstance(player, StudentsBot)
-        facts.is_heavy = True
+        player = self._player(entry)
+        entry.facts.is_heavy = True
         rounds = self.meet(entry, SPARRING_PARTNER, ["warm-up"])
-        facts.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
+        entry.facts.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
         # A bot that uses up its seconds in every round would hold the class up for minutes.
-        if all(played.stalled for played in rounds):
-            facts.problem = str(rounds[0].record.forfeit)
+        if player.stalls == len(rounds):
+            entry.facts.problem = str(rounds[0].forfeit)
 
-    def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Played]:
+    def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Record[Entry]]:
         return [self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
 
-    def final(self, leader: Entry, runner_up: Entry) -> list[Played]:
+    def final(self, leader: Entry, runner_up: Entry) -> list[Record[Entry]]:
         """New deals, taking turns to begin, until one has won twice."""
-        rounds: list[Played] = []
+        rounds: list[Record[Entry]] = []
         for number in range(MOST_FINAL_ROUNDS):
             seats = (runner_up, leader) if number % 2 else (leader, runner_up)
             rounds.append(self.play(seats, f"final-{number}"))
-            winners = [played.winner for played in rounds]
+            winners = [record.winner for record in rounds]
             if WINS_NEEDED in (winners.count(leader), winners.count(runner_up)):
                 break
         return rounds
 
-    def play(self, seats: tuple[Entry, Entry], deal: str) -> Played:
-        players = [self._player(entry) for entry in seats]
-        bots = {str(seat): player.act for seat, player in enumerate(players)}
+    def play(self, seats: tuple[Entry, Entry], deal: str) -> Record[Entry]:
+        """One round. The first of the `seats` has the butterflies, and begins."""
+        players = {entry: self._player(entry) for entry in seats if not entry.level}
         again = False
         while True:
-            for seat, player in enumerate(players):
-                player.begin(self._seed_for(seats, deal, seat), again=again)
+            bots: dict[Entry, Bot] = {}
+            for seat, entry in enumerate(seats):
+                seed = self._seed_for(seats, deal, seat)
+                if entry.level:
+                    bots[entry] = yardstick(entry.level, seed)
+                else:
+                    players[entry].begin(seed, again=again)
+                    bots[entry] = players[entry].act
             try:
-                record = play_round(bots, _dealt(f"{self._secret} {deal}"), MAX_ACTIONS)
-                return Played(seats, record, any(player.has_stalled for player in players))
+                return play_round(bots, _dealt(f"{self._secret} {deal}"), MAX_ACTIONS)
             except PlayAgain:
                 again = True
             finally:
-                for player in players:
+                for player in players.values():
                     player.end()
 
     def _seed_for(self, seats: tuple[Entry, Entry], deal: str, seat: int) -> int:
@@ -129,14 +117,9 @@ class Referee:
         names = [entry.level or entry.name for entry in seats]
         return random.Random(ascii((self._secret, deal, names, seat))).getrandbits(64)
 
-    def _player(self, entry: Entry) -> Player:
+    def _player(self, entry: Entry) -> StudentsBot:
         """To make room for a new player, the one that has waited longest is closed."""
-        if entry in self._players:
-            player = self._players.pop(entry)
-        elif entry.level:
-            player = Yardstick(entry.level)
-        else:
-            player = StudentsBot(entry, self._facts[entry], self._workers)
+        player = self._players.pop(entry, None) or StudentsBot(entry, self._workers)
         self._players[entry] = player
         if len(self._players) > BLOCK + 2:
             self._players.pop(next(iter(self._players))).close()

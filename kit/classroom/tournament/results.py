@@ -5,8 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.referee import Played
-from kit.flower.bots.records import Tally
+from kit.flower.bots.records import Record, Tally
 
 
 @dataclass(frozen=True)
@@ -17,38 +16,40 @@ class Row:
     number: int  # Stands for the name while names are hidden.
     rank: int | None
     tally: Tally
-    rounds: Sequence[Played]
+    rounds: Sequence[Record[Entry]]
+
+    @property
+    def lost(self) -> list[Record[Entry]]:
+        return [record for record in self.rounds if record.loser is self.entry]
 
     @property
     def forfeits(self) -> Counter[str]:
-        lost = [played.record for played in self.rounds if played.loser is self.entry]
-        return Counter(record.forfeit for record in lost if record.forfeit)
+        return Counter(record.forfeit for record in self.lost if record.forfeit)
 
 
 @dataclass(frozen=True)
 class Results:
     table: Sequence[Row]
-    rounds: Sequence[Played]
-    final: Sequence[Played]
+    rounds: Sequence[Record[Entry]]
+    final: Sequence[Record[Entry]]
     without_bot: Mapping[str, str]
-    borrowers: Sequence[Entry]
     deals: int
     seed: int
 
     @property
     def champion(self) -> Entry:
         """If the final is level, the first seat wins: it went to whoever is higher in the table."""
-        winners = [played.winner for played in self.final]
-        return max(self.final[0].seats, key=winners.count)
+        winners = [record.winner for record in self.final]
+        return max(self.final[0].names, key=winners.count)
 
 
-def table_of(entries: Sequence[Entry], rounds: Iterable[Played]) -> list[Row]:
+def table_of(entries: Sequence[Entry], rounds: Iterable[Record[Entry]]) -> list[Row]:
     """Best first. Among equal scores, more wins come first, and then the order of `entries`."""
-    own: dict[Entry, list[Played]] = defaultdict(list)
-    for played in rounds:
-        for entry in played.seats:
-            own[entry].append(played)
-    tallies = {entry: Tally.from_winners(entry, [one.winner for one in own[entry]]) for entry in entries}
+    own: dict[Entry, list[Record[Entry]]] = defaultdict(list)
+    for record in rounds:
+        for entry in record.names:
+            own[entry].append(record)
+    tallies = {entry: Tally.of(entry, own[entry]) for entry in entries}
     students = [entry for entry in entries if not entry.level]
     scores = sorted((tallies[entry].score for entry in students), reverse=True)
     table = []

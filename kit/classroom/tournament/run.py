@@ -4,7 +4,6 @@ import random
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,10 +15,11 @@ from kit.classroom.run.sandbox import Sandbox
 from kit.classroom.run.workers import cores
 from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.players import BotFacts, workers_for_bots
-from kit.classroom.tournament.referee import Pair, Played, Referee, all_pairs, batches, default_deals
+from kit.classroom.tournament.players import workers_for_bots
+from kit.classroom.tournament.referee import Pair, Referee, all_pairs, batches, default_deals
 from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.errors import CommandError
+from kit.flower.bots.records import Record
 from kit.language import _, ngettext
 
 MOST_JOBS = 4  # Each keeps up to seven bots in memory.
@@ -79,33 +79,31 @@ def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, 
     """The warm-up, the rounds of the table, and the final, between the entries in `field`."""
     secret = entries.secret_of(field, options.seed)
     random.Random(f"{secret} order").shuffle(field)  # not text
-    facts = {entry: BotFacts() for entry in field if not entry.level}
+    students = [entry for entry in field if not entry.level]
     deals = [str(number) for number in range(options.deals or default_deals(len(field)))]
     total = len(all_pairs(len(field))) * len(deals) * 2
     jobs = options.jobs or min(cores(), MOST_JOBS)
     with workers_for_bots(sandbox) as workers, workers.threads(jobs) as pool:
-        new_referee = partial(Referee, workers, facts, secret)
 
         def warm_up(entry: Entry) -> None:
-            with new_referee() as referee:
+            with Referee(workers, secret) as referee:
                 referee.warm_up(entry)
 
-        def play(batch: list[Pair]) -> list[Played]:
+        def play(batch: list[Pair]) -> list[Record[Entry]]:
             played = []
-            with new_referee() as referee:
+            with Referee(workers, secret) as referee:
                 for one, other in batch:
                     played += referee.meet(field[one], field[other], deals)
                     bar.update(2 * len(deals))
             return played
 
-        list(tqdm(pool.map(warm_up, facts), _("Loading the bots"), len(facts), bar_format=PROGRESS_BAR))
+        list(tqdm(pool.map(warm_up, students), _("Loading the bots"), len(students), bar_format=PROGRESS_BAR))
         with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
-            rounds = [played for batch in pool.map(play, batches(len(field))) for played in batch]
+            rounds = [record for batch in pool.map(play, batches(len(field))) for record in batch]
         table = table_of(field, rounds)
-        with new_referee() as referee:
+        with Referee(workers, secret) as referee:
             final = referee.final(*finalists(table))
-    borrowers = [entry for entry in facts if facts[entry].borrows]
-    return Results(table, rounds, final, without_bot, borrowers, len(deals), options.seed)
+    return Results(table, rounds, final, without_bot, len(deals), options.seed)
 
 
 def _sum_up(results: Results, out: Path, say: Say) -> None:
@@ -114,7 +112,7 @@ def _sum_up(results: Results, out: Path, say: Say) -> None:
         if forfeits := row.forfeits:
             told = ngettext("{n} round forfeited.", "{n} rounds forfeited.", forfeits.total())
             say(f"  {row.entry.name}: {told} {forfeits.most_common(1)[0][0]}")
-        if row.entry in results.borrowers:
+        if row.entry.facts.borrows:
             say(f"  {row.entry.name}: {pages.borrowing()}")
     say(_("Bots: {bots}. Rounds: {rounds}.", bots=len(results.table), rounds=len(results.rounds)))
     say(_("Open {file}. Beside it are standings.csv and the learners' pages.", file=out / pages.PROJECTOR))

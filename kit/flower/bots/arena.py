@@ -10,7 +10,7 @@ from typing import Any
 
 from kit.flower.actions import Action
 from kit.flower.bots.levels import Bot, BotFault, Computer, ask, bot
-from kit.flower.bots.records import Record, Tally
+from kit.flower.bots.records import Name, Record, Tally
 from kit.flower.contracts import RULEBOOK
 from kit.flower.game import Round
 from kit.language import _, ngettext
@@ -52,7 +52,7 @@ def arena(
     rules = RULEBOOK.plug(using)
     deals = deals_for(rounds, seed)
     schedule = [(pair, number) for pair in combinations(players, 2) for number in range(rounds)]
-    records: list[Record] = []
+    records: list[Record[str]] = []
     printed = _Printed()
     with bar_of(schedule, wanted=progress) as bar:
         for pair, number in bar:
@@ -71,7 +71,7 @@ def arena(
     return Standings(tuple(players), tuple(records))
 
 
-def play_round(seats: Mapping[str, Bot], start: Round, max_actions: int) -> Record:
+def play_round(seats: Mapping[Name, Bot], start: Round, max_actions: int) -> Record[Name]:
     """One round of an arena, a tryout or a tournament. `seats` has the butterflies first.
 
     Each seat returns a legal action, or forfeits by raising BotFault.
@@ -170,7 +170,7 @@ class Standings:
     """An arena's result. `rounds` holds every round's record, in the order played."""
 
     names: tuple[str, ...]
-    rounds: tuple[Record, ...]
+    rounds: tuple[Record[str], ...]
 
     @property
     def scores(self) -> dict[str, float]:

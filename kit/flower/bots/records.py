@@ -2,12 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate
 from math import sqrt
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from kit.errors import IllegalAction
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
@@ -23,15 +23,18 @@ VERSION = 1
 LARGEST_FILE = 10 * 2**20
 Z = 1.96  # standard deviations that hold 95%
 
+# What stands for a bot: its name, or in a tournament its entry, since a student may have any name.
+Name = TypeVar("Name")
+
 
 @dataclass(frozen=True, repr=False)
-class Record:
+class Record(Generic[Name]):
     """A round from its deal to its end. With no winner it was a draw."""
 
-    names: tuple[str, str]  # who had the butterflies, and who the firebugs
+    names: tuple[Name, Name]  # who had the butterflies, and who the firebugs
     start: Round
     actions: tuple[Action, ...]
-    winner: str | None = None
+    winner: Name | None = None
     points: int = 0
     forfeit: str | None = None  # why the loser could not play on, if that decided the round
 
@@ -40,7 +43,7 @@ class Record:
         return list(accumulate(self.actions, Round.apply, initial=self.start))
 
     @property
-    def loser(self) -> str | None:
+    def loser(self) -> Name | None:
         return None if self.winner is None else self.names[1 - self.names.index(self.winner)]
 
     @property
@@ -100,13 +103,9 @@ class Tally(NamedTuple):
     lost: int
 
     @classmethod
-    def of(cls, name: str, records: Iterable[Record]) -> "Tally":
-        return cls.from_winners(name, [record.winner for record in records if name in record.names])
-
-    @classmethod
-    def from_winners(cls, player: object, winners: Sequence[object]) -> "Tally":
-        """`winners` has the winner of each of this player's rounds, or None for a draw."""
-        won, drawn = winners.count(player), winners.count(None)
+    def of(cls, name: Name, records: Iterable[Record[Name]]) -> "Tally":
+        winners = [record.winner for record in records if name in record.names]
+        won, drawn = winners.count(name), winners.count(None)
         return cls(won, drawn, len(winners) - won - drawn)
 
     @property
@@ -122,7 +121,7 @@ class Tally(NamedTuple):
         return max(0.0, min(score, middle - reach)), min(1.0, max(score, middle + reach))
 
 
-def load_round(path: str | os.PathLike[str], *, using: Using = ()) -> Record:
+def load_round(path: str | os.PathLike[str], *, using: Using = ()) -> Record[str]:
     """Read a saved round, checking every action. One played on a learner's rules needs them in `using`."""
     with Path(path).open("rb") as file:
         data = file.read(LARGEST_FILE + 1)
@@ -158,7 +157,7 @@ def _contents(data: bytes) -> dict[str, Any]:
     return contents
 
 
-def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Record:
+def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Record[str]:
     names = _names(contents, "names")
     if len(names) != 2 or names[0] == names[1]:
         raise ValueError(_('Its "names" must be two different names.'))

@@ -35,7 +35,7 @@ def try_bot(bot: Bot, rounds: int = 6, *, seed: int | None = 1) -> "Tryout":
     check_count("rounds", rounds)
     deals = deals_for(rounds, seed)
     program = Program(bot)
-    records: list[Record] = []
+    records: list[Record[str]] = []
     answers: list[Answer] = []
 
     def entry(view: View) -> Action:
@@ -66,7 +66,7 @@ def try_bot(bot: Bot, rounds: int = 6, *, seed: int | None = 1) -> "Tryout":
 class Tryout:
     """What `try_bot` found. `steps` is the most that one action took."""
 
-    rounds: tuple[Record, ...]
+    rounds: tuple[Record[str], ...]
     steps: int
     borrowed: bool
 
@@ -75,7 +75,7 @@ class Tryout:
         return all(record.forfeit is None for record in self.rounds)
 
     @property
-    def lost(self) -> list[Record]:
+    def lost(self) -> list[Record[str]]:
         """The lost rounds: forfeits first, then from the weakest opponent up."""
         lost = [record for record in self.rounds if record.loser == ENTRY]
         return sorted(lost, key=lambda record: record.forfeit is None)

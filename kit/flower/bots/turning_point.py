@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.levels import LEVELS, Mind
-from kit.flower.bots.records import Record
+from kit.flower.bots.records import Name, Record
 from kit.flower.bots.search import INFINITY, WON
 from kit.flower.game import Round
 from kit.language import _
@@ -37,7 +37,7 @@ class TurningPoint(NamedTuple):
         return f"{told} {_advice(self.better)}" if self.better else told
 
 
-def turning_point(record: Record) -> TurningPoint:
+def turning_point(record: Record[Name]) -> TurningPoint:
     """For a round that somebody has lost: the last moment at which the loser could have done better."""
     if record.forfeit is not None:
         return TurningPoint("forfeit", len(record.actions))

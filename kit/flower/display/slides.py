@@ -24,7 +24,7 @@ WIDTH = 400
 
 
 @guard.idle_while_loading
-def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
+def replay(record: Record[str] | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
     """Step through one of an arena's `rounds`, or a saved round's file, with any rules that it needs."""
     if guard.is_active():
         raise RuntimeError(_("A replay can't be opened while a function is being checked or loaded."))
@@ -38,7 +38,7 @@ def replay(record: Record | str | os.PathLike[str], *, using: Using = ()) -> "Re
 class Replay(Slides):
     """`slider.value` is the number of actions played, and `state` the Round on show."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record[str]) -> None:
         self.record = record
         self._positions = record.positions()
         label = _("Show hidden flowers")

@@ -23,12 +23,10 @@ def workers():
         yield started
 
 
-def rounds_of(workers, body, *, before="", warm_up=False, deals=("a",)):
+def rounds_of(workers, body, *, before="", deals=("a",)):
     code = f"import gc, os, sys\n{before}\ndef my_bot(view):\n{body}\n    return view.actions()[0]"
     entry = Entry("Ada", cells=[code])
-    with Referee(workers, {entry: players.BotFacts()}, "secret") as referee:
-        if warm_up:
-            referee.warm_up(entry)
+    with Referee(workers, "secret") as referee:
         return referee.meet(entry, RANDOM, deals)
 
 
@@ -51,50 +49,52 @@ def test_no_hidden_flower_is_in_a_bots_process(workers):
     if len(view.history) in (2, 3):
         layouts = [one.flowers for one in gc.get_objects() if type(one).__name__ == "_State"]
         assert layouts and all(str(layout) != {str(deal)!r} for layout in layouts)"""
-    assert [played.record.forfeit for played in rounds_of(workers, search)] == [None, None]
+    assert [played.forfeit for played in rounds_of(workers, search)] == [None, None]
 
 
 def test_the_limit_is_steps_also_when_counting_begins_late(workers):
     body = "    if len(view.history) in (4, 5):\n        for n in range({}): view.imagine()"
-    assert [played.record.forfeit for played in rounds_of(workers, body.format(10_000))] == [None, None]
+    assert [played.forfeit for played in rounds_of(workers, body.format(10_000))] == [None, None]
     for played in rounds_of(workers, body.format(100_000)):
-        assert "thinks for too long" in played.record.forfeit
-        assert len(played.record.actions) in (4, 5)
+        assert "thinks for too long" in played.forfeit
+        assert len(played.actions) in (4, 5)
 
 
 def test_a_crash_costs_only_its_round(workers):
     crashed, whole = rounds_of(workers, "    if view.player == 0: os.abort()")
-    assert (crashed.winner, whole.record.forfeit) == (RANDOM, None)
-    assert "crash" in crashed.record.forfeit
+    assert (crashed.winner, whole.forfeit) == (RANDOM, None)
+    assert "crash" in crashed.forfeit
 
 
 def test_a_statement_that_brings_the_process_down_is_left_out(workers):
     entry = Entry(
         "Ada", cells=["import os\nx = os.abort()", "def my_bot(view):\n    return view.actions()[0] or x"]
     )
-    with Referee(workers, {entry: players.BotFacts()}, "secret") as referee:
-        assert referee.play((entry, RANDOM), "a").record.forfeit is None
+    with Referee(workers, "secret") as referee:
+        assert referee.play((entry, RANDOM), "a").forfeit is None
 
 
 def test_one_endless_calculation_is_stopped_and_not_waited_for_again(workers, monkeypatch):
     monkeypatch.setattr(workers, "limits", replace(workers.limits, seconds=1))
-    rounds = rounds_of(workers, "    sum(range(10**15))", warm_up=True)
-    assert [("still running" in played.record.forfeit, played.stalled) for played in rounds] == [
-        (True, False)
-    ] * 2
+    entry = Entry("Ada", cells=["def my_bot(view):\n    sum(range(10**15))"])
+    with Referee(workers, "secret") as referee:
+        referee.warm_up(entry)
+    # With no workers, the bot can't be started again.
+    rounds = Referee(None, "secret").meet(entry, RANDOM, ["a"])
+    assert ["still running" in played.forfeit for played in rounds] == [True, True]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only a fork forgets this")
 def test_notes_hidden_in_the_kit_are_gone_in_the_next_round(workers):
     body = "    assert len(view.history) > 1 or not hasattr(type(view), 'note')\n    type(view).note = 1"
-    assert [played.record.forfeit for played in rounds_of(workers, body)] == [None, None]
+    assert [played.forfeit for played in rounds_of(workers, body)] == [None, None]
 
 
 def test_without_fork_the_rounds_are_the_same(workers, monkeypatch):
     body = "    seen.append(1)\n    return view.actions()[random.randrange(len(seen)) % 2]"
 
     def actions(using):
-        return [played.record.actions for played in rounds_of(using, body, before="import random\nseen = []")]
+        return [played.actions for played in rounds_of(using, body, before="import random\nseen = []")]
 
     forked = actions(workers)
     monkeypatch.setattr(processes, "FORKS", False)
