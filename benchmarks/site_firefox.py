@@ -118,7 +118,6 @@ def learn(firefox, url, scratch):
 
 def main(scratch, site=None):
     if not site:
-        sites.use_npms_registry()
         write_site(site := scratch / "site")
     (profile := scratch / "profile").mkdir()
     settings = {"browser.download.folderList": 2, "browser.download.dir": str(scratch)}

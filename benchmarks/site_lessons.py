@@ -36,7 +36,6 @@ def run_lesson(context, url, lesson):
 
 def main(scratch, site=None, *names):
     if not site:
-        sites.use_npms_registry()
         write_site(site := scratch / "site")
     failed = False
     with sites.Host(site) as host, servers.chromium() as browser, sites.computer(browser) as context:

@@ -133,7 +133,6 @@ def main(scratch, visits=3, site=None):
     if site:
         shutil.copytree(site, scratch / "site")
     else:
-        sites.use_npms_registry()
         write.write_site(scratch / "site")
     bare_jupyterlite(scratch / "site", scratch / "bare")
     with sites.Host(scratch) as host, servers.chromium() as browser:

@@ -3,9 +3,6 @@
 import gzip
 import io
 import json
-import os
-import shutil
-import subprocess
 import threading
 import time
 import zipfile
@@ -23,13 +20,6 @@ from kit.authoring.site import serve
 from kit.tutor import catalog
 
 SOLUTIONS = lesson_files.shipped_folder() / "solutions"
-
-
-def use_npms_registry():
-    """Behind a mirror, have `kit site` download from where this computer's npm does."""
-    if npm := shutil.which("npm"):
-        registry = subprocess.check_output([npm, "config", "get", "registry"], encoding="utf-8")
-        os.environ.setdefault("npm_config_registry", registry.strip())
 
 
 @lru_cache(maxsize=1000)

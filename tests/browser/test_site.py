@@ -54,7 +54,6 @@ def host(chromium, tmp_path_factory):
     source = "def double(number):\n    ### BEGIN SOLUTION\n    return 2 * number\n    ### END SOLUTION"
     cell = {"cell_type": "code", "id": "a", "metadata": {}, "source": source, "outputs": []}
     lesson_files.write(own / "doubles.ipynb", lesson_files.as_text([cell]))
-    sites.use_npms_registry()
     publish(folder / "class 8b", "--exercises", own / "ours.py")
     with sites.Host(folder) as host:
         host.site = f"{host.url}/class%208b/"

@@ -4,6 +4,7 @@ import base64
 import hashlib
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -66,12 +67,9 @@ def _by_hash(folder: Path) -> dict[str, Path]:
 def tarball(package: NpmPackage) -> Path:
     """The package's archive, from the cache or else from the npm registry."""
     import pooch  # Only the extra "site" has it, and without that `kit site` must still say what to install.
-    from jupyterlab.commands import YARN_DEFAULT_REGISTRY
 
-    variables = {name.lower(): value for name, value in os.environ.items()}
-    registry = variables.get("npm_config_registry") or YARN_DEFAULT_REGISTRY
     file = f"{package.name}-{package.version}.tgz"
-    address = f"{registry.rstrip('/')}/{package.name}/-/{file}"
+    address = f"{_registry().rstrip('/')}/{package.name}/-/{file}"
     digest = f"sha512:{base64.b64decode(package.sha512).hex()}"
     downloader = pooch.HTTPDownloader(timeout=120)
     pooch.get_logger().setLevel("WARNING")
@@ -92,16 +90,28 @@ def tarball(package: NpmPackage) -> Path:
     return Path(path)
 
 
+def _registry() -> str:
+    """The one that the variable names, or that npm is set to, or else the one that JupyterLab uses."""
+    from jupyterlab.commands import YARN_DEFAULT_REGISTRY
+
+    if named := os.environ.get("npm_config_registry") or os.environ.get("NPM_CONFIG_REGISTRY"):  # noqa: SIM112
+        return named
+    if npm := shutil.which("npm"):
+        return run([npm, "config", "get", "registry"], "npm").strip()
+    return str(YARN_DEFAULT_REGISTRY)
+
+
 def _first_cause(error: BaseException) -> BaseException:
     """Such as "Connection refused", which the libraries wrap in several lines of their own."""
     return _first_cause(error.__context__) if error.__context__ else error
 
 
-def run(command: list[str], program: str, folder: Path | None = None) -> None:
-    """Run a program, and show what it said only if it fails."""
+def run(command: list[str], program: str, folder: Path | None = None) -> str:
+    """Run a program, and return its output. The user sees that only if it fails."""
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         said = "\n".join((done.stdout + done.stderr).strip().splitlines()[-15:])
         raise CommandError(
             _("{program} failed, so the site was not written:\n{said}", program=program, said=said)
         )
+    return done.stdout

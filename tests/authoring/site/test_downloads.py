@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+import shutil
 import threading
 import tomllib
 import zipfile
@@ -20,6 +21,7 @@ from packaging.utils import canonicalize_name
 from kit.authoring.site import downloads, runtime, serve
 from kit.errors import CommandError
 
+NPM = shutil.which("npm")
 PACKAGE = downloads.NpmPackage(
     "sample", "1.0.0", base64.b64encode(hashlib.sha512(b"right").digest()).decode()
 )
@@ -40,6 +42,7 @@ def registry(tmp_path, monkeypatch):
     file.write_bytes(b"right")
     for name in [name for name in os.environ if name.lower().startswith("npm_config")]:
         monkeypatch.delenv(name)
+    monkeypatch.setattr(downloads.shutil, "which", lambda program: None)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with serve.server(tmp_path, 0) as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
@@ -60,6 +63,14 @@ def test_a_download_comes_from_the_users_registry_once(registry, capfd):
 def test_with_no_settings_the_registry_is_jupyterlabs(registry, tmp_path, monkeypatch):
     monkeypatch.delenv("npm_config_registry")
     (tmp_path / "npm").rename(tmp_path / "default")
+    assert downloads.tarball(PACKAGE).read_bytes() == b"right"
+
+
+@pytest.mark.skipif(NPM is None, reason="needs npm")
+def test_with_no_variable_the_registry_is_the_one_that_npm_is_set_to(registry, tmp_path, monkeypatch):
+    (tmp_path / "npmrc").write_text(f"registry={os.environ.pop('npm_config_registry')}\n", encoding="utf-8")
+    monkeypatch.setenv("npm_config_userconfig", str(tmp_path / "npmrc"))
+    monkeypatch.setattr(downloads.shutil, "which", lambda program: NPM)
     assert downloads.tarball(PACKAGE).read_bytes() == b"right"
 
 
