@@ -7,4 +7,5 @@ docs/contributing.md says how to add one.
 
 Lessons never import each other. What several exercises are built from is at the top of their lesson's file,
 or in shared/ if it is long or serves several lessons. What a lesson hands to a learner is in tools/.
+`kit build` writes lessons.json, the table of the lessons' parts, from the solved notebooks.
 """
