@@ -343,6 +343,20 @@ def _round_from(state: _State, earlier: tuple[Position, ...], previous: Round | 
     return made
 
 
+def whose_turn(position: Round) -> str:
+    n = position.actions_left
+    if n > 1:
+        pair = (
+            ngettext("Butterflies to play, with {n} action.", "Butterflies to play, with {n} actions.", n),
+            ngettext("Firebugs to play, with {n} action.", "Firebugs to play, with {n} actions.", n),
+        )
+    elif position.may_pass:
+        pair = _("Butterflies to play again, or pass."), _("Firebugs to play again, or pass.")
+    else:
+        pair = _("Butterflies to play."), _("Firebugs to play.")
+    return pair[position.player]
+
+
 def _grid(position: Round, visible: Flowers) -> str:
     def tile(cell: Cell) -> str:
         owners = "".join(letter for letter, side in zip("BF", position.insects, strict=True) if cell in side)
@@ -358,16 +372,7 @@ def _status(position: Round) -> str:
         return ngettext("The butterflies win {n} point.", "The butterflies win {n} points.", position.points)
     if position.winner == 1:
         return ngettext("The firebugs win {n} point.", "The firebugs win {n} points.", position.points)
-    if position.may_pass:
-        turns = _("Butterflies to play or pass."), _("Firebugs to play or pass.")
-    elif (left := position.actions_left) > 1:
-        turns = (
-            ngettext("Butterflies to play, {n} action.", "Butterflies to play, {n} actions.", left),
-            ngettext("Firebugs to play, {n} action.", "Firebugs to play, {n} actions.", left),
-        )
-    else:
-        turns = _("Butterflies to play."), _("Firebugs to play.")
     butterflies = ngettext("{n} butterfly", "{n} butterflies", position.in_hand(0))
     firebugs = ngettext("{n} firebug", "{n} firebugs", position.in_hand(1))
     hands = _("In hand: {butterflies}, {firebugs}.", butterflies=butterflies, firebugs=firebugs)
-    return f"{turns[position.player]} {hands}"
+    return f"{whose_turn(position)} {hands}"

@@ -6,7 +6,7 @@ A pair of texts is for the butterflies, then for the firebugs.
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from kit.flower.actions import MOVING, Action, Move, Place, Withdraw
-from kit.flower.game import Round
+from kit.flower.game import Round, whose_turn
 from kit.flower.highlights import Highlights
 from kit.flower.match import Match
 from kit.flower.rules import CELLS, Cell, round_points, single_jumps, step_targets
@@ -52,17 +52,7 @@ def round_status(position: Round) -> str:
             ngettext("The firebugs win the round: {n} point.", "The firebugs win the round: {n} points.", n),
         )
         return pair[position.winner]
-    n = position.actions_left
-    if n > 1:
-        pair = (
-            ngettext("Butterflies to play, with {n} action.", "Butterflies to play, with {n} actions.", n),
-            ngettext("Firebugs to play, with {n} action.", "Firebugs to play, with {n} actions.", n),
-        )
-    elif position.may_pass:
-        pair = _("Butterflies to play again, or pass."), _("Firebugs to play again, or pass.")
-    else:
-        pair = _("Butterflies to play."), _("Firebugs to play.")
-    return pair[position.player]
+    return whose_turn(position)
 
 
 def match_status(match: Match) -> str:
