@@ -11,11 +11,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
-from math import ceil, cos, dist, floor, radians, sin
+from math import ceil, cos, floor, radians, sin
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from kit.view.scene import FONT, Circle, Ellipse, Group, Line, Path, Point, Rect, Scene, Shape, Text
+from kit.view.scene import FONT, Circle, Group, Line, Path, Point, Rect, Scene, Shape, Text
 
 
 @contextmanager
@@ -153,7 +153,7 @@ def _group(group: Group, opacity: float) -> Iterator[Command]:
     yield _do("restore")
 
 
-def _outline(shape: Rect | Circle | Ellipse | Line) -> Iterator[Command]:
+def _outline(shape: Rect | Circle | Line) -> Iterator[Command]:
     # A negative radius is an error in the browser, and the canvas would never draw again.
     match shape:
         case Rect(x, y, width, height, radius):
@@ -164,15 +164,13 @@ def _outline(shape: Rect | Circle | Ellipse | Line) -> Iterator[Command]:
             yield _do("closePath")
         case Circle(x, y, radius):
             yield _do("arc", x, y, max(radius, 0), 0, FULL_TURN)
-        case Ellipse(x, y, rx, ry):
-            yield _do("ellipse", x, y, max(rx, 0), max(ry, 0), 0, 0, FULL_TURN)
         case Line(points, closed):
             yield from (_do("lineTo", *point) for point in points)
             if closed:
                 yield _do("closePath")
 
 
-def _paint(shape: Rect | Circle | Ellipse | Line | Path, fill: Command, stroke: Command) -> Iterator[Command]:
+def _paint(shape: Rect | Circle | Line | Path, fill: Command, stroke: Command) -> Iterator[Command]:
     if shape.fill:
         yield from (_set("fill_style", shape.fill), fill)
     if shape.stroke:
@@ -209,7 +207,7 @@ def _set(attribute: str, value: str | float) -> Command:
 # Which parts of a scene have changed, so that a click repaints one tile and not the whole board
 
 _NUMBER = re.compile(r"-?(?:\d*\.\d+|\d+)")
-_NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2, "a": 7}
+_NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2}
 
 
 def changed_boxes(old: Scene | None, new: Scene) -> list[Box]:
@@ -231,8 +229,6 @@ def bounds(shape: Shape) -> Box:
             points = [(x, y), (x + width, y + height)]
         case Circle(x, y, radius):
             points = [(x - radius, y - radius), (x + radius, y + radius)]
-        case Ellipse(x, y, rx, ry):
-            points = [(x - rx, y - ry), (x + rx, y + ry)]
         case Line():
             points = list(shape.points)
         case Path(d):
@@ -258,16 +254,12 @@ def _hull(d: str) -> Iterator[Point]:
         for at in range(0, len(numbers), _NUMBERS_TAKEN[kind]):
             taken = numbers[at : at + _NUMBERS_TAKEN[kind]]
             x, y = here if letter == kind else (0, 0)
-            # H and V give one coordinate alone, and an arc gives its end after five other numbers.
-            ends = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]], "a": taken[5:]}
+            # H and V give one coordinate alone.
+            ends = {"h": [taken[0], here[1] - y], "v": [here[0] - x, taken[0]]}
             pairs = ends.get(kind, taken)
             points = [(x + dx, y + dy) for dx, dy in zip(pairs[::2], pairs[1::2], strict=True)]
             if kind in "st":  # the first control point mirrors the last one
                 points.insert(0, (2 * here[0] - control[0], 2 * here[1] - control[1]))
-            if kind == "a":  # no farther from its start than its ellipse is long, which grows to fit
-                short, long = sorted(taken[:2])
-                reach = max(2 * long, dist(here, points[0]) * long / (short or 1))
-                yield from ((here[0] + way, here[1] + way) for way in (-reach, reach))
             yield from points
             here = points[-1]
             control = points[-2] if len(points) > 1 else here

@@ -22,7 +22,6 @@ _KINDS: dict[str, tuple[str, float, Shape]] = {
     "wrong": ("#c1121f", 0, _CROSS),
     "pattern": ("#6a2fb5", 0, Path(STAR, fill=WHITE)),
 }
-KINDS = tuple(_KINDS)
 NO_SUCH_MARK = _("There is no mark called {name!r}. Choose from: {known}.")
 
 
@@ -76,5 +75,5 @@ def _arrow(start: Point, end: Point, gap: float, dotted: bool) -> Group:
 
 def _kind(kind: str) -> tuple[str, float, Shape]:
     if kind not in _KINDS:
-        raise ValueError(NO_SUCH_MARK.format(name=kind, known=", ".join(KINDS)))
+        raise ValueError(NO_SUCH_MARK.format(name=kind, known=", ".join(_KINDS)))
     return _KINDS[kind]

@@ -51,14 +51,6 @@ class Circle(Painted):
 
 
 @dataclass(frozen=True)
-class Ellipse(Painted):
-    x: float
-    y: float
-    rx: float
-    ry: float
-
-
-@dataclass(frozen=True)
 class Line(Painted):
     """Straight lines through the points; a polygon when closed."""
 
@@ -68,7 +60,7 @@ class Line(Painted):
 
 @dataclass(frozen=True)
 class Path(Painted):
-    """An SVG path, for fixed art: a canvas keeps each different `d` for good, so move it with a Group."""
+    """An SVG path with no arcs, for fixed art: a canvas keeps each `d` for good, so move it with a Group."""
 
     d: str
 
@@ -127,12 +119,8 @@ class Group:
         """Kept, because every frame is compared with the last one."""
         return hash((self.shapes, self.x, self.y, self.scale, self.stretch, self.rotate))
 
-    def __getstate__(self) -> dict[str, object]:
-        """A hash differs from one process to the next, so it is left out of a pickle."""
-        return {name: value for name, value in vars(self).items() if name != "_hash"}
 
-
-Shape = Rect | Circle | Ellipse | Line | Path | Text | Group
+Shape = Rect | Circle | Line | Path | Text | Group
 
 
 @dataclass(frozen=True)

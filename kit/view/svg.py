@@ -8,7 +8,7 @@ from functools import cached_property
 from html import escape
 
 from kit.templating import render
-from kit.view.scene import FONT, Circle, Ellipse, Group, Line, Painted, Path, Rect, Scene, Shape, Text
+from kit.view.scene import FONT, Circle, Group, Line, Painted, Path, Rect, Scene, Shape, Text
 
 Shapes = tuple[Shape, ...]
 
@@ -65,13 +65,24 @@ def _groups(shapes: Shapes, seen: set[Shapes]) -> Iterator[Shapes]:
 
 
 def _all(shapes: Shapes, shared: dict[Shapes, str]) -> str:
-    written = []
-    for shape in shapes:
-        if isinstance(shape, Group):
-            written.append(_group(shape, shared))
-        else:
-            written.append(_text(shape) if isinstance(shape, Text) else _outline(shape))
-    return "".join(written)
+    return "".join(_element(shape, shared) for shape in shapes)
+
+
+def _element(shape: Shape, shared: dict[Shapes, str]) -> str:
+    match shape:
+        case Group():
+            return _group(shape, shared)
+        case Text():
+            return _text(shape)
+        case Rect(x, y, width, height, radius):
+            return _tag("rect", "", x=x, y=y, width=width, height=height, rx=radius or None, **_paint(shape))
+        case Circle(x, y, radius):
+            return _tag("circle", "", cx=x or None, cy=y or None, r=radius, **_paint(shape))
+        case Line(points, closed):
+            corners = " ".join(_numbers(*point) for point in points)
+            return _tag("polygon" if closed else "polyline", "", points=corners, **_paint(shape))
+        case Path(d):
+            return _tag("path", "", d=d, **_paint(shape))
 
 
 def _group(group: Group, shared: dict[Shapes, str]) -> str:
@@ -111,22 +122,6 @@ def _paint(shape: Painted) -> dict[str, str | float | None]:
         "stroke_width": shape.pen if shape.stroke and shape.pen != 1 else None,
         "stroke_dasharray": shape.dash or None,
     }
-
-
-def _outline(shape: Rect | Circle | Ellipse | Line | Path) -> str:
-    paint = _paint(shape)
-    match shape:
-        case Rect(x, y, width, height, radius):
-            return _tag("rect", "", x=x, y=y, width=width, height=height, rx=radius or None, **paint)
-        case Circle(x, y, radius):
-            return _tag("circle", "", cx=x or None, cy=y or None, r=radius, **paint)
-        case Ellipse(x, y, rx, ry):
-            return _tag("ellipse", "", cx=x or None, cy=y or None, rx=rx, ry=ry, **paint)
-        case Line(points, closed):
-            corners = " ".join(_numbers(*point) for point in points)
-            return _tag("polygon" if closed else "polyline", "", points=corners, **paint)
-        case Path(d):
-            return _tag("path", "", d=d, **paint)
 
 
 def _tag(name: str, content: str, **attributes: str | float | None) -> str:

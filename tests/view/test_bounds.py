@@ -17,8 +17,3 @@ from kit.view.scene import Path
 def test_a_path_is_boxed_by_its_points(d, box):
     left, top, right, bottom = bounds(Path(d))
     assert (left + 1, top + 1, right - 1, bottom - 1) == box
-
-
-@pytest.mark.parametrize(("d", "top"), [("M0 0a10 10 0 1 1 1 0", -20), ("M0 0A1 1 0 0 1 40 0", -20)])
-def test_an_arc_is_boxed_with_its_bulge(d, top):
-    assert bounds(Path(d)).top <= top

@@ -18,7 +18,7 @@ EDGE, FAINT = "#8d8a7c", "#5f5d53"
 
 _BLANK = replace(CARD, fill=WHITE, stroke=EDGE, pen=1.5)
 NO_CARD = replace(CARD, stroke=EDGE, pen=2, dash=6)
-_BAND = "M-52 34H52V45a11 11 0 0 1-11 11H-41a11 11 0 0 1-11-11z"
+_BAND = "M-52 34H52V45c0 6.1-4.9 11-11 11H-41c-6.1 0-11-4.9-11-11z"
 
 
 class Paint(NamedTuple):
@@ -177,7 +177,7 @@ def _basketball(paint: Paint) -> tuple[Shape, ...]:
     seams = _line("M0-42V42M-42 0H42M-29-30C-9-14-9 14-29 30M29-30C9-14 9 14 29 30", paint.detail, 2.8)
     return (
         Circle(50, 50, 43, fill=paint.body, stroke=OUTLINE, pen=2.5),
-        Path("M86 29A42 42 0 0 1 29 86c35 4 61-22 57-57z", fill=paint.shade),
+        Path("M86 29c9 16 6 37-7 50s-34 16-50 7c35 4 61-22 57-57z", fill=paint.shade),
         Group((seams,), 50, 50, rotate=20),
         _line("M38 17q6-3 12-3", SHINE, 3.5),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import cos, sin, tau
 
-from kit.view.scene import WHITE, Circle, Ellipse, Group, Path, Rect, Shape
+from kit.view.scene import WHITE, Circle, Group, Path, Rect, Shape
 
 Art = tuple[Shape, ...]
 
@@ -96,7 +96,7 @@ _BUTTERFLY: Art = (
             Path("M1-11Q2-20 7-23", stroke=_NAVY, pen=1.6),
         )
     ),
-    Ellipse(0, 4, 3.4, 13, fill=_NAVY),
+    Group((Circle(0, 0, 13, fill=_NAVY),), 0, 4, stretch=0.26),
     Circle(0, -10, 4.6, fill=_NAVY),
     Path("M-1.8-11h.1M1.8-11h.1", stroke=WHITE, pen=2),
 )
@@ -105,7 +105,8 @@ _LEGS = "M9-8L17-12L20-17M12 2L20 2L24 6M10 12L17 16L19 22M2-20Q5-27 11-27"
 _SHELL = "M0-14C9-14 14-6 14 5C14 17 7 24 0 24C-7 24-14 17-14 5C-14-6-9-14 0-14Z"
 _FIREBUG: Art = (
     *_both_sides((Path(_LEGS, stroke=WHITE, pen=7),)),
-    Path(_SHELL + "M0-22A7 7 0 1 0 .1-22Z", fill=WHITE, stroke=WHITE, pen=7),
+    Path(_SHELL, fill=WHITE, stroke=WHITE, pen=7),
+    Circle(0, -15, 10.5, fill=WHITE),
     *_both_sides((Path(_LEGS, stroke=_BLACK, pen=2.2),)),
     Circle(0, -16, 7, fill=_BLACK),
     Path(_SHELL, fill="#f0361c", stroke=_BLACK, pen=1.8),

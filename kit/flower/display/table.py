@@ -218,7 +218,7 @@ _PLUS = Path("M-5 0H5M0-5V5", stroke=_FOREST, pen=2.5)
 _FREE = Group((Circle(0, 0, 11, fill="#fffbe0", stroke=_FOREST, pen=1.5), _PLUS), 28, -28)
 _CONFETTI = [(Path(STAR, fill=color, stroke=WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
 
-_CLOUD = "M272 45a13 13 0 0 1 0-26a17 13 0 0 1 30-5a21 14 0 0 1 38 0a16 12 0 0 1 28 5a13 13 0 0 1 0 26Z"
+_CLOUD = "M272 45c-17 0-17-26 0-26c3-11 21-14 30-5c8-11 30-11 38 0c9-8 25-5 28 5c17 0 17 26 0 26Z"
 _GARDEN = Group(
     (
         Rect(0, 0, WIDTH, HEIGHT, 18, fill=art.MEADOW),
