@@ -14,6 +14,7 @@ from kit.settings import solutions_allowed
 from kit.templating import render
 from kit.tutor import catalog
 from kit.tutor.checker import check
+from kit.tutor.diagnosis import parameters
 from kit.tutor.exercise import Arguments, Exercise, Function
 from kit.tutor.help import viewer
 from kit.tutor.help.hints import notice
@@ -74,7 +75,7 @@ def step_through(fn: Function, *arguments: Any, exercise: str | None = None) -> 
         return StepThrough(_("That is the kit's own function, and your teacher has turned solutions off."))
     name = str(getattr(exercise, "__name__", exercise) or getattr(fn, "__name__", ""))
     found = catalog.everything().get(name)
-    if arguments or (not found and not exercise and _fits(fn, ())):
+    if arguments or (not found and not exercise and parameters.fit(fn, (), follow_wrapped=True)):
         return _on_arguments(fn, arguments, found)
     if found and inspect.unwrap(fn) is found.solution:
         return StepThrough("", _example(fn, found))
@@ -104,7 +105,7 @@ def _example(fn: Function, exercise: Exercise) -> Walk:
 
 
 def _on_arguments(fn: Function, arguments: Arguments, exercise: Exercise | None) -> StepThrough:
-    if not _fits(fn, arguments):
+    if not parameters.fit(fn, arguments, follow_wrapped=True):
         wanted = f"{getattr(fn, '__name__', '')}({', '.join(inspect.signature(fn).parameters)})"
         message = _("After the function's name, give one value for each parameter of {call}.", call=wanted)
         return StepThrough(message)
@@ -114,13 +115,3 @@ def _on_arguments(fn: Function, arguments: Arguments, exercise: Exercise | None)
         if not right.fault:
             return StepThrough("", walk(fn, arguments, exercise, expected=right.value, is_brief=is_brief))
     return StepThrough("", walk(fn, arguments, None, is_brief=is_brief))
-
-
-def _fits(fn: Function, arguments: Arguments) -> bool:
-    try:
-        inspect.signature(fn).bind(*arguments)
-    except TypeError:
-        return False
-    except ValueError:  # Some built-in functions don't say what they take.
-        pass
-    return True

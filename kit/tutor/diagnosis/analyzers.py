@@ -1,6 +1,7 @@
 """Every analyzer, in the order in which they are asked. The first that finds something has the word.
 
-Each takes the `Evidence` and gives a `Finding` or None. A wrong diagnosis is worse than none.
+Each takes the `Evidence` and yields its findings, the likeliest first. Only the first is asked for.
+A wrong diagnosis is worse than none.
 """
 
 import os
@@ -15,16 +16,14 @@ from kit.tutor.diagnosis import (
     returns,
 )
 from kit.tutor.diagnosis.errors import names, phrases, values
-from kit.tutor.diagnosis.evidence import Analyzer, Evidence, Finding
+from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.slips import small, traps
 
 DEBUG = "KIT_DEBUG"  # If this variable is set, an analyzer's own error is raised.
 
-ANALYZERS: list[Analyzer] = [
+ANALYZERS = [
     # Is this the function that the learner means? Nothing has been called yet.
-    definition.edit_does_not_compile,
-    definition.edit_not_run,
-    definition.cell_stopped_early,
+    definition.edit_not_in_use,
     definition.name_reused,
     definition.misspelled_name,
     definition.defined_inside_another,
@@ -55,17 +54,14 @@ ANALYZERS: list[Analyzer] = [
     names.variable_hides_a_function,
     names.no_value_yet,
     names.unknown_attribute,
-    values.none_from_a_call,
     values.none_used,
     earlier_exercises.wrong_arguments,
     values.missing_item,
     values.not_a_collection,
     values.wrong_brackets,
     values.method_never_called,
-    values.pair_joined_to_a_list,
-    values.used_as_a_number,
-    phrases.known_error,
-    outcomes.other_error,
+    values.mixed_types,
+    phrases.any_error,
     # The function came to an end, but something is amiss in any exercise.
     parameters.changes_argument,
     returns.method_gives_none,
@@ -98,7 +94,7 @@ ANALYZERS: list[Analyzer] = [
 def diagnose(evidence: Evidence) -> Finding:
     for analyzer in ANALYZERS:
         try:
-            if finding := analyzer(evidence):
+            if finding := next(analyzer(evidence), None):
                 return finding
         except Exception:  # Code that one analyzer didn't foresee must not cost the learner the verdict.
             if analyzer is outcomes.passed or os.environ.get(DEBUG):

@@ -23,7 +23,7 @@ from kit.learner_code.functions import (
 )
 from kit.tutor import catalog
 from kit.tutor.diagnosis import cell_errors, returns
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
 from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
@@ -34,14 +34,6 @@ def newest_cell(notebook: Notebook, name: str) -> CodeCell | None:
         if _last_def(cell, name) or (not parsed(cell.source).body and re.search(header, cell.source)):
             return cell
     return None
-
-
-def _newest_cells(evidence: Evidence) -> Iterator[tuple[str, CodeCell]]:
-    """The newest cell of the function, and of each helper that it calls."""
-    helpers = [f.__name__ for f in evidence.program.functions if f.__globals__.get(f.__name__) is f]
-    for name in dict.fromkeys([evidence.name, *helpers]):
-        if cell := newest_cell(evidence.notebook, name):
-            yield name, cell
 
 
 def _last_def(cell: CodeCell, name: str) -> ast.FunctionDef | None:
@@ -69,55 +61,51 @@ SHADOWED_NAME = labelled("shadowed-name", _("Giving a variable the name of a fun
 MISSPELLED_NAME = labelled("misspelled-name", _("Misspelling the function's name"))
 
 
-def edit_does_not_compile(evidence: Evidence) -> Finding | None:
-    for name, cell in _newest_cells(evidence):
+def edit_not_in_use(evidence: Evidence) -> Findings:
+    """Python hasn't made the newest version of the function, or of a helper that it calls."""
+    helpers = [f.__name__ for f in evidence.program.functions if f.__globals__.get(f.__name__) is f]
+    for name in dict.fromkeys([evidence.name, *helpers]):
+        if not (cell := newest_cell(evidence.notebook, name)):
+            continue
         if cell_errors.does_not_compile(cell):
             opening = _("Python can't read the cell with your {name}, so none of that cell has run.")
-            return cell_errors.explain(opening.format(name=name), cell)
-    return None
-
-
-def edit_not_run(evidence: Evidence) -> Finding | None:
-    for name, cell in _newest_cells(evidence):
-        if not cell.ran and (tree := _written_def(cell, name)) and not _is_in_use(tree, evidence.notebook):
+            yield cell_errors.explain(opening.format(name=name), cell)
+        tree = _written_def(cell, name)
+        if not tree or _is_in_use(tree, evidence.notebook):
+            continue
+        if not cell.ran:
             message = _(
                 "You have changed {name}, but Python hasn't seen the change. Run its cell first, with "
                 "Shift+Enter, then check again."
             )
-            return Finding(NOT_RUN, message.format(name=name))
-    return None
-
-
-def cell_stopped_early(evidence: Evidence) -> Finding | None:
-    for name, cell in _newest_cells(evidence):
-        tree = _written_def(cell, name) if cell.error else None
-        if tree and cell.line and cell.line <= tree.lineno and not _is_in_use(tree, evidence.notebook):
+            yield Finding(NOT_RUN, message.format(name=name))
+        elif cell.error and cell.line and cell.line <= tree.lineno:
             opening = _("The cell stopped with an error before Python had made your {name}.", name=name)
-            return cell_errors.explain(opening, cell)
-    return None
+            yield cell_errors.explain(opening, cell)
 
 
-def name_reused(evidence: Evidence) -> Finding | None:
+def name_reused(evidence: Evidence) -> Findings:
     name = evidence.name
     if callable(evidence.function) or name not in evidence.notebook.variables:
-        return None
+        return
     cell = newest_cell(evidence.notebook, name)
     if not cell or not (tree := _written_def(cell, name)):
-        return None
+        return
     if tree.decorator_list and evidence.function is None:
         message = _("The decorator above {name} gives back None. It must return a function.", name=name)
-        return Finding(returns.MISSING_RETURN, message, place=CodeLine.within(cell.source, tree.lineno - 1))
-    message = _(
-        "{name} is no longer your function: a later line gives that name to the value {value}. "
-        "Choose another name there, then run your function's cell again."
-    )
-    place = cell_errors.where_last_made(evidence.notebook, name)
-    return Finding(SHADOWED_NAME, message.format(name=name, value=brief(evidence.function)), place=place)
+        yield Finding(returns.MISSING_RETURN, message, place=CodeLine.within(cell.source, tree.lineno - 1))
+    else:
+        message = _(
+            "{name} is no longer your function: a later line gives that name to the value {value}. "
+            "Choose another name there, then run your function's cell again."
+        )
+        place = cell_errors.where_last_made(evidence.notebook, name)
+        yield Finding(SHADOWED_NAME, message.format(name=name, value=brief(evidence.function)), place=place)
 
 
-def misspelled_name(evidence: Evidence) -> Finding | None:
+def misspelled_name(evidence: Evidence) -> Findings:
     if not _is_missing(evidence):
-        return None
+        return
     name, exercises = evidence.name, catalog.everything()
     written = {one.lower(): one for one in _written_functions(evidence.notebook) if one not in exercises}
     for close in difflib.get_close_matches(name.lower(), written, cutoff=0.8):
@@ -128,8 +116,7 @@ def misspelled_name(evidence: Evidence) -> Finding | None:
                 "You wrote a function called {written}, but the exercise is spelled {name}. "
                 "Change the name after def, and run that cell again."
             )
-            return Finding(MISSPELLED_NAME, message.format(written=written[close], name=name))
-    return None
+            yield Finding(MISSPELLED_NAME, message.format(written=written[close], name=name))
 
 
 def _written_functions(notebook: Notebook) -> list[str]:
@@ -145,7 +132,7 @@ CODE_OUTSIDE = labelled("code-outside", _("Writing code outside the function"))
 CODE_IN_DOCSTRING = labelled("code-in-docstring", _("Writing code inside the docstring"))
 
 
-def defined_inside_another(evidence: Evidence) -> Finding | None:
+def defined_inside_another(evidence: Evidence) -> Findings:
     cells = evidence.notebook.cells if _is_missing(evidence) else ()
     if not cells and evidence.tree and not evidence.nodes_of(ast.Return):
         # The def may have been typed again, inside the stub.
@@ -158,8 +145,7 @@ def defined_inside_another(evidence: Evidence) -> Finding | None:
                     "Its def must start at the left edge."
                 )
                 place = CodeLine.within(cell.source, inner.lineno)
-                return Finding(INDENTATION, message.format(name=inner.name, outer=outer), place=place)
-    return None
+                yield Finding(INDENTATION, message.format(name=inner.name, outer=outer), place=place)
 
 
 def _inner_defs(cell: CodeCell, name: str) -> Iterator[tuple[str, ast.FunctionDef]]:
@@ -177,23 +163,22 @@ def _is_being_checked(node: ast.FunctionDef, evidence: Evidence) -> bool:
     return tree is not None and tree.lineno == node.lineno and ast.dump(tree) == ast.dump(node)
 
 
-def code_outside(evidence: Evidence) -> Finding | None:
+def code_outside(evidence: Evidence) -> Findings:
     """The stub is followed by lines that work on its parameters, and that don't just try it out."""
     tree = evidence.tree
     if not tree or not is_stub_node(tree):
-        return None
+        return
     source = text_of(evidence.function)
     below = [one for one in parsed(source).body if one.lineno > tree.lineno]
-    if not _read_first(below) & set(evidence.parameters) or isinstance(below[0], ast.FunctionDef):
-        return None
-    if tree.name in variables_in(below[0]):
-        return None
+    uses_parameters = _read_first(below) & set(evidence.parameters)
+    if not uses_parameters or isinstance(below[0], ast.FunctionDef) or tree.name in variables_in(below[0]):
+        return
     message = _(
         "Your code from line {line} on is not indented, so it is outside the function. Move it four spaces "
         "to the right, and delete raise NotImplementedError if it is still there."
     )
     line = below[0].lineno
-    return Finding(CODE_OUTSIDE, message.format(line=line), place=CodeLine.within(source, line))
+    yield Finding(CODE_OUTSIDE, message.format(line=line), place=CodeLine.within(source, line))
 
 
 def _read_first(statements: list[ast.stmt]) -> set[str]:
@@ -203,10 +188,10 @@ def _read_first(statements: list[ast.stmt]) -> set[str]:
     return {name for name, node in first_uses.items() if isinstance(node.ctx, ast.Load)}
 
 
-def split_over_cells(evidence: Evidence) -> Finding | None:
+def split_over_cells(evidence: Evidence) -> Findings:
     """The function has no return, and the next cell has one that belongs to no function."""
     if not evidence.tree or evidence.exercise.trial or evidence.nodes_of(ast.Return, ast.Yield):
-        return None
+        return
     own = newest_cell(evidence.notebook, evidence.name)
     for above, cell in pairwise(evidence.notebook.cells):
         if above is own and any(isinstance(n, ast.Return) for n in own_nodes(parsed(dedent(cell.source)))):
@@ -215,30 +200,29 @@ def split_over_cells(evidence: Evidence) -> Finding | None:
                 "Move them up into its cell, indented below the def."
             )
             place = CodeLine.within(cell.source, 1, cell=cell.number)
-            return Finding(CODE_OUTSIDE, message.format(name=evidence.name), place=place)
-    return None
+            yield Finding(CODE_OUTSIDE, message.format(name=evidence.name), place=place)
 
 
-def code_in_docstring(evidence: Evidence) -> Finding | None:
+def code_in_docstring(evidence: Evidence) -> Findings:
     tree = evidence.tree
     if not tree or not all(map(is_placeholder, tree.body)) or not (line := code_in_quotes(tree)):
-        return None
+        return
     message = _(
         "Your code on line {line} is between the triple quotes, where Python takes it for a description. "
         "Move it below the closing quotes, in the place of raise NotImplementedError."
     )
-    return Finding(CODE_IN_DOCSTRING, message.format(line=line), place=evidence.place(line))
+    yield Finding(CODE_IN_DOCSTRING, message.format(line=line), place=evidence.place(line))
 
 
 DEFINED_TWICE = labelled("defined-twice", _("Leaving an empty function below a written one"))
 CHECK_INSIDE = labelled("check-inside", _("Putting kit.check inside the function"))
 
 
-def not_written(evidence: Evidence) -> Finding | None:
+def not_written(evidence: Evidence) -> Findings:
     if not callable(evidence.function):
-        return Finding(None, _("The notebook has no function of this name."), status="unsolved")
+        yield Finding(None, _("The notebook has no function of this name."), status="unsolved")
     if not is_stub(evidence.function):
-        return None
+        return
     for cell in evidence.notebook.cells:
         if cell.ran and cell.number and (tree := _written_def(cell, evidence.name)):
             message = _(
@@ -246,12 +230,12 @@ def not_written(evidence: Evidence) -> Finding | None:
                 "Delete the empty one, and run your own again."
             )
             place = CodeLine.within(cell.source, tree.lineno)
-            return Finding(DEFINED_TWICE, message.format(name=evidence.name), place=place)
+            yield Finding(DEFINED_TWICE, message.format(name=evidence.name), place=place)
     advice = _("Write your code in the function's cell, run that cell, then check again.")
-    return Finding(None, advice, status="unsolved")
+    yield Finding(None, advice, status="unsolved")
 
 
-def gap_left(evidence: Evidence) -> Finding | None:
+def gap_left(evidence: Evidence) -> Findings:
     """Only the source shows a gap, because IPython gives ___ a value."""
     for function, tree in evidence.program.trees.items():
         names = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
@@ -259,11 +243,10 @@ def gap_left(evidence: Evidence) -> Finding | None:
         if gaps:
             line = min(gap.end_lineno or 0 for gap in gaps)
             message = cell_errors.FILL_THE_GAP.format(line=line)
-            return Finding(cell_errors.GAP_LEFT, message, None, evidence.place(line, function), "failed")
-    return None
+            yield Finding(cell_errors.GAP_LEFT, message, None, evidence.place(line, function), "failed")
 
 
-def check_inside(evidence: Evidence) -> Finding | None:
+def check_inside(evidence: Evidence) -> Findings:
     for function, tree in evidence.program.trees.items():
         # What follows a return never runs, and does no harm.
         statements = takewhile(lambda statement: not isinstance(statement, ast.Return), tree.body)
@@ -274,5 +257,4 @@ def check_inside(evidence: Evidence) -> Finding | None:
                     "It belongs outside: at the left edge below the function, or in a cell of its own."
                 )
                 place = evidence.place(node.lineno, function)
-                return Finding(CHECK_INSIDE, message.format(line=node.lineno), place=place)
-    return None
+                yield Finding(CHECK_INSIDE, message.format(line=node.lineno), place=place)

@@ -9,7 +9,7 @@ from kit.learner_code.functions import is_stub
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
 from kit.tutor.diagnosis import parameters
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 from kit.tutor.exercise import fresh
 
 EARLIER_EXERCISE = labelled("earlier-exercise", _("Building on an earlier exercise that is not right yet"))
@@ -24,7 +24,7 @@ def _helpers(evidence: Evidence) -> list[FunctionType]:
         for helper in reversed(evidence.program.functions)
         if helper.__name__ in known.keys() - {evidence.exercise.name}
         and helper is not evidence.function
-        and parameters.fit(known[helper.__name__], helper)
+        and parameters.fit(helper, known[helper.__name__].parameters)
     ]
 
 
@@ -34,14 +34,14 @@ def _fails_its_check(evidence: Evidence, helper: FunctionType) -> bool:
     return first_failure(earlier, helper, budget=hurried(earlier)) is not None
 
 
-def wrong_helper(evidence: Evidence) -> Finding | None:
+def wrong_helper(evidence: Evidence) -> Findings:
     """The case passes with the kit's versions of the helpers that fail their own checks."""
     stopped_at = evidence.fault.place if evidence.fault else None
     wrong = []
     for helper in _helpers(evidence):
         if is_stub(helper) and stopped_at and stopped_at.function == helper.__qualname__:
             message = _("Your function calls {name}, which you haven't written yet.")
-            return evidence.found(EARLIER_EXERCISE, message, name=helper.__name__)
+            yield evidence.found(EARLIER_EXERCISE, message, name=helper.__name__)
         if not evidence.is_late and _fails_its_check(evidence, helper):
             wrong.append(helper)
     groups = [[helper] for helper in wrong]
@@ -53,8 +53,7 @@ def wrong_helper(evidence: Evidence) -> Finding | None:
                 "The trouble is in your {name}, which this function calls. "
                 "Run kit.check({name}) and mend that first."
             )
-            return evidence.found(EARLIER_EXERCISE, message, name=suspects[0].__name__)
-    return None
+            yield evidence.found(EARLIER_EXERCISE, message, name=suspects[0].__name__)
 
 
 def _passes_without(helpers: list[FunctionType], evidence: Evidence) -> bool:
@@ -75,7 +74,7 @@ def _passes_without(helpers: list[FunctionType], evidence: Evidence) -> bool:
     return False
 
 
-def helper_gives_another_type(evidence: Evidence) -> Finding | None:
+def helper_gives_another_type(evidence: Evidence) -> Findings:
     """A check takes a list for a set and a tuple for a Card, but the line that uses the answer may not."""
     crash = evidence.crash
     for helper in _helpers(evidence) if crash.text else ():
@@ -94,11 +93,10 @@ def helper_gives_another_type(evidence: Evidence) -> Finding | None:
                     "{ours}. Either make {name} return {ours}(...), or change line {line}."
                 )
                 message = message.format(name=earlier.name, theirs=theirs, ours=ours, line=crash.line)
-                return evidence.found(EARLIER_EXERCISE, message)
-    return None
+                yield evidence.found(EARLIER_EXERCISE, message)
 
 
-def wrong_arguments(evidence: Evidence) -> Finding | None:
+def wrong_arguments(evidence: Evidence) -> Findings:
     """The error came from inside a function that is right: the kit's, or one that passes its own check."""
     helpers = {helper.__code__: helper for helper in _helpers(evidence)}
     for place, code in evidence.crash.calls:
@@ -113,5 +111,4 @@ def wrong_arguments(evidence: Evidence) -> Finding | None:
             )
             call = f"{earlier.name}({', '.join(earlier.parameters)})"
             message = message.format(line=place.number, name=earlier.name, call=call)
-            return evidence.found(WRONG_ARGUMENTS, message, place)
-    return None
+            yield evidence.found(WRONG_ARGUMENTS, message, place)

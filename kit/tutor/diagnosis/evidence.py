@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from types import FunctionType
@@ -50,6 +50,9 @@ class Finding:
     status: Status | None = None  # By default, it follows from the case.
     before: Arguments | None = None  # A call that must come first for the failure to show.
     error: BaseException | None = None  # From a cell, as opposed to the case.
+
+
+Findings = Iterator[Finding]
 
 
 @dataclass
@@ -189,6 +192,3 @@ class Evidence:
     def found_at(self, line: int, mistake: str | None, message: str, **values: Any) -> Finding:
         """As `found`, and the report quotes this line of the function, which the message calls {line}."""
         return self.found(mistake, message, self.place(line), line=line, **values)
-
-
-Analyzer = Callable[[Evidence], Finding | None]

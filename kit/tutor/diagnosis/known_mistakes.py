@@ -9,7 +9,7 @@ from typing import Any
 
 from kit.learner_code.forms import WrongShape, literal
 from kit.tutor.attempt import Attempt
-from kit.tutor.diagnosis.evidence import Evidence, Finding
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings
 from kit.tutor.exercise import Exercise, Function, Mistake, fresh
 
 SOMETIMES = 0.2
@@ -18,7 +18,7 @@ NEARLY_ALWAYS = 0.95
 ENOUGH_CASES = 10
 
 
-def same_answers(evidence: Evidence) -> Finding | None:
+def same_answers(evidence: Evidence) -> Findings:
     """The function answers every case as a known wrong solution does."""
     exercise, wrong = evidence.exercise, evidence.wrong_answers
     # The wrong answers come first, since they rule a mistake out soonest.
@@ -27,27 +27,24 @@ def same_answers(evidence: Evidence) -> Finding | None:
         if any(all(_agrees(exercise, program, one) for one in tried) for program in mistake.programs):
             # The words were written for the first wrong solution, so they fit its answers best.
             typical = (one for one in wrong if _agrees(exercise, mistake.programs[0], one))
-            if finding := _on_first_fitting_case(mistake, chain(typical, wrong)):
-                return finding
-    return None
+            yield from _on_fitting_cases(mistake, chain(typical, wrong))
 
 
-def same_sign(evidence: Evidence) -> Finding | None:
+def same_sign(evidence: Evidence) -> Findings:
     """Every wrong answer shows a mistake's sign, and the mistake itself would get most of them wrong."""
     exercise, wrong = evidence.exercise, evidence.wrong_answers
     for mistake in exercise.mistakes:
         if mistake.sign and all(mistake.sign(fresh(w.arguments), w.expected, w.actual) for w in wrong):
             shared = [w for w in wrong if any(_fails(exercise, program, w) for program in mistake.programs)]
-            if len(shared) >= len(wrong) / 2 and (finding := _on_first_fitting_case(mistake, shared)):
-                return finding
-    return None
+            if len(shared) >= len(wrong) / 2:
+                yield from _on_fitting_cases(mistake, shared)
 
 
-def one_of_several(evidence: Evidence) -> Finding | None:
+def one_of_several(evidence: Evidence) -> Findings:
     """A mistake whose faults the function nearly always shares, beside a case that it alone accounts for."""
     exercise, wrong = evidence.exercise, list(filter(_is_distinctive, evidence.wrong_answers))
     if not wrong:
-        return None
+        return
     suspects = [
         (mistake, program)
         for mistake in exercise.mistakes
@@ -56,9 +53,8 @@ def one_of_several(evidence: Evidence) -> Finding | None:
     ]
     for case in wrong:
         fitting = {mistake.id: mistake for mistake, program in suspects if _agrees(exercise, program, case)}
-        if len(fitting) == 1 and (finding := _on_first_fitting_case(fitting.popitem()[1], [case])):
-            return finding
-    return None
+        if len(fitting) == 1:
+            yield from _on_fitting_cases(fitting.popitem()[1], [case])
 
 
 def _is_distinctive(case: Attempt) -> bool:
@@ -66,10 +62,10 @@ def _is_distinctive(case: Attempt) -> bool:
     return not isinstance(case.actual, bool) and case.actual not in (None, set(), [])
 
 
-def _on_first_fitting_case(mistake: Mistake, cases: Iterable[Attempt]) -> Finding | None:
-    fitting = (case for case in cases if not mistake.shows or mistake.shows(fresh(case.arguments)))
-    case = next(fitting, None)
-    return Finding(mistake.id, mistake.explanation, case) if case else None
+def _on_fitting_cases(mistake: Mistake, cases: Iterable[Attempt]) -> Findings:
+    for case in cases:
+        if not mistake.shows or mistake.shows(fresh(case.arguments)):
+            yield Finding(mistake.id, mistake.explanation, case)
 
 
 def _shares_the_faults(exercise: Exercise, program: Function, tried: list[Attempt]) -> bool:

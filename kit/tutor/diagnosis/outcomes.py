@@ -8,34 +8,32 @@ from kit.learner_code.fault import too_many_steps
 from kit.learner_code.forms import brief
 from kit.learner_code.functions import is_placeholder, is_written_by_learner, own_nodes
 from kit.tutor.diagnosis.definition import newest_cell
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
 
 TOO_SLOW = labelled("too-slow", _("Having an answer that is too slow to check"))
 USES_THE_KIT = labelled("uses-the-kit", _("Calling the kit's own answer"))
 LEFTOVER_RAISE = labelled("leftover-raise", _("Leaving raise NotImplementedError in code"))
 
 
-def passed(evidence: Evidence) -> Finding | None:
-    if evidence.first_failure:
-        return None
-    count = len(evidence.exercise.examples)
-    message = ngettext("It is right in the {n} case.", "It is right in all {n} cases.", count)
-    return Finding(None, message, status="passed")
+def passed(evidence: Evidence) -> Findings:
+    if not evidence.first_failure:
+        count = len(evidence.exercise.examples)
+        message = ngettext("It is right in the {n} case.", "It is right in all {n} cases.", count)
+        yield Finding(None, message, status="passed")
 
 
-def too_slow(evidence: Evidence) -> Finding | None:
-    if not evidence.fault or evidence.fault.kind != "slow":
-        return None
-    message = _(
-        "Your function is right on every case tried so far, but it is too slow for the check to try "
-        "them all. Does it work out the same thing again and again?"
-    )
-    return Finding(TOO_SLOW, message, status="timeout")
+def too_slow(evidence: Evidence) -> Findings:
+    if evidence.fault and evidence.fault.kind == "slow":
+        message = _(
+            "Your function is right on every case tried so far, but it is too slow for the check to try "
+            "them all. Does it work out the same thing again and again?"
+        )
+        yield Finding(TOO_SLOW, message, status="timeout")
 
 
-def uses_the_kit(evidence: Evidence) -> Finding | None:
+def uses_the_kit(evidence: Evidence) -> Findings:
     if not evidence.failure.outcome.borrowed:
-        return None
+        return
     if not is_written_by_learner(evidence.function) and newest_cell(evidence.notebook, evidence.name):
         message = _(
             "This is the kit's own {name}: an import or an = has put it in the place of yours. "
@@ -46,20 +44,21 @@ def uses_the_kit(evidence: Evidence) -> Finding | None:
             "This is the kit's own {name}, or it calls it. Write the rule yourself. "
             "You may call the kit's other functions."
         )
-    return Finding(USES_THE_KIT, message.format(name=evidence.exercise.name), status="failed")
+    yield Finding(USES_THE_KIT, message.format(name=evidence.exercise.name), status="failed")
 
 
-def leftover_raise(evidence: Evidence) -> Finding | None:
+def leftover_raise(evidence: Evidence) -> Findings:
     """There is code, but it runs into the stub's last line."""
     fault = evidence.fault
     if not fault or fault.kind != "unsolved":
-        return None
+        return
     trees = {function.__qualname__: tree for function, tree in evidence.program.trees.items()}
     if not fault.place or fault.place.function not in trees:
         message = _(
             "Your function still reaches the line raise NotImplementedError. Replace it with your answer."
         )
-        return Finding(None, message, status="unsolved")
+        yield Finding(None, message, status="unsolved")
+        return
     tree, line = trees[fault.place.function], fault.place.number
     code = [statement for statement in tree.body if not is_placeholder(statement)]
     if not code:
@@ -78,7 +77,7 @@ def leftover_raise(evidence: Evidence) -> Finding | None:
             "Your code runs on into raise NotImplementedError. Replace line {line} with a return "
             "that gives your answer."
         )
-    return evidence.found(LEFTOVER_RAISE, message, line=line, name=tree.name)
+    yield evidence.found(LEFTOVER_RAISE, message, line=line, name=tree.name)
 
 
 KEEPS_STATE = labelled("keeps-state", _("Keeping state between calls"))
@@ -89,25 +88,24 @@ _REMEMBERS = _(
 )
 
 
-def keeps_state(evidence: Evidence) -> Finding | None:
+def keeps_state(evidence: Evidence) -> Findings:
     """The function gives two different answers to the same arguments."""
     exercise, program, failure = evidence.exercise, evidence.program, evidence.failure
     if failure.timed_out or program.uses("random") or program.uses("choice") or exercise.trial:
-        return None
+        return
     first = evidence.try_afresh(failure.arguments)
     if first.passed:
-        return _spoiled_by_another_call(evidence)
-    if first.actual is ...:
-        return None
+        yield _spoiled_by_another_call(evidence)
+    if first.passed or first.actual is ...:
+        return
     # The learner's own earlier calls may have left the state behind, so that even a first call here is wrong.
     sample = exercise.examples[:: len(exercise.examples) // 8 + 1]
     for between in [[(failure.arguments, failure.expected)], sample]:
         if any(evidence.try_briefly(evidence.function, *case).timed_out for case in between):
-            return None
+            return
         second = evidence.try_briefly(evidence.function, failure.arguments, failure.expected)
         if second.actual is not ... and second.differs_from(first):
-            return Finding(KEEPS_STATE, _REMEMBERS, first)
-    return None
+            yield Finding(KEEPS_STATE, _REMEMBERS, first)
 
 
 def _spoiled_by_another_call(evidence: Evidence) -> Finding:
@@ -164,21 +162,14 @@ STOPS = {
 }
 
 
-def stopped(evidence: Evidence) -> Finding | None:
+def stopped(evidence: Evidence) -> Findings:
     fault, budget = evidence.fault, evidence.exercise.budget
     if not fault or fault.kind not in STOPS:
-        return None
+        return
     mistake, message = STOPS[fault.kind]
     if fault.kind == "endless" and budget.counts_calls:
         message = too_many_steps(evidence.name, budget.steps)
-    return evidence.found(mistake, message)
-
-
-def other_error(evidence: Evidence) -> Finding | None:
-    message = _(
-        "Your function stopped with an error. Read Python's words, then look at the line that it names."
-    )
-    return evidence.found(None, message) if evidence.fault else None
+    yield evidence.found(mistake, message)
 
 
 def wrong_answer(evidence: Evidence) -> Finding:

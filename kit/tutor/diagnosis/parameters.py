@@ -2,33 +2,32 @@
 
 import ast
 import inspect
+from collections.abc import Sequence
 
 from kit.language import _, ngettext
 from kit.learner_code.functions import globals_of
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
-from kit.tutor.exercise import Exercise, Function
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
+from kit.tutor.exercise import Function
 
 WRONG_PARAMETERS = labelled("wrong-parameters", _("Taking the wrong number of parameters"))
 PARAMETER_ORDER = labelled("parameter-order", _("Putting the parameters in another order"))
 
 
-def fit(exercise: Exercise, function: Function) -> bool:
-    """Can the function be called with the exercise's cases?"""
+def fit(function: Function, arguments: Sequence[object], *, follow_wrapped: bool = False) -> bool:
+    """Can the function be called with this many values?"""
     try:
-        signature = inspect.signature(function, follow_wrapped=False)
-    except (TypeError, ValueError):  # Python doesn't know the parameters of some of its own functions.
-        return True
-    try:
-        signature.bind(*exercise.parameters)
+        inspect.signature(function, follow_wrapped=follow_wrapped).bind(*arguments)
     except TypeError:
         return False
+    except ValueError:  # Python doesn't know the parameters of some of its own functions.
+        pass
     return True
 
 
-def wrong_number(evidence: Evidence) -> Finding | None:
-    if fit(evidence.exercise, evidence.function):
-        return None
+def wrong_number(evidence: Evidence) -> Findings:
     wanted = evidence.exercise.parameters
+    if fit(evidence.function, wanted):
+        return
     message = ngettext(
         "Your function takes ({theirs}), but it will be given {n} value.",
         "Your function takes ({theirs}), but it will be given {n} values.",
@@ -38,15 +37,14 @@ def wrong_number(evidence: Evidence) -> Finding | None:
     if getattr(evidence.function, "__qualname__", None) == evidence.name:
         header = f"def {evidence.name}({', '.join(wanted)}):"
         message += " " + _("Its first line should be: {code}", code=header)
-    return Finding(WRONG_PARAMETERS, message)
+    yield Finding(WRONG_PARAMETERS, message)
 
 
-def wrong_order(evidence: Evidence) -> Finding | None:
+def wrong_order(evidence: Evidence) -> Findings:
     theirs, wanted = evidence.parameters, evidence.exercise.parameters
-    if theirs == wanted or sorted(theirs) != sorted(wanted):
-        return None
-    message = _("Your parameters are in another order. They come as ({names}).")
-    return evidence.found(PARAMETER_ORDER, message, names=", ".join(wanted))
+    if theirs != wanted and sorted(theirs) == sorted(wanted):
+        message = _("Your parameters are in another order. They come as ({names}).")
+        yield evidence.found(PARAMETER_ORDER, message, names=", ".join(wanted))
 
 
 CHANGES_ARGUMENT = labelled("changes-argument", _("Changing an argument"))
@@ -54,19 +52,19 @@ PARAMETER_OVERWRITTEN = labelled("parameter-overwritten", _("Overwriting a param
 UNUSED_PARAMETER = labelled("unused-parameter", _("Ignoring a parameter"))
 
 
-def changes_argument(evidence: Evidence) -> Finding | None:
+def changes_argument(evidence: Evidence) -> Findings:
     if not evidence.failure.changed:
-        return None
+        return
     names = evidence.parameters or evidence.exercise.parameters
     changed = [names[at] for at in evidence.failure.changes if at < len(names)]
     message = _(
         "Your function changes {name}, which belongs to its caller and must stay as it was. "
         "Work on a copy: a second name made with = is not a copy."
     )
-    return evidence.found(CHANGES_ARGUMENT, message, name=", ".join(changed))
+    yield evidence.found(CHANGES_ARGUMENT, message, name=", ".join(changed))
 
 
-def overwritten(evidence: Evidence) -> Finding | None:
+def overwritten(evidence: Evidence) -> Findings:
     """The first that the function does with a parameter is to throw its value away."""
     unread = set(evidence.parameters)
     for statement in evidence.tree.body if evidence.tree else ():
@@ -77,22 +75,22 @@ def overwritten(evidence: Evidence) -> Finding | None:
                         "Line {line} gives {name} a new value before your function has looked at it, so the "
                         "value that it was given is lost."
                     )
-                    return evidence.found_at(statement.lineno, PARAMETER_OVERWRITTEN, message, name=min(lost))
+                    yield evidence.found_at(statement.lineno, PARAMETER_OVERWRITTEN, message, name=min(lost))
         unread -= variables_in(statement, ast.Load)
-    return None
 
 
-def all_unused(evidence: Evidence) -> Finding | None:
+def all_unused(evidence: Evidence) -> Findings:
     """The function works on variables that an earlier cell left, so it only resembles other mistakes."""
     reads_one = variables_in(evidence.tree, ast.Load) & set(evidence.parameters)
-    return unused(evidence) if _left_over(evidence) and not reads_one else None
+    if _left_over(evidence) and not reads_one:
+        yield from unused(evidence)
 
 
-def unused(evidence: Evidence) -> Finding | None:
+def unused(evidence: Evidence) -> Findings:
     used, left_over = variables_in(evidence.tree), _left_over(evidence)
     name = next((name for name in evidence.given if name not in used), None)
     if not name or evidence.exercise.trial:
-        return None
+        return
     message = _("Your function never looks at {name}, from its def line, but the answer depends on it.")
     alike = [other for other, value in left_over.items() if type(value) is type(evidence.given[name])]
     if left_over:
@@ -102,7 +100,7 @@ def unused(evidence: Evidence) -> Finding | None:
         )
     if len(alike) == 1:
         message += " " + _("Try {name} in place of {other}.")
-    return evidence.found(UNUSED_PARAMETER, message, name=name, other=next(iter(alike or left_over), ""))
+    yield evidence.found(UNUSED_PARAMETER, message, name=name, other=next(iter(alike or left_over), ""))
 
 
 def _left_over(evidence: Evidence) -> dict[str, object]:

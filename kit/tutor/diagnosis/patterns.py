@@ -9,14 +9,14 @@ from typing import Any
 
 from kit.language import _
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import rebuilt
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.learner_code.functions import copy_of, rebuilt
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
 NEVER_CALLED = labelled("never-called", _("Naming a function without calling it"))
 TEST_NEVER_CHANGES = labelled("test-never-changes", _("Having a test that always comes out the same"))
 
 
-def function_as_test(evidence: Evidence) -> Finding | None:
+def function_as_test(evidence: Evidence) -> Findings:
     for owner, node in evidence.nodes_with_helpers():
         tests: list[Any] = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
         sides = [side for test in tests if isinstance(test, ast.BoolOp) for side in test.values]
@@ -28,26 +28,25 @@ def function_as_test(evidence: Evidence) -> Finding | None:
                     "Call it with (), and its values between them."
                 )
                 place = evidence.place(test.lineno, owner)
-                return evidence.found(NEVER_CALLED, message, place, line=test.lineno, name=test.id)
-    return None
+                yield evidence.found(NEVER_CALLED, message, place, line=test.lineno, name=test.id)
 
 
-def test_never_changes(evidence: Evidence) -> Finding | None:
+def test_never_changes(evidence: Evidence) -> Findings:
     """The function does nothing, and its only test comes out the same way in every case."""
     if not evidence.tree or not _does_nothing(evidence) or evidence.function not in evidence.program.trees:
-        return None
+        return
     results = _results_of_tests(evidence, evidence.tree)
     tests = [node.test for node in evidence.nodes if isinstance(node, ast.If | ast.While)]
     lines = [test.lineno for test in tests if test.lineno in results and not isinstance(test, ast.Constant)]
     if len(lines) != 1 or len(results[lines[0]]) != 1:
-        return None
+        return
     if True in results[lines[0]]:
         message = _(
             "The test on line {line} was true every time, in all the cases tried. When should it be false?"
         )
     else:
         message = _("The test on line {line} was never true, in any of the cases tried. When should it be?")
-    return evidence.found_at(lines[0], TEST_NEVER_CHANGES, message)
+    yield evidence.found_at(lines[0], TEST_NEVER_CHANGES, message)
 
 
 def _does_nothing(evidence: Evidence) -> bool:
@@ -66,15 +65,13 @@ def _results_of_tests(evidence: Evidence, tree: ast.FunctionDef) -> dict[int, se
         return truth
 
     tree = copy.deepcopy(tree)
-    tree.args.kwonlyargs.append(ast.arg("_note"))
-    tree.args.kw_defaults.append(None)
     for node in list(ast.walk(tree)):
         if isinstance(node, ast.If | ast.While):
             line = ast.Constant(node.test.lineno)
             node.test = ast.Call(ast.Name("_note", ast.Load()), [line, node.test], [])
-    noting = rebuilt(evidence.function, ast.fix_missing_locations(tree))
-    noting.__kwdefaults__ = {**(noting.__kwdefaults__ or {}), "_note": note}
     evidence.program.restore()
+    edited = rebuilt(evidence.function, ast.fix_missing_locations(tree))
+    noting = copy_of(edited, edited.__globals__ | {"_note": note})
     attempts = (evidence.try_briefly(noting, one.arguments, one.expected) for one in evidence.answers)
     return {} if any(one.timed_out for one in attempts) else results
 
@@ -90,17 +87,18 @@ _REORDERS = {
 }
 
 
-def wrong_order(evidence: Evidence) -> Finding | None:
+def wrong_order(evidence: Evidence) -> Findings:
     actual, expected, wrong = evidence.failure.actual, evidence.failure.expected, evidence.wrong_answers
     if not isinstance(expected, list) or not isinstance(actual, list) or evidence.exercise.accept:
-        return None
+        return
     same_items = [Counter(map(literal, one.actual)) == Counter(map(literal, one.expected)) for one in wrong]
     if not wrong or not same_items[0] or sum(same_items) < len(wrong) / 2:
-        return None
+        return
     if actual == expected[::-1] and all(one.actual == one.expected[::-1] for one in wrong):
-        return evidence.found(WRONG_ORDER, _("Your answer has the right items, but from last to first."))
-    message = _("Your answer has the right items, but in another order.")
-    return evidence.found(WRONG_ORDER, f"{message} {_what_reorders(evidence)}".strip())
+        yield evidence.found(WRONG_ORDER, _("Your answer has the right items, but from last to first."))
+    else:
+        message = _("Your answer has the right items, but in another order.")
+        yield evidence.found(WRONG_ORDER, f"{message} {_what_reorders(evidence)}".strip())
 
 
 def _what_reorders(evidence: Evidence) -> str:
@@ -117,7 +115,7 @@ ITEM_AS_POSITION = labelled("item-as-position", _("Using an item as its position
 CHANGED_WHILE_LOOPING = labelled("changed-while-looping", _("Changing a collection while looping over it"))
 
 
-def item_as_position(evidence: Evidence) -> Finding | None:
+def item_as_position(evidence: Evidence) -> Findings:
     for loop, name in _loops_over_lists(evidence):
         item = ast.unparse(loop.target)
         uses = (f"{name}[{item}]", f"{name}[{item} ", f"{name}[{item}:", f"{name}.pop({item})")
@@ -127,24 +125,26 @@ def item_as_position(evidence: Evidence) -> Finding | None:
                     "{item} is an item of {name}, and not its position, but line {line} uses it as a "
                     "position."
                 )
-                return evidence.found_at(node.lineno, ITEM_AS_POSITION, message, item=item, name=name)
-    return None
+                yield evidence.found_at(node.lineno, ITEM_AS_POSITION, message, item=item, name=name)
 
 
-def removes_while_looping(evidence: Evidence) -> Finding | None:
+def removes_while_looping(evidence: Evidence) -> Findings:
     for loop, name in _loops_over_lists(evidence):
         if any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
             continue
-        removals = (f"{name}.remove(", f"{name}.pop(", f"del {name}[")
-        for node in ast.walk(loop):
-            if isinstance(node, ast.Call | ast.Delete) and ast.unparse(node).startswith(removals):
-                message = _(
-                    "Line {line} removes items from {name} while the loop on line {loop} is going through "
-                    "it. The later items move up, so the loop misses some. Build a new list instead."
-                )
-                values = {"name": name, "loop": loop.lineno}
-                return evidence.found_at(node.lineno, CHANGED_WHILE_LOOPING, message, **values)
-    return None
+        for line in lines_that_shorten(name, loop):
+            message = _(
+                "Line {line} removes items from {name} while the loop on line {loop} is going through it. "
+                "The later items move up, so the loop misses some. Build a new list instead."
+            )
+            yield evidence.found_at(line, CHANGED_WHILE_LOOPING, message, name=name, loop=loop.lineno)
+
+
+def lines_that_shorten(name: str, loop: ast.For) -> list[int]:
+    """The lines of the loop that take items out of the list of this name."""
+    removals = (f"{name}.remove(", f"{name}.pop(", f"del {name}[")
+    nodes = (node for node in ast.walk(loop) if isinstance(node, ast.Call | ast.Delete))
+    return [node.lineno for node in nodes if ast.unparse(node).startswith(removals)]
 
 
 def _loops_over_lists(evidence: Evidence) -> Iterator[tuple[ast.For, str]]:
@@ -160,24 +160,23 @@ ALWAYS_ONE_OFF = labelled("always-one-off", _("Giving answers that are one too b
 ALWAYS_THE_SAME = labelled("always-the-same", _("Giving the same answer to every case"))
 
 
-def always_one_off(evidence: Evidence) -> Finding | None:
+def always_one_off(evidence: Evidence) -> Findings:
     numbers = [one for one in evidence.answers if type(one.expected) is int and type(one.actual) is int]
     if len({one.expected for one in numbers}) < 3 or evidence.failure not in numbers:
-        return None
+        return
     differences = {one.actual - one.expected for one in numbers}
     if differences == {1}:
-        return evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too big."))
-    if differences == {-1}:
-        return evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too small."))
-    return None
+        yield evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too big."))
+    elif differences == {-1}:
+        yield evidence.found(ALWAYS_ONE_OFF, _("Every number that your function gives is 1 too small."))
 
 
-def always_the_same(evidence: Evidence) -> Finding | None:
+def always_the_same(evidence: Evidence) -> Findings:
     answers = evidence.attempts
     if len(answers) < 4 or evidence.exercise.trial or any(one.differs_from(answers[0]) for one in answers):
-        return None
+        return
     message = _(
         "Your function gives {value} in all the cases tried. Which line should make the answer differ, and "
         "is that line ever reached?"
     )
-    return evidence.found(ALWAYS_THE_SAME, message, value=brief(evidence.failure.returned))
+    yield evidence.found(ALWAYS_THE_SAME, message, value=brief(evidence.failure.returned))

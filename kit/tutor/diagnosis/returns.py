@@ -8,7 +8,7 @@ from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.functions import is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
 
 Loop = ast.For | ast.While
 
@@ -28,7 +28,7 @@ def in_place_method(node: ast.AST) -> str | None:
     return None
 
 
-def method_gives_none(evidence: Evidence) -> Finding | None:
+def method_gives_none(evidence: Evidence) -> Findings:
     """The None from a method such as .sort() is returned, or is stored in the answer."""
     answer, returned = evidence.failure.returned, _returned_code(evidence)
     has_none = type(answer) in (list, set) and None in answer
@@ -43,8 +43,7 @@ def method_gives_none(evidence: Evidence) -> Finding | None:
             case _:
                 continue
         if is_in_answer and (method := in_place_method(call)):
-            return evidence.found_at(node.lineno, METHOD_GIVES_NONE, GIVES_NONE, method=method)
-    return None
+            yield evidence.found_at(node.lineno, METHOD_GIVES_NONE, GIVES_NONE, method=method)
 
 
 def _returned_code(evidence: Evidence) -> list[str]:
@@ -55,23 +54,22 @@ MISSING_RETURN = labelled("missing-return", _("Leaving out a return"))
 PRINT_FOR_RETURN = labelled("print-for-return", _("Printing instead of returning"))
 
 
-def wrapper_drops_the_answer(evidence: Evidence) -> Finding | None:
+def wrapper_drops_the_answer(evidence: Evidence) -> Findings:
     """The checked function is a decorator's wrapper, and what it wraps is among its free variables."""
     code = getattr(evidence.function, "__code__", None)
     if not code or evidence.failure.returned is not None or evidence.exercise.trial:
-        return None
+        return
     for wrapper in (tree for tree in evidence.program.trees.values() if tree.name == code.co_name):
         dropped = [node.value for node in own_nodes(wrapper) if isinstance(node, ast.Expr)]
         if any(isinstance(call, ast.Call) and ast.unparse(call.func) in code.co_freevars for call in dropped):
             message = _("Your {name} calls the function that it wraps, but doesn't return its answer.")
-            return evidence.found(MISSING_RETURN, message, name=wrapper.name)
-    return None
+            yield evidence.found(MISSING_RETURN, message, name=wrapper.name)
 
 
-def never_returns(evidence: Evidence) -> Finding | None:
+def never_returns(evidence: Evidence) -> Findings:
     failure = evidence.failure
     if failure.returned is not None or evidence.exercise.trial:
-        return None
+        return
     if evidence.tree:
         has_no_return = all(code.startswith("print(") for code in _returned_code(evidence))
         prints = any(name.id == "print" for name in evidence.nodes_of(ast.Name))
@@ -84,16 +82,17 @@ def never_returns(evidence: Evidence) -> Finding | None:
             "Your function prints, but it doesn't return its answer. "
             "print shows a value to you; only return hands it to the caller."
         )
-        return evidence.found(PRINT_FOR_RETURN, message)
-    message = _("Your function returns nothing. It needs a return that gives its answer.")
-    return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}") if has_no_return else None
+        yield evidence.found(PRINT_FOR_RETURN, message)
+    elif has_no_return:
+        message = _("Your function returns nothing. It needs a return that gives its answer.")
+        yield evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}")
 
 
-def empty_case(evidence: Evidence) -> Finding | None:
+def empty_case(evidence: Evidence) -> Findings:
     """The function ran off its end, past a loop over an argument that is empty."""
     loop = _loop_at_the_end(evidence)
     if not isinstance(loop, ast.For):
-        return None
+        return
     for name, value in evidence.given.items():
         ways_through = (name, f"enumerate({name})", f"range(len({name}))", f"range(0, len({name}))")
         if isinstance(value, Sized) and not len(value) and ast.unparse(loop.iter) in ways_through:
@@ -101,14 +100,13 @@ def empty_case(evidence: Evidence) -> Finding | None:
                 "{name} is empty here, so nothing inside the loop on line {line} runs, and your function "
                 "ends without a return. Which answer should it give after the loop?"
             )
-            return evidence.found_at(loop.lineno, MISSING_RETURN, message, name=name)
-    return None
+            yield evidence.found_at(loop.lineno, MISSING_RETURN, message, name=name)
 
 
-def no_answer(evidence: Evidence) -> Finding | None:
+def no_answer(evidence: Evidence) -> Findings:
     failure = evidence.failure
     if not _wrongly_gives_none(failure) or evidence.exercise.trial:
-        return None
+        return
     last, line = _last_return(evidence, failure), failure.outcome.last_return
     # After `if x: return y`, the line doesn't tell whether the return was reached.
     shares_its_line = any(node.lineno == line for node in evidence.nodes_of(ast.If, ast.For))
@@ -117,15 +115,16 @@ def no_answer(evidence: Evidence) -> Finding | None:
             message = _("In this case the return on line {line} gives None.", line=line)
         else:
             message = _("The return on line {line} has no value after it, so it gives None.", line=line)
-        return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}", evidence.place(last.lineno))
-    if loop := _loop_at_the_end(evidence):
+        yield evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}", evidence.place(last.lineno))
+    elif loop := _loop_at_the_end(evidence):
         message = _(
             "In this case the loop on line {line} comes to its end without reaching a return, and there is "
             "none after it. Should the loop have found something? If not, which answer is right then?"
         )
-        return evidence.found(MISSING_RETURN, message, line=loop.lineno)
-    message = _("In this case your function ends without returning anything.")
-    return evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}")
+        yield evidence.found(MISSING_RETURN, message, line=loop.lineno)
+    else:
+        message = _("In this case your function ends without returning anything.")
+        yield evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}")
 
 
 def _wanted(evidence: Evidence) -> str:
@@ -155,7 +154,7 @@ def _last_return(evidence: Evidence, case: Attempt) -> ast.Return | None:
 RETURN_IN_LOOP = labelled("return-in-loop", _("Returning from inside the loop"))
 
 
-def return_in_loop(evidence: Evidence) -> Finding | None:
+def return_in_loop(evidence: Evidence) -> Findings:
     """A loop that can never reach its second lap, or one left early with only part of a collection."""
     for function, loop in evidence.nodes_with_helpers():
         if not isinstance(loop, Loop) or _takes_first_item(loop):
@@ -169,8 +168,7 @@ def return_in_loop(evidence: Evidence) -> Finding | None:
             line = lines[-1] if _has_one_lap(loop) else None
         if case and line and line in lines and not _only_out_of_order(case):
             place = evidence.place(line, function)
-            return Finding(RETURN_IN_LOOP, _about_early_return(loop, line), case, place)
-    return None
+            yield Finding(RETURN_IN_LOOP, _about_early_return(loop, line), case, place)
 
 
 def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> Attempt | None:
@@ -240,12 +238,12 @@ def _only_out_of_order(case: Attempt) -> bool:
 WRONG_TYPE = labelled("wrong-type", _("Returning the wrong kind of value"))
 
 
-def wrong_type(evidence: Evidence) -> Finding | None:
+def wrong_type(evidence: Evidence) -> Findings:
     # A 0 that stands for False in this case may be a 2 in another, and then the type is the trouble.
     odd = (one for one in evidence.attempts or [evidence.failure] if one.actual is ...)
     case = next((one for one in odd if one.returned is not None), None)
     if case is None:
-        return None
+        return
     if inspect.isroutine(case.returned):
         message = _("Your function returns a function that was never called with ().")
     elif isinstance(case.returned, str):
@@ -259,7 +257,7 @@ def wrong_type(evidence: Evidence) -> Finding | None:
             "unpack it first: row, col = ..."
         )
     last = _last_return(evidence, case)
-    return Finding(WRONG_TYPE, message, case, evidence.place(last.lineno) if last else None)
+    yield Finding(WRONG_TYPE, message, case, evidence.place(last.lineno) if last else None)
 
 
 def _glues_tuples(evidence: Evidence, case: Attempt) -> bool:

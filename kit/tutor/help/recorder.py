@@ -43,16 +43,7 @@ class Step:
     filename: str = field(default="", repr=False)
     printed: int = field(default=0, repr=False)  # How many characters so far.
     previous: "Step | None" = field(default=None, repr=False)  # In the same call.
-    caller: "Step | None" = field(default=None, repr=False)
-
-    @property
-    def callers(self) -> "list[Step]":
-        """Where each waiting call stands, outermost first."""
-        found, waiting = [], self.caller
-        while waiting:
-            found.append(waiting)
-            waiting = waiting.caller
-        return found[::-1]
+    callers: "tuple[Step, ...]" = field(default=(), repr=False)  # Of the waiting calls, outermost first.
 
 
 @dataclass(frozen=True)
@@ -77,7 +68,7 @@ def record(function: Function, run: Callable[[], Any], budget: Budget) -> Record
 
 @dataclass
 class _Call:
-    caller: Step | None
+    callers: tuple[Step, ...] = ()
     last: Step | None = None
     part_of: "_Call | None" = None  # A comprehension runs as a call of its own, but belongs to another.
     is_raising: bool = False
@@ -144,9 +135,9 @@ class _Recorder:
         if not outer:
             self._outermost = frame
         if outer and frame.f_code.co_name in ("<genexpr>", "<listcomp>", "<setcomp>", "<dictcomp>"):
-            self._calls[frame] = _Call(outer.caller, outer.last, part_of=outer)
+            self._calls[frame] = _Call(outer.callers, outer.last, part_of=outer)
         elif frame not in self._calls:  # A generator comes back many times.
-            self._calls[frame] = _Call(outer.last if outer else None)
+            self._calls[frame] = _Call((*outer.callers, outer.last) if outer and outer.last else ())
 
     def _note(self, frame: FrameType, event: str, arg: Any) -> None:
         call, line = self._calls[frame], frame.f_lineno
@@ -166,7 +157,7 @@ class _Recorder:
             del self._calls[frame]
 
     def _add(self, frame: FrameType, line: int, event: Event, value: Any = None) -> None:
-        call = self._calls.get(frame) or _Call(None)
+        call = self._calls.get(frame) or _Call()
         last, code, name = call.last, frame.f_code, frame.f_code.co_name
         variables = self._copies(frame.f_locals, last.variables if last else {})
         outside = self._copies(_outside_variables(frame), last.outside if last else {})
@@ -174,7 +165,7 @@ class _Recorder:
             variables, outside, name = outer.variables | variables, outer.outside | outside, outer.function
         printed = len(this_thread.monitor.printed) if this_thread.monitor else 0
         call.last = Step(
-            line, variables, name, event, value, outside, code.co_filename, printed, last, call.caller
+            line, variables, name, event, value, outside, code.co_filename, printed, last, call.callers
         )
         self.steps.append(call.last)
 

@@ -53,7 +53,7 @@ def html(walk: Walk) -> str:
         size = max(scene.width for scene in pictures), max(scene.height for scene in pictures)
         data["art"] = Picture(Scene(*size, tuple(shapes))).svg
     notes = [loop.text if loop else "", story.what_is_left_out()]
-    has_calls = any(step.caller for step in steps)
+    has_calls = any(step.callers for step in steps)
     return render("tutor/help/templates/steps.html", walk=walk, data=data, notes=notes, has_calls=has_calls)
 
 
@@ -79,7 +79,7 @@ def scenes(walk: Walk) -> list[Scene]:
         first = walk.recording.steps[-1]
         while first.previous:
             first = first.previous
-        moments[-1] = ({} if first.caller else first.variables) | walk.ending.answers
+        moments[-1] = ({} if first.callers else first.variables) | walk.ending.answers
     for game in games.GAMES:
         with suppress(ModuleNotFoundError):  # A game needn't draw.
             if drawn := game.room("display.values").scenes(moments, walk.given):

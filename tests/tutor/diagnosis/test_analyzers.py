@@ -134,7 +134,7 @@ EXAMPLES = [
     ("round-for-square", "square brackets", "table = {1: 2}; return table(1)"),
     ("runaway-recursion", "calling itself", "return above(items, limit)"),
     ("set-operator", "Sets combine", "return set(items) + {limit}"),
-    ("shadowed-name", "A variable called", "max = max(items)"),
+    ("shadowed-name", "Your variable max hides", "max = max(items)"),
     ("shared-rows", "same row", "rows = [[]] * 2; for n in items:; >rows[n > limit].append(n); return rows[1]"),
     ("sleeps", "sleep()", "import time; time.sleep(60)"),
     ("tuple-has-no-names", "plain tuple", "return tuple(items).row"),

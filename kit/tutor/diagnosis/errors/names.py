@@ -4,6 +4,7 @@ import ast
 import builtins
 import re
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from types import ModuleType
 
@@ -15,20 +16,24 @@ from kit.learner_code.functions import is_written_by_learner, parsed
 from kit.tutor.diagnosis import cell_errors
 from kit.tutor.diagnosis.cell_errors import UNKNOWN_NAME, closest, did_you_mean, line_that_makes
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.definition import NOT_RUN, SHADOWED_NAME
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
+from kit.tutor.diagnosis.definition import NOT_RUN, SHADOWED_NAME, newest_cell
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
 from kit.tutor.saved_work.cells import CodeCell
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
 _PARTS_OF_PAIRS = ("row", "col", "column", "r", "c", "x", "y", "color", "thing")
 _FROM_OTHER_LANGUAGES = {"null": "None", "nil": "None", "length": "len", "push": "append", "colour": "color"}
+_HIDES = _(
+    "Your variable {name} hides the function {name}(), which line {line} needs. "
+    "Give the variable another name."
+)
 
 
-def cell_not_run(evidence: Evidence) -> Finding | None:
+def cell_not_run(evidence: Evidence) -> Findings:
     """The unknown name is made further up in the notebook, by a cell that this kernel has not run."""
     name = evidence.crash.unknown_name
     if not name or any(cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
-        return None
+        return
     for number, source in enumerate(evidence.notebook.saved, 1):
         if line_that_makes(CodeCell(source), evidence.name):
             break
@@ -39,8 +44,7 @@ def cell_not_run(evidence: Evidence) -> Finding | None:
                 "Scroll up, run that cell, then check again."
             )
             place = CodeLine.within(source, line, cell=number)
-            return Finding(NOT_RUN, message.format(name=name), place=place)
-    return None
+            yield Finding(NOT_RUN, message.format(name=name), place=place)
 
 
 def _is_meant_for_functions(evidence: Evidence, name: str, source: str, line: int) -> bool:
@@ -53,101 +57,79 @@ def _is_meant_for_functions(evidence: Evidence, name: str, source: str, line: in
     return name.isupper() or not is_local
 
 
-def unknown_name(evidence: Evidence) -> Finding | None:
+def unknown_name(evidence: Evidence) -> Findings:
     name = evidence.crash.unknown_name
     if not name:
-        return None
+        return
     unknown = _("Python doesn't know the name {name}.", name=name)
     for cell in () if name in _PARTS_OF_PAIRS else reversed(evidence.notebook.cells):
         imports_all = isinstance(cell.error, ImportError) and "import *" in cell.source
         if cell.error and (line_that_makes(cell, name) or imports_all):
             stopped = _("The cell that should make it stopped with an error.")
-            return cell_errors.explain(f"{unknown} {stopped}", cell)
-    for guess in _GUESSES:
-        if advice := guess(evidence, name):
-            return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+            yield cell_errors.explain(f"{unknown} {stopped}", cell)
+    for guess in (_made_elsewhere, _not_a_variable, _misspelled, _missing_variable):
+        for advice in guess(evidence, name):
+            yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     advice = _("Check its spelling, and that the line which gives it a value has been run.")
-    return evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+    yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
 
 
-def _made_by_another_cell(evidence: Evidence, name: str) -> str | None:
+def _made_elsewhere(evidence: Evidence, name: str) -> Iterator[str]:
+    """Advice for a name that another cell makes, that has other capitals, or that is the kit's."""
     if any(not cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
-        return _("The cell that makes it has not been run. Run it, then check again.")
+        yield _("The cell that makes it has not been run. Run it, then check again.")
     if name == "kit" or any(game.package == f"kit.{name}" for game in games.GAMES):
-        return _("Run the cell that imports it, further up.")
-    return None
-
-
-def _other_capitals(evidence: Evidence, name: str) -> str | None:
+        yield _("Run the cell that imports it, further up.")
     same = closest(name, _known_names(evidence.crash), cutoff=1)
     if same and same != "In":  # That one is IPython's.
-        return _("Did you mean {name}? Capital and small letters count as different.", name=same)
-    return None
-
-
-def _from_elsewhere(evidence: Evidence, name: str) -> str | None:
-    """The name is one of the kit's, of another language, of a module, or a word in the cases."""
+        yield _("Did you mean {name}? Capital and small letters count as different.", name=same)
     for game in games.GAMES:
         offered = dir(import_module(game.package))
         theirs = name if name in offered else closest(name, offered, cutoff=1)
         if theirs and (theirs == name or theirs.isupper()):
             full = f"{game.package.rpartition('.')[2]}.{theirs}"
-            return _("Run the cell that defines or imports it, or use the kit's: {name}.", name=full)
+            yield _("Run the cell that defines or imports it, or use the kit's: {name}.", name=full)
+
+
+def _not_a_variable(evidence: Evidence, name: str) -> Iterator[str]:
+    """Advice for a word of another language, a module, or a word in the cases."""
     if name in _FROM_OTHER_LANGUAGES:
-        return did_you_mean(_FROM_OTHER_LANGUAGES[name])
+        yield did_you_mean(_FROM_OTHER_LANGUAGES[name])
     if name in sys.stdlib_module_names and _has_a_dot(evidence.crash, name):
-        return _("It is a module, so it needs this line first: import {name}", name=name)
+        yield _("It is a module, so it needs this line first: import {name}", name=name)
     if any(f'"{name}"' in literal(case) for case in evidence.exercise.examples[:60]):
-        return _('If you mean the word, it needs quotes: "{name}".', name=name)
-    return None
+        yield _('If you mean the word, it needs quotes: "{name}".', name=name)
 
 
-def _misspelled(evidence: Evidence, name: str) -> str | None:
-    crash = evidence.crash
+def _misspelled(evidence: Evidence, name: str) -> Iterator[str]:
+    crash, own = evidence.crash, _own_names(evidence.crash)
     # In `row < rows`, the one can't be a slip for the other.
     compared = [[c.left, *c.comparators] for c in crash.line_nodes if isinstance(c, ast.Compare)]
     sides = [set(map(ast.unparse, comparison)) for comparison in compared]
     beside = set().union(*(names for names in sides if name in names))
-    close = closest(name, set(_own_names(crash)) - beside, 0.7) or closest(name, _known_names(crash) - beside)
-    return did_you_mean(close) if close else None
+    if close := closest(name, set(own) - beside, 0.7) or closest(name, _known_names(crash) - beside):
+        yield did_you_mean(close)
 
 
-def _goes_by_another_name(evidence: Evidence, name: str) -> str | None:
-    """The name is the exercise's for a parameter that the learner renamed, or is another function's."""
+def _missing_variable(evidence: Evidence, name: str) -> Iterator[str]:
+    """Advice for a parameter that was renamed, another function's variable, or one never given a value."""
+    crash, own = evidence.crash, _own_names(evidence.crash)
     renamed = dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)
-    if renamed in _own_names(evidence.crash):
-        return _("Your def calls that parameter {name}.", name=renamed)
+    if renamed in own:
+        yield _("Your def calls that parameter {name}.", name=renamed)
     for tree in evidence.program.trees.values():
-        if tree not in evidence.crash.function_nodes and name in variables_in(tree, ast.Store):
-            return _("It exists only inside {other}. Hand it over as an argument.", other=tree.name)
-    return None
-
-
-def _never_given_a_value(evidence: Evidence, name: str) -> str | None:
-    crash = evidence.crash
-    have = ", ".join(one for one in dict.fromkeys(_own_names(crash)) if one in crash.variables)
-    if not have:
-        return None
-    advice = _("No line has given it a value. The names that have one here are: {names}.", names=have)
-    pairs = [one for one in evidence.parameters if isinstance(crash.variables.get(one), tuple)]
-    if pairs and name in _PARTS_OF_PAIRS:
-        advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
-    return advice
-
-
-# What may be behind an unknown name, the likeliest first. Each gives advice, or None.
-_GUESSES = [
-    _made_by_another_cell,
-    _other_capitals,
-    _from_elsewhere,
-    _misspelled,
-    _goes_by_another_name,
-    _never_given_a_value,
-]
+        if tree not in crash.function_nodes and name in variables_in(tree, ast.Store):
+            yield _("It exists only inside {other}. Hand it over as an argument.", other=tree.name)
+    if have := ", ".join(one for one in own if one in crash.variables):
+        advice = _("No line has given it a value. The names that have one here are: {names}.", names=have)
+        pairs = [one for one in evidence.parameters if isinstance(crash.variables.get(one), tuple)]
+        if pairs and name in _PARTS_OF_PAIRS:
+            advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
+        yield advice
 
 
 def _own_names(crash: Crash) -> list[str]:
-    return [name for name, _line in crash.assignments]
+    return list(dict.fromkeys(name for name, _line in crash.assignments))
 
 
 def _known_names(crash: Crash) -> set[str]:
@@ -162,49 +144,41 @@ def _has_a_dot(crash: Crash, name: str) -> bool:
     return any(isinstance(n, ast.Attribute) and ast.unparse(n.value) == name for n in crash.line_nodes)
 
 
-def hidden_function(evidence: Evidence) -> Finding | None:
+def hidden_function(evidence: Evidence) -> Findings:
     """The call that failed is to a name that Python, or the learner, had given to a function."""
     crash = evidence.crash
     if not isinstance(crash.node, ast.Call) or not isinstance(crash.node.func, ast.Name):
-        return None
+        return
     name, value = crash.node.func.id, crash.value(crash.node.func)
     if is_written_by_learner(value) and name in vars(builtins) and isinstance(crash.error, TypeError):
         message = _(
             "Line {line} calls your own {name}, which hides Python's {name}(). If you mean Python's, give "
             "yours another name, then restart the kernel and run your cells again."
         )
-        return evidence.found(SHADOWED_NAME, message, name=name, line=crash.line)
-    if callable(value) or value is ... or not _was_a_function(evidence, name):
-        return None
+        yield evidence.found(SHADOWED_NAME, message, name=name, line=crash.line)
+    was_a_function = callable(vars(builtins).get(name)) or callable(crash.globals.get(name))
+    if callable(value) or value is ... or not (was_a_function or newest_cell(evidence.notebook, name)):
+        return
     if name in crash.variables:
+        yield evidence.found(SHADOWED_NAME, _HIDES, name=name, line=crash.line)
+    else:
         message = _(
-            "Your variable {name} hides the function {name}(), which line {line} needs. "
-            "Give the variable another name."
+            "{name} is no longer a function, because a line elsewhere in the notebook made it {value}. Give "
+            "that variable another name, then restart the kernel and run your cells again."
         )
-        return evidence.found(SHADOWED_NAME, message, name=name, line=crash.line)
-    message = _(
-        "{name} is no longer a function, because a line elsewhere in the notebook made it {value}. Give "
-        "that variable another name, then restart the kernel and run your cells again."
-    )
-    place = cell_errors.where_last_made(evidence.notebook, name)
-    return evidence.found(SHADOWED_NAME, message, place, name=name, value=brief(value))
-
-
-def _was_a_function(evidence: Evidence, name: str) -> bool:
-    statements = [node for cell in evidence.notebook.cells for node in parsed(cell.source).body]
-    has_a_def = any(isinstance(node, ast.FunctionDef) and node.name == name for node in statements)
-    return has_a_def or callable(vars(builtins).get(name)) or callable(evidence.crash.globals.get(name))
+        place = cell_errors.where_last_made(evidence.notebook, name)
+        yield evidence.found(SHADOWED_NAME, message, place, name=name, value=brief(value))
 
 
 WRONG_VARIABLE = labelled("wrong-variable", _("Using one variable for another"))
 NO_VALUE_YET = labelled("no-value-yet", _("Using a variable before it has a value"))
 
 
-def near_name(evidence: Evidence) -> Finding | None:
+def near_name(evidence: Evidence) -> Findings:
     """As `flower[cell]` for `flowers[cell]`: an outer name is mistaken for a like one inside."""
     crash = evidence.crash
     if not isinstance(crash.error, TypeError | AttributeError):
-        return None
+        return
     for name in (name for name in crash.names if name not in crash.variables):
         kind = type(_outer_value(crash, name)).__name__
         is_blamed = re.search(rf"'{kind}'|^AttributeError: {kind} ", crash.text) and kind != "NoneType"
@@ -217,24 +191,21 @@ def near_name(evidence: Evidence) -> Finding | None:
                 "{name} on line {line} is something from outside your function, and can't be used like that."
             )
             message += " " + did_you_mean(close)
-            return evidence.found(WRONG_VARIABLE, message, name=name, line=crash.line)
-    return None
+            yield evidence.found(WRONG_VARIABLE, message, name=name, line=crash.line)
 
 
-def variable_hides_a_function(evidence: Evidence) -> Finding | None:
+def variable_hides_a_function(evidence: Evidence) -> Findings:
     """As `max = max(items)`, where the variable has no value yet when it is called."""
     crash, name = evidence.crash, evidence.crash.unset_variable
     calls = (ast.unparse(node) for node in crash.line_nodes if isinstance(node, ast.Call))
-    if not name or not callable(_outer_value(crash, name)) or not any(f"{name}(" in call for call in calls):
-        return None
-    message = _("A variable called {name} hides the function {name}(). Give the variable another name.")
-    return evidence.found(SHADOWED_NAME, message, name=name)
+    if name and callable(_outer_value(crash, name)) and any(f"{name}(" in call for call in calls):
+        yield evidence.found(SHADOWED_NAME, _HIDES, name=name, line=crash.line)
 
 
-def no_value_yet(evidence: Evidence) -> Finding | None:
+def no_value_yet(evidence: Evidence) -> Findings:
     crash, name = evidence.crash, evidence.crash.unset_variable
     if not name:
-        return None
+        return
     lines = sorted(line for assigned, line in crash.assignments if assigned == name)
     loops = [n for n in crash.function_nodes if isinstance(n, ast.For) and (n.end_lineno or 0) < crash.line]
     if skipped := [loop for loop in loops if name in variables_in(loop.target)]:
@@ -242,27 +213,28 @@ def no_value_yet(evidence: Evidence) -> Finding | None:
             "In this case the loop on line {loop} has nothing to go through, so {name} never gets a value, "
             "but line {line} uses it. What should the answer be when the loop doesn't run at all?"
         )
-        return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, loop=skipped[-1].lineno)
-    if lines and lines[0] < crash.line:
+        yield evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, loop=skipped[-1].lineno)
+    elif lines and lines[0] < crash.line:
         message = _(
             "Line {line} uses {name}, which has no value: in this case line {first}, which gives it one, "
             "has not run. Give it a value on every way to line {line}."
         )
-        return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, first=lines[0])
-    if lines == [crash.line] and (close := closest(name, crash.variables)):
+        yield evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, first=lines[0])
+    elif lines == [crash.line] and (close := closest(name, crash.variables)):
         message = _("Line {line} uses {name}, which has no value yet.", name=name, line=crash.line)
-        return evidence.found(UNKNOWN_NAME, f"{message} {did_you_mean(close)}")
-    message = _(
-        "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
-        "needs a value before that line, inside the function."
-    )
-    return evidence.found(NO_VALUE_YET, message, name=name, line=crash.line)
+        yield evidence.found(UNKNOWN_NAME, f"{message} {did_you_mean(close)}")
+    else:
+        message = _(
+            "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
+            "needs a value before that line, inside the function."
+        )
+        yield evidence.found(NO_VALUE_YET, message, name=name, line=crash.line)
 
 
-def unknown_attribute(evidence: Evidence) -> Finding | None:
+def unknown_attribute(evidence: Evidence) -> Findings:
     crash = evidence.crash
     if not isinstance(crash.error, AttributeError) or not (name := crash.error.name):
-        return None
+        return
     # dir() itself would run a learner's own __dir__.
     owner = crash.error.obj
     offered = type.__dir__(owner) if isinstance(owner, type) else object.__dir__(owner)
@@ -275,6 +247,6 @@ def unknown_attribute(evidence: Evidence) -> Finding | None:
     elif isinstance(owner, ModuleType) or is_the_learners:
         advice = _("Check its spelling, and that some line gives it a value.")
     else:
-        return None
+        return
     message = _("On line {line}, there is no .{name} in that value.", line=crash.line, name=name)
-    return evidence.found(UNKNOWN_NAME, f"{message} {advice}")
+    yield evidence.found(UNKNOWN_NAME, f"{message} {advice}")

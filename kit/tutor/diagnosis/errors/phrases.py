@@ -1,21 +1,24 @@
-"""Errors that their text alone explains."""
+"""The last word on an error: what its text alone explains, or else Python's own words."""
 
 import re
 
 from kit.language import _
 from kit.tutor.diagnosis import cell_errors, patterns, returns
 from kit.tutor.diagnosis.errors import values
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
 
-def known_error(evidence: Evidence) -> Finding | None:
+def any_error(evidence: Evidence) -> Findings:
+    if not evidence.fault:
+        return
     crash, opening = evidence.crash, _("Your function stopped with an error.")
     if isinstance(crash.error, ImportError):
-        return evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
-    for pattern, (mistake, advice) in PHRASES.items() if crash.text else ():
+        yield evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
+    for pattern, (mistake, advice) in PHRASES.items():
         if re.search(pattern, crash.text):
-            return evidence.found(mistake, f"{opening} {advice}")
-    return None
+            yield evidence.found(mistake, f"{opening} {advice}")
+    advice = _("Read Python's words, then look at the line that it names.")
+    yield evidence.found(None, f"{opening} {advice}")
 
 
 NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a cell a tuple"))

@@ -10,8 +10,8 @@ from kit.learner_code.forms import brief
 from kit.learner_code.functions import own_nodes
 from kit.tutor.diagnosis import returns
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
-from kit.tutor.diagnosis.patterns import CHANGED_WHILE_LOOPING, NEVER_CALLED
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
+from kit.tutor.diagnosis.patterns import CHANGED_WHILE_LOOPING, NEVER_CALLED, lines_that_shorten
 
 
 def _code(node: ast.AST) -> str:
@@ -21,41 +21,37 @@ def _code(node: ast.AST) -> str:
 NONE_USED = labelled("none-used", _("Using a value that is None"))
 
 
-def none_from_a_call(evidence: Evidence) -> Finding | None:
-    """The None that the line tripped on came from a method such as .sort(), or a helper with no return."""
-    crash, trees = evidence.crash, evidence.program.trees.values()
-    if "NoneType" not in crash.text:
-        return None
-    assignments = [node for node in crash.function_nodes if isinstance(node, ast.Assign)]
-    origins = [node.value for node in assignments if _code(node.targets[0]) in _names_of_none(crash)]
-    for call in (node for node in [*origins, *_calls_used(crash)] if isinstance(node, ast.Call)):
-        if method := returns.in_place_method(call):
-            message = returns.GIVES_NONE.format(line=call.lineno, method=method)
-            return evidence.found(returns.METHOD_GIVES_NONE, message)
-        if any(tree.name == _code(call.func) and not _gives_a_value(tree) for tree in trees):
-            message = _("Your {name} has no return that gives a value, so line {line} gets None from it.")
-            return evidence.found(returns.MISSING_RETURN, message, name=_code(call.func), line=call.lineno)
-    return None
-
-
-def none_used(evidence: Evidence) -> Finding | None:
+def none_used(evidence: Evidence) -> Findings:
     crash = evidence.crash
     if "NoneType" not in crash.text:
-        return None
-    names, calls = _names_of_none(crash), _calls_used(crash)
+        return
+    names = [name for name in crash.names if crash.variables.get(name, ...) is None]
+    yield from _none_from_a_call(evidence, names)
+    calls = _calls_used(crash)
     helpers = {tree.name for tree in evidence.program.trees.values() if not returns.always_returns(tree.body)}
     if not names and len(calls) == 1 and (helper := _code(calls[0].func)) in helpers:
         message = _("Line {line} gets None from {name}. Does every way through {name} end with a return?")
-        return evidence.found(returns.MISSING_RETURN, message, name=helper, line=crash.line)
-    message = _(
-        "On line {line}, {name} is None, which stands for nothing at all. Where does that None come from, "
-        "and what should happen then?"
-    )
-    return evidence.found(NONE_USED, message, line=crash.line, name=names[0]) if len(names) == 1 else None
+        yield evidence.found(returns.MISSING_RETURN, message, name=helper, line=crash.line)
+    elif len(names) == 1:
+        message = _(
+            "On line {line}, {name} is None, which stands for nothing at all. Where does that None come "
+            "from, and what should happen then?"
+        )
+        yield evidence.found(NONE_USED, message, line=crash.line, name=names[0])
 
 
-def _names_of_none(crash: Crash) -> list[str]:
-    return [name for name in crash.names if crash.variables.get(name, ...) is None]
+def _none_from_a_call(evidence: Evidence, names_of_none: list[str]) -> Findings:
+    """The None that the line tripped on came from a method such as .sort(), or a helper with no return."""
+    crash, trees = evidence.crash, evidence.program.trees.values()
+    assignments = [node for node in crash.function_nodes if isinstance(node, ast.Assign)]
+    origins = [node.value for node in assignments if _code(node.targets[0]) in names_of_none]
+    for call in (node for node in [*origins, *_calls_used(crash)] if isinstance(node, ast.Call)):
+        if method := returns.in_place_method(call):
+            message = returns.GIVES_NONE.format(line=call.lineno, method=method)
+            yield evidence.found(returns.METHOD_GIVES_NONE, message)
+        elif any(tree.name == _code(call.func) and not _gives_a_value(tree) for tree in trees):
+            message = _("Your {name} has no return that gives a value, so line {line} gets None from it.")
+            yield evidence.found(returns.MISSING_RETURN, message, name=_code(call.func), line=call.lineno)
 
 
 def _calls_used(crash: Crash) -> list[ast.Call]:
@@ -73,10 +69,10 @@ MISSING_KEY = labelled("missing-key", _("Looking up a key that is not there"))
 INDEX_OUT_OF_RANGE = labelled("index-out-of-range", _("Indexing past the end of a list"))
 
 
-def missing_item(evidence: Evidence) -> Finding | None:
+def missing_item(evidence: Evidence) -> Findings:
     crash, node = evidence.crash, evidence.crash.node
     if not isinstance(node, ast.Subscript) or not isinstance(crash.error, LookupError):
-        return None
+        return
     items, index, name = crash.value(node.value), crash.value(node.slice), _code(node.value)
     values = {"line": crash.line, "code": _code(node), "name": name, "index": brief(index)}
     if isinstance(items, dict) and index is not ...:
@@ -89,11 +85,10 @@ def missing_item(evidence: Evidence) -> Finding | None:
             )
         elif items:
             message += " " + _("It has keys such as {key}.")
-        return evidence.found(MISSING_KEY, message.format(key=brief(next(iter(items), None)), **values))
-    if isinstance(items, list | tuple | str) and type(index) is int:
+        yield evidence.found(MISSING_KEY, message.format(key=brief(next(iter(items), None)), **values))
+    elif isinstance(items, list | tuple | str) and type(index) is int:
         mistake, message = _about_the_position(evidence, node, len(items))
-        return evidence.found(mistake, message.format(last=len(items) - 1, **values))
-    return None
+        yield evidence.found(mistake, message.format(last=len(items) - 1, **values))
 
 
 def _about_the_position(evidence: Evidence, node: ast.Subscript, length: int) -> tuple[str, str]:
@@ -106,7 +101,8 @@ def _about_the_position(evidence: Evidence, node: ast.Subscript, length: int) ->
             "for position {index}, which is not there. Use the item itself."
         )
     given = evidence.given.get(name)
-    if isinstance(given, list) and length < len(given) and any(_shortens(loop, name) for loop in loops):
+    shortens = any(_code(loop.iter).startswith("range(") and lines_that_shorten(name, loop) for loop in loops)
+    if isinstance(given, list) and length < len(given) and shortens:
         return CHANGED_WHILE_LOOPING, _(
             "{name} gets shorter while the loop runs, but the loop's range was fixed at its start. So on "
             "line {line}, {code} asks for position {index}, which is gone. Build a new list instead."
@@ -125,19 +121,14 @@ def _about_the_position(evidence: Evidence, node: ast.Subscript, length: int) ->
     return INDEX_OUT_OF_RANGE, message
 
 
-def _shortens(loop: ast.For, name: str) -> bool:
-    removal = rf"\bdel {re.escape(name)}\[|\b{re.escape(name)}\.(pop|remove)\("
-    return _code(loop.iter).startswith("range(") and re.search(removal, ast.unparse(loop)) is not None
-
-
 NOT_A_COLLECTION = labelled("not-a-collection", _("Using a single value as a collection"))
 _NUMBER_AS_COLLECTION = "'(int|float|bool)' (object )?(is not (iter|a cont|subscr)|has no len)"  # not text
 
 
-def not_a_collection(evidence: Evidence) -> Finding | None:
+def not_a_collection(evidence: Evidence) -> Findings:
     crash = evidence.crash
     if not re.search(_NUMBER_AS_COLLECTION, crash.text):
-        return None
+        return
     for node in [crash.node, *crash.line_nodes]:
         part, advice = _needs_a_collection(node)
         if part and isinstance(value := crash.value(part), Number):
@@ -145,8 +136,7 @@ def not_a_collection(evidence: Evidence) -> Finding | None:
                 "On line {line}, {code} is the single value {value}, where Python needs a collection."
             )
             values = {"line": crash.line, "code": _code(part), "value": brief(value)}
-            return evidence.found(NOT_A_COLLECTION, f"{message} {advice}".strip().format(**values))
-    return None
+            yield evidence.found(NOT_A_COLLECTION, f"{message} {advice}".strip().format(**values))
 
 
 def _needs_a_collection(node: ast.AST | None) -> tuple[ast.expr | None, str]:
@@ -175,10 +165,10 @@ ROUND_FOR_SQUARE = labelled("round-for-square", _("Looking up a dict with round 
 VALUE_CALLED = labelled("value-called", _("Calling a value as if it were a function"))
 
 
-def wrong_brackets(evidence: Evidence) -> Finding | None:
+def wrong_brackets(evidence: Evidence) -> Findings:
     crash = evidence.crash
     if not isinstance(crash.error, TypeError | AttributeError):
-        return None
+        return
     match crash.node:
         case ast.Subscript(part) if callable(crash.value(part)) and "subscriptable" in crash.text:
             mistake = SQUARE_FOR_ROUND
@@ -186,7 +176,7 @@ def wrong_brackets(evidence: Evidence) -> Finding | None:
         case ast.Call(ast.Name() | ast.Attribute() as part, [_one]):
             value = crash.value(part)
             if not isinstance(value, list | tuple | dict | str):
-                return None
+                return
             mistake = ROUND_FOR_SQUARE if isinstance(value, dict) else VALUE_CALLED
             message = _(
                 "On line {line}, {code} is not a function. To pick an item from it, use square brackets."
@@ -195,66 +185,54 @@ def wrong_brackets(evidence: Evidence) -> Finding | None:
             mistake = VALUE_CALLED
             message = _("On line {line}, a comma is missing after {code}.")
         case _:
-            return None
-    return evidence.found(mistake, message, line=crash.line, code=_code(part))
+            return
+    yield evidence.found(mistake, message, line=crash.line, code=_code(part))
 
 
-def method_never_called(evidence: Evidence) -> Finding | None:
+def method_never_called(evidence: Evidence) -> Findings:
     """As `new = old.copy`, which goes wrong only on a later line."""
     crash = evidence.crash
     if not isinstance(crash.error, TypeError | AttributeError) or "method'" not in crash.text:
-        return None
+        return
     for node in crash.function_nodes:
         match node:
             case ast.Assign([ast.Name(name)], ast.Attribute() as method) if name in crash.names:
                 if callable(crash.variables.get(name)):
                     message = _("Line {line} names {code} but doesn't call it. Calling it takes ().")
-                    return evidence.found(NEVER_CALLED, message, line=node.lineno, code=_code(method))
-    return None
+                    yield evidence.found(NEVER_CALLED, message, line=node.lineno, code=_code(method))
 
 
 MIXED_TYPES = labelled("mixed-types", _("Using a value of the wrong type"))
 _TYPES_CLASH = "not supported between|unsupported operand|only concatenate"  # not text
 
 
-def pair_joined_to_a_list(evidence: Evidence) -> Finding | None:
+def mixed_types(evidence: Evidence) -> Findings:
+    """The sides of a sum or a comparison have types that don't go together."""
     crash = evidence.crash
-    operands = _operands(crash) if "concatenate" in crash.text else {}
-    if {type(value) for value in operands.values()} != {list, tuple}:
-        return None
-    pairs = [part for part, value in operands.items() if _is_pair(value)]
-    message = _(
-        "On line {line}, + can join a list only to another list, and {code} is a pair. "
-        "To add it as one item, put it in a list of its own: [{code}]"
-    )
-    return evidence.found(MIXED_TYPES, message, line=crash.line, code=_code(pairs[0])) if pairs else None
-
-
-def used_as_a_number(evidence: Evidence) -> Finding | None:
-    crash = evidence.crash
-    operands = _operands(crash)
-    if not any(isinstance(value, Number) for value in operands.values()):
-        return None
-    last = _code(list(operands)[-1])
-    for part, value in operands.items():
-        if message := _about_the_operand(value, crash.text):
-            wrapped = f"[{last}]" if isinstance(value, list) else f"({last},)"
-            message = message.format(line=crash.line, code=_code(part), value=brief(value), wrapped=wrapped)
-            return evidence.found(MIXED_TYPES, message)
-    return None
-
-
-def _operands(crash: Crash) -> dict[ast.expr, object]:
-    """Each side of a sum or comparison whose types don't go together, with its value."""
     match crash.node if re.search(_TYPES_CLASH, crash.text) else None:
-        case ast.BinOp(left, _, right) | ast.AugAssign(left, _, right):
-            return {part: crash.value(part) for part in (left, right)}
-        case ast.Compare(left, _, others):
-            return {part: crash.value(part) for part in (left, *others)}
-    return {}
+        case ast.BinOp(left, _op, right) | ast.AugAssign(left, _op, right):
+            parts = [left, right]
+        case ast.Compare(left, _ops, others):
+            parts = [left, *others]
+        case _:
+            return
+    values = [crash.value(part) for part in parts]
+    joins_list_and_tuple = "concatenate" in crash.text and set(map(type, values)) == {list, tuple}
+    has_a_number = any(isinstance(value, Number) for value in values)
+    for part, value in zip(parts, values, strict=True):
+        if joins_list_and_tuple and _is_pair(value):
+            message = _(
+                "On line {line}, + can join a list only to another list, and {code} is a pair. "
+                "To add it as one item, put it in a list of its own: [{code}]"
+            )
+            yield evidence.found(MIXED_TYPES, message, line=crash.line, code=_code(part))
+        if has_a_number and (message := _used_as_a_number(value, crash.text)):
+            wrapped = f"[{_code(parts[-1])}]" if isinstance(value, list) else f"({_code(parts[-1])},)"
+            message = message.format(line=crash.line, code=_code(part), value=brief(value), wrapped=wrapped)
+            yield evidence.found(MIXED_TYPES, message)
 
 
-def _about_the_operand(value: object, error: str) -> str | None:
+def _used_as_a_number(value: object, error: str) -> str:
     if _is_pair(value):
         return _(
             "On line {line}, {code} is the pair {value}, but it is used as one number. "
@@ -275,7 +253,7 @@ def _about_the_operand(value: object, error: str) -> str | None:
             "On line {line}, {code} is text, but it is used as a number. A number has no quotes, and "
             "int(...) makes one from text."
         )
-    return None
+    return ""
 
 
 def _is_pair(value: object) -> bool:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 
 from kit.learner_code.functions import Program, rebuilt
 from kit.tutor.attempt import first_failure, hurried
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Node
+from kit.tutor.diagnosis.evidence import Evidence, Findings, Node
 
 MAX_EXPERIMENTS = 200
 MAX_HANGS = 3
@@ -72,10 +72,10 @@ def undoing(program: Program, slips: Iterable[Slip]) -> Iterator[Experiment]:
                 yield Experiment(mistake, explanation, function, changes[0][0], _everywhere(undo))
 
 
-def first_that_mends(
+def mending(
     evidence: Evidence, experiments: Iterable[Experiment], cases: list[Any] | None = None
-) -> Finding | None:
-    """The slip of the first experiment that makes these cases pass, or by default all cases."""
+) -> Findings:
+    """The slip of each experiment that makes these cases pass, or by default all cases."""
     exercise, program, failure = evidence.exercise, evidence.program, evidence.failure
     hangs = 0
 
@@ -101,8 +101,7 @@ def first_that_mends(
         if passes(function, edit) and not any(passes(function, control) for control in controls):
             line = next(node.lineno for node in ast.walk(site) if hasattr(node, "lineno"))
             place = evidence.place(line, function)
-            return evidence.found(mistake, explanation, place, line=line, name=getattr(site, "id", ""))
-    return None
+            yield evidence.found(mistake, explanation, place, line=line, name=getattr(site, "id", ""))
 
 
 def _replacements(undo: Undo, node: ast.AST) -> list[Any]:

@@ -8,7 +8,7 @@ from kit.language import _
 from kit.learner_code.functions import Program
 from kit.tutor.diagnosis.definition import INDENTATION
 from kit.tutor.diagnosis.errors.names import WRONG_VARIABLE
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 from kit.tutor.diagnosis.returns import Loop
 from kit.tutor.diagnosis.slips import experiments, traps
 from kit.tutor.diagnosis.slips.experiments import (
@@ -16,7 +16,7 @@ from kit.tutor.diagnosis.slips.experiments import (
     Replacements,
     changed,
     expression,
-    first_that_mends,
+    mending,
     undoing,
 )
 
@@ -24,31 +24,30 @@ from kit.tutor.diagnosis.slips.experiments import (
 SLIPS = experiments.Slips()
 
 
-def small_slip(evidence: Evidence) -> Finding | None:
+def small_slip(evidence: Evidence) -> Findings:
     # A few cases that give no answer at all may have a cause of their own, such as an empty list.
     spared = [one.arguments for one in evidence.attempts if one.actual is ...] if evidence.answers else []
     cases = None
     if 0 < len(spared) <= len(evidence.answers) / 4:
         cases = [case for case in evidence.exercise.examples if case[0] not in spared]
     edits = chain(undoing(evidence.program, SLIPS), _renaming(evidence.program))
-    return first_that_mends(evidence, edits, cases)
+    yield from mending(evidence, edits, cases)
 
 
-def slip_behind_a_fault(evidence: Evidence) -> Finding | None:
+def slip_behind_a_fault(evidence: Evidence) -> Findings:
     """A misplaced line or a test that misses the empty case does its harm further on."""
     fault, slips = evidence.fault, []
     if fault and (fault.kind == "endless" or isinstance(fault.error, UnboundLocalError)):
         slips += [traps.into_the_loop, out_of_the_block]
     if fault and isinstance(fault.error, UnboundLocalError | IndexError | ValueError | ZeroDivisionError):
         slips += [traps.compare_each, traps.ask_if_empty]
-    return first_that_mends(evidence, undoing(evidence.program, slips))
+    yield from mending(evidence, undoing(evidence.program, slips))
 
 
-def parts_in_the_answer(evidence: Evidence) -> Finding | None:
+def parts_in_the_answer(evidence: Evidence) -> Findings:
     """As after `cells += (row, col)`, which gives an answer of the wrong type."""
-    if evidence.failure.actual is not ...:
-        return None
-    return first_that_mends(evidence, undoing(evidence.program, [append_one]))
+    if evidence.failure.actual is ...:
+        yield from mending(evidence, undoing(evidence.program, [append_one]))
 
 
 def _renaming(program: Program) -> Iterator[Experiment]:

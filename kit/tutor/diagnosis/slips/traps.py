@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from kit.language import _
 from kit.tutor.diagnosis import definition, outcomes, patterns, returns
-from kit.tutor.diagnosis.evidence import Evidence, Finding, labelled, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled, variables_in
 from kit.tutor.diagnosis.slips.experiments import (
     Replacements,
     Slips,
     changed,
     expression,
-    first_that_mends,
+    mending,
     undoing,
 )
 
@@ -19,8 +19,8 @@ from kit.tutor.diagnosis.slips.experiments import (
 TRAPS = Slips()
 
 
-def python_trap(evidence: Evidence) -> Finding | None:
-    return first_that_mends(evidence, undoing(evidence.program, TRAPS))
+def python_trap(evidence: Evidence) -> Findings:
+    yield from mending(evidence, undoing(evidence.program, TRAPS))
 
 
 @TRAPS.add(
@@ -31,10 +31,8 @@ def python_trap(evidence: Evidence) -> Finding | None:
     ),
 )
 def loop_over_a_copy(node: ast.AST) -> Replacements:
-    if isinstance(node, ast.For) and isinstance(node.iter, ast.Name):
-        body = ast.unparse(node)
-        if any(f"{node.iter.id}.{method}(" in body for method in ("remove", "pop")):
-            yield changed(node, iter=expression("list({})", node.iter))
+    if isinstance(node, ast.For) and patterns.lines_that_shorten(ast.unparse(node.iter), node):
+        yield changed(node, iter=expression("list({})", node.iter))
 
 
 @TRAPS.add(
