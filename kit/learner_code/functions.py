@@ -193,15 +193,6 @@ def copy_of(function: FunctionType, namespace: dict[str, Any], code: CodeType | 
     return copy
 
 
-def with_helper(function: Any, name: str, helper: Function) -> FunctionType:
-    """A copy of the function that calls this helper in place of its own. The notebook is left as it is."""
-    namespace = dict(function.__globals__)
-    for other, own_helper in helpers_of(function).items():
-        namespace[other] = copy_of(own_helper, namespace)
-    namespace[name] = helper
-    return copy_of(function, namespace)
-
-
 def rebuilt(function: FunctionType, tree: ast.FunctionDef) -> FunctionType:
     """A copy of the function with another body."""
     module = compile(ast.Module([tree], []), file_of(function), "exec")

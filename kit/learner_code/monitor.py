@@ -10,7 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from importlib import import_module
 from time import perf_counter
 from types import CodeType, FrameType
@@ -52,23 +52,12 @@ def seconds_used() -> float:
 
 
 def bytes_used() -> int:
-    return _memory_meter()()
-
-
-@cache
-def _memory_meter() -> Callable[[], int]:
     if IN_BROWSER:  # Its memory never shrinks, so growth shows only once what is free has been used up.
-        runtime = import_module("pyodide_js")._module
-        return lambda: int(runtime.HEAPU8.length)
+        return int(import_module("pyodide_js")._module.HEAPU8.length)
     if sys.platform == "linux":  # Importing psutil takes longer than most checks.
-        return _resident_on_linux
-    process = import_module("psutil").Process
-    return lambda: int(process().memory_info().rss)
-
-
-def _resident_on_linux() -> int:
-    with open("/proc/self/statm", "rb", buffering=0) as pages:
-        return int(pages.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
+        with open("/proc/self/statm", "rb", buffering=0) as pages:
+            return int(pages.read(200).split()[1]) * os.sysconf("SC_PAGE_SIZE")
+    return int(import_module("psutil").Process().memory_info().rss)
 
 
 class Stop(BaseException):
@@ -124,7 +113,7 @@ class Monitor:
     def look_in(self, frame: FrameType | None) -> None:
         """Measure a call that is not traced. Once it has overrun, trace it, so that its next line stops."""
         frames = list(self.learner_frames(frame))
-        if _is_importing(frame):
+        if any(caller.f_code.co_name == _IMPORT for caller in _stack_from(frame)):
             self._baseline = None
         elif frames and not self.fault:
             self._look(frames[0])
@@ -136,7 +125,13 @@ class Monitor:
 
     def notice_borrowing(self, frame: FrameType) -> None:
         """The forbidden function is starting in this frame."""
-        self.borrowed = self.borrowed or self._called_by_learner(frame)
+        for caller in _stack_from(frame.f_back):
+            if self.owns(caller):
+                break
+            filename = caller.f_code.co_filename
+            if filename.startswith(KIT_FOLDER) and not filename.startswith(_PLUMBING):
+                return  # Another of the kit's functions made the call, which is no fault of the learner's.
+        self.borrowed = True
 
     def stop(self, kind: Kind) -> NoReturn:
         """End the call from one of the kit's functions, blaming the learner's line that led there."""
@@ -147,18 +142,14 @@ class Monitor:
         raise Stop
 
     def write(self, text: str) -> None:
-        if len(self.printed) < MAX_PRINTED:
-            self.printed += text[: MAX_PRINTED - len(self.printed)]
+        self.printed += text[: MAX_PRINTED - len(self.printed)]
 
     def owns(self, frame: FrameType) -> bool:
         return is_learners(frame) or frame.f_code.co_filename in self.files
 
     def learner_frames(self, frame: FrameType | None) -> Iterator[FrameType]:
         """The learner's frames within the guarded call, innermost first."""
-        while frame and frame.f_code.co_name != _GUARD:
-            if self.owns(frame):
-                yield frame
-            frame = frame.f_back
+        return filter(self.owns, _stack_from(frame))
 
     def _count(self, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         if event == "return":
@@ -203,16 +194,6 @@ class Monitor:
         caller = waiting[lines.index(max(sorted(set(lines)), key=lines.count))]
         return CodeLine.of(caller, caller.f_lineno)
 
-    def _called_by_learner(self, frame: FrameType) -> bool:
-        """False if another of the kit's functions made the call, which is no fault of the learner's."""
-        caller = frame.f_back
-        while caller and not self.owns(caller) and caller.f_code.co_name != _GUARD:
-            filename = caller.f_code.co_filename
-            if filename.startswith(KIT_FOLDER) and not filename.startswith(_PLUMBING):
-                return False
-            caller = caller.f_back
-        return True
-
     def _forgive_import(self, steps: int, frame: FrameType, event: str, arg: Any) -> Callable[..., Any]:
         """A first import of a big library takes time and memory that say nothing about the learner's code."""
         if event == "return":
@@ -221,10 +202,11 @@ class Monitor:
         return partial(self._forgive_import, steps)
 
 
-def _is_importing(frame: FrameType | None) -> bool:
-    while frame and frame.f_code.co_name not in (_GUARD, _IMPORT):
+def _stack_from(frame: FrameType | None) -> Iterator[FrameType]:
+    """The frame and its callers, as far as the start of the guarded call."""
+    while frame and frame.f_code.co_name != _GUARD:
+        yield frame
         frame = frame.f_back
-    return frame is not None and frame.f_code.co_name == _IMPORT
 
 
 class _Rearm:

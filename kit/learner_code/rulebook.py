@@ -17,7 +17,7 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.forms import Form, Misshapen, brief
-from kit.learner_code.functions import Function, copy_of, globals_used, helpers_of, is_stub, with_helper
+from kit.learner_code.functions import Function, Program, copy_of, globals_used, helpers_of, is_stub
 
 # The rules whose learner's functions are running now, and those functions' names.
 _running: ContextVar[tuple["Rules | None", tuple[str, ...]]] = ContextVar("running", default=(None, ()))
@@ -160,6 +160,12 @@ class Rules:
             name = stopped_in
         return RuleFault(rule, fault.describe(name), fault)
 
+    def _bad_answer(self, rule: str, answer: Any, problem: str) -> RuleFault:
+        told = _("Your {name} returned {value}.", name=self.name_of(rule), value=brief(answer))
+        if answer is None:
+            told = _("Your {name} returned nothing. Is a return missing?", name=self.name_of(rule))
+        return RuleFault(rule, f"{told} {problem}")
+
     def _helpers_fault(self, error: RuleFault, asked: str, arguments: tuple[Any, ...]) -> RuleFault | None:
         """Blames a helper that is named after a rule, if all goes well with the kit's in its place."""
         rule, fault = error.function, error.fault
@@ -167,10 +173,9 @@ class Rules:
             return None
         helpers = helpers_of(self.functions[rule])
         for helper in filter(helpers.__contains__, self.book.contracts):
-            mended = with_helper(self.functions[rule], helper, self.book.own(helper))
-            rules = Rules(self.book, self.functions | {rule: mended})
-            if not guard.call(rules.namespace[asked], *arguments).fault:
-                return RuleFault(rule, _helper_words(helper, self.name_of(rule), fault), fault)
+            with Program(self.functions[rule]).replacing(helpers[helper], self.book.own(helper)):
+                if not guard.call(self.namespace[asked], *arguments).fault:
+                    return RuleFault(rule, _helper_words(helper, self.name_of(rule), fault), fault)
         return None
 
     def _replacement(self, name: str, ours: Function) -> Function:
@@ -192,12 +197,10 @@ class Rules:
                     raise fault.error
                 raise self._fault(name, fault, self.name_of(name))
             if isinstance(outcome.value, Misshapen):
-                raise RuleFault(
-                    name, _misshapen_words(self.name_of(name), outcome.value.answer, contract.gives)
-                )
+                needed = _("The game needs: {form}.", form=contract.gives.words)
+                raise self._bad_answer(name, outcome.value.answer, needed)
             if problem := contract.nonsense(outcome.value, *arguments):
-                told = _("Your {name} returned {value}.", name=self.name_of(name), value=brief(outcome.value))
-                raise RuleFault(name, f"{told} {problem}")
+                raise self._bad_answer(name, outcome.value, problem)
             return outcome.value
 
         return replacement
@@ -236,13 +239,6 @@ def _helper_words(helper: str, name: str, fault: Fault | None) -> str:
         lines.append(_("With yours, Python says: {error}.", error=fault.error_text))
     lines.append(_("Run kit.check({helper}), and look at what it returns.", helper=helper))
     return "\n".join(lines)
-
-
-def _misshapen_words(name: str, answer: Any, form: Form) -> str:
-    needed = _("The game needs: {form}.", form=form.words)
-    if answer is None:
-        return _("Your {name} returned nothing. Is a return missing?", name=name) + " " + needed
-    return _("Your {name} returned {value}.", name=name, value=brief(answer)) + " " + needed
 
 
 def _rebuild(package: str, functions: Mapping[str, Function]) -> Rules:
