@@ -38,7 +38,7 @@ def read(path: Path) -> Notebook:
     try:
         notebook = read_document(path)
     except UnreadableNotebook as error:
-        raise CommandError(str(error)) from None
+        raise CommandError(error.about(path.name)) from None
     for number, cell in enumerate(notebook["cells"], 1):
         cell.setdefault("id", f"cell-{number}")
         cell.setdefault("cell_type", "code")

@@ -22,24 +22,20 @@ class UnknownExercise(LookupError):
     """No exercise has this name. The message suggests the nearest."""
 
 
-def _courses() -> list[ModuleType]:
-    return [import_module(name) for name in dict.fromkeys(game.course for game in games.GAMES)]
-
-
 @cache
-def _exercises_of(course: ModuleType) -> list[Exercise]:
+def _exercises_of(course: str) -> list[Exercise]:
     """The exercises that a course's modules define, in order. lesson_03_jump_chains is 03_jump_chains."""
     found = []
-    for name in sorted(module.name for module in pkgutil.iter_modules(course.__path__)):
+    for name in sorted(module.name for module in pkgutil.iter_modules(import_module(course).__path__)):
         if name.startswith("lesson_"):
-            for value in vars(import_module(f"{course.__name__}.{name}")).values():
+            for value in vars(import_module(f"{course}.{name}")).values():
                 if isinstance(value, Exercise):
                     found.append(replace(value, lesson=name.removeprefix("lesson_")))
     return found
 
 
 def _built_in() -> dict[str, Exercise]:
-    return {exercise.name: exercise for course in _courses() for exercise in _exercises_of(course)}
+    return {exercise.name: exercise for game in games.GAMES for exercise in _exercises_of(game.course)}
 
 
 def everything() -> dict[str, Exercise]:

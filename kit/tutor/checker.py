@@ -18,7 +18,7 @@ from kit.tutor.diagnosis.analyzers import diagnose
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import LABELS, Evidence, Finding
 from kit.tutor.exercise import Exercise, Function, fresh
-from kit.tutor.report import Report, Status
+from kit.tutor.report import Report, Status, latest
 from kit.tutor.saved_work import kernel
 from kit.tutor.saved_work.cells import Notebook
 
@@ -124,7 +124,10 @@ def _judge(evidence: Evidence) -> Report:
     finally:
         _checking.reset(token)
         program.restore()
-    return replace(report, _function=evidence.function, _before=finding.before) if finding.case else report
+    if finding.case:
+        report = replace(report, _function=evidence.function, _before=finding.before)
+        latest[report.exercise] = report
+    return report
 
 
 def _report(exercise: Exercise, finding: Finding, called: str, crash: Crash | None = None) -> Report:

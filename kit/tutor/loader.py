@@ -13,7 +13,7 @@ from kit.tutor.exercise import Function
 from kit.tutor.report import Report
 from kit.tutor.saved_work.answers import as_code, meant_by, written_in
 from kit.tutor.saved_work.cells import defs_in, magic_in, parse
-from kit.tutor.saved_work.files import UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.files import UnreadableNotebook, read_cells
 from kit.tutor.saved_work.replay import Allow, Replay
 
 
@@ -137,10 +137,6 @@ class Saved:
         """2 for "x (2)", "x-2", "x-Copy2" and "x v2", as programs and people name later copies."""
         found = re.search(r"(?:\((\d{1,6})\)|(?:-|-Copy|[ _-][vV])(\d{1,6}))(?:\.[A-Za-z]+)*$", self.name)
         return int(found[1] or found[2]) if found else 0
-
-
-def in_folder(folder: Path) -> list[Saved]:
-    return [Saved.read(path) for path in notebooks_in(folder)]
 
 
 def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:

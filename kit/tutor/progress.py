@@ -2,7 +2,6 @@
 
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 from urllib.parse import quote
 
 from kit import games, templating
@@ -38,9 +37,6 @@ class MyRules(dict[str, Function]):
 
     def __repr__(self) -> str:
         return "\n".join([*(" ".join(filter(None, line)) for line in self._lines()), *self.problems])
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self))
 
     def _repr_html_(self) -> str:
         lines = self._lines()
@@ -88,9 +84,6 @@ class Progress(dict[str, str]):
         if name := self._next():
             lines.append(_("Next: {name}, in {file}", name=name, file=self.files[name]))
         return "\n".join(lines)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        printer.text(repr(self))
 
     def _repr_html_(self) -> str:
         return templating.render(
@@ -154,7 +147,8 @@ def progress() -> Progress:
 
 def _notebooks() -> list[loader.Saved]:
     # A notebook that is being loaded may itself ask for the rules, which would load it again, and so on.
-    return [] if guard.is_active() or isolation.is_active() else loader.in_folder(Path.cwd())
+    paths = [] if isolation.is_checking() else files.notebooks_in(Path.cwd())
+    return [loader.Saved.read(path) for path in paths]
 
 
 def _problems(notebooks: list[loader.Saved]) -> list[str]:

@@ -10,7 +10,6 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.templating import render
 from kit.tutor import catalog
-from kit.tutor.saved_work import history
 
 if TYPE_CHECKING:
     from kit.tutor.help.walk import Walk
@@ -46,10 +45,6 @@ class Report:
     _function: Callable[..., Any] | None = None  # What was checked, so that the case can be run again.
     _before: tuple[Any, ...] | None = None  # An earlier call without which the case would pass.
 
-    def __post_init__(self) -> None:
-        if self._function:
-            latest[self.exercise] = self
-
     @property
     def passed(self) -> bool:
         return self.status == "passed"
@@ -75,20 +70,14 @@ class Report:
 
     def require(self) -> None:
         """Show the report, and raise unless it passed. For graders that go by exceptions."""
-        if history.shell():
-            from IPython.display import display
+        from IPython.display import display  # Outside a notebook, it prints.
 
-            display(self)
-        else:
-            print(self)
+        display(self)
         if not self.passed:
             raise NotPassed(self.summary)
 
-    def html(self) -> str:
-        """For a page outside the notebook: it has no buttons for help, and runs no code."""
-        return self._panel(buttons="")
-
-    def _panel(self, buttons: str) -> str:
+    def html(self, buttons: str = "") -> str:
+        """The panel. Without the buttons for help it runs no code, and suits a page outside the notebook."""
         color = _COLORS.get(self.status, "amber")
         parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "buttons": buttons}
         return render("tutor/templates/report.html", report=self, color=color, **parts)
@@ -124,8 +113,8 @@ class Report:
 
     def _repr_html_(self) -> str:
         exercise = catalog.everything().get(self.exercise)
-        if self.passed or not self._hinted or not exercise or guard.is_active():
+        if not self._next_step or not exercise or guard.is_active():
             return self.html()
         from kit.tutor.help import hints  # Only a report that somebody looks at pays for this.
 
-        return self._panel(hints.buttons(exercise, self._walk()))
+        return self.html(hints.buttons(exercise, self._walk()))

@@ -4,10 +4,10 @@ import ast
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from types import CodeType
-from typing import Any
+from typing import Any, cast
 
 from kit.learner_code.functions import names_in, try_compile
 
@@ -30,6 +30,15 @@ class CodeCell:
     line: int | None = None  # The cell's own line that was running then.
     number: int | None = None  # Its place among the saved notebook's code cells, from 1.
     ran: bool = True  # False for text that is saved, but that the running kernel has not been given.
+    statements: Sequence["Statement"] = ()
+
+    def as_run(
+        self, number: int | None, error: BaseException | None = None, line: int | None = None
+    ) -> "CodeCell":
+        """The cell after a run that ended so. Its own syntax error comes before any other."""
+        if self.error:
+            return replace(self, number=number)
+        return replace(self, number=number, error=error, line=line)
 
 
 @dataclass(frozen=True)
@@ -52,10 +61,8 @@ class Statement:
     def compiled(self, flags: int = 0) -> CodeType | SyntaxError:
         """Some syntax errors, such as a return outside a function, stop only their own statement."""
         source = self.data or ast.Module([self.node], [])
-        code: CodeType | SyntaxError = try_compile(
-            source, self.filename, flags | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        )
-        return code
+        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        return cast(CodeType | SyntaxError, try_compile(source, self.filename, flags))
 
     @cached_property
     def code(self) -> CodeType | SyntaxError:
@@ -99,39 +106,23 @@ class Statement:
         return {module.partition(".")[0] for module in modules}
 
 
-@dataclass(frozen=True, eq=False)
-class Parsed:
-    """A cell as Python gets it. With an `error`, none of it runs."""
-
-    source: str
-    filename: str
-    statements: tuple[Statement, ...] = ()
-    error: SyntaxError | None = None
-
-    def as_run(
-        self, number: int | None, error: BaseException | None = None, line: int | None = None
-    ) -> CodeCell:
-        """The cell after a run that ended so. Its own syntax error comes before any other."""
-        if self.error:
-            return CodeCell(self.source, self.error, self.error.lineno, number)
-        return CodeCell(self.source, error, line, number)
-
-
 @lru_cache(maxsize=1024)
-def parse(cell: str) -> Parsed:
+def parse(cell: str) -> CodeCell:
+    """The cell before it is run, so its only error can be a SyntaxError."""
     source, data = _without_big_data(re.sub(r"\A\s*\n", "", cell))
     filename = f"<cell {hashlib.sha256(source.encode(errors='replace')).hexdigest()[:12]}>"  # not text
     if source.startswith("%%markdown"):
-        return Parsed("", filename)
+        return CodeCell("")
     tree = try_compile(source, filename, ast.PyCF_ONLY_AST)
     if isinstance(tree, SyntaxError):
         source = _transformed(source)
         tree = try_compile(source, filename, ast.PyCF_ONLY_AST)
     if isinstance(tree, SyntaxError):
-        return Parsed(source, filename, error=tree)
+        return CodeCell(source, tree, tree.lineno)
     if "get_ipython" in source and (plain := _without_timers(source, tree)) != source:
         return parse(plain)
-    return Parsed(source, filename, tuple(Statement(n, filename, data.get(n.lineno, "")) for n in tree.body))
+    statements = tuple(Statement(node, filename, data.get(node.lineno, "")) for node in tree.body)
+    return CodeCell(source, statements=statements)
 
 
 def defs_in(cell: str) -> list[str]:

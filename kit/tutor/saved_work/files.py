@@ -101,39 +101,17 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 class UnreadableNotebook(ValueError):
-    """Its message is a sentence, which may have {file} in place of the file's name."""
+    """Its message is a sentence with {file} in it. Show it through `about`."""
 
     def about(self, file_name: str) -> str:
-        return str(self.args[0]).replace("{file}", file_name)
-
-    def __str__(self) -> str:
-        return self.about(self.args[1]) if self.args[1:] else str(self.args[0])
+        return str(self).replace("{file}", file_name)
 
 
 def read_cells(path: Path) -> list[str]:
     """The source of each code cell, and after them any text cells that are code. Outputs are ignored."""
-    try:
-        return _cells_in(_bytes_of(path), path.name)
-    except UnreadableNotebook as error:
-        raise UnreadableNotebook(error.args[0], path.name) from None
-
-
-def read_document(path: Path) -> dict[str, Any]:
-    """A notebook's JSON, in which "cells" is a list of dicts and each "source" is one string."""
-    try:
-        return document_in(_bytes_of(path))
-    except UnreadableNotebook as error:
-        raise UnreadableNotebook(error.args[0], path.name) from None
-
-
-def document_in(content: bytes) -> dict[str, Any]:
-    return _document(_text_of(content))
-
-
-def _cells_in(content: bytes, file_name: str) -> list[str]:
-    text = _text_of(content)
+    text = _text_of(_bytes_of(path))
     if not text.lstrip().startswith("{"):
-        return _exported_cells(_unix(text), file_name)
+        return _exported_cells(_unix(text), path.name)
     code, disguised = [], []
     for cell in _document(text)["cells"]:
         if cell.get("cell_type", "code") == "code":
@@ -141,6 +119,15 @@ def _cells_in(content: bytes, file_name: str) -> list[str]:
         elif _is_code(source := re.sub(r"\A#+ (?=def |from |import )", "", cell["source"])):  # not text
             disguised.append(TEXT_CELL + source)
     return code + disguised
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """A notebook's JSON, in which "cells" is a list of dicts and each "source" is one string."""
+    return document_in(_bytes_of(path))
+
+
+def document_in(content: bytes) -> dict[str, Any]:
+    return _document(_text_of(content))
 
 
 def _bytes_of(path: Path) -> bytes:

@@ -6,7 +6,7 @@ import sys
 import time
 import traceback
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 
 @dataclass(frozen=True)
@@ -19,28 +19,6 @@ class CellRun:
     line: int | None = None
 
 
-@dataclass
-class _Record:
-    """IPython calls `before` and `after` round each cell."""
-
-    runs: list[CellRun]
-
-    def before(self, info: Any) -> None:
-        self.runs.append(CellRun(info.raw_cell or "", time.time()))
-
-    def after(self, result: Any) -> None:
-        error = result and (result.error_before_exec or result.error_in_exec)
-        if error and self.runs:
-            self.runs[-1] = replace(self.runs[-1], error=error, line=_line_in_cell(error))
-
-
-def _line_in_cell(error: BaseException) -> int | None:
-    if isinstance(error, SyntaxError):
-        return error.lineno
-    frames = traceback.walk_tb(error.__traceback__)
-    return next((line for frame, line in frames if frame.f_code.co_name.startswith("<")), None)
-
-
 def shell() -> Any:
     """The running IPython, or None."""
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
@@ -50,11 +28,24 @@ def follow() -> list[CellRun]:
     """The runs so far, oldest first. IPython itself keeps no times, so `import kit` begins the record."""
     if not (running := shell()):
         return []
-    if not (record := vars(running).get("_kit_record")):
-        record = running._kit_record = _Record(_from_history(running))
-        running.events.register("pre_run_cell", record.before)
-        running.events.register("post_run_cell", record.after)
-    return list(record.runs)
+    if "_kit_runs" not in vars(running):
+        running._kit_runs = _from_history(running)
+        running.events.register("pre_run_cell", _before_cell)
+        running.events.register("post_run_cell", _after_cell)
+    return cast(list[CellRun], running._kit_runs)
+
+
+def _before_cell(info: Any) -> None:
+    follow().append(CellRun(info.raw_cell or "", time.time()))
+
+
+def _after_cell(result: Any) -> None:
+    error = result and (result.error_before_exec or result.error_in_exec)
+    if error and (runs := follow()):
+        frames = traceback.walk_tb(error.__traceback__)
+        in_cell = next((line for frame, line in frames if frame.f_code.co_name.startswith("<")), None)
+        line = error.lineno if isinstance(error, SyntaxError) else in_cell
+        runs[-1] = replace(runs[-1], error=error, line=line)
 
 
 def _from_history(running: Any) -> list[CellRun]:

@@ -18,12 +18,14 @@ import threading
 import warnings
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from contextvars import Context, ContextVar
 from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from kit.language import _
+from kit.learner_code import guard
 from kit.learner_code.fault import is_learners, is_library
 from kit.learner_code.functions import refill
 from kit.tutor.saved_work.files import work_in
@@ -51,13 +53,8 @@ _ESCAPES = {
     *("socket.connect", "socket.sendto", "socket.getaddrinfo"),
 }
 _WATCHED = frozenset({*_CHANGES, *_ESCAPES})
-
-
-class _ThisThread(threading.local):
-    scratch: "Scratch | None" = None
-
-
-_this_thread = _ThisThread()
+# The folder to which the code that is running now is confined.
+_confinement: ContextVar["Scratch | None"] = ContextVar("confinement", default=None)
 
 
 class Refused(PermissionError):
@@ -92,10 +89,11 @@ class Scratch:
             os.chdir(self.root)
             os.chdir(self.here)
         tempfile.tempdir = str(self.root)
+        token = _confinement.set(self)
         try:
-            with _confined_to(self):
-                yield
+            yield
         finally:
+            _confinement.reset(token)
             tempfile.tempdir = temporary
             with contextlib.suppress(OSError):
                 self.here = Path.cwd()
@@ -112,18 +110,9 @@ class Scratch:
         return name in (os.devnull, ":memory:") or Path(os.path.realpath(name)).is_relative_to(self.root)
 
 
-def is_active() -> bool:
-    return _this_thread.scratch is not None
-
-
-@contextlib.contextmanager
-def _confined_to(scratch: Scratch | None) -> Iterator[None]:
-    outer = _this_thread.scratch
-    _this_thread.scratch = scratch
-    try:
-        yield
-    finally:
-        _this_thread.scratch = outer
+def is_checking() -> bool:
+    """Is the kit running a learner's code just now, under the guard or in a scratch folder?"""
+    return guard.is_active() or _confinement.get() is not None
 
 
 @cache
@@ -132,7 +121,7 @@ def _listen() -> None:
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    if event not in _WATCHED or not (scratch := _this_thread.scratch):
+    if event not in _WATCHED or not (scratch := _confinement.get()):
         return
     if event == "open" and not arguments[2] & _WRITING:
         return
@@ -145,22 +134,23 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
 
 def _discard(root: Path, owner: int) -> None:
     if os.getpid() == owner:
-        # The garbage collector may call this in the middle of another notebook's reading.
-        with _confined_to(None):
-            shutil.rmtree(root, ignore_errors=True)
+        # The garbage collector may call this while another notebook is confined. A new context is not.
+        Context().run(shutil.rmtree, root, ignore_errors=True)
 
 
 class Isolation:
     """One notebook's `__main__`, helper modules and folder. It can be entered again and again."""
 
-    def __init__(self) -> None:
+    def __init__(self, with_files: bool) -> None:
         self.main = ModuleType("__main__")
         self.scratch = Scratch(Path.cwd())
+        if with_files:
+            self.scratch.copy_files()
         self._modules = {"__main__": self.main}
         site = next((n for n, entry in enumerate(sys.path) if "-packages" in entry), len(sys.path))
         path = [*sys.path[:site], str(self.scratch.folder), "", *sys.path[site:]]  # Where IPython puts it.
         self._path = [entry for entry in path if entry != str(self.scratch.original)]
-        self._kept: dict[ModuleType, dict[str, Any]] = {}
+        self._protected: set[ModuleType] = set()
         self._changes: dict[ModuleType, dict[str, Any]] = {}  # What the notebook set, as `flower.ROWS = 5`.
         self._undo = contextlib.ExitStack()
 
@@ -168,7 +158,7 @@ class Isolation:
     def entered(self) -> Iterator[None]:
         with contextlib.ExitStack() as undo:
             self._undo = undo
-            self._kept = {}
+            self._protected.clear()
             undo.enter_context(warnings.catch_warnings(action="ignore"))
             undo.callback(random.setstate, random.getstate())
             undo.callback(sys.setrecursionlimit, sys.getrecursionlimit())
@@ -191,10 +181,10 @@ class Isolation:
     def protect(self, values: Iterable[object]) -> None:
         """Whatever is done from now on to the modules among these will be undone."""
         for module in values:
-            if not isinstance(module, ModuleType) or module in self._kept or _is_helper(module):
+            if not isinstance(module, ModuleType) or module in self._protected or _is_helper(module):
                 continue
-            self._kept[module] = dict(vars(module))
-            self._undo.callback(self._put_back, module, self._kept[module])
+            self._protected.add(module)
+            self._undo.callback(self._put_back, module, dict(vars(module)))
             for table in _tables_of(module):
                 self._undo.callback(_put_contents_back, table, copy.copy(table))
 
@@ -213,12 +203,10 @@ class Isolation:
     def _own_modules(self) -> Iterator[None]:
         """A helper that the kernel has imported may be older than its file, so it is set aside meanwhile."""
         inside = f"{self.scratch.original}{os.sep}"
-        names = [
-            name
-            for name, one in list(sys.modules.items())
-            if _location(one).startswith(inside) and _is_helper(one)
-        ]
-        hidden = {name: sys.modules.pop(name) for name in {*names, *self._modules} if name in sys.modules}
+        hidden = {}
+        for name, module in list(sys.modules.items()):
+            if name in self._modules or (_location(module).startswith(inside) and _is_helper(module)):
+                hidden[name] = sys.modules.pop(name)
         before = dict(sys.modules)
         sys.modules.update(self._modules)
         self._forget_folders()
@@ -241,9 +229,8 @@ def _tables_of(module: ModuleType) -> list[Any]:
     """The kit's own lists, sets and dicts that a notebook can change in place, such as TRUE_COLOR."""
     if module.__name__.partition(".")[0] != "kit":
         return []
-    return [
-        table for name, table in vars(module).items() if name.isupper() and type(table) in (dict, list, set)
-    ]
+    constants = [value for name, value in vars(module).items() if name.isupper()]
+    return [value for value in constants if type(value) in (dict, list, set)]
 
 
 def _register_for_libraries(register: Callable[..., Any], function: Any, /, *args: Any, **kwargs: Any) -> Any:

@@ -3,13 +3,12 @@
 import ast
 import contextlib
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 
 from kit.language import _
-from kit.learner_code import guard
 from kit.tutor import catalog, lesson_names
 from kit.tutor.attempt import first_failure
 from kit.tutor.saved_work import history, isolation
@@ -17,7 +16,6 @@ from kit.tutor.saved_work.answers import is_answer, written_in
 from kit.tutor.saved_work.cells import TEXT_CELL, CodeCell, Notebook, defs_in, parse
 from kit.tutor.saved_work.files import UnreadableNotebook, notebooks_in, read_cells
 from kit.tutor.saved_work.history import CellRun
-from kit.tutor.saved_work.isolation import Isolation
 from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
 from kit.tutor.saved_work.replay import Replay
 
@@ -92,14 +90,9 @@ def answers_in(notebook: Notebook) -> list[str]:
     return [name for name, is_written in (typed | written).items() if is_written and name in answers]
 
 
-@contextlib.contextmanager
-def harmless(notebook: Notebook, names: Collection[str]) -> Iterator[None]:
+def harmless(notebook: Notebook, names: Collection[str]) -> contextlib.AbstractContextManager[None]:
     """Meanwhile the kernel's functions of these names can be called without changing a file."""
-    apart = Isolation()
-    if FILES in needs_of(names, [parse(cell.source) for cell in notebook.cells]).names:
-        apart.scratch.copy_files()
-    with apart.entered():
-        yield
+    return isolation.Isolation(with_files=FILES in needs_of(names, notebook.cells).names).entered()
 
 
 def own_name() -> str:
@@ -126,7 +119,7 @@ def own_file() -> SavedFile | None:
 
 
 def _runs() -> list[CellRun]:
-    return [] if guard.is_active() or isolation.is_active() else history.follow()
+    return [] if isolation.is_checking() else history.follow()
 
 
 def _read(path: Path) -> SavedFile | None:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 
 from kit.learner_code.fault import is_library
-from kit.tutor.saved_work.cells import Parsed, Statement, magic_in
+from kit.tutor.saved_work.cells import CodeCell, Statement, magic_in
 
 FILES = "<files>"  # Stands for all that lies outside the notebook, as if it were one more variable.
 REACH_FILES = {"open", "get_ipython", "__import__"}
@@ -35,7 +35,7 @@ class Needs:
     names: set[str]
 
 
-def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
+def needs_of(wanted: Collection[str], cells: Sequence[CodeCell]) -> Needs:
     everything = [statement for cell in cells for statement in cell.statements]
     if any(statement.names & REACH_ANY_NAME or _runs_here(statement) for statement in everything):
         return Needs([list(cell.statements) for cell in cells], {FILES}.union(*(s.names for s in everything)))
@@ -58,7 +58,7 @@ def needs_of(wanted: Collection[str], cells: Sequence[Parsed]) -> Needs:
             return Needs([[one for one in cell.statements if one in chosen] for cell in cells], names)
 
 
-def _needed_in(cell: Parsed, matters: Callable[[Statement], bool]) -> Iterator[Statement]:
+def _needed_in(cell: CodeCell, matters: Callable[[Statement], bool]) -> Iterator[Statement]:
     """From the bottom: the statements that matter, and those above them whose failure would end the cell."""
     is_above_one = False
     for statement in reversed(cell.statements):

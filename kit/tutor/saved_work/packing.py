@@ -116,9 +116,13 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
     files, refusals = [], []
     for archive in archives:
         try:
-            files += _read_zip(archive)
-        except ValueError as error:
-            refusals.append(str(error))
+            with zipfile.ZipFile(archive) as opened:
+                files += _files_in(opened, readable(archive.name))
+        except _Refused as refusal:
+            refusals.append(str(refusal))
+        except _DAMAGE + _ODD_MANIFEST:
+            damaged = _("Cannot restore {file}: it is damaged. If it is yours, upload it again.")
+            refusals.append(damaged.format(file=readable(archive.name)))
     if len(refusals) == len(archives):
         raise ValueError("\n".join(refusals))
     # The newest version of a lesson gets the lesson's name.
@@ -132,7 +136,7 @@ def restore(path: str | os.PathLike[str] | None = None) -> None:
 
 
 def _refuse_while_checking() -> None:
-    if guard.is_active() or isolation.is_active():
+    if isolation.is_checking():
         raise RuntimeError(_("Notebooks are not packed or restored while your code is being checked."))
 
 
@@ -258,19 +262,6 @@ def write_zip(target: Path, owner: str | None, folder: Path, files: list[Path]) 
             archive.write(path, name)
 
 
-def _read_zip(path: Path) -> list[PackedFile]:
-    """All the files, or a ValueError that says why not."""
-    file = readable(path.name)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return _files_in(archive, file)
-    except _Refused as refusal:
-        raise ValueError(str(refusal)) from None
-    except _DAMAGE + _ODD_MANIFEST:
-        damaged = _("Cannot restore {file}: it is damaged. If it is yours, upload it again.", file=file)
-        raise ValueError(damaged) from None
-
-
 def _zips_in(folder: Path) -> list[Path]:
     """The zips there that are ours, or too damaged to tell: those must be reported, not passed over."""
 
@@ -300,18 +291,15 @@ def _files_in(archive: zipfile.ZipFile, file: str) -> list[PackedFile]:
     if manifest["format"] not in (1, FORMAT):
         raise _Refused(_("Cannot restore {file}: its format needs a newer kit.", file=file))
     for name, saved in manifest["saved"].items():
-        if not (_is_work(name, manifest["format"]) and 0 <= saved < 2**33):
-            raise _Refused(
-                _("Cannot restore {file}: its entry {name} is not saved work.", file=file, name=name)
-            )
+        if not (_is_work(name) and 0 <= saved < 2**33):
+            message = _("Cannot restore {file}: its entry {name} is not saved work.", file=file, name=name)
+            raise _Refused(message)
     inside = manifest_name.removesuffix(MANIFEST)
     return [PackedFile(saved, name, archive.read(inside + name)) for name, saved in manifest["saved"].items()]
 
 
-def _is_work(name: str, pack_format: int) -> bool:
+def _is_work(name: str) -> bool:
     """Could `pack` have made this entry? Any other might land outside the folder, or be hidden in it."""
     if "\\" in name or any(not part or part.startswith(".") for part in name.split("/")):
         return False
-    if pack_format == 1:
-        return is_notebook(name) and "/" not in name
     return name != SETTINGS

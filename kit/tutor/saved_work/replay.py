@@ -7,6 +7,7 @@ import inspect
 import itertools
 import linecache
 import os
+import runpy
 import shlex
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -18,8 +19,8 @@ from kit.learner_code import guard
 from kit.learner_code.fault import Fault
 from kit.learner_code.guard import sampling
 from kit.learner_code.monitor import this_thread
-from kit.tutor.saved_work.cells import RUN_THEIR_CODE, CodeCell, Notebook, Parsed, Statement, parse
-from kit.tutor.saved_work.files import read_cells
+from kit.tutor.saved_work.cells import RUN_THEIR_CODE, CodeCell, Notebook, Statement, parse
+from kit.tutor.saved_work.files import UnreadableNotebook, read_cells
 from kit.tutor.saved_work.isolation import Isolation, Refused
 from kit.tutor.saved_work.needs import FILES, needs_of
 
@@ -45,17 +46,15 @@ class Replay:
     ) -> None:
         cells = [parse(source) for source in sources]
         needs = needs_of(wanted, cells)
-        self._isolation = Isolation()
+        self._uses_files = FILES in needs.names
+        self._isolation = Isolation(self._uses_files)
         self._allow = allow
         self._is_second_try = after is not None
         self._endless: set[Statement] = after._endless if after else set()
         self._variables = vars(self._isolation.main)
-        self._uses_files = FILES in needs.names
         self._numbers = itertools.count()
         self._future_flags = 0
         self.entered = self._isolation.entered
-        if self._uses_files:
-            self._isolation.scratch.copy_files()
         Shell(self._variables)
         with self.entered():
             packages = ["kit", *(game.package for game in games.GAMES)]
@@ -63,10 +62,11 @@ class Replay:
             ran = [self._cell(*one) for one in zip(itertools.count(1), cells, needs.statements)]
         self.notebook = Notebook(ran, self._variables)
 
-    def _cell(self, number: int, cell: Parsed, needed: list[Statement]) -> CodeCell:
-        # Under this name, reports and the checker can find the cell's source.
-        linecache.cache[cell.filename] = (len(cell.source), None, cell.source.splitlines(True), cell.filename)
+    def _cell(self, number: int, cell: CodeCell, needed: list[Statement]) -> CodeCell:
+        lines = cell.source.splitlines(keepends=True)
         for statement in needed:
+            # Under this name, reports and the checker can find the cell's source.
+            linecache.cache[statement.filename] = (len(cell.source), None, lines, statement.filename)
             if (error := self._statement(statement)) and not self._is_second_try:
                 return cell.as_run(number, error, statement.node.lineno)
         return cell.as_run(number)
@@ -154,16 +154,15 @@ class Shell(guard.Dummy):
     def _run_file(self, options: set[str], name: str) -> None:
         path = Path(name if os.path.exists(name) else f"{name}.py")
         if path.suffix == ".ipynb":
-            for cell in read_cells(path):
-                self._run(cell)
-            return
-        code = compile(path.read_bytes(), path.resolve(), "exec")
-        if "-i" in options:
-            exec(code, self.user_ns)
+            try:
+                for cell in read_cells(path):
+                    self._run(cell)
+            except UnreadableNotebook as error:
+                raise ValueError(error.about(path.name)) from None
+        elif "-i" in options:
+            exec(compile(path.read_bytes(), path.resolve(), "exec"), self.user_ns)
         else:
-            made: dict[str, Any] = {"__name__": path.stem if "-n" in options else "__main__"}
-            made["__file__"] = str(path)
-            exec(code, made)
+            made = runpy.run_path(str(path.resolve()), run_name=path.stem if "-n" in options else "__main__")
             self.user_ns.update({key: value for key, value in made.items() if not key.startswith("__")})
 
 

@@ -13,7 +13,7 @@ import kit
 from kit import flower
 from kit.tutor import catalog, loader
 from kit.tutor.saved_work.cells import parse
-from kit.tutor.saved_work.files import UnreadableNotebook, read_cells, replacing, shipped_lessons
+from kit.tutor.saved_work.files import read_cells, replacing, shipped_lessons
 from kit.tutor.saved_work.needs import FILES, needs_of
 
 SOLUTIONS = shipped_lessons() / "solutions"
@@ -117,8 +117,9 @@ def test_a_notebook_saved_again_by_an_editor_is_read(encoding, folder):
 )
 def test_an_unreadable_file_names_the_cause(content, cause, folder):
     (folder / "x.ipynb").write_bytes(content)
-    with pytest.raises(UnreadableNotebook, match=f"^x.ipynb .*{cause}"):
-        read_cells(folder / "x.ipynb")
+    assert re.search(f"(?m)^x.ipynb .*{cause}", str(kit.progress()))
+    run = loader.load(["%run x.ipynb"], ["in_bounds"]).fresh.notebook.cells[0]
+    assert re.match(f"x.ipynb .*{cause}", str(run.error))
 
 
 @pytest.mark.parametrize(
