@@ -3,20 +3,45 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any, Literal
 
 from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.cards import PILES, TASK_CARDS, Cards, as_stack, deal_box
 from kit.banana.contracts import RULEBOOK
-from kit.banana.judging import Judging, Verdict, judge
 from kit.banana.rules import MAX_TOKENS, Card
 from kit.errors import IllegalAction, impossible
 from kit.language import _
 from kit.learner_code.rulebook import Rules, Using
 
 PLAYERS = range(2, 6)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How a round went for one player."""
+
+    right: Cards
+    wrong: Cards
+    banana: bool | None  # taken rightly, taken too early, or taken by somebody else
+    lost: int  # cards paid for mistakes
+    gained: int
+    mistakes: int
+    new_token: bool = False
+
+
+@dataclass(frozen=True)
+class Judging:
+    """Everything that is laid on the table when a round is judged."""
+
+    race: Game  # as it stood when the banana was taken
+    taker: int
+    backs: Cards
+    colors: frozenset[str]
+    things: frozenset[str]
+    still_matching: frozenset[int]  # piles
+    verdicts: tuple[Verdict, ...]
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -155,23 +180,41 @@ class Game:
         if not self.tasks:
             raise IllegalAction(_("Nobody may take the blue banana before the tasks are revealed."), "B8")
         self._check_player(player)
-        judging = judge(
-            self.rules,
-            player,
-            tasks=self.tasks,
-            tops=self.tops,
-            grabs=self.grabs,
-            held=self.cards,
-            old_tokens=self.tokens,
-        )
+        return self._judged(player)
+
+    def _judged(self, taker: int) -> Game:
+        """The end of a round (B9 to B13), by the game's own rules, right or wrong."""
+        backs = tuple(map(self.rules.flip, self.tasks))
+        colors, things = map(frozenset, self.rules.wanted(self.tasks))
+        still_matching = frozenset(self.rules.matching_piles(self.tops, self.tasks))
+        cards, verdicts = [], []
+        for player, held in enumerate(self.cards):
+            verdict = self._verdict_on(player, banana=not still_matching if player == taker else None)
+            verdicts.append(verdict)
+            cards.append(held + verdict.gained - verdict.lost)
+        tokens = tuple(self.rules.award_tokens(cards, self.tokens))
+        for player in range(self.players):
+            if tokens[player] > self.tokens[player]:
+                verdicts[player] = replace(verdicts[player], new_token=True)
+        unclaimed = len(self.tasks) if still_matching else 0
         return self._changed(
             tasks=(),
             grabs=((),) * self.players,
-            cards=judging.cards,
-            tokens=judging.tokens,
-            out=self.out + judging.discarded,
-            judging=judging,
+            cards=tuple(cards),
+            tokens=tokens,
+            out=self.out + unclaimed + sum(len(verdict.wrong) + verdict.lost for verdict in verdicts),
+            judging=Judging(self, taker, backs, colors, things, still_matching, tuple(verdicts)),
         )
+
+    def _verdict_on(self, player: int, banana: bool | None) -> Verdict:
+        grabbed, held = self.grabs[player], self.cards[player]
+        fits = {card: self.rules.matches(card, self.tasks) for card in grabbed}
+        right = tuple(card for card in grabbed if fits[card])
+        wrong = tuple(card for card in grabbed if not fits[card])
+        gained = len(right) + (len(self.tasks) if banana else 0)
+        mistakes = self.rules.count_mistakes(grabbed, self.tasks) + (1 if banana is False else 0)
+        lost = held + gained - self.rules.cards_after(held, gained, mistakes, self.tokens[player])
+        return Verdict(right, wrong, banana, lost, gained, mistakes)
 
     def _check_player(self, player: int) -> None:
         if not _is_in(player, range(self.players)):

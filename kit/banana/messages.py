@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from kit.banana.actions import Grab
 from kit.banana.cards import card_name, name_of
-from kit.banana.game import Game
-from kit.banana.judging import Judging
+from kit.banana.game import Game, Judging
 from kit.banana.players import LEVEL_NAMES, Seat, Target, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card, cards_after
 from kit.language import _, ngettext
@@ -141,10 +140,11 @@ def reason(card: Card, is_right: bool, game: Game) -> str:
     return _("wanted:\n{word}", word=name_of(wanted[0])) if wanted else _("not\nwanted")
 
 
-def sum_lines(judging: Judging, player: int) -> list[str]:
+def sum_lines(game: Game, player: int) -> list[str]:
     """One player's sum: the gains, the penalty if there is one, and the total."""
-    verdict, held = judging.verdicts[player], judging.cards_before[player]
-    tokens, total = judging.tokens_before[player], judging.cards[player]
+    assert game.judging
+    verdict, total = game.verdict[player], game.cards[player]
+    held, tokens = game.judging.race.cards[player], game.judging.race.tokens[player]
     lines = [_("had {held} + won {gained}", held=held, gained=verdict.gained)]
     mistakes = ngettext("{n} mistake", "{n} mistakes", verdict.mistakes)
     if total != cards_after(held, verdict.gained, verdict.mistakes, tokens):
@@ -162,16 +162,16 @@ def sum_lines(judging: Judging, player: int) -> list[str]:
 def judging_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     lines = [_banana_text(game, judging, seats), _wanted_text(judging)]
     for player, verdict in enumerate(judging.verdicts):
-        lines.append(_account(judging, seats, player, in_full=bool(verdict.mistakes)))
+        lines.append(_account(game, seats, player, in_full=bool(verdict.mistakes)))
     if game.winners:
         lines.append(winners_text(game, seats))
     return "\n".join(lines)
 
 
-def card_by_card(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+def card_by_card(game: Game, seats: Sequence[Seat]) -> str:
     lines = []
-    for player, verdict in enumerate(judging.verdicts):
-        lines.append(_account(judging, seats, player, in_full=True))
+    for player, verdict in enumerate(game.verdict):
+        lines.append(_account(game, seats, player, in_full=True))
         for card in verdict.right + verdict.wrong:
             line = _("{card}: right ({why})") if card in verdict.right else _("{card}: wrong ({why})")
             why = reason(card, card in verdict.right, game).replace("\n", " ")
@@ -187,23 +187,23 @@ def judging_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
         _("The tasks, flipped: {cards}.", cards=", ".join(map(card_name, judging.backs))),
         _wanted_text(judging),
     ]
-    return "\n".join([*lines, card_by_card(game, judging, seats), players_text(game, seats)])
+    return "\n".join([*lines, card_by_card(game, seats), players_text(game, seats)])
 
 
 def _wanted_text(judging: Judging) -> str:
     return _("Wanted: {words}.", words=", ".join(wanted_words(judging)))
 
 
-def _account(judging: Judging, seats: Sequence[Seat], player: int, *, in_full: bool) -> str:
-    first, *rest = sum_lines(judging, player) if in_full else [cards_text(judging.cards[player])]
+def _account(game: Game, seats: Sequence[Seat], player: int, *, in_full: bool) -> str:
+    first, *rest = sum_lines(game, player) if in_full else [cards_text(game.cards[player])]
     account = first + "".join(f", {term}" if term[0].isalnum() else f" {term}" for term in rest)
     line = f"{seats[player].name}: {account}."
-    return " ".join([line, _("A new token!")]) if judging.verdicts[player].new_token else line
+    return " ".join([line, _("A new token!")]) if game.verdict[player].new_token else line
 
 
 def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
-    taker = next(player for player, verdict in enumerate(judging.verdicts) if verdict.banana is not None)
-    if judging.verdicts[taker].banana:
+    taker = seats[judging.taker]
+    if not judging.still_matching:
         yours = _("You take the blue banana rightly, and with it both task cards.")
         theirs = _("{name} takes the blue banana rightly, and with it both task cards.")
     else:
@@ -212,4 +212,4 @@ def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     line = _("pile {pile} ({card})")
     piles = sorted(judging.still_matching)
     left = [line.format(pile=pile, card=card_name(game.tops[pile])) for pile in piles]
-    return (yours if seats[taker].is_you else theirs).format(name=seats[taker].name, piles=", ".join(left))
+    return (yours if taker.is_you else theirs).format(name=taker.name, piles=", ".join(left))

@@ -69,7 +69,7 @@ def test_a_bot_that_comes_too_late_leaves_the_card_beneath():
 def test_a_simulation_is_eight_judgings_and_repeats_with_its_seed():
     games = banana.simulate(["easy", "medium", "hard"], seed=5, start_tokens=0)
     assert [game.phase for game in games] == ["ready"] * 7 + ["over"]
-    assert games[0].judging.tokens_before == (0, 0, 0)
+    assert games[0].judging.race.tokens == (0, 0, 0)
     assert games == banana.simulate(["easy", "medium", "hard"], seed=5, start_tokens=0)
     assert games != banana.simulate(["easy", "medium", "hard"], seed=6, start_tokens=0)
 

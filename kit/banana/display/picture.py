@@ -43,17 +43,16 @@ def draw(
     `marks` maps (title, index) to "target", "missing", "extra", "right" or "wrong"; a plain list has the
     title "". The rows whose titles are in `numbered` show each card's index.
     """
-    given = rows if isinstance(rows, Mapping) else {"": rows}
-    titled = {title: _as_row(row) for title, row in given.items()}
-    kinds: dict[str, dict[int, str]] = {title: {} for title in titled}
-    for (title, index), kind in (marks or {}).items():
-        if index not in range(len(titled.get(title, ()))):
-            sentence = _("There is no card {index!r} in a row called {title!r} to mark.")
-            raise ValueError(sentence.format(index=index, title=title))
-        kinds[title][index] = kind
     if isinstance(numbered, str):
         numbered = [numbered]
-    return Picture(_scene([_Row(t, titled[t], kinds[t], t in numbered) for t in titled], caption))
+    given = rows if isinstance(rows, Mapping) else {"": rows}
+    titled = {title: _Row(title, _as_row(row), {}, title in numbered) for title, row in given.items()}
+    for (title, index), kind in (marks or {}).items():
+        if title not in titled or index not in range(len(titled[title].cards)):
+            sentence = _("There is no card {index!r} in a row called {title!r} to mark.")
+            raise ValueError(sentence.format(index=index, title=title))
+        titled[title].marks[index] = kind
+    return Picture(_scene(list(titled.values()), caption))
 
 
 class _Row(NamedTuple):

@@ -9,8 +9,7 @@ from kit.banana import messages
 from kit.banana.display import art
 from kit.banana.display.art import CARD, CREAM, HEIGHT, PAINTS, SUN, WIDTH, card_art
 from kit.banana.display.table import COLUMN, TASK_SPOTS, task_column, turning
-from kit.banana.game import Game
-from kit.banana.judging import Judging
+from kit.banana.game import Game, Judging
 from kit.banana.players import Seat
 from kit.language import _
 from kit.view.marks import badge
@@ -52,9 +51,9 @@ def judging_scene(
     size = min(1.08, min(heights) / 80)
     for player, height in enumerate(heights):
         height -= _GAP
-        tokens = judging.tokens if progress >= _AWARDED else judging.tokens_before
+        tokens = game.tokens if progress >= _AWARDED else judging.race.tokens
         account = _total if large else _sum
-        words = account(judging, seats[player], player, tokens[player], progress)
+        words = account(game, seats[player], player, tokens[player], progress)
         total = Group(tuple(words), 10, height / 2, scale=1 if large else size)
         shapes.append(Group((Rect(0, 0, _SHEET.width, height, 13, fill=CREAM), total), _SHEET.x, top))
         shapes += _cards(items[player], scale, top, height, progress)
@@ -67,7 +66,7 @@ def judging_scene(
 
 
 def _wanted(judging: Judging, progress: float, large: bool) -> Iterator[Shape]:
-    for task, back, spot in zip(judging.tasks, judging.backs, TASK_SPOTS, strict=True):
+    for task, back, spot in zip(judging.race.tasks, judging.backs, TASK_SPOTS, strict=True):
         yield turning(card_art(task), card_art(back), spot, min(1, progress / _FLIPPED))
     if progress >= _FLIPPED:
         wanted = messages.wanted_words(judging)
@@ -128,11 +127,11 @@ def _cards(items: list[_Item], scale: float, top: float, height: float, progress
         yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
 
 
-def _sum(judging: Judging, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
+def _sum(game: Game, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
     """The name, the tokens and the sum, round the middle of a row's left edge."""
-    *terms, total = messages.sum_lines(judging, player)
+    *terms, total = messages.sum_lines(game, player)
     top = -10 - 7.5 * len(terms)
-    room = 96 if judging.verdicts[player].new_token else _SUM_WIDTH  # for the total
+    room = 96 if game.verdict[player].new_token else _SUM_WIDTH  # for the total
     yield Text(0, top, seat.name, size=16, bold=True, anchor="start", room=64)
     yield Group(art.token_row(tokens), 75, top, scale=0.8)
     if progress >= _SUMMED:
@@ -140,16 +139,16 @@ def _sum(judging: Judging, seat: Seat, player: int, tokens: int, progress: float
             color = RED if n else INK
             yield Text(0, top + 18 + 15 * n, term, size=13.5, color=color, anchor="start", room=_SUM_WIDTH)
         yield Text(0, -top, total, size=15, bold=True, anchor="start", room=room)
-    if progress >= _AWARDED and judging.verdicts[player].new_token:
+    if progress >= _AWARDED and game.verdict[player].new_token:
         yield Group(_NEW_TOKEN, 128, -top)
 
 
-def _total(judging: Judging, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
+def _total(game: Game, seat: Seat, player: int, tokens: int, progress: float) -> Iterator[Shape]:
     """In place of `_sum` on a small screen, where the panel has the sum."""
     yield Text(0, -22, seat.name, size=LARGE, bold=True, anchor="start")
     yield Group(art.token_row(tokens), 10, 25)
     if progress >= _SUMMED:
-        yield Text(0, 2, messages.cards_text(judging.cards[player]), size=LARGE, anchor="start")
+        yield Text(0, 2, messages.cards_text(game.cards[player]), size=LARGE, anchor="start")
 
 
 _NEW_TOKEN = (Rect(-28, -8, 56, 16, 8, fill=SUN), Text(0, 0, _("+ token"), size=13, bold=True, room=50))

@@ -8,19 +8,7 @@ from math import cos, pi, sin, tau
 from kit.banana import messages
 from kit.banana.cards import name_of
 from kit.banana.display import art
-from kit.banana.display.art import (
-    CARD,
-    CREAM,
-    DARK,
-    EDGE,
-    FAINT,
-    HEIGHT,
-    SUN,
-    WIDTH,
-    card_art,
-    card_box,
-    thing_art,
-)
+from kit.banana.display.art import CARD, CREAM, DARK, EDGE, FAINT, HEIGHT, SUN, WIDTH, card_art, card_box
 from kit.banana.game import Game
 from kit.banana.players import LEVEL_NAMES, TARGETS, Seat, Target, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card
@@ -153,7 +141,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
 
 def _legend_row(row: int, thing: str, color: str) -> Group:
     shapes = (
-        Group(thing_art(color, thing), scale=0.37),
+        Group(art.thing_art(color, thing), scale=0.37),
         Text(21, 0, name_of(color), size=14, bold=True, anchor="start", room=55),
     )
     return Group(shapes, 553, 59 + 43 * row)

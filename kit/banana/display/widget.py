@@ -152,8 +152,8 @@ class BananaTable(Board[Session]):
         if session.is_covered:
             self.announce(_("The cards are covered."))
         # On a small screen, the note says what the picture leaves out.
-        if self.is_small and session.stage == "judging" and game.judging:
-            self.note(messages.card_by_card(game, game.judging, session.seats))
+        if self.is_small and session.stage == "judging":
+            self.note(messages.card_by_card(game, session.seats))
         elif self.is_small and self._legend:
             self.note(f"{messages.TRUE_COLORS}\n{messages.how_to_play(session.seats)}")
         else:
