@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property, partial
+from inspect import ismodule
 from typing import Any, cast
 
 from kit.language import _
@@ -177,7 +178,11 @@ def _about_fault(fault: Fault, crash: Crash | None) -> Iterator[Fact]:
         yield _("Where it stopped"), str(fault.place)
     if crash:
         known = {name: crash.variables[name] for name in crash.names if name in crash.variables}
-        values = [f"{name} = {brief(value)}" for name, value in known.items() if not callable(value)]
+        values = [
+            f"{name} = {brief(value)}"
+            for name, value in known.items()
+            if not (callable(value) or ismodule(value))
+        ]
         if values:
             yield _("The values there"), "\n".join(values[:4])
 

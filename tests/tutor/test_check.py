@@ -229,3 +229,13 @@ def test_a_long_call_is_folded_beside_its_picture():
     report = kit.check(lambda insects, flowers: False, "four_flowers")
     summary, rest = report.html().split("<summary")[1].split("</summary>")
     assert "four_flowers(" in summary and "(3, 4): " not in summary and "(3, 4): " in rest
+
+
+def test_the_values_at_an_error_leave_out_a_module_and_so_its_path():
+    def in_bounds(cell):
+        import json
+
+        return json.dumps(cell) < cell[0]
+
+    details = kit.check(in_bounds).details
+    assert "The values there:\n    cell = (" in details and "<module" not in details

@@ -229,7 +229,8 @@ def _tables_of(module: ModuleType) -> list[Any]:
     """The kit's own lists, sets and dicts that a notebook can change in place, such as TRUE_COLOR."""
     if module.__name__.partition(".")[0] != "kit":
         return []
-    constants = [value for name, value in vars(module).items() if name.isupper()]
+    # `dir` also has the names that are imported on first use.
+    constants = [getattr(module, name) for name in dir(module) if name.isupper()]
     return [value for value in constants if type(value) in (dict, list, set)]
 
 

@@ -5,6 +5,7 @@ import math
 import os
 import random
 import re
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -164,6 +165,16 @@ def test_an_answer_that_keeps_a_log_writes_none_for_progress_or_pack(folder, sav
     assert kit.progress()["in_bounds"] == "passed"
     assert ipython().run("import kit", answer, "kit.pack()", "kit.progress()")["in_bounds"] == "passed"
     assert not (folder / "log.txt").exists()
+
+
+def test_reading_leaves_a_table_that_nobody_has_asked_for_yet_as_it_was(folder, save):
+    meddling = "from kit import banana\nbanana.TRUE_COLOR.clear()\nWIDTH = 5 + len(banana.TRUE_COLOR)"
+    save(folder / "01_board.ipynb", meddling, RIGHT.replace("5", "WIDTH"))
+    script = "import kit\nprint(kit.progress()['in_bounds'], len(kit.banana.TRUE_COLOR))"
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split() == [
+        "passed",
+        "8",
+    ]
 
 
 def test_reading_leaves_the_running_python_as_it_was(folder, save, monkeypatch):
