@@ -12,6 +12,7 @@ from kit.banana.actions import Action, Grab, Reveal, TakeBanana
 from kit.banana.game import Game
 from kit.banana.players import Level, Target, levels_named
 from kit.banana.rules import Card
+from kit.learner_code import guard
 from kit.learner_code.rulebook import Using
 from kit.view.clock import Callback, SimulatedClock
 from kit.view.progress_bar import bar_of
@@ -120,8 +121,9 @@ def simulate(
         clock = SimulatedClock()
         act(Reveal())
         Race(lambda: game, act, clock.call_later).enter(levels, rng)
-        while game.tasks:
-            clock.step()
+        with guard.stand_ins():
+            while game.tasks:
+                clock.step()
         judged.append(game)
     return judged
 

@@ -186,8 +186,12 @@ def _skip_sleep(monitor: Monitor, seconds: float) -> None:
         monitor.stop("sleep")
 
 
-def _stopping(original: Function, kind: Kind) -> Function:
-    return _stand_in(original, lambda monitor, *args: monitor.stop(kind))
+def _refuse_input(monitor: Monitor, *args: Any) -> None:
+    monitor.stop("input")
+
+
+def _refuse_exit(monitor: Monitor, *args: Any) -> None:
+    monitor.stop("exit")
 
 
 class _Stream:
@@ -225,22 +229,23 @@ def _replace(namespace: dict[str, Any], name: str, stand_in: Any) -> None:
 
 def _install_stand_ins(function: object) -> None:
     global _users
+    learners_globals = globals_of(function)
     with _lock:
         _users += 1
         # The notebook may have run `from time import sleep`.
-        if globals_of(function).get("sleep") is _real_sleep:
-            _replace(globals_of(function), "sleep", _sleep)
+        if learners_globals.get("sleep") is _real_sleep:
+            _replace(learners_globals, "sleep", _sleep)
         if _users > 1:
             return
         _replace(vars(sys), "stdout", _Stream(sys.stdout))
         _replace(vars(sys), "stderr", _Stream(sys.stderr))
         _replace(vars(time), "sleep", _sleep)
-        _replace(vars(os), "_exit", _stopping(os._exit, "exit"))
-        _replace(vars(builtins), "input", _stopping(input, "input"))
+        _replace(vars(os), "_exit", _stand_in(os._exit, _refuse_exit))
+        _replace(vars(builtins), "input", _stand_in(input, _refuse_input))
         for name in ("exit", "quit"):
-            _replace(vars(builtins), name, _stopping(getattr(builtins, name, sys.exit), "exit"))
+            _replace(vars(builtins), name, _stand_in(getattr(builtins, name, sys.exit), _refuse_exit))
         if shell := "IPython" in sys.modules and sys.modules["IPython"].get_ipython():
-            _replace(vars(shell), "ask_exit", _stopping(getattr(shell, "ask_exit", sys.exit), "exit"))
+            _replace(vars(shell), "ask_exit", _stand_in(getattr(shell, "ask_exit", sys.exit), _refuse_exit))
             show_nothing = _stand_in(shell.display_pub.publish, lambda *args: None)
             _replace(vars(shell.display_pub), "publish", show_nothing)
 
