@@ -18,7 +18,7 @@ from kit.authoring import build, lesson_files
 from kit.errors import CommandError
 from kit.language import _
 from kit.learner_code.functions import source_of
-from kit.tutor import catalog as course
+from kit.tutor.catalog import everything as all_exercises
 from kit.tutor.lessons import of_the_course
 
 PACKAGE = language.CATALOGS.parent
@@ -26,7 +26,9 @@ PACKAGE = language.CATALOGS.parent
 PAGES = ("rules.md", "quick-start.md")
 COMMAND = re.compile(r"(^|`)kit (start|site|grade|tournament)\b[^`\n]*", re.MULTILINE)  # not text
 LINK_TO_AN_ENGLISH_PAGE = re.compile(rf"\]\((?!https?:|#|{'|'.join([*PAGES, build.GUIDE])})")
+MOST_LISTED = 30
 JINJA = "jinja2.ext:babel_extract"
+# For each marker of a text, which of its arguments are texts, and which is the context ("c").
 KEYWORDS = {"_": (1,), "ngettext": (1, 2), "pgettext": ((1, "c"), 2)}
 
 # What Babel wants to know of a marked text: its line, its marker, the arguments, and comments.
@@ -44,7 +46,7 @@ def _kits_texts() -> Catalog:
     options = {pattern: {"silent": "false"} for pattern, _way in ways}
     for file, _line, message, _comments, context in extract_from_dir(PACKAGE, ways, options, KEYWORDS):  # type: ignore[arg-type]
         found.add(message, locations=[(Path(file).as_posix(), None)], context=context)  # type: ignore[list-item]
-    for name, exercise in course.everything().items():  # kit.solution shows their comments.
+    for name, exercise in all_exercises().items():  # kit.solution shows their comments.
         prose.in_code(source_of(exercise.solution), _recorder(found, name))
     for lesson in of_the_course().values():
         _recorder(found, lesson.name)(lesson.title)
@@ -104,6 +106,7 @@ def files(root: Path, code: str, english: dict[str, Catalog]) -> Iterator[tuple[
             message.flags -= {"python-format"}  # Babel takes "9% of" for a placeholder.
         # A changed text keeps its old translation, marked as needing work, and shows in English until then.
         catalog.update(english[domain], update_creation_date=False)
+        # Updating has guessed that flag again.
         for message in catalog:
             message.flags -= {"python-format"}
         yield po_file(code, domain), _as_bytes(pofile.write_po, catalog, width=110, ignore_obsolete=True)
@@ -124,12 +127,15 @@ def _as_bytes(write: Callable[..., None], catalog: Catalog, **options: object) -
 
 def faults(catalog: Catalog) -> Iterator[str]:
     """A line for each entry that is missing, needs work, or has lost or gained a placeholder."""
-    for message in list(catalog)[1:]:
+    _header, *messages = catalog
+    for message in messages:
         sources = [message.id] if isinstance(message.id, str) else list(message.id)
         forms = [message.string or ""] if isinstance(message.string, str | None) else list(message.string)
         text = textwrap.shorten(sources[0], 70)
-        if message.fuzzy or not all(forms):
+        if not all(forms):
             yield _("Not translated: {text}", text=text)
+        elif message.fuzzy:
+            yield _("Only guessed from a similar text, and marked as fuzzy: {text}", text=text)
         elif not all(_keeps_placeholders(sources, form) for form in forms):
             yield _("The placeholders differ: {text}", text=text)
 
@@ -157,5 +163,7 @@ def update(root: Path, codes: list[str], say: Callable[[str], None]) -> None:
         for domain in english:
             left = list(faults(read(code, domain)))
             say(_("{file}, entries that need work: {n}", file=po_file(code, domain), n=len(left)))
-            for line in left[:5]:
+            for line in left[:MOST_LISTED]:
                 say(f"  {line}")
+            if len(left) > MOST_LISTED:
+                say("  ...")

@@ -12,7 +12,7 @@ from kit.language import _
 
 
 class Highlights:
-    """The learner's rules are asked once for each position, never for each frame.
+    """The learner's rules are asked once for each position or click, never for each frame.
 
     `ask(question)` gives the answer, or None if one of their functions failed.
     """
@@ -20,15 +20,16 @@ class Highlights:
     def __init__(self, position: Round, ask: Callable[[Callable[[], Any]], Any]) -> None:
         self.position = position
         self.mine = position.insects[position.player]
+        # The flowers that are face up, which a learner's `visible_flowers` may decide.
         self.shown: dict[Cell, str] = ask(lambda: position.visible) or {}
         self.free: frozenset[Cell] = frozenset()
         if position.winner is None and position.in_hand(position.player):
             self.free = frozenset(ask(lambda: position.rules.place_targets(position.occupied)) or ())
         self.pattern = winning_cells(position)
-        self.trail: list[Cell] = []  # the stops of the last move
+        self.trail: list[Cell] = []  # the stops of the last move, which the session fills in
         self.pass_wins = False
         if position.may_pass and position.winner is None:
-            # A fault is told when the player does pass.
+            # A pattern wins only once the turn ends. A fault in a learner's rule is told at the real pass.
             with suppress(RuleFault):
                 self.pass_wins = position.apply(Pass()).winner == position.player
         self.put_down()
@@ -52,6 +53,7 @@ class Highlights:
         elif cell in self.mine:
             self._pick_up(cell)
         elif cell in self.position.occupied and cell not in self.free:
+            # A learner's wrong `place_targets` may call a taken tile free, and then the board obeys it.
             raise IllegalAction(_("The insect on {cell} is not yours, and its tile is taken.", cell=cell))
         else:
             return Place(cell)
@@ -65,7 +67,10 @@ class Highlights:
         self.picked = cell
 
     def choose_withdrawal(self) -> Action | None:
-        """The action that the Withdraw button asks for. Where any may leave, its first press asks which."""
+        """The action that the Withdraw button asks for.
+
+        In the variant where a player may withdraw only some insects, the first press starts choosing them.
+        """
         if self.position.withdraw == "all" or len(self.mine) < 2 or self.position.winner is not None:
             return Withdraw(self.mine)
         leaving = self.leaving
@@ -83,5 +88,6 @@ def winning_cells(position: Round) -> set[Cell]:
     columns = [{(row, col) for row in range(ROWS)} for col in range(COLS)]
     rows = [{(row, col) for col in range(COLS)} for row in range(ROWS)]
     alike = [{cell for cell in own if position.flowers[cell] == kind} for kind in FLOWERS]
-    patterns = {1: columns, 2: rows, 3: alike}.get(position.points, [])
+    by_points = {1: columns, 2: rows, 3: alike}
+    patterns = by_points.get(position.points, [])
     return next((cells for cells in patterns if len(cells) >= 4 and cells <= own), own)

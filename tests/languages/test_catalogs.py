@@ -87,6 +87,14 @@ def test_a_faulty_entry_is_found(source, translation, is_sound):
     assert any(catalogs.faults(catalog)) != is_sound
 
 
+def test_a_guessed_translation_is_told_from_a_missing_one():
+    catalog = Catalog("pl")
+    catalog.add("Stop", "Start", flags=["fuzzy"])
+    catalog.add("Go", "")
+    guessed, missing = catalogs.faults(catalog)
+    assert guessed.endswith("marked as fuzzy: Stop") and missing == "Not translated: Go"
+
+
 def skeleton(source):
     """The code, with every string that is there for a reader left blank."""
     tree = ast.parse(source)

@@ -1,4 +1,4 @@
-"""Which exercises a notebook answers, as far as its text tells. Nothing is run."""
+"""Which exercises a notebook answers: first by its text alone, and then by the values that it defines."""
 
 import ast
 import builtins
@@ -26,7 +26,10 @@ def is_answer(value: Any) -> bool:
 
 
 def as_code(cells: Sequence[str]) -> list[str]:
-    """The cells, with those that were turned to text or only timed made plain code. Real code comes last."""
+    """The cells as plain code, even those that were turned to Markdown or only timed.
+
+    The Markdown ones come first, so that a definition in a real code cell wins.
+    """
     text_first = sorted(cells, key=lambda cell: not cell.startswith(TEXT_CELL))
     return [_NOT_RUN.sub("", cell) for cell in text_first]
 
@@ -54,6 +57,7 @@ def _defined_by(
 ) -> dict[str, bool]:
     defined = {}
     if _brings_unknown_names(statement):
+        # A cell such as `%%writefile` holds the file that the names come from.
         in_written_files = {name for cell in cells if "%%" in cell for name in defs_in(cell)}
         defined = dict.fromkeys(sorted((expected | in_written_files) & known), True)
     for name in sorted(statement.binds & known):
@@ -74,7 +78,10 @@ def _makes_function(statement: Statement, is_expected: bool) -> bool:
             case ast.Assign(_, value) | ast.AnnAssign(_, _, value):
                 if is_expected or isinstance(value, ast.Lambda | ast.Name | ast.Attribute):
                     return True
-                maker = ast.unparse(value.func) if isinstance(value, ast.Call) else "set"
+                if not isinstance(value, ast.Call):
+                    continue
+                # A call may make a function, unless it is to a builtin or to another exercise.
+                maker = ast.unparse(value.func)
                 if maker.startswith("functools.") or (maker.isidentifier() and not hasattr(builtins, maker)):
                     return maker not in catalog.everything()
     return False
@@ -90,6 +97,7 @@ def _brings_unknown_names(statement: Statement) -> bool:
 
 
 def _is_from_a_helper(node: ast.ImportFrom) -> bool:
+    """A module that is neither the kit's nor Python's may be the learner's own."""
     return (node.module or "").partition(".")[0] not in {"kit", *sys.stdlib_module_names}
 
 
