@@ -74,7 +74,8 @@ def write_packs(folder, count, simple):
 
 
 def arena_seconds_a_round():
-    bot = loader.load(read_cells(SOLUTIONS / MEMORY), ["my_bot"]).functions["my_bot"]
+    cells = [*read_cells(SOLUTIONS / MEMORY), "def my_bot(view): return memory_bot(view)"]
+    bot = loader.load(cells, ["my_bot"]).functions["my_bot"]
     began = time.process_time()
     flower.arena({"one": bot, "other": bot}, rounds=20, seed=1, max_actions=60, progress=False)
     return (time.process_time() - began) / 20

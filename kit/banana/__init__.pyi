@@ -2,8 +2,8 @@ from .actions import Grab as Grab
 from .actions import Reveal as Reveal
 from .actions import TakeBanana as TakeBanana
 from .bots import simulate as simulate
+from .display.opening import play as play
 from .display.picture import draw as draw
-from .display.widget import play as play
 from .game import Game as Game
 from .rules import COLORS as COLORS
 from .rules import FACES as FACES

@@ -6,10 +6,10 @@ from .bots.arena import arena as arena
 from .bots.levels import bot as bot
 from .bots.records import load_round as load_round
 from .bots.tryout import try_bot as try_bot
+from .display.opening import play as play
+from .display.opening import replay as replay
+from .display.opening import watch_search as watch_search
 from .display.picture import draw as draw
-from .display.slides import replay as replay
-from .display.slides import watch_search as watch_search
-from .display.widget import play as play
 from .game import Round as Round
 from .layouts import sample_flowers as sample_flowers
 from .match import Match as Match

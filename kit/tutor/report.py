@@ -1,5 +1,6 @@
 """The result of a check, as data, as plain text and as a panel in a notebook."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -70,9 +71,11 @@ class Report:
 
     def require(self) -> None:
         """Show the report, and raise unless it passed. For graders that go by exceptions."""
-        from IPython.display import display  # Outside a notebook, it prints.
-
-        display(self)
+        # Grading runs such cells too, and should not wait for IPython to be imported.
+        if "IPython" in sys.modules:
+            sys.modules["IPython"].display.display(self)
+        else:
+            print(self)
         if not self.passed:
             raise NotPassed(self.summary)
 

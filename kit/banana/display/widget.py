@@ -1,59 +1,19 @@
 """The Blue Banana widget: clicks and keys go to the session, and the session is drawn."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from kit.banana import messages
 from kit.banana.display import results
 from kit.banana.display.art import HEIGHT, WIDTH
 from kit.banana.display.table import Look, table_scene, target_at
-from kit.banana.game import Game
-from kit.banana.players import LEVEL_NAMES, TARGETS, Target, aim_of, seat_players
+from kit.banana.players import LEVEL_NAMES, TARGETS, Target, aim_of
 from kit.banana.session import Session
 from kit.language import _, pgettext
-from kit.learner_code import guard
-from kit.learner_code.rulebook import Using
 from kit.view.board import ARROWS, Board, moved_cursor
 from kit.view.scene import Scene
 
 LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
 REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing
-
-
-@guard.idle_while_loading
-def play(
-    people: int = 1,
-    bots: Sequence[str] = ("easy",),
-    *,
-    using: Using = (),
-    seed: int | None = None,
-    start_tokens: int = 1,
-    position: Game | None = None,
-    keys: Sequence[str] | None = None,
-    legend: bool = True,
-    animate: bool = True,
-) -> "BananaTable":
-    """Open a table for a game of Blue Banana, for 2 to 5 players in all.
-
-    people    0 to 3; two or three share the keyboard
-    bots      a level for each bot: "easy", "medium" or "hard"
-    using     your own rule functions, which the table obeys whether they are right or wrong
-    position  a Game to play instead of a new deal
-    keys      nine for each person, row by row with the banana in the middle: ["qweasdzxc"]
-    legend    whether the true colors are shown
-    """
-    seats = seat_players(people, bots, keys)
-    if position is None:
-        game = Game.deal(len(seats), seed, start_tokens, using=using)
-    elif not isinstance(position, Game):
-        raise ValueError(_("`position` is a banana.Game, not {value!r}.", value=position))
-    elif position.players != len(seats):
-        sentence = _("The position has {players} players, but people and bots make {seats}.")
-        raise ValueError(sentence.format(players=position.players, seats=len(seats)))
-    else:
-        game = position.with_rules(using) if using else position
-    session = Session(game, seats, seed=seed, redeal=position is None, animate=animate)
-    return BananaTable(session, legend=legend)
 
 
 class BananaTable(Board[Session]):

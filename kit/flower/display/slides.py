@@ -1,38 +1,23 @@
 """Two things to step through with a slider: a recorded round, and the search for jump chains."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ipywidgets import Checkbox
 
 from kit.flower.actions import Move, Pass, Place, Withdraw
-from kit.flower.bots.records import Record, load_round
+from kit.flower.bots.records import Record
 from kit.flower.display.picture import draw
 from kit.flower.game import Round
 from kit.flower.highlights import winning_cells
 from kit.flower.messages import SIDE_NAMES, cell_list, in_hand, round_status
 from kit.flower.rules import Cell, single_jumps
 from kit.language import _
-from kit.learner_code import guard
-from kit.learner_code.rulebook import Using
 from kit.templating import render
 from kit.view.live import Slides
 from kit.view.svg import Picture
 
 WIDTH = 400
-
-
-@guard.idle_while_loading
-def replay(record: Record[str] | str | os.PathLike[str], *, using: Using = ()) -> "Replay":
-    """Step through one of an arena's `rounds`, or a saved round's file, with any rules that it needs."""
-    if guard.is_active():
-        raise RuntimeError(_("A replay can't be opened while a function is being checked or loaded."))
-    if isinstance(record, str | os.PathLike):
-        record = load_round(record, using=using)
-    if not isinstance(record, Record):
-        raise TypeError(_("replay takes one round, as in flower.replay(result.rounds[0]), or a file's name."))
-    return Replay(record)
 
 
 class Replay(Slides):
@@ -93,14 +78,7 @@ class Replay(Slides):
 _TAKE = {"oldest": 0, "newest": -1}  # where in the list each is
 
 
-@guard.idle_while_loading
-def watch_search(position: Round, start: Cell, *, take: str = "oldest") -> Slides:
-    """Step through the search for the jump chains of the insect on `start`.
-
-    `take` says which cell comes off the list: the "oldest" (breadth first) or the "newest".
-    """
-    if guard.is_active():
-        raise RuntimeError(_("A search can't be shown while a function is being checked or loaded."))
+def search_slides(position: Round, start: Cell, take: str) -> Slides:
     if take not in _TAKE:
         raise ValueError(_('take must be "oldest" or "newest", not {take!r}.', take=take))
     if not isinstance(position, Round):

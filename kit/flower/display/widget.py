@@ -1,43 +1,12 @@
 """The Tactic Flower widget: clicks and keys go to the session, and the session is drawn."""
 
 from kit.flower import messages
-from kit.flower.bots import levels as bots
 from kit.flower.display import table
-from kit.flower.game import Round
-from kit.flower.match import Match
 from kit.flower.rules import COLS, ROWS, Cell
-from kit.flower.session import Session, player_of
+from kit.flower.session import Session
 from kit.language import _
-from kit.learner_code import guard
-from kit.learner_code.rulebook import Using
-from kit.view.board import ARROWS, Board, moved_cursor, refuse_while_checking
+from kit.view.board import ARROWS, Board, moved_cursor
 from kit.view.scene import Scene
-
-
-@guard.idle_while_loading
-def play(
-    opponent: str | bots.Bot | None = None,
-    *,
-    using: Using = (),
-    position: Round | None = None,
-    seed: int | None = None,
-    side: int | str = 0,
-    first: int | str = 0,
-    withdraw: str = "all",
-    animate: bool = True,
-) -> "FlowerBoard":
-    """Open a board for a match of Tactic Flower.
-
-    opponent  None for two people; "random", "easy", "medium" or "hard"; or a bot of your own
-    using     your own rule functions, which the board obeys whether they are right or wrong
-    position  a Round to start from
-    side      yours against a bot: 0 or "butterflies", 1 or "firebugs"
-    first     the side that starts
-    withdraw  "all" insects at once, or "any" of them
-    """
-    refuse_while_checking()
-    match = Match(seed, player_of(first, "first"), withdraw, using=using, position=position)
-    return FlowerBoard(Session(match, opponent, side=player_of(side, "side"), seed=seed, animate=animate))
 
 
 class FlowerBoard(Board[Session]):

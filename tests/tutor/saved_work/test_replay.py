@@ -239,3 +239,27 @@ def test_boards_and_checks_above_an_answer_are_not_made(folder, monkeypatch):
     above = "import kit\nfrom kit.flower import play\nb = play()\nkit.flower.arena().x\nkit.check(len)\n"
     replay = Replay([above + RIGHT], ["in_bounds"])
     assert replay.notebook.cells[0].error is None and "in_bounds" in replay.notebook.variables
+
+
+def test_reading_a_notebook_imports_no_widgets_even_where_a_needed_statement_opens_a_board(folder, save):
+    opened = [
+        "flower.play(using=[in_bounds])",
+        "banana.play()",
+        "flower.replay('round.json')",
+        "flower.watch_search(None, (0, 0))",
+        "kit.check(in_bounds).require()",
+    ]
+    needed = f"WIDTH = len([{', '.join(opened)}])"
+    save(
+        folder / "01_board.ipynb",
+        "import kit\nfrom kit import banana, flower",
+        RIGHT,
+        needed,
+        RIGHT.replace("5", "WIDTH"),
+    )
+    script = (
+        "import kit, sys\nprint(kit.progress()['in_bounds'], *{'IPython', 'ipywidgets'} & sys.modules.keys())"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split() == [
+        "passed"
+    ]
