@@ -9,6 +9,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat.v4.nbjson import reads
+from nbformat.v4.rwbase import split_lines
 
 from kit.authoring import lesson_files
 from kit.authoring.handout import cleared
@@ -47,7 +48,7 @@ def executed(solution: Path) -> str:
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = for_a_web_page(cell.outputs)
-    return lesson_files.as_text(notebook.cells)
+    return lesson_files.as_text(split_lines(notebook).cells)
 
 
 def for_a_web_page(outputs: list[Output]) -> list[Output]:

@@ -1,5 +1,6 @@
 """Where the lessons are, and how a lesson file is read and written."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -48,11 +49,9 @@ def read(path: Path) -> Notebook:
 
 def as_text(cells: list[Cell], **metadata: object) -> str:
     """A notebook file, laid out as Jupyter saves one, that says nothing of the machine that made it."""
-    from nbformat import from_dict
-    from nbformat.v4.nbjson import writes
-
+    # nbformat would write the same, but takes most of a second to import.
     notebook = {
-        "cells": cells,
+        "cells": [{**cell, "source": "".join(cell["source"]).splitlines(keepends=True)} for cell in cells],
         "metadata": {
             "kernelspec": KERNEL,
             "language_info": {"name": "python"},
@@ -61,7 +60,7 @@ def as_text(cells: list[Cell], **metadata: object) -> str:
         "nbformat": 4,
         "nbformat_minor": 5,
     }
-    return f"{writes(from_dict(notebook))}\n"
+    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
 def write(path: Path, text: str) -> None:
