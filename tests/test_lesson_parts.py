@@ -102,7 +102,8 @@ def test_a_part_fits_a_period_and_one_on_the_rules_ends_with_a_game(lesson, part
     ],
 )
 def test_a_part_runs_in_a_fresh_kernel_with_only_the_cells_that_it_builds_on(lesson, part, run):
-    sources = code(lesson, [part.setup, *part.builds_on, *(id for id in part.cells if id != part.setup)])
+    """In this order, as in a site that holds only this part."""
+    sources = code(lesson, part.builds_on + part.cells)
     for source, value in zip(sources, run(sources), strict=True):
         assert not source.startswith("kit.check(") or value.passed, value
         example = re.search(r"Example: (\w+\(.*\))\s+returns (?!a )(.*)\.\n", source)
