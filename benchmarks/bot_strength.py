@@ -124,7 +124,9 @@ def main():
     for name, first, second in pairings(options.seconds, options.seed):
         if options.only in name:
             tally, spent = play(first, second, options.rounds, options.max_actions, options.seed)
-            print(row(name, *tally.cells(), " : ".join(f"{1000 * s:.1f}" for s in spent)), flush=True)
+            low, high = tally.interval
+            times = " : ".join(f"{1000 * seconds:.1f}" for seconds in spent)
+            print(row(name, *tally, f"{tally.score:.1%}", f"{low:.0%} to {high:.0%}", times), flush=True)
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ import psutil
 import requests
 import websocket
 
-from kit.authoring import handout, lesson_files, outline
+from kit.authoring import lesson_files, outline
 
 RECIPE = Path(__file__).resolve().parent.parent / "hub" / "jupyterhub_config.py"
 TOKEN = secrets.token_hex(32)
@@ -118,7 +118,9 @@ def take_lesson(hub: str, learner: str, solution: Path) -> float:
     session = api("POST", f"{server}/sessions", {"path": path, "type": "notebook", "kernel": {}})
     address = f"{server.replace('http', 'ws', 1)}/kernels/{session['kernel']['id']}/channels"
     with closing(websocket.create_connection(address, header=HEADERS, timeout=PATIENCE)) as channel:
-        for cell, solved in zip(notebook["cells"], handout.worked_cells(solution), strict=True):
+        worked = {cell["id"]: cell for cell in lesson_files.read(solution)["cells"]}
+        for cell in notebook["cells"]:
+            solved = worked[cell["id"]]
             cell["source"] = solved["source"]
             if cell["cell_type"] == "code":
                 result = run_cell(channel, cell["source"])
