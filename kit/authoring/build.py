@@ -2,14 +2,13 @@
 
 import dataclasses
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from kit import templating
 from kit.authoring import handout, lesson_files
 from kit.authoring.lesson_files import BEGIN, END, Cell
-from kit.authoring.outline import choose, outline, task_in
+from kit.authoring.outline import answer_in, choose, outline, task_in
 from kit.language import _, translations
 from kit.tutor import catalog
 from kit.tutor.help import worked
@@ -72,7 +71,7 @@ def _stale_files(folder: Path, solutions: list[Path]) -> dict[Path, str]:
 def _fill_in_answers(solution: Path) -> bool:
     """Write the exercise's solution wherever nothing stands between the markers. Was there such a place?"""
     cells = lesson_files.read(solution)["cells"]
-    empty = [cell for cell in cells if task_in(cell) in catalog.everything() and not _answer_in(cell).strip()]
+    empty = [cell for cell in cells if task_in(cell) in catalog.everything() and not answer_in(cell).strip()]
     for cell in empty:
         _head, *body = worked.lines(catalog.find(str(task_in(cell))), docstring=False)
         before, after = cell["source"].partition(BEGIN)[0], cell["source"].partition(END)[2]
@@ -106,9 +105,4 @@ def _faults_in_answers(solution: Path) -> Iterator[str]:
 
 def _is_copy_of(solution_lines: list[str], cell: Cell) -> bool:
     head, *body = solution_lines
-    return head in cell["source"].split("\n") and _answer_in(cell) == "\n".join(body)
-
-
-def _answer_in(cell: Cell) -> str:
-    found = re.search(rf"{BEGIN}\n(.*?)\s*{END}", cell["source"], re.DOTALL)
-    return found[1] if found else cell["source"]
+    return head in cell["source"].split("\n") and answer_in(cell) == "\n".join(body)

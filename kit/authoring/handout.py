@@ -22,13 +22,23 @@ def worked_cells(solution: Path, part_ids: Collection[str] = ()) -> list[Cell]:
 
     Given the ids of some parts, the others are left out, except for the cells that the chosen ones build on.
     """
+    cells = lesson_files.read(solution)["cells"]
+    _refuse_broken_markers(solution.name, cells)
     left_out = _cells_of_other_parts(outline(solution).parts, part_ids) if part_ids else set()
     say = translations("lessons").gettext
     return [
         {**cleared(cell), "source": prose.in_cell(cell["cell_type"], cell["source"], say)}
-        for cell in lesson_files.read(solution)["cells"]
+        for cell in cells
         if not is_for_teachers(cell) and cell["id"] not in left_out
     ]
+
+
+def _refuse_broken_markers(file: str, cells: list[Cell]) -> None:
+    for number, cell in enumerate(cells, 1):
+        try:
+            without_solutions(cell)
+        except CommandError as error:
+            raise CommandError(_("{file}, cell {n}: {error}", file=file, n=number, error=error)) from None
 
 
 def _cells_of_other_parts(parts: list[Part], chosen: Collection[str]) -> set[str]:
@@ -38,13 +48,7 @@ def _cells_of_other_parts(parts: list[Part], chosen: Collection[str]) -> set[str
 
 def learner_copy(solution: Path, part_ids: Collection[str] = ()) -> str:
     """The text of the lesson, or of some of its parts, with its marked solutions taken out."""
-    cells = []
-    for number, cell in enumerate(worked_cells(solution, part_ids), 1):
-        try:
-            cells.append({**cell, "source": without_solutions(cell)})
-        except CommandError as error:
-            message = _("{file}, cell {n}: {error}", file=solution.name, n=number, error=error)
-            raise CommandError(message) from None
+    cells = [{**cell, "source": without_solutions(cell)} for cell in worked_cells(solution, part_ids)]
     about: dict[str, object] = {"format": FORMAT, "lesson": solution.stem}
     if parts := outline(solution, translations("lessons").gettext).parts:
         about["parts"] = [_for_learners(part) for part in parts if not part_ids or part.id in part_ids]

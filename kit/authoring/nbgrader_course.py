@@ -43,7 +43,6 @@ def export(solutions: Mapping[Path, Collection[str]], course: Path) -> None:
 
 def assignment(solution: Path, part_ids: Collection[str]) -> str:
     """The lesson with its answer cells marked, and a point for the first check of each exercise."""
-    handout.learner_copy(solution)  # Refuses broken markers.
     cells = handout.worked_cells(solution, part_ids)
     unchecked: set[str | None] = set()
     for cell in cells:

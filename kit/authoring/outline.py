@@ -66,6 +66,12 @@ def task_in(cell: Cell) -> str | None:
     return names[-1] if marker and names and cell["cell_type"] == "code" else None
 
 
+def answer_in(cell: Cell) -> str:
+    """The lines between the cell's markers. Where a marker is missing, that is the whole cell."""
+    found = re.search(rf"{BEGIN}\n(.*?)\s*{END}", cell["source"], re.DOTALL)
+    return str(found[1] if found else cell["source"])
+
+
 def _tags(cell: Cell) -> list[str]:
     return list(cell["metadata"].get("tags", ()))
 
@@ -123,8 +129,7 @@ def _minutes_for(cell: Cell) -> float:
     if cell["cell_type"] != "code":
         return _minutes_for_text(source)
     if BEGIN in source:
-        answer = source.partition(BEGIN)[2].partition(END)[0]
-        return MINUTES["task"] + MINUTES["line"] * _count_lines(answer)
+        return MINUTES["task"] + MINUTES["line"] * _count_lines(answer_in(cell))
     if ".play(" in source:
         return MINUTES["board"]
     if "setup" in _tags(cell):

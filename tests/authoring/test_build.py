@@ -85,6 +85,13 @@ def test_a_broken_marker_is_refused_rather_than_leaking_the_answer(notebooks, le
     assert not (notebooks / "01_sample.ipynb").exists()
 
 
+@pytest.mark.parametrize("options", [[], ["--nbgrader", "course"]])
+def test_a_broken_marker_is_placed_by_the_solved_notebooks_own_count(lesson, options):
+    notes = new_markdown_cell("Notes.", metadata={"tags": ["teacher"]})
+    lesson("1", notes, EXERCISE.replace("END", "BEGIN"))
+    assert "01_sample.ipynb, cell 3" in build(*options).output
+
+
 def test_check_fails_on_a_missing_stale_or_orphaned_copy_and_writes_nothing(notebooks, lesson):
     solution, copy = lesson(EXERCISE), notebooks / "01_sample.ipynb"
     assert build("--check").exit_code == 1
