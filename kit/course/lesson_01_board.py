@@ -73,7 +73,7 @@ IN_BOUNDS = rule_exercise(
     hints=[
         _("Which row numbers are on the board? Which column numbers? Read them off the picture."),
         _(
-            "Unpack the cell with row, col = cell. "
+            "Unpack the tile with row, col = cell. "
             "Each number has a lowest and a highest value that is allowed."
         ),
         _(
@@ -86,7 +86,7 @@ IN_BOUNDS = rule_exercise(
         *edge_mistakes(lambda inside, cell: inside(cell), sets=False),
         Mistake(
             "or-for-and",
-            _("Accepting a cell when only one of its numbers fits"),
+            _("Accepting a tile when only one of its numbers fits"),
             _("Your function is content when the row fits or the column fits. On the board, both must."),
             [
                 lambda cell: 0 <= cell[0] < ROWS or 0 <= cell[1] < COLS,
@@ -96,7 +96,7 @@ IN_BOUNDS = rule_exercise(
         Mistake(
             "one-number-only",
             _("Testing only the row or only the column"),
-            _("Your function's answer depends on only one of the cell's two numbers. Both must fit."),
+            _("Your function's answer depends on only one of the tile's two numbers. Both must fit."),
             [lambda cell: 0 <= cell[0] < ROWS, lambda cell: 0 <= cell[1] < COLS],
         ),
         Mistake(
@@ -110,9 +110,9 @@ IN_BOUNDS = rule_exercise(
         ),
         Mistake(
             "whole-cells-compared",
-            _("Comparing whole cells with <"),
+            _("Comparing whole tiles with <"),
             _(
-                "Your function treats the cell as one value on a line. "
+                "Your function treats the tile as one value on a line. "
                 "Test the row and the column each on its own."
             ),
             [
@@ -124,7 +124,7 @@ IN_BOUNDS = rule_exercise(
         Mistake(
             "upside-down",
             _("Answering the opposite"),
-            _("Your function answers the opposite: it should be True for a cell that is on the board."),
+            _("Your function answers the opposite: it should be True for a tile that is on the board."),
             lambda cell: cell not in BOARD,
         ),
     ],
@@ -134,7 +134,7 @@ IN_BOUNDS = rule_exercise(
 
 
 def four_around(cell: Cell) -> set[Cell]:
-    """The four cells above, below, left and right, on the board or not."""
+    """The four tiles above, below, left and right, on the board or not."""
     row, col = cell
     return {(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)}
 
@@ -146,22 +146,22 @@ FOUR_AROUND = Exercise(
     form=CELL_SET,
     picture=_draw_around,
     hints=[
-        _("Begin with row, col = cell. The cell above is (row - 1, col)."),
+        _("Begin with row, col = cell. The tile above is (row - 1, col)."),
         _("Going up or down changes only the row. Going left or right changes only the column."),
-        _("Write all four cells between curly braces, with commas between them, and return that set."),
+        _("Write all four tiles between curly braces, with commas between them, and return that set."),
     ],
     gaps=["(row + 1, col)", "(row, col - 1)", "(row, col + 1)"],
     mistakes=[
         Mistake(
             "stops-at-the-edge",
-            _("Leaving out the cells off the board too early"),
-            _("Your function leaves out cells that are off the board. In this step, keep all four."),
+            _("Leaving out the tiles off the board too early"),
+            _("Your function leaves out tiles that are off the board. In this step, keep all four."),
             lambda cell: around(cell),
         ),
         Mistake(
             "diagonal",
-            _("Counting diagonal cells"),
-            _("Your function gives diagonal cells. Change the row or the column, but never both."),
+            _("Counting diagonal tiles"),
+            _("Your function gives diagonal tiles. Change the row or the column, but never both."),
             [
                 lambda cell: around(cell, DIAGONALS, anywhere),
                 lambda cell: around(cell, DIRECTIONS + DIAGONALS, anywhere),
@@ -186,26 +186,26 @@ NEIGHBORS = rule_exercise(
     cases=[(cell,) for cell in CELLS],
     picture=_draw_around,
     hints=[
-        _("Write down the four cells round (1, 2) by hand. How does each differ from (1, 2)?"),
+        _("Write down the four tiles round (1, 2) by hand. How does each differ from (1, 2)?"),
         _("Up is (row - 1, col). Make a list of all four, even if some are off the board."),
         _(
             "Start with an empty set(). "
-            "Loop over your four cells, add each that is in_bounds, and return the set."
+            "Loop over your four tiles, add each that is in_bounds, and return the set."
         ),
     ],
     gaps=["(row + 1, col)", "(row, col + 1)", "in_bounds(near)"],
     mistakes=[
         Mistake(
             "diagonal",
-            _("Counting diagonal cells too"),
-            _("Your function counts diagonal cells. Neighbors share a side: up, down, left and right."),
+            _("Counting diagonal tiles too"),
+            _("Your function counts diagonal tiles. Neighbors share a side: up, down, left and right."),
             [lambda cell: around(cell, DIRECTIONS + DIAGONALS), lambda cell: around(cell, DIAGONALS)],
             sign=has_diagonal,
         ),
         Mistake(
             "includes-itself",
-            _("Counting the cell as its own neighbor"),
-            _("Your function includes the cell itself. A cell is not its own neighbor."),
+            _("Counting the tile as its own neighbor"),
+            _("Your function includes the tile itself. A tile is not its own neighbor."),
             lambda cell: rules.neighbors(cell) | {cell},
             sign=only_extra(lambda extra, cell: extra == cell),
         ),
@@ -218,9 +218,9 @@ NEIGHBORS = rule_exercise(
         direction_missing(lambda ways, cell: around(cell, ways)),
         Mistake(
             "whole-line",
-            _("Taking cells further along the row or column"),
+            _("Taking tiles further along the row or column"),
             _(
-                "Your function takes cells further along the row or the column. "
+                "Your function takes tiles further along the row or the column. "
                 "A neighbor is exactly one step away."
             ),
             lambda cell: {other for other in CELLS if (other[0] == cell[0]) != (other[1] == cell[1])},
@@ -259,11 +259,11 @@ VISIBLE_FLOWERS = rule_exercise(
             "Which parameter tells you where they stand?"
         ),
         _(
-            "flowers[cell] gives the flower on a cell, and visible[cell] = ... "
+            "flowers[cell] gives the flower on a tile, and visible[cell] = ... "
             "puts one into a dict of your own."
         ),
         _(
-            "Start with an empty dict, loop over occupied, copy each cell's flower into your dict, and "
+            "Start with an empty dict, loop over occupied, copy each tile's flower into your dict, and "
             "return it."
         ),
     ],
@@ -329,7 +329,7 @@ PEEK_FLOWERS = Exercise(
     picture=_draw_face_up,
     hints=[
         _("Start from your visible_flowers. Which other tiles must go into the dict?"),
-        _("For each occupied cell, flower.neighbors(cell) gives the tiles next to it."),
+        _("For each occupied tile, flower.neighbors(cell) gives the tiles next to it."),
         _("Put a second loop inside the first. It copies the flower of each neighbor."),
     ],
     gaps=["flower.neighbors(cell)", "flowers[near]"],

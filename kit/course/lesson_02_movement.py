@@ -44,8 +44,8 @@ PLACE_TARGETS = rule_exercise(
     picture=_draw_places,
     hints=[
         _("An insect may land on any free tile. Which tiles are not free?"),
-        _("CELLS lists all 20 cells, and set(CELLS) makes a set of them."),
-        _("You want every cell, without the occupied ones. One of the set operators means exactly that."),
+        _("CELLS lists all 20 tiles, and set(CELLS) makes a set of them."),
+        _("You want every tile, without the occupied ones. One of the set operators means exactly that."),
     ],
     gaps=["every_cell - occupied"],
     mistakes=[
@@ -100,8 +100,8 @@ STEP_TARGETS = rule_exercise(
     picture=tiles.draw_targets,
     hints=[
         _("A step goes to a tile that is next to start and is free. That is two conditions."),
-        _("You already have a function for the tiles next to a cell: neighbors."),
-        _("Take the neighbors of start, and take away the occupied cells."),
+        _("You already have a function for the tiles next to a tile: neighbors."),
+        _("Take the neighbors of start, and take away the occupied tiles."),
     ],
     gaps=["neighbors([[start]])", "near - occupied"],
     mistakes=[
@@ -264,7 +264,7 @@ MOVE_INSECT = rule_exercise(
 
 
 def slide_targets(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The free cells that start can slide to in a straight line."""
+    """The free tiles that start can slide to in a straight line."""
     free = flower.place_targets(occupied)
     targets = set()
     for down, right in [(-1, 0), (1, 0), (0, -1), (0, 1)]:
@@ -285,7 +285,7 @@ SLIDE_TARGETS = Exercise(
     hints=[
         _("Take one direction at a time. Each time, begin again at start."),
         _("A direction is a pair (down, right) that you add to the row and the column: (-1, 0) is up."),
-        _("While the next cell in that direction is free, move there and add it to your set."),
+        _("While the next tile in that direction is free, move there and add it to your set."),
     ],
     gaps=["(row + down, col + right) in free", "targets.add([[(row, col)]])"],
     mistakes=[

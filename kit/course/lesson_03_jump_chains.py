@@ -39,7 +39,7 @@ def _draw_jumps(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
 
 
 def tile_behind(start: Cell, direction: Cell) -> Cell:
-    """The cell where a jump in this direction would land."""
+    """The tile where a jump in this direction would land."""
     row, col = start
     down, right = direction
     return (row + 2 * down, col + 2 * right)
@@ -54,7 +54,7 @@ TILE_BEHIND = Exercise(
     tile_behind,
     extra=True,
     cases=[(cell, way) for cell in CELLS for way in DIRECTIONS if shifted(cell, way, 2) in BOARD],
-    form=Form(_("a cell (row, col)"), tidy_cell),
+    form=Form(_("a tile (row, col)"), tidy_cell),
     picture=_draw_behind,
     hints=[
         _("Unpack both tuples: row, col = start, and on the next line down, right = direction."),
@@ -186,7 +186,7 @@ SINGLE_JUMPS = rule_exercise(
 
 
 def two_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The cells that are one or two jumps away."""
+    """The tiles that are one or two jumps away."""
     found = set()
     for first in single_jumps(start, occupied):
         found.add(first)
@@ -204,7 +204,7 @@ TWO_JUMPS = Exercise(
     picture=_draw_jumps,
     hints=[
         _("single_jumps(start, occupied) gives the first landings. Add each of them to a set."),
-        _("From a first landing, the insect may jump again. Give that cell to single_jumps."),
+        _("From a first landing, the insect may jump again. Give that tile to single_jumps."),
         _("Put a second loop inside the first, and add those landings too. Return after both loops."),
     ],
     gaps=["single_jumps([[start]], occupied)", "single_jumps(first, occupied)"],
@@ -315,7 +315,7 @@ JUMP_TARGETS = rule_exercise(
 
 
 def jump_counts(start: Cell, occupied: set[Cell]) -> dict[Cell, int]:
-    """For start and each cell that it can reach, the fewest jumps that it takes."""
+    """For start and each tile that it can reach, the fewest jumps that it takes."""
     counts = {start: 0}
     to_visit = [start]
     while to_visit:
@@ -355,13 +355,13 @@ JUMP_COUNTS = Exercise(
     jump_counts,
     extra=True,
     cases=_chain_cases,
-    form=Form(_("a dict from cell to number"), _tidy_counts),
+    form=Form(_("a dict from tile to number"), _tidy_counts),
     smaller=tiles.one_insect_fewer,
     picture=_draw_counts,
     hints=[
-        _("Copy the lines of tellings. A person becomes a cell, and first becomes start."),
-        _("In place of friends[person], ask single_jumps where you can go from the cell."),
-        _("A new landing takes one jump more than the cell that you jumped from. Return the whole dict."),
+        _("Copy the lines of tellings. A person becomes a tile, and first becomes start."),
+        _("In place of friends[person], ask single_jumps where you can go from the tile."),
+        _("A new landing takes one jump more than the tile that you jumped from. Return the whole dict."),
     ],
     gaps=["single_jumps(here, occupied)", "landing not in counts", "counts[here] + 1"],
     mistakes=[
@@ -386,13 +386,13 @@ JUMP_COUNTS = Exercise(
         Mistake(
             "always-one",
             _("Counting every chain as one jump"),
-            _("Every landing gets a 1. Add 1 to the count of the cell that you jumped from."),
+            _("Every landing gets a 1. Add 1 to the count of the tile that you jumped from."),
             lambda *case: {cell: min(count, 1) for cell, count in jump_counts(*case).items()},
         ),
         Mistake(
             "not-shortest",
             _("Finding a chain, but not the shortest"),
-            _("One of your counts goes the long way around. Always take the oldest cell off the list."),
+            _("One of your counts goes the long way around. Always take the oldest tile off the list."),
             _counts_newest_first,
         ),
     ],
@@ -571,7 +571,7 @@ JUMP_PATH = rule_exercise(
 
 
 def long_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The free cells just behind a line of one or more insects."""
+    """The free tiles just behind a line of one or more insects."""
     landings = set()
     for down, right in DIRECTIONS:
         row, col = start[0] + down, start[1] + right
@@ -599,8 +599,8 @@ LONG_JUMPS = Exercise(
     picture=tiles.draw_targets,
     hints=[
         _("As in single_jumps, a direction counts only if there is an insect right next to start."),
-        _("Use a while loop: as long as the cell is occupied, go one further in the same direction."),
-        _("After the loop, you are just behind the line. Keep that cell if it is on the board."),
+        _("Use a while loop: as long as the tile is occupied, go one further in the same direction."),
+        _("After the loop, you are just behind the line. Keep that tile if it is on the board."),
     ],
     gaps=["(row + down, col + right)", "flower.in_bounds((row, col))"],
     mistakes=[

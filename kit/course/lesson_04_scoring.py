@@ -89,7 +89,7 @@ COUNT_IN_COLUMN = Exercise(
     smaller=tiles.one_insect_fewer,
     picture=_draw_column,
     hints=[
-        _("A cell is (row, col). Only its second number matters here."),
+        _("A tile is (row, col). Only its second number matters here."),
         _("[col for row, col in insects] is a list of every insect's column."),
         _("Use .count on that list, to see how often column is in it."),
     ],
@@ -98,7 +98,7 @@ COUNT_IN_COLUMN = Exercise(
         Mistake(
             "counts-a-row",
             _("Counting a row instead of a column"),
-            _("Your function counts the insects in a row. The column is a cell's second number."),
+            _("Your function counts the insects in a row. The column is a tile's second number."),
             lambda insects, column: sum(cell[0] == column for cell in insects),
         ),
         Mistake(
@@ -124,7 +124,7 @@ FULL_COLUMN = rule_exercise(
     smaller=tiles.one_insect_fewer,
     picture=_draw_pattern,
     hints=[
-        _("The four cells of a column have one number in common. Which of the two is it?"),
+        _("The four tiles of a column have one number in common. Which of the two is it?"),
         _("Make a list of every insect's column number. How often does a full column's number appear in it?"),
         _(
             "For each column number, count how often it is in your list. "
@@ -136,7 +136,7 @@ FULL_COLUMN = rule_exercise(
         Mistake(
             "rows-and-columns-swapped",
             _("Looking at rows instead of columns"),
-            _("Your function looks along rows. A column goes down: its cells share their second number."),
+            _("Your function looks along rows. A column goes down: its tiles share their second number."),
             [
                 lambda insects: _in_a_row(insects) >= 4,
                 lambda insects: _in_a_row(insects) == 4,
@@ -210,7 +210,7 @@ FULL_ROW = rule_exercise(
     picture=_draw_pattern,
     hints=[
         _("This is full_column, turned on its side. How many tiles does a row have?"),
-        _("The cells of a row share their first number. Make a list of every insect's row number."),
+        _("The tiles of a row share their first number. Make a list of every insect's row number."),
         _("For each row number, count how often it is in your list. If any count is 5, the answer is True."),
     ],
     gaps=["[row for row, col in insects]", "COLS"],
@@ -228,7 +228,7 @@ FULL_ROW = rule_exercise(
         Mistake(
             "looks-at-columns",
             _("Looking at columns instead of rows"),
-            _("Your function looks down columns. A row goes across: its cells share their first number."),
+            _("Your function looks down columns. A row goes across: its tiles share their first number."),
             full_column,
         ),
         Mistake(
@@ -236,7 +236,7 @@ FULL_ROW = rule_exercise(
             _("Never finding a full row"),
             _(
                 "Your function never says True, not even for a full row. Print what it counts or looks for. "
-                "A row has five cells, which share their first number."
+                "A row has five tiles, which share their first number."
             ),
             lambda insects: False,
         ),
@@ -291,8 +291,8 @@ FLOWERS_UNDER = Exercise(
     smaller=tiles.one_insect_fewer,
     picture=_draw_flowers,
     hints=[
-        _("flowers[cell] is the name of the flower on one cell."),
-        _("The birthday example turns guests into months. You turn cells into flowers."),
+        _("flowers[cell] is the name of the flower on one tile."),
+        _("The birthday example turns guests into months. You turn tiles into flowers."),
         _("In square brackets, write flowers[cell] and then a loop over insects. Return that list."),
     ],
     gaps=["flowers[cell]", "insects"],
@@ -336,7 +336,7 @@ FOUR_FLOWERS = rule_exercise(
     picture=_draw_pattern,
     hints=[
         _("Where the insects stand doesn't matter here, only what they stand on. There may be five of them."),
-        _("Make a list of the flowers under the insects: flowers[cell] for each cell."),
+        _("Make a list of the flowers under the insects: flowers[cell] for each tile."),
         _("For each kind in your list, count how often it appears. If any count is 4, the answer is True."),
     ],
     gaps=["flowers[cell]", "kinds.count(kind) == 4"],

@@ -148,7 +148,7 @@ def _draw_cells(case: Arguments, expected: Hearing, actual: Any) -> Picture | No
         return None
     if actual.result != ACCUSES:
         return flower.draw(
-            labels=dict.fromkeys(asked, "?"), caption=_("The cells that your test asked about.")
+            labels=dict.fromkeys(asked, "?"), caption=_("The tiles that your test asked about.")
         )
     cell, answer = asked.popitem()
     return flower.draw(
@@ -176,7 +176,7 @@ TEST_NEIGHBORS = _hunt(
             _("Catching no bug at the edge of the board"),
             _(
                 "Your test catches none of the bugs at the edges. "
-                "Claim the whole answer for a cell where a neighbor would fall off the board."
+                "Claim the whole answer for a tile where a neighbor would fall off the board."
             ),
             _asking("neighbors", ((1, 1),)),
         ),

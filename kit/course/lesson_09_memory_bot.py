@@ -173,9 +173,9 @@ REMEMBER = Exercise(
         _("Start with an empty dict, {}, before any loop. Return it after all the loops."),
         _(
             "As in the animal example, use two loops: "
-            "one over the snapshots, and one over a snapshot's cells."
+            "one over the snapshots, and one over a snapshot's tiles."
         ),
-        _("snapshot[cell] is the flower on that cell. Store it in your own dict, under the same cell."),
+        _("snapshot[cell] is the flower on that tile. Store it in your own dict, under the same tile."),
     ],
     gaps=["{}", "snapshot[cell]"],
     mistakes=[

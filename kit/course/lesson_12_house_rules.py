@@ -92,9 +92,9 @@ DIAGONAL_POINTS = Exercise(
             "three_points has the right shape: "
             "get the usual points first, and then look for your own pattern."
         ),
-        _("There are only four diagonals, so you may simply write them out as four lists of cells."),
+        _("There are only four diagonals, so you may simply write them out as four lists of tiles."),
         _(
-            "For each diagonal, ask whether all of its cells are in insects. If so, return the larger "
+            "For each diagonal, ask whether all of its tiles are in insects. If so, return the larger "
             "of 2 and the usual points. After the loop, return the usual points."
         ),
     ],
@@ -215,7 +215,7 @@ STARTER_SHARE = Exercise(
 
 
 def winning_tiles(insects: set[Cell], occupied: set[Cell], flowers: Flowers, points: Function) -> set[Cell]:
-    """The free cells where one more insect from the hand would score, by the rule points."""
+    """The free tiles where one more insect from the hand would score, by the rule points."""
     found: set[Cell] = set()
     if len(insects) == 5:
         return found
@@ -272,9 +272,9 @@ WINNING_TILES = Exercise(
     paste=_paste_tiles,
     picture=_draw_tiles,
     hints=[
-        _("Try each free cell in your head. flower.place_targets(occupied) gives you the free cells."),
+        _("Try each free tile in your head. flower.place_targets(occupied) gives you the free tiles."),
         _("points is a function. points(insects | {cell}, flowers) scores the insects with one more."),
-        _("With 5 insects on the board, the hand is empty. If not, keep each cell that scores."),
+        _("With 5 insects on the board, the hand is empty. If not, keep each tile that scores."),
     ],
     gaps=["len(insects) == 5", "points(insects | {cell}, flowers) > 0"],
     mistakes=[

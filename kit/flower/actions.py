@@ -20,7 +20,7 @@ def as_cell(value: Any) -> Cell:
     try:
         return tidy_cell(value)
     except WrongShape:
-        sentence = _("{value!r} is not a cell. A cell is (row, col), such as (0, 2).")
+        sentence = _("{value!r} is not a tile. A tile is (row, col), such as (0, 2).")
         raise IllegalAction(sentence, "F1", value=value) from None
 
 
@@ -56,7 +56,7 @@ class Withdraw:
         try:
             object.__setattr__(self, "cells", frozenset(map(as_cell, cells)))
         except (TypeError, IllegalAction):
-            sentence = _("{value!r} is not a collection of cells, as in Withdraw([(0, 2), (1, 2)]).")
+            sentence = _("{value!r} is not a collection of tiles, as in Withdraw([(0, 2), (1, 2)]).")
             raise IllegalAction(sentence, "F9", value=cells) from None
 
     @staticmethod
@@ -81,7 +81,7 @@ Action = Place | Move | Withdraw | Pass
 
 def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
     if not in_bounds(cell):
-        return IllegalAction(_("The cell {cell} is off the board."), "F1", cell=cell)
+        return IllegalAction(_("The tile {cell} is off the board."), "F1", cell=cell)
     theirs = rules.changed("place_targets")
     if not theirs:
         return IllegalAction(_("The tile {cell} is taken: an insect needs a free tile."), "F6", cell=cell)
@@ -100,7 +100,7 @@ def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalActi
 def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
     """The usual reasons may be untrue of a learner's rules, so those are only said to forbid the move."""
     if not in_bounds(end):
-        return IllegalAction(_("The cell {cell} is off the board."), "F1", cell=end)
+        return IllegalAction(_("The tile {cell} is off the board."), "F1", cell=end)
     if theirs := rules.changed(*MOVING):
         if end in step_targets(start, occupied) | jump_targets(start, occupied):
             return IllegalAction(_usually_allowed(theirs), "F7")

@@ -20,16 +20,16 @@ def _tidy_tiles(answer: Any) -> dict[Cell, Any]:
     return {tidy_cell(cell): forms.or_none(forms.word)(flower) for cell, flower in answer.items()}
 
 
-CELL_SET = Form(_("a set of (row, col) cells"), forms.set_of(tidy_cell))
-TILES = Form(_("a dict from cell to flower name"), _tidy_tiles)
-PATH = Form(_("a list of cells, or None"), forms.or_none(forms.list_of(tidy_cell)))
+CELL_SET = Form(_("a set of (row, col) tiles"), forms.set_of(tidy_cell))
+TILES = Form(_("a dict from tile to flower name"), _tidy_tiles)
+PATH = Form(_("a list of tiles, or None"), forms.or_none(forms.list_of(tidy_cell)))
 TURN = Form(_("a pair (player, actions_left)"), forms.pair_of(forms.whole_number))
 WINNER = Form(_("0, 1 or None"), forms.or_none(forms.whole_number))
 
 
 def _off_board(cells: Iterable[Cell] | None, *arguments: Any) -> str | None:
     outside = set(cells or ()) - _BOARD
-    return _("The cell {cell} is off the board.", cell=brief(min(outside))) if outside else None
+    return _("The tile {cell} is off the board.", cell=brief(min(outside))) if outside else None
 
 
 def _no_such_tile(tiles: dict[Cell, Any], *arguments: Any) -> str | None:

@@ -310,11 +310,11 @@ class View:
     def imagine(self, known: Mapping[Cell, str] | None = None) -> Round:
         """A Round in this position, with the face-up and the `known` flowers. Other tiles match nothing."""
         if not isinstance(known, Mapping | None):
-            sentence = _("known must be a dict from cell to flower name, not a {kind}.")
+            sentence = _("known must be a dict from tile to flower name, not a {kind}.")
             raise TypeError(sentence.format(kind=type(known).__name__))
         for cell, flower in (known or {}).items():
             if cell not in UNKNOWN or flower not in FLOWERS:
-                sentence = _("known must map cells to flower names, but it has {cell!r}: {flower!r}.")
+                sentence = _("known must map tiles to flower names, but it has {cell!r}: {flower!r}.")
                 raise ValueError(sentence.format(cell=cell, flower=flower))
         flowers = {**UNKNOWN, **(known or {}), **self.visible}
         return _round_from(self._blind._replace(flowers=flowers), self.history, None)

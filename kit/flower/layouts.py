@@ -59,9 +59,9 @@ def checked_flowers(layout: Layout) -> Flowers:
             flowers = {(r, c): name for r, row in enumerate(layout) for c, name in enumerate(row)}
         counts = Counter(flowers.values())
     except TypeError:
-        raise impossible(_("flowers must map each cell to a flower's name."), "F1") from None
+        raise impossible(_("flowers must map each tile to a flower's name."), "F1") from None
     if flowers.keys() != set(CELLS):
-        raise impossible(_("The board needs a flower on each cell of its 4 rows of 5."), "F1")
+        raise impossible(_("The board needs a flower on each tile of its 4 rows of 5."), "F1")
     if counts != dict.fromkeys(FLOWERS, TILES_EACH):
         sentence = _("The board needs 4 tiles of each of these: {flowers}.")
         raise impossible(sentence, "F2", flowers=", ".join(FLOWERS))
@@ -74,13 +74,13 @@ def checked_insects(insects: Iterable[Iterable[Cell]]) -> Insects:
     except (TypeError, ValueError):
         sides = []
     if len(sides) != 2:
-        raise impossible(_("insects must be two sets of (row, col) cells: butterflies, then firebugs."), "F3")
+        raise impossible(_("insects must be two sets of (row, col) tiles: butterflies, then firebugs."), "F3")
     for side in sides:
         if len(side) > INSECTS_EACH:
             raise impossible(_("A side has only 5 insects, not {number}."), "F3", number=len(side))
     for cell, count in Counter(sides[0] + sides[1]).items():
         if cell not in CELLS:
-            raise impossible(_("The cell {cell} is off the board."), "F1", cell=cell)
+            raise impossible(_("The tile {cell} is off the board."), "F1", cell=cell)
         if count > 1:
             raise impossible(_("Two insects can't share the tile {cell}."), "F6", cell=cell)
     return frozenset(sides[0]), frozenset(sides[1])

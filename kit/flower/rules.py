@@ -12,13 +12,13 @@ INSECTS_EACH = 5
 
 
 def in_bounds(cell: Cell) -> bool:
-    """Is the cell on the board?"""
+    """Is the tile on the board?"""
     row, col = cell
     return 0 <= row < ROWS and 0 <= col < COLS
 
 
 def neighbors(cell: Cell) -> set[Cell]:
-    """The cells on the board directly above, below, left and right."""
+    """The tiles on the board directly above, below, left and right."""
     row, col = cell
     found = set()
     for near in [(row - 1, col), (row + 1, col), (row, col - 1), (row, col + 1)]:
@@ -36,13 +36,13 @@ def visible_flowers(occupied: set[Cell], flowers: Flowers) -> Flowers:
 
 
 def place_targets(occupied: set[Cell]) -> set[Cell]:
-    """The cells where an insect from the hand may land."""
+    """The tiles where an insect from the hand may land."""
     every_cell = set(CELLS)
     return every_cell - occupied
 
 
 def step_targets(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The free cells one step from `start`."""
+    """The free tiles one step from `start`."""
     near = neighbors(start)
     return near - occupied
 
@@ -56,7 +56,7 @@ def move_insect(insects: set[Cell], start: Cell, end: Cell) -> set[Cell]:
 
 
 def single_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The free cells straight behind a neighboring insect."""
+    """The free tiles straight behind a neighboring insect."""
     row, col = start
     landings = set()
     for down, right in DIRECTIONS:
@@ -68,7 +68,7 @@ def single_jumps(start: Cell, occupied: set[Cell]) -> set[Cell]:
 
 
 def jump_targets(start: Cell, occupied: set[Cell]) -> set[Cell]:
-    """The cells at the end of one or more jumps."""
+    """The tiles at the end of one or more jumps."""
     visited = {start}
     to_visit = [start]
     while to_visit:

@@ -39,7 +39,7 @@ def edge_mistakes(
             _("Swapping rows and columns"),
             _(
                 "Your function has rows and columns the wrong way round. "
-                "A cell is (row, col), and the board has 4 rows and 5 columns."
+                "A tile is (row, col), and the board has 4 rows and 5 columns."
             ),
             on((0, 4, 0, 3)),
         ),
@@ -69,10 +69,10 @@ def edge_mistakes(
         ),
         Mistake(
             "off-board",
-            _("Allowing cells that are off the board"),
+            _("Allowing tiles that are off the board"),
             _(
-                "Your function allows cells that are off the board. "
-                "Is the right cell tested, and against all four edges?"
+                "Your function allows tiles that are off the board. "
+                "Is the right tile tested, and against all four edges?"
             ),
             [*on((-FAR, FAR, -FAR, FAR), (-FAR, 4, -FAR, 5)), *no_test],
             sign=only_extra(lambda cell, *case: cell not in BOARD) if sets else None,
@@ -129,6 +129,6 @@ def answer_swapped(solution: Function) -> Mistake:
     return Mistake(
         "answers-col-row",
         _("Answering with (col, row)"),
-        _("Your function gives its cells as (col, row). A cell is (row, col): first down, then across."),
+        _("Your function gives its tiles as (col, row). A tile is (row, col): first down, then across."),
         lambda *case: {(col, row) for row, col in solution(*case)},
     )

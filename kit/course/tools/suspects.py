@@ -73,7 +73,7 @@ LINEUPS: dict[str, list[Suspect]] = {
         ),
     ],
     "neighbors": [
-        Suspect(_with_diagonals, _("It goes wrong on every cell.")),
+        Suspect(_with_diagonals, _("It goes wrong on every tile.")),
         Suspect(_neighbors_within(-FAR, 3, 0, 4), _("It goes wrong only in the top row.")),
         Suspect(_wrapping_right, _("It goes wrong only at the right edge.")),
         Suspect(flower.neighbors),

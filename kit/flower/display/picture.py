@@ -218,7 +218,7 @@ def _is_cell(value: object) -> bool:
 
 def _cell(value: Any) -> Cell:
     if not _is_cell(value):
-        sentence = _("{value!r} is not a cell. A cell is (row, col), and several go in a set: {{(0, 1)}}.")
+        sentence = _("{value!r} is not a tile. A tile is (row, col), and several go in a set: {{(0, 1)}}.")
         raise ValueError(sentence.format(value=value))
     return value[0], value[1]
 

@@ -186,7 +186,7 @@ class TaggedBoard:
         for start, end in dict.fromkeys(item for _name, item in items if type(item[0]) is tuple):
             shapes += _arrow(self._middle(start), self._middle(end))
         shapes += self._piled(tagged, single)
-        text = _("The board, with the cells that the variables hold.")
+        text = _("The board, with the tiles that the variables hold.")
         return Scene(self._width, self._height, tuple(dict.fromkeys(shapes)), text)
 
     def _piled(self, tagged: list[tuple[str, Cell]], single: Collection[str]) -> Iterator[Shape]:

@@ -69,7 +69,7 @@ def test_a_file_saved_again_by_an_editor_loads(sample, tmp_path, encoding):
         ({"withdraw": "some"}, "F10"),
         ({"actions": [["place", [0, 0]]] * 2}, "Action 2 is impossible.*F6"),
         ({"actions": [["fly", [0, 0]]]}, "Action 1.*looks like"),
-        ({"actions": [["place", "a1"]]}, "Action 1.*not a cell"),
+        ({"actions": [["place", "a1"]]}, "Action 1.*not a tile"),
         ({"winner": "easy"}, "is 'easy', but .* give 'Zoë'"),
         ({"points": 3}, "are 3, but .* give 1"),
         ({"forfeit": "gave up"}, "play the round to a win"),

@@ -39,7 +39,7 @@ def test_a_mark_far_off_the_board_is_told_but_not_drawn():
 @pytest.mark.parametrize(
     ("options", "complaint"),
     [
-        ({"insects": (0, 1)}, "not a cell"),
+        ({"insects": (0, 1)}, "not a tile"),
         ({"marks": {(0, 0): "blue"}}, "no mark"),
         ({"flowers": {(0, 0): "rose"}}, "no flower"),
         ({"size": -5}, "size"),

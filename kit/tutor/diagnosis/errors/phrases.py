@@ -21,7 +21,7 @@ def any_error(evidence: Evidence) -> Findings:
     yield evidence.found(None, f"{opening} {advice}")
 
 
-NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a cell a tuple"))
+NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a tile a tuple"))
 WRONG_METHOD = labelled("wrong-method", _("Mixing up .add() and .append()"))
 SET_HAS_NO_ORDER = labelled("set-has-no-order", _("Indexing a set"))
 UNPACKING = labelled("unpacking", _("Unpacking the wrong number of values"))
