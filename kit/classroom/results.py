@@ -1,9 +1,11 @@
 """What grading finds out about one student."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-STATUSES = ("passed", "failed", "error", "timeout", "unsolved")
+# "unmarked" is for a fault of the teacher's computer, such as a missing library.
+STATUSES = ("passed", "failed", "error", "timeout", "unsolved", "unmarked")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,10 +20,11 @@ class Mark:
     code: str = ""  # The cell that the answer is in.
     file: str = ""
     saved: float = 0
+    stand_ins: Sequence[str] = ()  # The wrong earlier exercises for which the kit's own stood in.
 
     @property
     def is_failing(self) -> bool:
-        return self.status not in ("passed", "unsolved")
+        return self.status not in ("passed", "unsolved", "unmarked")
 
 
 class FileOutcome(NamedTuple):
