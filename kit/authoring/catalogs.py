@@ -42,7 +42,12 @@ def templates(root: Path) -> dict[str, Catalog]:
 
 def _kits_texts() -> Catalog:
     found = Catalog()
-    ways = [("**.py", _calls_in), ("**.html", JINJA), ("**/templates/*.md", JINJA)]
+    ways = [
+        ("**.py", _calls_in),
+        ("**.html", JINJA),
+        ("**/templates/*.md", JINJA),
+        ("lab/**.js", "javascript"),
+    ]
     options = {pattern: {"silent": "false"} for pattern, _way in ways}
     for file, _line, message, _comments, context in extract_from_dir(PACKAGE, ways, options, KEYWORDS):  # type: ignore[arg-type]
         found.add(message, locations=[(Path(file).as_posix(), None)], context=context)  # type: ignore[list-item]

@@ -5,7 +5,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from babel.messages import pofile
+from babel.messages import Catalog, pofile
 
 from kit import language
 
@@ -22,15 +22,28 @@ def language_pack(name: str) -> tuple[dict[str, Any], str]:
 
     domains, problem = get_language_pack(name)
     if name == locale():
-        for path in (language.CATALOGS / language.spoken()).glob("LC_MESSAGES/jupyter*.po"):
-            domains[path.stem] = _laid_over(domains.get(path.stem, {}), path)
+        folder = language.CATALOGS / language.spoken() / "LC_MESSAGES"
+        for path in folder.glob("jupyter*.po"):
+            domains[path.stem] = _laid_over(domains.get(path.stem, {}), _read(path))
+        for path in folder.glob("kit.po"):
+            domains["kit"] = _laid_over({}, _for_the_extension(_read(path)))
     return domains, problem
 
 
-def _laid_over(pack: dict[str, Any], path: Path) -> dict[str, Any]:
+def _read(path: Path) -> Catalog:
     with path.open("rb") as file:
-        catalog = pofile.read_po(file)
-    header = {"domain": path.stem, "language": language.spoken(), "plural_forms": catalog.plural_forms}
+        return pofile.read_po(file, domain=path.stem)
+
+
+def _for_the_extension(catalog: Catalog) -> Catalog:
+    for message in list(catalog)[1:]:
+        if not any(file.endswith(".js") for file, _line in message.locations):
+            catalog.delete(message.id, message.context)
+    return catalog
+
+
+def _laid_over(pack: dict[str, Any], catalog: Catalog) -> dict[str, Any]:
+    header = {"domain": catalog.domain, "language": language.spoken(), "plural_forms": catalog.plural_forms}
     texts: dict[str, Any] = {"": header} | pack
     # A domain has one rule for plurals, and a pack may number its forms differently from us.
     theirs = gettext.c2py(texts[""]["plural_forms"].partition("plural=")[2].rstrip("; "))

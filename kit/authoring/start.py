@@ -8,6 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from kit import lab
 from kit.authoring import handout, lesson_files, menus
 from kit.tutor.saved_work.files import create
 
@@ -39,6 +40,8 @@ def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) ->
     ours = {
         "LabApp.default_url": f"/lab/tree/{first.name}",
         "LabApp.app_settings_dir": str(settings_folder),
+        # An editable install holds a copy of the extension, which may be older than the checkout.
+        "LabApp.extra_labextensions_path": str(lab.EXTENSION.parent),
         "ServerApp.root_dir": str(Path.cwd()),
         "ServerApp.allow_root": "True",
     }

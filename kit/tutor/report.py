@@ -114,6 +114,10 @@ class Report:
         parts = [self.summary, repr(self.picture) if self.picture else "", self.details, self._next_step]
         return "\n".join(filter(None, parts))
 
+    def _repr_mimebundle_(self, **options: object) -> tuple[dict[str, str], dict[str, object]]:
+        """The verdict as the output's metadata, where the page and whoever reads the saved file find it."""
+        return {}, {"kit": {"exercise": self.exercise, "status": self.status}}
+
     def _repr_html_(self) -> str:
         exercise = catalog.everything().get(self.exercise)
         if not self._next_step or not exercise or guard.is_active():

@@ -21,7 +21,9 @@ NEVER_USED = re.compile(
     r"\.so$|\.data/|/(tests|labextension|nbextension|__pycache__)/"
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
 )
-FOR_TEACHERS = re.compile(r"kit/(classroom/|locale/|notebooks/solutions/|authoring/site/(static|templates)/)")
+FOR_TEACHERS = re.compile(
+    r"kit/(classroom/|locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
+)
 
 
 def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: Iterable[Path]) -> list[str]:

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.translation_utils import get_language_packs
 
-from kit import banana, flower, language, templating
+from kit import banana, flower, lab, language, templating
 from kit.authoring import menus
 from kit.authoring.site import content, downloads, runtime
 from kit.authoring.site.content import Page
@@ -49,7 +49,11 @@ def write_site(
     wheels = downloads.wheels()
     zip_library = runtime.from_tarball(downloads.FFLATE, "LICENSE", "esm/browser.js")
     with TemporaryDirectory() as folder:
-        front_ends = [kernel, *(wheel for wheel in wheels if wheel.name.startswith(FRONT_ENDS))]
+        front_ends = [
+            kernel,
+            lab.EXTENSION,
+            *(wheel for wheel in wheels if wheel.name.startswith(FRONT_ENDS)),
+        ]
         site = _jupyterlite(Path(folder), [games, *pages], front_ends)
         wheels += [wheel for wheel in kernel.glob("static/pypi/*.whl") if "widgetsnb" not in wheel.name]
         untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}

@@ -1,0 +1,38 @@
+// The extension: gives each of the kit's lessons to each feature, and leaves other notebooks alone.
+import * as bar from "./bar.js";
+import { lab } from "./lab.js";
+import { Lesson } from "./lesson.js";
+
+/**
+ * A feature may export `start()`, called once before any notebook opens, and `attach(lesson)`.
+ * @type {{start?: () => unknown, attach?: (lesson: Lesson) => unknown}[]}
+ */
+const FEATURES = [
+  // In the order in which they get a lesson.
+  bar,
+];
+
+/** @param {(name: string) => Promise<any>} packageNamed */
+export async function plugin(packageNamed) {
+  const { INotebookTracker, NotebookActions } = await packageNamed("@jupyterlab/notebook");
+  const { ITranslator } = await packageNamed("@jupyterlab/translation");
+  const { Widget } = await packageNamed("@lumino/widgets");
+  return {
+    id: "flower-banana:lessons",
+    autoStart: true,
+    requires: [INotebookTracker, ITranslator],
+    activate(app, notebooks, translator) {
+      const texts = translator.load("kit");
+      Object.assign(lab, { app, notebooks, texts, NotebookActions, Widget, packageNamed });
+      for (const feature of FEATURES) feature.start?.();
+      notebooks.widgetAdded.connect((_tracker, panel) => open(panel));
+    },
+  };
+}
+
+async function open(panel) {
+  await panel.context.ready;
+  if (panel.isDisposed || !panel.model.getMetadata("kit")?.lesson) return;
+  const lesson = new Lesson(panel);
+  for (const feature of FEATURES) feature.attach?.(lesson);
+}
