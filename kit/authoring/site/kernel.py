@@ -36,6 +36,8 @@ def prepare(exercise_files: Iterable[str]) -> None:
     def after_cell(result: object) -> None:
         set_interrupt_buffer(None)
         output.end()
+        # A lesson's page loads the kit's extension so, and this kernel would ignore it.
+        shell.user_expressions(shell.kernel.get_parent()["content"].get("user_expressions") or {})
 
     def stopped(shell: Any, *error: object, tb_offset: object = None) -> None:
         # On a slow computer a whole traceback takes so long that the page would start Python again.
