@@ -107,6 +107,11 @@ def plain(name: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)).casefold()
 
 
+def spelled(name: str) -> str:
+    """The same for `Żak, Zofia` and `zofia_zak`."""
+    return " ".join(sorted(re.findall(r"[^\W_]+", plain(name)))) or name
+
+
 def words(name: str) -> set[str]:
     return set(WORD.findall(plain(name)))
 

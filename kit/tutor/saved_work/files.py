@@ -109,9 +109,13 @@ class UnreadableNotebook(ValueError):
 
 def read_cells(path: Path) -> list[str]:
     """The source of each code cell, and after them any text cells that are code. Outputs are ignored."""
-    text = _text_of(_bytes_of(path))
+    return cells_in(_bytes_of(path), path.name)
+
+
+def cells_in(content: bytes, file_name: str) -> list[str]:
+    text = _text_of(content)
     if not text.lstrip().startswith("{"):
-        return _exported_cells(_unix(text), path.name)
+        return _exported_cells(_unix(text), file_name)
     code, disguised = [], []
     for cell in _document(text)["cells"]:
         if cell.get("cell_type", "code") == "code":

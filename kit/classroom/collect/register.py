@@ -1,0 +1,84 @@
+"""Who is who in one class, and what the teacher has said about it. The markbook stores this."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from kit.classroom.collect import names
+
+ONE, SEVERAL, NEW, NOBODY = "one", "several", "new", "nobody"
+
+
+@dataclass(eq=False)
+class Learner:
+    """`key` never changes. `name` is unlike any other in the class."""
+
+    key: str
+    name: str
+    ids: list[str] = field(default_factory=list)  # Such as "canvas:3143", "pack:ab12" and "name:Zosia".
+    is_listed: bool = False  # On a roster.
+    return_to: dict[str, str] = field(default_factory=dict)  # By system: the name that feedback must have.
+
+    def learn(self, ids: list[str]) -> None:
+        self.ids = list(dict.fromkeys(self.ids + ids))
+
+
+@dataclass(eq=False)
+class Person:
+    """One row of a roster."""
+
+    name: str
+    ids: list[str] = field(default_factory=list)  # The first is unlike any other row's.
+    group: str = ""
+    is_expected: bool = True  # To hand something in. Somebody who is excused is not.
+    handed_in: float = 0  # When, if the roster says.
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A question that only the teacher can answer. The same files give the same `id` again."""
+
+    id: str
+    where: str
+    question: str
+    choices: dict[str, str]  # Each answer, with its words for the teacher.
+    takes_a_name: bool = False  # Whether any other learner's name is an answer too, or a new one.
+
+
+@dataclass
+class Register:
+    learners: dict[str, Learner] = field(default_factory=dict)
+    answers: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Register":
+        learners = [Learner(**learner) for learner in data["learners"]]
+        return cls({learner.key: learner for learner in learners}, dict(data["answers"]))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"learners": list(map(asdict, self.learners.values())), "answers": dict(self.answers)}
+
+    def answer(self, doubt: str, text: str) -> None:
+        """It takes effect when the same files are collected again."""
+        self.answers[doubt.strip().lower()] = names.readable(text).strip()
+
+    def add(self, name: str, label: str = "") -> Learner:
+        """A new learner. `label` is the name with what tells it from a namesake's."""
+        learner = Learner(str(len(self.learners) + 1), "", [f"name:{name}"])
+        self.rename(learner, label or name)
+        self.learners[learner.key] = learner
+        return learner
+
+    def rename(self, learner: Learner, name: str) -> None:
+        taken = {other.name for other in self.learners.values() if other is not learner}
+        learner.name, number = name, 1
+        while learner.name in taken:
+            number += 1
+            learner.name = f"{name} ({number})"
+
+    def named(self, text: str) -> Learner | None:
+        """The one learner whom a teacher can mean, whatever the case, the accents and the words' order."""
+        for spelling in (names.readable, names.spelled):
+            wanted = spelling(text.strip())
+            if fitting := [one for one in self.learners.values() if spelling(one.name) == wanted]:
+                return fitting[0] if len(fitting) == 1 else None
+        return None
