@@ -17,6 +17,14 @@ FOLDER = click.Path(file_okay=False, path_type=Path)
 hand_ins = click.argument(
     "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
 )
+sandbox = click.option(
+    "--sandbox",
+    type=click.Choice(["bubblewrap", "browser", "none"], case_sensitive=False),
+    help=_(
+        "Where students' code runs. The default is bubblewrap where it works, and else a browser. "
+        "Choose none only inside a container."
+    ),
+)
 
 
 @click.command(
@@ -70,7 +78,7 @@ hand_ins = click.argument(
     help=_("A Python file that adds exercises of your own."),
 )
 @click.option("--hide-names", is_flag=True, help=_("Have the class report open with names hidden."))
-@click.option("--require-sandbox", is_flag=True, help=_("Grade nothing unless bubblewrap works."))
+@sandbox
 @click.option(
     "--time-limit",
     metavar="SECONDS",

@@ -1,7 +1,8 @@
 """One run of `kit grade`, from the paths to the files that it writes."""
 
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from tqdm import tqdm
@@ -16,11 +17,8 @@ from kit.classroom.reports.class_report import ClassReport, Live
 from kit.classroom.results import FileOutcome, Result
 from kit.classroom.roster import matching, upload
 from kit.classroom.roster.roster import Roster
-from kit.classroom.run import checker
-from kit.classroom.run.process import Limits
-from kit.classroom.run.sandbox import Sandbox
+from kit.classroom.run.grader import cores, open_grader
 from kit.classroom.run.student import Grader
-from kit.classroom.run.workers import Workers, cores
 from kit.errors import CommandError
 from kit.language import _, ngettext
 from kit.tutor import catalog
@@ -46,8 +44,7 @@ class Grading:
         self.out.check(
             TABLES_AND_REPORT + ([f"upload/{roster.sheet.name}", "upload/feedback.zip"] if roster else [])
         )
-        self.sandbox = Sandbox.best(required=options.require_sandbox)
-        say(str(self.sandbox))
+        self.protection = ""
 
     def collect(self, scratch: Path, index: FileIndex | None = None) -> Collection:
         options = self.options
@@ -56,17 +53,11 @@ class Grading:
             matching.name_as_on(self.roster, found.hand_ins)
         return found
 
-    def workers(self, exercises: Iterable[str]) -> Workers:
-        options = self.options
-        return checker.workers_for(
-            exercises, options.exercise_files, self.sandbox, Limits(options.time_limit)
-        )
-
     def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:  # noqa: C901
         chosen = bool(self.options.lessons)
         pages = feedback.file_names(result.student for result in results)
         report = ClassReport(
-            results, self.counted, pages, str(self.sandbox), chosen, self.options.hide_names, live=live
+            results, self.counted, pages, self.protection, chosen, self.options.hide_names, live=live
         )
         doubt = doubts.about_lessons(found, results, self.counted, chosen)
         if doubt:
@@ -147,7 +138,11 @@ def grade_class(options: Options, say: Say) -> None:
 def _grade_all(run: Grading, found: Collection) -> list[Result]:
     files = (file for hand_in in found.hand_ins for file in hand_in.files)
     wanted = run.counted if run.options.lessons else found.index.answered(files)
-    with run.workers(wanted) as workers, workers.threads(run.options.jobs or cores()) as pool:
+    with (
+        ThreadPoolExecutor(run.options.jobs or cores()) as pool,
+        open_grader(run.options, wanted, run.say) as workers,
+    ):
+        run.protection = workers.protection
         results = pool.map(
             lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
             found.hand_ins,

@@ -19,7 +19,7 @@ class Options:
     assignment: str | None
     layout: str | None
     hide_names: bool
-    require_sandbox: bool
+    sandbox: str | None
     time_limit: float
     jobs: int | None
 

@@ -10,7 +10,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -25,9 +25,8 @@ from kit.classroom.grade import Grading
 from kit.classroom.options import Options
 from kit.classroom.reports.class_report import Live, Stuck
 from kit.classroom.results import Result
-from kit.classroom.run.process import PSUTIL_ERRORS
+from kit.classroom.run import grader
 from kit.classroom.run.student import Grader
-from kit.classroom.run.workers import Workers, cores
 from kit.errors import CommandError
 from kit.language import _
 
@@ -98,7 +97,7 @@ class LiveStudent:
 
 
 class Watcher:
-    def __init__(self, run: Grading, workers: Workers, pool: ThreadPoolExecutor, scratch: Path) -> None:
+    def __init__(self, run: Grading, workers: grader.Grader, pool: ThreadPoolExecutor, scratch: Path) -> None:
         self._run, self._workers, self._pool, self._scratch = run, workers, pool, scratch
         self._students: dict[str, LiveStudent] = {}
         self._index = LiveIndex()
@@ -163,10 +162,13 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
     with (
         suppress(KeyboardInterrupt),
         tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch,
-        run.workers(run.exercises) as workers,
+        ThreadPoolExecutor(8) as pool,
         # More than one a core, so that a few endless loops don't keep everybody else waiting.
-        workers.threads(options.jobs or max(4, cores())) as pool,
+        grader.open_grader(
+            replace(options, jobs=options.jobs or max(4, grader.cores())), run.exercises, say
+        ) as workers,
     ):
+        run.protection = workers.protection
         watcher = Watcher(run, workers, pool, Path(scratch))
         for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
             watcher.step(has_changed=has_changed)
@@ -230,7 +232,7 @@ def _stamps(paths: Sequence[Path], out: Path, depth: int = 0) -> Iterator[tuple[
 def is_on_a_network(paths: Sequence[Path]) -> bool:
     """There the system does not hear of what other computers save, so the folders must be polled."""
     mounts = []
-    with suppress(*PSUTIL_ERRORS):
+    with suppress(psutil.Error, OSError):
         mounts = psutil.disk_partitions(all=True)
     remote = [
         Path(one.mountpoint)

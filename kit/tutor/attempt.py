@@ -1,5 +1,6 @@
 """Tries a learner's function on one case, or on many."""
 
+import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -96,12 +97,21 @@ def attempt(
         forbidden=exercise.solution.__code__,
         traced=traced,
     )
+    # A trial makes the call itself, so the guard does not see the learner borrow.
+    if exercise.trial and _code_behind(function) is exercise.solution.__code__:
+        outcome.borrowed = True
     was_stopped = outcome.fault is not None and outcome.fault.kind in TIMEOUTS
     after = arguments if exercise.may_change_arguments or was_stopped else copies
     tried = Attempt(arguments, expected, outcome, after, right=False, untidied=untidied)
     if tried.actual is not ...:
         tried.right = _holds(partial(exercise.is_right, arguments, expected, tried.actual), otherwise=False)
     return tried
+
+
+def _code_behind(function: Function) -> object:
+    while isinstance(function := inspect.unwrap(function), partial):
+        function = function.func
+    return getattr(function, "__code__", None)
 
 
 def _holds(comparison: Callable[[], Any], *, otherwise: bool) -> bool:

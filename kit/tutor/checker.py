@@ -2,17 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property, partial
 from inspect import ismodule
+from itertools import takewhile
 from typing import Any, cast
 
 from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.fault import Fault, shorten
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import globals_of
+from kit.learner_code.functions import Program, globals_of
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
@@ -82,6 +84,34 @@ def verdict(name: str, notebook: Notebook, function: Function | None = None) -> 
     """The report on an exercise in a notebook, whatever became of its function."""
     function = notebook.variables.get(name) if function is None else function
     return _judge(Evidence(catalog.find(name), name, function, notebook))
+
+
+def mark(name: str, notebook: Notebook) -> Report:
+    """The verdict that counts. One mistake costs one mark, so the kit stands in for earlier wrong ones."""
+    report = verdict(name, notebook)
+    function = notebook.variables.get(name)
+    if report.status in ("passed", "unsolved") or not callable(function):
+        return report
+    program = Program(function)
+    earlier = takewhile(name.__ne__, catalog.everything())
+    # A small step has no mark of its own to lose.
+    counted = {one for one in earlier if catalog.find(name).extra or not catalog.find(one).extra}
+    helpers = {helper.__name__: helper for helper in program.functions if helper.__name__ in counted}
+    wrong = [one for one in helpers if _is_wrong_answer(one, helpers[one], notebook)]
+    with ExitStack() as replaced:
+        for one in wrong:
+            replaced.enter_context(program.replacing(helpers[one], catalog.find(one).solution))
+        if not (wrong and verdict(name, notebook)):
+            return report
+    message = _(
+        "It is right once the kit's {names} stands in for yours, so it earns its mark.",
+        names=", ".join(wrong),
+    )
+    return Report(name, "passed", message, stand_ins=tuple(wrong))
+
+
+def _is_wrong_answer(name: str, helper: Function, notebook: Notebook) -> bool:
+    return notebook.variables.get(name) is helper and not verdict(name, notebook)
 
 
 def example_of(exercise: str, mistake: str) -> Report | None:

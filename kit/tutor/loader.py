@@ -31,7 +31,7 @@ class Work:
 
     def report(self, name: str) -> Report:
         with self.replay_of(name).entered():
-            report = checker.verdict(name, self.replay_of(name).notebook)
+            report = checker.mark(name, self.replay_of(name).notebook)
         if report and name in self.rescued:
             note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
             return replace(report, message=f"{report.message} {note}")

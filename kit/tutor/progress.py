@@ -130,7 +130,7 @@ def progress() -> Progress:
     here = {}
     if answers := kernel.answers_in(running):
         with kernel.harmless(running, answers):
-            here = {name: checker.verdict(name, running) for name in answers}
+            here = {name: checker.mark(name, running) for name in answers}
     statuses = Progress()
     statuses.files, statuses.extras = {}, {}
     for name, exercise in catalog.everything().items():

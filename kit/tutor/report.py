@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, Literal
@@ -40,6 +40,7 @@ class Report:
     arguments: tuple[Any, ...] | None = None
     expected: Any = None
     actual: Any = None
+    stand_ins: tuple[str, ...] = field(default=(), kw_only=True)  # See `checker.mark`.
     _facts: tuple[tuple[str, str], ...] = ()  # Labels with their text: the call, the answers, the line.
     _draw: Callable[[], Any] | None = None
     _hinted: bool = True

@@ -12,6 +12,8 @@ from click.testing import CliRunner
 
 from kit.cli import main
 
+BOXES = ["bubblewrap"]
+
 IN_BOUNDS = "def in_bounds(cell):\n    return 0 <= cell[0] < 4 and 0 <= cell[1] < 5\n"
 SWAPPED = "def in_bounds(cell):\n    return 0 <= cell[0] < 5 and 0 <= cell[1] < 4\n"
 NEIGHBORS = """\

@@ -1,1 +1,1 @@
-"""Running students' code: processes, limits and the sandbox."""
+"""The stage that runs students' code, in one of two boxes: bubblewrap, or Python in a browser."""

@@ -1,21 +1,18 @@
 """Gets the marks for one notebook out of a worker, starts another if it dies, and vets what it sends."""
 
-import json
 import pickle
 import re
 import sys
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 from xml.etree import ElementTree
 
 from kit import games
 from kit.classroom.results import STATUSES, Mark
 from kit.classroom.run import check_job
-from kit.classroom.run.process import Limits, Stopped, Worker
-from kit.classroom.run.sandbox import Sandbox
-from kit.classroom.run.workers import Workers
+from kit.classroom.run.box import Box, Limits, Message, Purpose, Stopped, Worker, as_text
+from kit.classroom.run.jobs import Checked, Job
 from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.checker import summary_of
@@ -43,15 +40,15 @@ class Loading:
     failure: Mark | None = None
     _retried: set[int | None] = field(default_factory=set)
 
-    def job_file(self, cells: Sequence[str], exercises: Sequence[str]) -> dict[str, bytes]:
-        job = {"cells": cells, "exercises": exercises, "skip": list(self.skipped)}
-        return {check_job.JOB: json.dumps(job).encode()}
+    def order(self, job: Job) -> Message:
+        code = {"cells": list(job.cells), "exercises": list(job.exercises), "skip": list(self.skipped)}
+        return {**code, "files": as_text(job.files)}
 
-    def wait_for(self, worker: Worker) -> dict[str, Any] | None:
+    async def wait_for(self, worker: Worker) -> Message | None:
         """The worker's message that it has loaded. None if it was stopped, so that a new one is needed."""
         statement = None
         try:
-            while not (message := worker.receive()).get("loaded"):
+            while not (message := await worker.receive()).get("loaded"):
                 number = message.get("statement")
                 statement = number if isinstance(number, int) else None
             return message
@@ -66,74 +63,89 @@ class Loading:
             return None
 
 
-@dataclass
-class Checked:
-    marks: dict[str, Mark] = field(default_factory=dict)
-    loading: Loading = field(default_factory=Loading)
-    # The exercises that have had their second try after a crash.
-    retried: set[str] = field(default_factory=set)
-
-
-def workers_for(
-    exercises: Iterable[str], own_files: Sequence[Path], sandbox: Sandbox, limits: Limits
-) -> Workers:
-    """The rules' cases are built once for the class: they would take a third of each student's time."""
+def for_grading(exercises: Iterable[str], own_files: Sequence[Path], seconds: float) -> Purpose:
+    """The cases of these exercises are built once: they would take a third of each student's time."""
     shared = {
         f"{check_job.OWN}/{number:03}/{path.name}": path.read_bytes() for number, path in enumerate(own_files)
     }
     for name in set(exercises).intersection(games.rule_names()):
         shared[f"{name}.cases"] = pickle.dumps(catalog.find(name).examples)
-    return Workers(check_job.__name__, shared, sandbox, limits)
+    return Purpose(check_job.__name__, Limits(seconds), shared)
 
 
-def check(
-    workers: Workers, cells: list[str], exercises: Sequence[str], files: Mapping[str, bytes]
-) -> Checked:
-    """A mark for each exercise. `files` lie beside the notebook."""
-    checked = Checked()
-    loading = checked.loading
-    while waiting := [name for name in exercises if name not in checked.marks]:
-        with workers.start({**files, **loading.job_file(cells, waiting)}) as worker:
-            if loading.wait_for(worker):
-                _collect_marks(worker, waiting, checked)
-        if loading.failure:
-            checked.marks = dict.fromkeys(waiting, loading.failure) | checked.marks
-    return checked
+async def check(box: Box, job: Job) -> Checked:
+    """A mark for each of the job's exercises, once the box has a free lane."""
+    return await box.in_turn(lambda: _Check(box, job).run())
 
 
-def _collect_marks(worker: Worker, exercises: list[str], checked: Checked) -> None:
-    """Go on until the worker is done or stopped. A stop is charged to the exercise in hand."""
-    for name in exercises:
-        try:
-            while worker.receive().get("checking") != name:
-                pass
-            checked.marks[name] = _vetted_mark(name, worker.receive(), worker.limits)
-        except Stopped as stop:
-            if name != exercises[0] and stop.cause != "time":
-                return  # An earlier exercise may have left the damage, so this one gets a clean try.
-            if stop.cause == "crash" and name not in checked.retried:
-                checked.retried.add(name)
-            else:
-                checked.marks[name] = Mark(stop.status, str(stop))
-            return
+class _Check:
+    def __init__(self, box: Box, job: Job) -> None:
+        self._box = box
+        self._job = job
+        self._marks: dict[str, Mark] = {}
+        self._retried: set[str] = set()  # The exercises that have had their second try after a crash.
+
+    async def run(self) -> Checked:
+        loading = Loading()
+        while waiting := [name for name in self._job.exercises if name not in self._marks]:
+            async with self._box.start(loading.order(replace(self._job, exercises=waiting))) as worker:
+                if await loading.wait_for(worker):
+                    await self._collect_marks(worker, waiting)
+            if loading.failure:
+                self._marks = dict.fromkeys(waiting, loading.failure) | self._marks
+        return Checked(self._marks, list(dict.fromkeys(loading.skipped.values())))
+
+    async def _collect_marks(self, worker: Worker, exercises: list[str]) -> None:
+        """Go on until the worker is done or stopped. A stop is charged to the exercise in hand."""
+        for name in exercises:
+            code = ""
+            try:
+                while (announced := await worker.receive()).get("checking") != name:
+                    pass
+                code = text_in(announced, "code", 6000)
+                mark = _vetted_mark(name, await worker.receive(), self._box.limits)
+                self._marks[name] = replace(mark, code=code)
+            except Stopped as stop:
+                if name != exercises[0] and stop.cause != "time":
+                    return  # An earlier exercise may have left the damage, so this one gets a clean try.
+                if stop.cause == "crash" and name not in self._retried:
+                    self._retried.add(name)
+                else:
+                    self._marks[name] = Mark(stop.status, str(stop), code=code)
+                return
 
 
-def _vetted_mark(exercise: str, sent: dict[str, Any], limits: Limits) -> Mark:
-    """The worker ran the student's code, so what it sends is checked, cut short and kept as text."""
+def text_in(sent: Message, key: str, limit: int) -> str:
+    """A worker runs a student's code, so what it sends is checked, cut short and kept as text."""
+    value = sent.get(key)
+    return UNPRINTABLE.sub("\ufffd", value[:limit]) if isinstance(value, str) else ""
+
+
+def lacking(sent: Message) -> str:
+    """A sentence about the missing libraries that the code has used, if there are any."""
+    modules = ", ".join(name for name in text_in(sent, "lacks", 200).split() if name.isidentifier())
+    if not modules:
+        return ""
+    return _(
+        "The code uses {modules}, which is neither in the hand-in nor in the Python that ran it.",
+        modules=modules,
+    )
+
+
+def _vetted_mark(exercise: str, sent: Message, limits: Limits) -> Mark:
     if sent.get("status") not in STATUSES:
         raise Stopped("garbled", limits)
-
-    def text(key: str, limit: int) -> str:
-        value = sent.get(key)
-        return UNPRINTABLE.sub("\ufffd", value[:limit]) if isinstance(value, str) else ""
-
-    mistake = text("mistake", 100)
+    if lacking(sent) and sent["status"] not in ("passed", "unsolved"):
+        return Mark("unmarked", lacking(sent))
+    mistake = text_in(sent, "mistake", 100)
     return Mark(
         status=sent["status"],
-        message=" ".join(text("message", 1000).split()),
+        message=" ".join(text_in(sent, "message", 1000).split()),
         mistake=mistake if summary_of(exercise, mistake) else "",
-        details=text("details", 4000),
-        svg=sys.intern(vetted_picture(text("svg", 300_000))),  # A large class has few different pictures.
+        details=text_in(sent, "details", 4000),
+        # A large class has few different pictures.
+        svg=sys.intern(vetted_picture(text_in(sent, "svg", 300_000))),
+        stand_ins=[name for name in text_in(sent, "stand_ins", 1000).split() if name in catalog.everything()],
     )
 
 

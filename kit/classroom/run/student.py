@@ -1,7 +1,6 @@
 """From one student's files to their result, by the choices that `kit.progress()` makes."""
 
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,8 +9,8 @@ from kit.classroom.collect.files import File, FileIndex
 from kit.classroom.collect.students import HandIn
 from kit.classroom.collect.work import StudentWork
 from kit.classroom.results import FileOutcome, Mark, Result
-from kit.classroom.run.checker import Checked, check
-from kit.classroom.run.workers import Workers
+from kit.classroom.run import grader
+from kit.classroom.run.jobs import Checked, Job
 from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog, lesson_names, loader
@@ -19,7 +18,6 @@ from kit.tutor.loader import Saved
 from kit.tutor.saved_work.files import UnreadableNotebook
 
 NOT_HANDED_IN = Mark("unsolved", _("No function of this name was handed in."))
-MAX_CODE_SHOWN = 6000
 
 
 @dataclass
@@ -27,7 +25,7 @@ class Grader:
     """Grades one student. It remembers their notebooks' marks, so that only what has changed is run again."""
 
     exercises: Sequence[str]  # Extras too.
-    workers: Workers
+    workers: grader.Grader
     _known: dict[bytes, Checked] = field(default_factory=dict)
 
     def grade(self, hand_in: HandIn, index: FileIndex, weeks: int = 0) -> Result:
@@ -98,8 +96,8 @@ class Grader:
             ) from None
         key = hashlib.sha256(ascii((cells, names, beside)).encode()).digest()
         if key not in self._known:
-            self._known[key] = check(self.workers, cells, names, beside)
-        for cause in dict.fromkeys(self._known[key].loading.skipped.values()):
+            self._known[key] = self.workers.submit(Job(cells, names, beside)).result()
+        for cause in self._known[key].skipped:
             result.notes.append(
                 _(
                     "Code outside the functions of {file} was skipped. {cause}",
@@ -108,7 +106,7 @@ class Grader:
                 )
             )
         return {
-            name: replace(mark, code=_cell_of(name, cells), file=notebook.name, saved=file.modified)
+            name: replace(mark, file=notebook.name, saved=file.modified)
             for name, mark in self._known[key].marks.items()
         }
 
@@ -162,9 +160,3 @@ class Grader:
         if contents.problem:
             return FileOutcome(file.where, "unreadable", contents.problem)
         return FileOutcome(file.where, "ignored", _("It holds none of the exercises that were graded."))
-
-
-def _cell_of(name: str, cells: list[str]) -> str:
-    """The whole cell, so that its line numbers are those in the report."""
-    defines = re.compile(rf"\bdef\s+{name}\b|^{name}\s*=", re.M)
-    return next((cell[:MAX_CODE_SHOWN] for cell in reversed(cells) if defines.search(cell)), "")

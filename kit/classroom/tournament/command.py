@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from kit.classroom.command import FOLDER, hand_ins, plain_errors
+from kit.classroom.command import FOLDER, hand_ins, plain_errors, sandbox
 from kit.language import _
 
 
@@ -41,7 +41,7 @@ from kit.language import _
 )
 @click.option("--layout", metavar="NAME", type=str.lower, help=_("What made the download, as for kit grade."))
 @click.option("--hide-names", is_flag=True, help=_("Have the projector's page open with names hidden."))
-@click.option("--require-sandbox", is_flag=True, help=_("Play nothing unless bubblewrap works."))
+@sandbox
 @click.option(
     "--jobs",
     metavar="N",

@@ -7,18 +7,17 @@ from functools import cache
 from itertools import combinations
 from typing import Self
 
-from kit.classroom.run.workers import Workers
+from kit.classroom.run.box import Box
 from kit.classroom.tournament.entries import Entry
 from kit.classroom.tournament.players import PlayAgain, StudentsBot
-from kit.flower.bots.arena import play_round
+from kit.flower.bots.arena import Seat, playing
 from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS, yardstick
-from kit.flower.bots.levels import Bot
 from kit.flower.bots.records import Record
 from kit.flower.game import Round
 
 MOST_OPPONENTS = 36  # A large class and the four yardsticks still all meet each other.
 BLOCK = 5  # How many bots stay loaded while their opponents come and go.
-BATCH = 30  # The most pairs that a thread takes at once.
+BATCH = 30  # The most pairs that a lane takes at once.
 WINS_NEEDED = 2
 MOST_FINAL_ROUNDS = 5
 SPARRING_PARTNER = Entry("", level="random")
@@ -53,50 +52,50 @@ def batches(count: int) -> Iterator[list[Pair]]:
 
 
 class Referee:
-    """For one thread. A round depends only on the secret, the deal and the two bots, not on other rounds."""
+    """For one lane. A round depends only on the secret, the deal and the two bots, not on other rounds."""
 
-    def __init__(self, workers: Workers, secret: str) -> None:
-        self._workers = workers
+    def __init__(self, box: Box, secret: str) -> None:
+        self._box = box
         self._secret = secret
         self._players: dict[Entry, StudentsBot] = {}  # The one that played last comes last.
 
-    def __enter__(self) -> Self:
+    async def __aenter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    async def __aexit__(self, *exception: object) -> None:
         while self._players:
-            self._players.popitem()[1].close()
+            await self._players.popitem()[1].close()
 
-    def warm_up(self, entry: Entry) -> None:
+    async def warm_up(self, entry: Entry) -> None:
         """Two rounds that don't count, to find a bot that can't be loaded, always stalls, or thinks hard."""
-        player = self._player(entry)
+        player = await self._player(entry)
         entry.facts.is_heavy = True
-        rounds = self.meet(entry, SPARRING_PARTNER, ["warm-up"])
+        rounds = await self.meet(entry, SPARRING_PARTNER, ["warm-up"])
         entry.facts.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
         # A bot that uses up its seconds in every round would hold the class up for minutes.
         if player.stalls == len(rounds):
             entry.facts.problem = str(rounds[0].forfeit)
 
-    def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Record[Entry]]:
-        return [self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
+    async def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Record[Entry]]:
+        return [await self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
 
-    def final(self, leader: Entry, runner_up: Entry) -> list[Record[Entry]]:
+    async def final(self, leader: Entry, runner_up: Entry) -> list[Record[Entry]]:
         """New deals, taking turns to begin, until one has won twice."""
         rounds: list[Record[Entry]] = []
         for number in range(MOST_FINAL_ROUNDS):
             seats = (runner_up, leader) if number % 2 else (leader, runner_up)
-            rounds.append(self.play(seats, f"final-{number}"))
+            rounds.append(await self.play(seats, f"final-{number}"))
             winners = [record.winner for record in rounds]
             if WINS_NEEDED in (winners.count(leader), winners.count(runner_up)):
                 break
         return rounds
 
-    def play(self, seats: tuple[Entry, Entry], deal: str) -> Record[Entry]:
+    async def play(self, seats: tuple[Entry, Entry], deal: str) -> Record[Entry]:
         """One round. The first of the `seats` has the butterflies, and begins."""
-        players = {entry: self._player(entry) for entry in seats if not entry.level}
+        players = {entry: await self._player(entry) for entry in seats if not entry.level}
         again = False
         while True:
-            bots: dict[Entry, Bot] = {}
+            bots: dict[Entry, Seat] = {}
             for seat, entry in enumerate(seats):
                 seed = self._seed_for(seats, deal, seat)
                 if entry.level:
@@ -105,24 +104,24 @@ class Referee:
                     players[entry].begin(seed, again=again)
                     bots[entry] = players[entry].act
             try:
-                return play_round(bots, _dealt(f"{self._secret} {deal}"), MAX_ACTIONS)
+                return await playing(bots, _dealt(f"{self._secret} {deal}"), MAX_ACTIONS)
             except PlayAgain:
                 again = True
             finally:
                 for player in players.values():
-                    player.end()
+                    await player.end()
 
     def _seed_for(self, seats: tuple[Entry, Entry], deal: str, seat: int) -> int:
         """A text seed goes through SHA-512, so the number that a bot gets leads back to nothing."""
         names = [entry.level or entry.name for entry in seats]
         return random.Random(ascii((self._secret, deal, names, seat))).getrandbits(64)
 
-    def _player(self, entry: Entry) -> StudentsBot:
+    async def _player(self, entry: Entry) -> StudentsBot:
         """To make room for a new player, the one that has waited longest is closed."""
-        player = self._players.pop(entry, None) or StudentsBot(entry, self._workers)
+        player = self._players.pop(entry, None) or StudentsBot(entry, self._box)
         self._players[entry] = player
         if len(self._players) > BLOCK + 2:
-            self._players.pop(next(iter(self._players))).close()
+            await self._players.pop(next(iter(self._players))).close()
         return player
 
 

@@ -1,8 +1,7 @@
 """One run of `kit tournament`, from the paths to the files that it writes."""
 
-import random
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,15 +10,13 @@ from tqdm import tqdm
 from kit.classroom import PROGRESS_BAR, Say
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.out_folder import OutFolder
-from kit.classroom.run.sandbox import Sandbox
-from kit.classroom.run.workers import cores
+from kit.classroom.run.grader import cores, open_box
 from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.entries import Entry
-from kit.classroom.tournament.players import workers_for_bots
-from kit.classroom.tournament.referee import Pair, Referee, all_pairs, batches, default_deals
-from kit.classroom.tournament.results import Results, finalists, table_of
+from kit.classroom.tournament.players import FOR_BOTS
+from kit.classroom.tournament.results import Results
+from kit.classroom.tournament.schedule import Tournament
 from kit.errors import CommandError
-from kit.flower.bots.records import Record
 from kit.language import _, ngettext
 
 MOST_JOBS = 4  # Each keeps up to seven bots in memory.
@@ -34,7 +31,7 @@ class Options:
     deals: int | None
     layout: str | None
     hide_names: bool
-    require_sandbox: bool
+    sandbox: str | None
     jobs: int | None
 
 
@@ -48,9 +45,13 @@ def hold_tournament(options: Options, say: Say) -> None:
     if len(students + yardsticks) < 2:
         raise CommandError(_("There is only one bot. To give it an opponent, add: --yardstick easy"))
     out.check(pages.file_names(students))
-    sandbox = Sandbox.best(required=options.require_sandbox)
-    say(str(sandbox))
-    results = _play(students + yardsticks, without_bot, options, sandbox)
+    tournament = Tournament(students + yardsticks, options.seed, options.deals)
+    with (
+        open_box(options.sandbox, FOR_BOTS, options.jobs or min(cores(), MOST_JOBS), say) as grader,
+        tqdm(desc=_("Playing rounds"), total=tournament.total, bar_format=PROGRESS_BAR, smoothing=0) as bar,
+    ):
+        playing = tournament.play(grader.box, without_bot, lambda: bar.update(len(tournament.rounds) - bar.n))
+        results = grader.run(playing).result()
     with out.draft() as folder:
         pages.write(folder, results, hide_names=options.hide_names)
     _sum_up(results, options.out, say)
@@ -73,37 +74,6 @@ def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
     for student, reason in without_bot.items():
         say(f"  {student}: {reason}")
     return students, without_bot
-
-
-def _play(field: list[Entry], without_bot: Mapping[str, str], options: Options, sandbox: Sandbox) -> Results:
-    """The warm-up, the rounds of the table, and the final, between the entries in `field`."""
-    secret = entries.secret_of(field, options.seed)
-    random.Random(f"{secret} order").shuffle(field)  # not text
-    students = [entry for entry in field if not entry.level]
-    deals = [str(number) for number in range(options.deals or default_deals(len(field)))]
-    total = len(all_pairs(len(field))) * len(deals) * 2
-    jobs = options.jobs or min(cores(), MOST_JOBS)
-    with workers_for_bots(sandbox) as workers, workers.threads(jobs) as pool:
-
-        def warm_up(entry: Entry) -> None:
-            with Referee(workers, secret) as referee:
-                referee.warm_up(entry)
-
-        def play(batch: list[Pair]) -> list[Record[Entry]]:
-            played = []
-            with Referee(workers, secret) as referee:
-                for one, other in batch:
-                    played += referee.meet(field[one], field[other], deals)
-                    bar.update(2 * len(deals))
-            return played
-
-        list(tqdm(pool.map(warm_up, students), _("Loading the bots"), len(students), bar_format=PROGRESS_BAR))
-        with tqdm(desc=_("Playing rounds"), total=total, bar_format=PROGRESS_BAR, smoothing=0) as bar:
-            rounds = [record for batch in pool.map(play, batches(len(field))) for record in batch]
-        table = table_of(field, rounds)
-        with Referee(workers, secret) as referee:
-            final = referee.final(*finalists(table))
-    return Results(table, rounds, final, without_bot, len(deals), options.seed)
 
 
 def _sum_up(results: Results, out: Path, say: Say) -> None:

@@ -1,18 +1,19 @@
 """The arena, where every pair of bots plays the same deals from both seats, and its standings."""
 
 import random
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from typing import Any
+from types import CoroutineType
+from typing import Any, cast
 
 from kit.flower.actions import Action
 from kit.flower.bots.levels import Bot, BotFault, Computer, ask, bot
 from kit.flower.bots.records import Name, Record, Tally
 from kit.flower.contracts import RULEBOOK
-from kit.flower.game import Round
+from kit.flower.game import Round, View
 from kit.language import _, ngettext
 from kit.learner_code import guard
 from kit.learner_code.fault import shorten
@@ -22,6 +23,9 @@ from kit.templating import render
 from kit.view.progress_bar import bar_of
 from kit.view.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
 from kit.view.svg import Picture
+
+# A bot, or a function that awaits the answer of a bot in a box.
+Seat = Callable[[View], "Action | CoroutineType[Any, Any, Action]"]
 
 MOST_PRINTED = 2000
 HOW_TO_READ = _(
@@ -72,6 +76,15 @@ def arena(
 
 
 def play_round(seats: Mapping[Name, Bot], start: Round, max_actions: int) -> Record[Name]:
+    """One round between bots that answer at once."""
+    try:
+        playing(seats, start, max_actions).send(None)
+    except StopIteration as end:
+        return cast(Record[Name], end.value)
+    raise TypeError("A bot made its round wait.")  # not text
+
+
+async def playing(seats: Mapping[Name, Seat], start: Round, max_actions: int) -> Record[Name]:
     """One round of an arena, a tryout or a tournament. `seats` has the butterflies first.
 
     Each seat returns a legal action, or forfeits by raising BotFault.
@@ -86,6 +99,8 @@ def play_round(seats: Mapping[Name, Bot], start: Round, max_actions: int) -> Rec
             break
         try:
             action = seats[names[position.player]](position.view())
+            if isinstance(action, CoroutineType):
+                action = await action
         except BotFault as fault:
             return Record(names, start, tuple(actions), names[1 - position.player], forfeit=str(fault))
         actions.append(action)

@@ -1,15 +1,15 @@
 """Who meets whom, and what a bot's process can and can't do."""
 
-import sys
+import asyncio
 from collections import Counter
 from dataclasses import replace
 
 import pytest
+from classroom.builders import BOXES
 
 from kit.classroom.out_folder import OutFolder
-from kit.classroom.run import workers as processes
-from kit.classroom.run.sandbox import Sandbox
-from kit.classroom.tournament import bot_job, players
+from kit.classroom.run.grader import open_box
+from kit.classroom.tournament import players
 from kit.classroom.tournament.entries import Entry, secret_of
 from kit.classroom.tournament.referee import Referee, batches
 from kit.flower.game import Round
@@ -17,17 +17,23 @@ from kit.flower.game import Round
 RANDOM = Entry("random", level="random")
 
 
-@pytest.fixture(scope="module")
-def workers():
-    with players.workers_for_bots(Sandbox.best()) as started:
-        yield started
+@pytest.fixture(scope="module", params=BOXES)
+def workers(request):
+    with open_box(request.param, players.FOR_BOTS, 1, print) as opened:
+        yield opened
+
+
+def refereed(workers, task):
+    async def run():
+        async with Referee(workers.box, "secret") as referee:
+            return await task(referee)
+
+    return workers.run(run()).result()
 
 
 def rounds_of(workers, body, *, before="", deals=("a",)):
     code = f"import gc, os, sys\n{before}\ndef my_bot(view):\n{body}\n    return view.actions()[0]"
-    entry = Entry("Ada", cells=[code])
-    with Referee(workers, "secret") as referee:
-        return referee.meet(entry, RANDOM, deals)
+    return refereed(workers, lambda referee: referee.meet(Entry("Ada", cells=[code]), RANDOM, deals))
 
 
 @pytest.mark.parametrize("count", [2, 30, 37, 38, 39, 300])
@@ -70,39 +76,37 @@ def test_a_statement_that_brings_the_process_down_is_left_out(workers):
     entry = Entry(
         "Ada", cells=["import os\nx = os.abort()", "def my_bot(view):\n    return view.actions()[0] or x"]
     )
-    with Referee(workers, "secret") as referee:
-        assert referee.play((entry, RANDOM), "a").forfeit is None
+    assert refereed(workers, lambda referee: referee.play((entry, RANDOM), "a")).forfeit is None
 
 
 def test_one_endless_calculation_is_stopped_and_not_waited_for_again(workers, monkeypatch):
-    monkeypatch.setattr(workers, "limits", replace(workers.limits, seconds=1))
+    monkeypatch.setattr(workers.box, "limits", replace(workers.box.limits, seconds=1))
     entry = Entry("Ada", cells=["def my_bot(view):\n    sum(range(10**15))"])
-    with Referee(workers, "secret") as referee:
-        referee.warm_up(entry)
-    # With no workers, the bot can't be started again.
-    rounds = Referee(None, "secret").meet(entry, RANDOM, ["a"])
+    refereed(workers, lambda referee: referee.warm_up(entry))
+    # With no box, the bot can't be started again.
+    rounds = asyncio.run(Referee(None, "secret").meet(entry, RANDOM, ["a"]))
     assert ["still running" in played.forfeit for played in rounds] == [True, True]
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only a fork forgets this")
 def test_notes_hidden_in_the_kit_are_gone_in_the_next_round(workers):
     body = "    assert len(view.history) > 1 or not hasattr(type(view), 'note')\n    type(view).note = 1"
     assert [played.forfeit for played in rounds_of(workers, body)] == [None, None]
 
 
-def test_without_fork_the_rounds_are_the_same(workers, monkeypatch):
+def test_a_bot_that_keeps_notes_and_throws_dice_plays_the_same_in_every_box(workers):
     body = "    seen.append(1)\n    return view.actions()[random.randrange(len(seen)) % 2]"
 
     def actions(using):
         return [played.actions for played in rounds_of(using, body, before="import random\nseen = []")]
 
-    forked = actions(workers)
-    monkeypatch.setattr(processes, "FORKS", False)
-    monkeypatch.setattr(
-        processes, "START", f"import {bot_job.__name__} as job; job.FORKS = False; {processes.START}"
-    )
-    with players.workers_for_bots(workers.sandbox) as plain:
-        assert actions(plain) == forked
+    with open_box("none", players.FOR_BOTS, 1, print) as plain:
+        assert actions(plain) == actions(workers)
+
+
+def test_a_missing_library_is_named_only_if_the_bot_uses_it(workers):
+    assert [played.forfeit for played in rounds_of(workers, "", before="import seaborn")] == [None, None]
+    for played in rounds_of(workers, "    return seaborn.best(view)", before="import seaborn"):
+        assert "uses seaborn, which is neither" in played.forfeit
 
 
 def test_grades_and_a_tournament_can_share_a_folder(tmp_path):
