@@ -111,7 +111,7 @@ def test_a_full_disk_is_an_error_and_nobodys_zero(tmp_path, monkeypatch, when):
     monkeypatch.setattr(
         shutil, *(("copyfileobj", full) if when == "unpacking" else ("disk_usage", lambda _: usage))
     )
-    run = grade(tmp_path / "class.zip", tmp_path / "out", "--lesson", "1")
+    run = grade(tmp_path / "class.zip", tmp_path / "out", "--lesson", "1", "--sandbox", "none")
     assert (run.code, run.out.exists()) == (1, False)
     assert "is full" in run.said
 

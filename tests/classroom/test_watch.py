@@ -8,16 +8,16 @@ from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, Graded, notebook, 
 
 from kit.classroom import watch
 from kit.classroom.options import Options
-from kit.classroom.run import student
+from kit.classroom.run import checker
 
 
 @pytest.mark.parametrize("is_polled", [False, True])
 def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, monkeypatch, is_polled):
-    runs, check = [], student.check
-    monkeypatch.setattr(student, "check", lambda *given: runs.append(given[1]) or check(*given))
+    runs, check = [], checker.check
+    monkeypatch.setattr(checker, "check", lambda *given: runs.append(given[1].cells) or check(*given))
     monkeypatch.setattr(watch, "is_on_a_network", lambda paths: is_polled)
     homes = write(tmp_path / "homes", {f"{name}/01_board.ipynb": notebook(SWAPPED) for name in ("ana", "bo")})
-    options = Options([homes], homes / "out", ["1"], [], None, None, None, False, False, 25, None)
+    options = Options([homes], homes / "out", ["1"], [], None, None, None, False, None, 25, None)
     graded, stop = Graded(options.out, 0, ""), threading.Event()
 
     def shows(**totals):
