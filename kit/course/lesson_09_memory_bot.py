@@ -17,7 +17,10 @@ from kit.flower.game import Round, View
 from kit.flower.layouts import sample_flowers
 from kit.flower.rules import CELLS, Cell, Flowers
 from kit.language import _
+from kit.learner_code import guard
 from kit.learner_code.forms import TRUTH, Form, WrongShape, literal, members
+from kit.learner_code.functions import Program
+from kit.learner_code.monitor import this_thread
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
 from kit.view.svg import Picture
 
@@ -548,6 +551,18 @@ def _views() -> dict[View, tuple[Action, ...]]:
     return found
 
 
+def _ask_often(bot: Function, view: View) -> Any:
+    """A bot that uses chance may be illegal only now and then, so a quick one is asked many times."""
+    monitor = this_thread.monitor
+    is_chancy = any(map(Program(bot).uses, ("random", "Random", "choice", "shuffle", "randint", "sample")))
+    with guard.seeded(len(view.history) + 100 * len(view.visible)):
+        for _time in range(30 if is_chancy else 1):
+            answer = on_a_copy(bot, view)
+            if answer not in view.actions() or (monitor and monitor.steps > ACTION_BUDGET.steps // 50):
+                break
+    return answer
+
+
 def _paste_view(case: Arguments) -> str:
     actions = re.sub(r"\b(?=[A-Z]\w+\()", "flower.", ", ".join(map(repr, _views()[case[0]])))
     lines = ["position = flower.Round(flower.sample_flowers())"]
@@ -557,7 +572,8 @@ def _paste_view(case: Arguments) -> str:
 
 
 def _tell_illegal(case: Arguments, expected: Action, actual: Action) -> str:
-    return _("It chose {action}, which is not one of view.actions().", action=literal(actual))
+    told = _("It chose {action}, which is not one of view.actions().", action=literal(actual))
+    return told + " " + _("A bot that uses chance may do so only now and then.")
 
 
 def _draw_view(case: Arguments, expected: Action, actual: Any) -> Picture:
@@ -576,7 +592,7 @@ MY_BOT = Exercise(
     cases=lambda: [(view,) for view in _views()],
     form=Form(_("one action"), _tidy_action),
     accept=lambda case, expected, actual: actual in case[0].actions(),
-    trial=on_a_copy,
+    trial=_ask_often,
     budget=ACTION_BUDGET,
     tell=_tell_illegal,
     paste=_paste_view,

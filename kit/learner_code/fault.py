@@ -118,6 +118,9 @@ class Fault:
 
     def describe(self, name: str) -> str:
         """A sentence or two about the learner's function of this name."""
+        # An unwritten helper is named, rather than the function that called it.
+        if self.kind == "unsolved" and self.place and self.place.function.isidentifier():
+            name = self.place.function
         sentence = _SENTENCES[self.kind].format(name=name, error=self.error_text)
         if not self.place or self.kind == "unsolved":
             return sentence

@@ -10,12 +10,14 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from enum import EnumType
 from functools import cached_property, lru_cache, partial
 from operator import is_, setitem
-from types import CellType, CodeType, FunctionType, MethodType
+from random import Random, SystemRandom
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
-from kit.learner_code.fault import is_library
+from kit.learner_code.fault import KIT_FOLDER, is_library
 
 Function = Callable[..., Any]
 
@@ -216,7 +218,7 @@ class Program:
         self._variables: list[tuple[Callable[[Any], None], Any]] = []
         # By its id, each container and a copy of it.
         self._containers: dict[int, tuple[Any, Any]] = {}
-        self._classes: list[type] = []
+        self._namespaces: list[Any] = []
         with suppress(RecursionError):
             self._reach(main)
 
@@ -259,12 +261,23 @@ class Program:
             self._save_container(value)
         elif is_written_by_learner(value):
             self._save_function(value)
-        elif not isinstance(value, type):
+        elif isinstance(value, Random) and not isinstance(value, SystemRandom):
+            self._variables.append((value.setstate, value.getstate()))
+        elif _is_learners_namespace(value):
+            self._save_namespace(value)
+        else:
             for part in _parts_of(value):
                 self._reach(part)
-        elif value.__module__ == "__main__" and value not in self._classes:
-            self._classes.append(value)
-            self._reach(tuple(vars(value).values()))
+
+    def _save_namespace(self, owner: Any) -> None:
+        if owner in self._namespaces:
+            return
+        self._namespaces.append(owner)
+        for name, value in list(vars(owner).items()):
+            if not name.startswith("__") and not isinstance(owner, EnumType):
+                self._variables.append((partial(setattr, owner, name), value))
+            if name != "__builtins__":
+                self._reach(value)
 
     def _save_container(self, container: Any) -> None:
         if id(container) in self._containers or max(len(self._containers), len(container)) >= _MAX_SAVED:
@@ -289,15 +302,25 @@ class Program:
                 self._reach(home[name])
 
 
+def _is_learners_namespace(value: Any) -> bool:
+    """Is it a class that the learner wrote, or a module from one of their files?"""
+    if isinstance(value, ModuleType):
+        return not is_library(vars(value).get("__file__") or KIT_FOLDER)
+    return isinstance(value, type) and value.__module__ == "__main__"
+
+
 def _parts_of(value: Any) -> tuple[Any, ...]:
     """The values inside this one that may lead on to a learner's functions or data."""
+    if isinstance(value, type):
+        return ()
     if isinstance(value, tuple):
         return value[:_MAX_SAVED]
     if isinstance(value, partial):
         return value.func, value.args, value.keywords
     if isinstance(value, MethodType):
         return value.__func__, value.__self__
-    if type(value).__module__ == "__main__":
+    # One of the kit's bots keeps its dice inside it.
+    if type(value).__module__ in ("__main__", "types", "kit.flower.bots.levels"):
         return type(value), vars(value) if inspect.getattr_static(value, "__dict__", None) else None
     return (getattr(value, "__wrapped__", None),) if callable(value) else ()
 

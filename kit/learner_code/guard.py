@@ -6,6 +6,7 @@ kernel. Since counting is slow, `sampling` lets most calls of a check do without
 
 import builtins
 import os
+import random
 import signal
 import sys
 import threading
@@ -14,7 +15,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from time import perf_counter
 from types import CodeType, FrameType, FunctionType
 from typing import Any, TextIO, TypeVar, cast
@@ -260,6 +261,26 @@ def _remove_stand_ins() -> None:
                 namespace.pop(name, None)
             else:
                 namespace[name] = original
+
+
+@contextmanager
+def seeded(seed: int) -> Iterator[None]:
+    """Meanwhile chance repeats itself, even after `random.Random()` or `random.seed()`."""
+    state, usual, usual_shortcut = random.getstate(), random.Random.seed, random.seed
+    # With a deal's own seed, a bot's shuffle would give away the hidden tiles.
+    seeds = random.Random(f"seeds {seed}")
+
+    def from_seeds(self: random.Random, a: Any = None, version: int = 2) -> None:
+        usual(self, seeds.getrandbits(64) if a is None else a, version)
+
+    random.seed(f"bots {seed}")
+    random.Random.seed = from_seeds  # type: ignore[method-assign]
+    random.seed = partial(from_seeds, vars(random)["_inst"])
+    try:
+        yield
+    finally:
+        random.Random.seed, random.seed = usual, usual_shortcut  # type: ignore[method-assign]
+        random.setstate(state)
 
 
 # Sampling

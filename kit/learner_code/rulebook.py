@@ -143,7 +143,7 @@ class Rules:
             if fault := outcome.fault:
                 error = fault.error
                 if not isinstance(error, RuleFault):
-                    error = self._fault(blamed[0], fault, " / ".join(map(self.name_of, blamed)))
+                    error = RuleFault(blamed[0], fault.describe(" / ".join(map(self.name_of, blamed))), fault)
                 raise self._helpers_fault(error, name, arguments) or error
             if problem := self.book.contracts[name].nonsense(outcome.value, *arguments):
                 names, value = ", ".join(map(self.name_of, blamed)), brief(outcome.value)
@@ -152,13 +152,6 @@ class Rules:
             return outcome.value
 
         return entry
-
-    def _fault(self, rule: str, fault: Fault, name: str) -> RuleFault:
-        """A stub is named itself, not the function that called it."""
-        stopped_in = fault.place.function if fault.place else ""
-        if fault.kind == "unsolved" and stopped_in in helpers_of(self.functions[rule]):
-            name = stopped_in
-        return RuleFault(rule, fault.describe(name), fault)
 
     def _bad_answer(self, rule: str, answer: Any, problem: str) -> RuleFault:
         told = _("Your {name} returned {value}.", name=self.name_of(rule), value=brief(answer))
@@ -195,7 +188,7 @@ class Rules:
             if fault := outcome.fault:
                 if isinstance(fault.error, RuleFault):
                     raise fault.error
-                raise self._fault(name, fault, self.name_of(name))
+                raise RuleFault(name, fault.describe(self.name_of(name)), fault)
             if isinstance(outcome.value, Misshapen):
                 needed = _("The game needs: {form}.", form=contract.gives.words)
                 raise self._bad_answer(name, outcome.value.answer, needed)

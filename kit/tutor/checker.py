@@ -148,7 +148,7 @@ def _judge(evidence: Evidence) -> Report:
     program = evidence.program  # Made now, it remembers the variables from before any case.
     token = _checking.set(True)
     try:
-        with guard.stand_ins():
+        with guard.stand_ins(), guard.seeded(0):
             finding = diagnose(evidence)
             crash = evidence.crash if finding.case and finding.case is evidence.failure else None
             report = _report(evidence.exercise, finding, evidence.name, crash)

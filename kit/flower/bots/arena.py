@@ -1,8 +1,8 @@
 """The arena, where every pair of bots plays the same deals from both seats, and its standings."""
 
 import random
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
@@ -18,6 +18,7 @@ from kit.language import _, ngettext
 from kit.learner_code import guard
 from kit.learner_code.fault import shorten
 from kit.learner_code.forms import brief
+from kit.learner_code.functions import Program
 from kit.learner_code.rulebook import Using
 from kit.templating import render
 from kit.view.progress_bar import bar_of
@@ -47,7 +48,7 @@ def arena(
     """Let every pair of `bots` (name -> a bot, or a level's name) play `rounds` rounds.
 
     Each deal is played twice, with the seats swapped. A round is a draw after `max_actions`. A bot that
-    raises, loops or acts illegally forfeits that round.
+    raises, loops or acts illegally forfeits that round. What it notes outside its function lasts one round.
     """
     refuse_while_checking()
     players = _checked_players(bots)
@@ -63,11 +64,8 @@ def arena(
             names = pair[::-1] if number % 2 else pair
             deal = deals[number]
             start = Round.deal(deal, withdraw=withdraw, using=rules)
-            with seeded(deal):
-                seats = {
-                    name: _seated(players[name], deal + seat, printed) for seat, name in enumerate(names)
-                }
-                record = play_round(seats, start, max_actions)
+            seats = {name: _seated(players[name], deal + seat, printed) for seat, name in enumerate(names)}
+            record = play_round(seats, start, max_actions, deal)
             records.append(record)
             if record.forfeit:
                 note = _("{name} forfeited: {reason}", name=record.loser, reason=record.forfeit)
@@ -75,12 +73,15 @@ def arena(
     return Standings(tuple(players), tuple(records))
 
 
-def play_round(seats: Mapping[Name, Bot], start: Round, max_actions: int) -> Record[Name]:
-    """One round between bots that answer at once."""
-    try:
-        playing(seats, start, max_actions).send(None)
-    except StopIteration as end:
-        return cast(Record[Name], end.value)
+def play_round(seats: Mapping[Name, Bot], start: Round, max_actions: int, seed: int = 0) -> Record[Name]:
+    """One round between bots in this process. Deals come again, so a bot's notes end with the round."""
+    with guard.seeded(seed), ExitStack() as afterwards:
+        for seat in seats.values():
+            afterwards.callback(Program(seat).restore)
+        try:
+            playing(seats, start, max_actions).send(None)
+        except StopIteration as end:
+            return cast(Record[Name], end.value)
     raise TypeError("A bot made its round wait.")  # not text
 
 
@@ -152,18 +153,6 @@ def _seated(player: Bot, seed: int, printed: "_Printed") -> Bot:
     if isinstance(player, Computer):
         return player.for_round(seed)
     return partial(ask, player, hear=printed.add)
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """Make bots that use the `random` module repeatable too, and leave it as it was found."""
-    before = random.getstate()
-    # With the deal's own seed, a bot's shuffle would give away the hidden tiles.
-    random.seed(f"bots {seed}")
-    try:
-        yield
-    finally:
-        random.setstate(before)
 
 
 class _Printed:

@@ -18,7 +18,6 @@ from kit.flower.rules import CELLS, FLOWERS, Cell
 from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.forms import brief
-from kit.learner_code.functions import helpers_of
 from kit.learner_code.monitor import this_thread
 
 Bot = Callable[[View], Action]
@@ -208,9 +207,6 @@ def ask(bot: Bot, view: View, *, hear: Callable[[str], object] | None = None) ->
     if fault := outcome.fault:
         if isinstance(fault.error, RuleFault):
             raise fault.error
-        # An unwritten helper is named, rather than the bot that called it.
-        if fault.kind == "unsolved" and fault.place and fault.place.function in helpers_of(bot):
-            raise BotFault(name, fault.describe(fault.place.function))
         raise BotFault(name, fault.describe(name))
     if complaint := complaint_about(name, outcome.value, view):
         raise BotFault(name, complaint)

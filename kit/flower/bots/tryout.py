@@ -1,6 +1,7 @@
 """A learner's bot against the ladder of the kit's bots, by the tournament's rules."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from kit.flower.actions import Action
 from kit.flower.bots import contest
@@ -10,7 +11,6 @@ from kit.flower.bots.arena import (
     deals_for,
     play_round,
     refuse_while_checking,
-    seeded,
     text_table,
 )
 from kit.flower.bots.contest import ACTION_BUDGET, ENTRY, MAX_ACTIONS, Answer
@@ -20,7 +20,6 @@ from kit.flower.bots.turning_point import turning_point
 from kit.flower.game import Round, View
 from kit.language import _, ngettext
 from kit.learner_code import guard
-from kit.learner_code.functions import Program
 from kit.templating import render
 from kit.view.progress_bar import bar_of
 
@@ -34,29 +33,24 @@ def try_bot(bot: Bot, rounds: int = 6, *, seed: int | None = 1) -> "Tryout":
     check_bot("bot", bot, "flower.try_bot(my_bot)")
     check_count("rounds", rounds)
     deals = deals_for(rounds, seed)
-    program = Program(bot)
     records: list[Record[str]] = []
     answers: list[Answer] = []
 
-    def entry(view: View) -> Action:
-        answer = contest.answer(bot, view)
+    def ask(learners: Bot, view: View) -> Action:
+        answer = contest.answer(learners, view)
         answers.append(answer)
         if answer.action is None:
             raise BotFault(ENTRY, answer.forfeit)
         return answer.action
 
+    entry = partial(ask, bot)  # The loop finds the bot's notes through the partial.
     with bar_of([(level, number) for level in LEVELS for number in range(rounds)]) as bar:
         for level, number in bar:
             deal = deals[number]
             seats: list[tuple[str, Bot]] = [(ENTRY, entry), (level, contest.yardstick(level, deal + 1))]
             if number % 2:
                 seats.reverse()
-            try:
-                with seeded(deal):
-                    records.append(play_round(dict(seats), Round.deal(deal), MAX_ACTIONS))
-            finally:
-                # In a tournament, too, a bot begins each round as it was loaded.
-                program.restore()
+            records.append(play_round(dict(seats), Round.deal(deal), MAX_ACTIONS, deal))
             if sum(record.forfeit is not None for record in records) == MOST_FORFEITS:
                 break
     return Tryout(tuple(records), max(one.steps for one in answers), any(one.borrowed for one in answers))
@@ -113,7 +107,7 @@ class Tryout:
         where = _(
             "The first lost round was against {level}. In its replay, look at action {number}.",
             level=self.lost[0].winner,
-            number=turn.played,
+            number=turn.played + 1,
         )
         return [f"{where} {turn.story}", draws]
 

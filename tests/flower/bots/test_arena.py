@@ -45,10 +45,10 @@ def test_a_faulty_bot_forfeits_only_that_round_with_the_reason(monkeypatch):
         while True:
             pass
 
-    faults = [lambda: 1 / 0, loop, Pass, lambda: exit()]
+    faults = iter([lambda: 1 / 0, loop, Pass, lambda: exit()])  # A list would be put back after each round.
 
     def flaky(view):
-        return faults.pop(0)() if faults else careless(view)
+        return next(faults, lambda: careless(view))()
 
     result = flower.arena({"flaky": flaky, "other": "random"}, rounds=5, seed=1, max_actions=4)
     for record, words in zip(
