@@ -20,6 +20,7 @@ from kit import flower
 from kit.tutor import loader
 from kit.tutor.saved_work import packing
 from kit.tutor.saved_work.files import read_cells
+from kit.tutor.saved_work.versions import Learner
 
 SOLUTIONS = Path(__file__).resolve().parent.parent / "notebooks" / "solutions"
 MEMORY, SEARCH = "09_memory_bot.ipynb", "10_search.ipynb"
@@ -68,9 +69,8 @@ def write_packs(folder, count, simple):
         notebook = nbformat.read(SOLUTIONS / lesson, as_version=4)
         notebook.cells = [cell for cell in notebook.cells if not cell.source.startswith("def my_bot(")]
         notebook.cells.append(nbformat.v4.new_code_cell(f"def my_bot(view): {body.format(number=number)}"))
-        with tempfile.TemporaryDirectory() as home:
-            nbformat.write(notebook, path := Path(home, lesson))
-            packing.write_zip(folder / f"my-lessons ({number}).zip", name, Path(home), [path])
+        contents = {Path(lesson): (nbformat.writes(notebook).encode(), time.time())}
+        packing.write_zip(folder / f"my-lessons ({number}).zip", Learner(f"id{number}", name), contents)
 
 
 def arena_seconds_a_round():

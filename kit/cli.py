@@ -63,14 +63,10 @@ def start(folder: Path, copy_only: bool, passed_on: list[str]) -> None:
     from kit.authoring.start import copy_lessons, open_lab
 
     folder = folder.expanduser()
-    had_others = any(folder.glob("*.ipynb")) and language.spoken() != (settings.read(folder).language or "en")
-    for path in copy_lessons(folder):
-        click.echo(_("New lesson: {file}", file=path.name))
+    folder.mkdir(parents=True, exist_ok=True)
     settings.remember_language(folder)
-    if had_others:
-        click.echo(
-            _("The lessons that were already there keep their language. For new ones, name a new folder.")
-        )
+    for line in copy_lessons(folder):
+        click.echo(line)
     click.echo(_("Your lessons are in {folder}", folder=click.format_filename(folder.resolve())))
     if not copy_only:
         click.echo(

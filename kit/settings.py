@@ -63,7 +63,9 @@ def remember_language(folder: Path) -> None:
         return
     text = file.read_text(encoding="utf-8-sig") if file.exists() else ""
     others = re.sub(r"""(?m)^\s*["']?language["']?\s*=.*\n?""", "", text)
-    file.write_text(f'language = "{code}"\n{others}', encoding="utf-8")
+    draft = file.with_name(".kit.toml.draft")  # On a full disk, an empty kit.toml would turn solutions on.
+    draft.write_text(f'language = "{code}"\n{others}', encoding="utf-8")
+    draft.replace(file)
 
 
 def solutions_allowed() -> bool:

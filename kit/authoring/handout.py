@@ -11,8 +11,8 @@ from kit.authoring.outline import is_for_teachers, outline
 from kit.errors import CommandError
 from kit.language import _, translations
 from kit.tutor.lessons import Part
+from kit.tutor.saved_work.merge import stamp
 
-FORMAT = 1
 UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
 KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
 
@@ -49,9 +49,11 @@ def _cells_of_other_parts(parts: list[Part], chosen: Collection[str]) -> set[str
 def learner_copy(solution: Path, part_ids: Collection[str] = ()) -> str:
     """The text of the lesson, or of some of its parts, with its marked solutions taken out."""
     cells = [{**cell, "source": without_solutions(cell)} for cell in worked_cells(solution, part_ids)]
-    about: dict[str, object] = {"format": FORMAT, "lesson": solution.stem}
+    about: dict[str, object] = {"lesson": solution.stem, **stamp(cells)}
     if parts := outline(solution, translations("lessons").gettext).parts:
         about["parts"] = [_for_learners(part) for part in parts if not part_ids or part.id in part_ids]
+        if part_ids:
+            about["partial"] = True
     return lesson_files.as_text(cells, kit=about)
 
 

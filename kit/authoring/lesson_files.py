@@ -1,12 +1,11 @@
 """Where the lessons are, and how a lesson file is read and written."""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from kit.errors import CommandError
 from kit.language import _
-from kit.tutor.saved_work.files import UnreadableNotebook, read_document, replacing, shipped_lessons
+from kit.tutor.saved_work.files import UnreadableNotebook, as_bytes, read_document, replacing, shipped_lessons
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -49,18 +48,8 @@ def read(path: Path) -> Notebook:
 
 def as_text(cells: list[Cell], **metadata: object) -> str:
     """A notebook file, laid out as Jupyter saves one, that says nothing of the machine that made it."""
-    # nbformat would write the same, but takes most of a second to import.
-    notebook = {
-        "cells": [{**cell, "source": "".join(cell["source"]).splitlines(keepends=True)} for cell in cells],
-        "metadata": {
-            "kernelspec": KERNEL,
-            "language_info": {"name": "python"},
-            **metadata,
-        },
-        "nbformat": 4,
-        "nbformat_minor": 5,
-    }
-    return json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, **metadata}
+    return as_bytes({"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}).decode()
 
 
 def write(path: Path, text: str) -> None:

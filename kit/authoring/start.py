@@ -10,21 +10,28 @@ from typing import Any
 
 from kit import lab
 from kit.authoring import handout, lesson_files, menus
+from kit.language import _
+from kit.tutor.saved_work import restoring
 from kit.tutor.saved_work.files import create
 
 # Saves every few seconds, since progress is read from saved files; numbers lines, since reports cite them.
 LAB_SETTINGS = Path(__file__).with_name("lab_settings")
 
 
-def copy_lessons(folder: Path) -> list[Path]:
-    """Copy each lesson that the folder lacks, and return the new files."""
+def copy_lessons(folder: Path) -> list[str]:
+    """Give the folder each lesson that it lacks, and renew the others. Returns what to say of that."""
     folder.mkdir(parents=True, exist_ok=True)
-    copied = []
-    for solution in lesson_files.lessons_in(lesson_files.shipped_folder() / "solutions"):
-        copy = folder / solution.name
-        if not copy.exists() and create(copy, handout.learner_copy(solution).encode()):
-            copied.append(copy)
-    return copied
+    solutions = lesson_files.lessons_in(lesson_files.shipped_folder() / "solutions")
+    editions, news = {path.name: handout.learner_copy(path) for path in solutions}, []
+    for name, text in editions.items():
+        if (folder / name).is_file() and not (folder / name).stat().st_size:
+            (folder / name).unlink()  # An older release left this if it was stopped as it wrote.
+        if create(folder / name, text.encode()):
+            news.append(_("New lesson: {file}", file=name))
+    news += restoring.renew(folder, editions)
+    if name := restoring.Owner.of(folder).learner.name:
+        news.append(_("This is the work of {name}. Anybody else starts with: kit start FOLDER", name=name))
+    return news
 
 
 def lab_settings() -> dict[str, dict[str, Any]]:

@@ -147,7 +147,7 @@ def progress() -> Progress:
 
 def _notebooks() -> list[loader.Saved]:
     # A notebook that is being loaded may itself ask for the rules, which would load it again, and so on.
-    paths = [] if isolation.is_checking() else files.notebooks_in(Path.cwd())
+    paths = [] if isolation.is_checking() else files.notebooks_in(files.lessons_folder())
     return [loader.Saved.read(path) for path in paths]
 
 

@@ -60,10 +60,10 @@ def test_the_copy_has_stubs_and_no_trace_of_the_solution(notebooks, lesson):
         namespace["double"](1)
 
 
-def test_the_copy_is_in_format_1(notebooks, lesson, data):
+def test_the_copy_is_in_format_2(notebooks, lesson, data):
     lesson(new_code_cell(EXERCISE, id="double"))
     build()
-    copy, sample = notebooks / "01_sample.ipynb", data / "lesson_v1.json"
+    copy, sample = notebooks / "01_sample.ipynb", data / "lesson_v2.json"
     assert json.loads(copy.read_bytes()) == json.loads(sample.read_bytes())
 
 

@@ -42,9 +42,11 @@ def test_work_is_kept_and_missing_lessons_come_back(folder):
     (folder / "03_jump_chains.ipynb").write_bytes(b"renamed")
     (folder / "03_jump_chains.ipynb").rename(folder / "jumps.ipynb")
     output = start("--copy-only").output
-    mine = {"00_play.ipynb": b"", "01_board.ipynb": b"mine", "jumps.ipynb": b"renamed"}
+    mine = {"01_board.ipynb": b"mine", "jumps.ipynb": b"renamed"}
     assert contents(folder) == contents(SHIPPED) | mine
-    assert output.splitlines()[:-1] == ["New lesson: 02_movement.ipynb", "New lesson: 03_jump_chains.ipynb"]
+    assert output.splitlines()[:-1] == [
+        f"New lesson: {name}.ipynb" for name in ("00_play", "02_movement", "03_jump_chains")
+    ]
 
 
 def test_a_folder_that_cannot_be_made_gets_a_clear_error(tmp_path):

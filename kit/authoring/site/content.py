@@ -1,6 +1,5 @@
 """The notebooks that a site holds: the course's, the games page, and a teacher's own."""
 
-import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Sequence
@@ -30,10 +29,7 @@ class Page:
     def of(cls, solution: Path, part_ids: Collection[str] = ()) -> "Page":
         notebook = json.loads(handout.learner_copy(solution, part_ids))
         sources = ["".join(cell["source"]) for cell in notebook["cells"]]
-        # static/work.js works out the same hash, to see whether anything has been typed.
-        typed = "\0".join(filter(str.strip, sources))
-        edition = hashlib.sha256(typed.encode()).hexdigest()[:16]
-        notebook["metadata"]["kit"]["edition"] = edition
+        edition = notebook["metadata"]["kit"]["edition"]
         text = json.dumps(notebook, ensure_ascii=False)
         begins_with_text = sources and notebook["cells"][0]["cell_type"] == "markdown"
         top = TITLE_AND_TEASER.match(re.sub(r"[*`]", "", sources[0])) if begins_with_text else None

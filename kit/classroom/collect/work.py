@@ -10,7 +10,7 @@ from kit.classroom.collect.files import MB, File, FileIndex
 from kit.classroom.collect.reader import is_data
 from kit.classroom.collect.students import HandIn
 from kit.tutor.loader import Saved
-from kit.tutor.saved_work.packing import MANIFEST
+from kit.tutor.saved_work.versions import MANIFEST
 
 MAX_BESIDE, MAX_BYTES_BESIDE = 200, 16 * MB
 

@@ -2,24 +2,29 @@
 
 import ast
 import codecs
+import errno
 import itertools
 import json
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from kit.language import _
 from kit.learner_code.monitor import IN_BROWSER
 from kit.tutor.saved_work.cells import TEXT_CELL, parse
+from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST
 
 OUTBOX = "packed"  # Apart from uploads, so that packing never replaces last week's zip.
 NOT_WORK = {OUTBOX, "__pycache__", "__MACOSX", "node_modules", "site-packages"}
+NEVER_PACKED = {MANIFEST, LEARNER_FILE, "kit.toml"}  # The last is the teacher's.
 MARKS_OF_AN_ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 MAX_BYTES = 100 * 2**20  # of one notebook
 
+NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
 _CELL_MARKER = re.compile(r"^# ?(?:In\[[ \d]*\]:|%%(?:[ \t].*)?)$", re.MULTILINE)
 _FENCED = re.compile(
     r"^(`{3,}) ?(?:i?python3?|\{code-cell\}|\{python).*\n((?:.*\n)*?)\1[ \t]*$", re.MULTILINE
@@ -30,13 +35,32 @@ def is_notebook(name: str) -> bool:
     return name.lower().endswith(".ipynb")
 
 
+def safe_name(text: str) -> str:
+    """The text without what this computer, or a learner's own, cannot have in a file's name."""
+    return os.fsdecode(NOT_IN_FILE_NAMES.sub("_", text).encode("utf-8", "replace"))
+
+
+def readable(name: str) -> str:
+    """A file's name as text. In an ASCII locale, Python holds an accent as the bytes that it is made of."""
+    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
+
+
+def lessons_folder() -> Path:
+    """Where the running lesson is, even after `os.chdir` or `%cd`."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    with suppress(OSError):
+        if shell and notebooks_in(started_in := Path(shell.starting_dir)):
+            return started_in
+    return Path.cwd()
+
+
 def notebooks_in(folder: Path) -> list[Path]:
     """Those directly in the folder, even if a download has added .json or .txt to their names."""
     named = re.compile(r"[^.].*\.ipynb(\.json|\.txt)?", re.IGNORECASE)
     return sorted(path for path in folder.iterdir() if named.fullmatch(path.name) and path.is_file())
 
 
-def work_in(folder: Path) -> Iterator[Path]:
+def work_in(folder: Path, *, zips: bool = False) -> Iterator[Path]:
     """Its files, nearest first, without hidden ones, zips, caches and Python environments."""
     folders = [folder]
     for here in folders:
@@ -48,11 +72,11 @@ def work_in(folder: Path) -> Iterator[Path]:
         if here != folder and any(entry.name in MARKS_OF_AN_ENVIRONMENT for entry in entries):
             continue
         for entry in entries:
-            if entry.name.startswith(".") or entry.name in NOT_WORK or entry.name.lower().endswith(".zip"):
+            if entry.name.startswith(".") or entry.name in NOT_WORK:
                 continue
             if entry.is_dir(follow_symlinks=False):
                 folders.append(Path(entry))
-            elif entry.is_file():
+            elif entry.is_file() and (zips or not entry.name.lower().endswith(".zip")):
                 yield Path(entry)
 
 
@@ -60,7 +84,7 @@ def out_of_sight() -> str:
     """Why no notebook can be seen, in a browser that keeps its files from the kernel. Otherwise ""."""
     if not IN_BROWSER:
         return ""
-    if any(is_notebook(path.name) for path in itertools.islice(work_in(Path.cwd()), 1000)):
+    if any(is_notebook(path.name) for path in itertools.islice(work_in(lessons_folder()), 1000)):
         return ""
     return _(
         "In this window, Python can't see your notebooks. That can happen in a private window, or when the "
@@ -78,14 +102,20 @@ def create(path: Path, content: bytes) -> bool:
     """Write a new file. If the name is taken, by anything at all, leave it and return False."""
     if path.is_symlink() or path.exists():
         return False
-    file = path.open("xb")
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # Half a file would pass for the learner's own next time.
-        raise
+    with replacing(path) as draft:
+        draft.write_bytes(content)
     return True
+
+
+def write_whole(contents: Mapping[Path, tuple[bytes, float]]) -> None:
+    """Give each file its content and date. None is touched until there has been room for them all."""
+    with ExitStack() as drafts:
+        for path, (content, saved) in reversed([*contents.items()]):  # They take their places in order.
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft = drafts.enter_context(replacing(path))
+            draft.write_bytes(content)
+            with suppress(OSError):
+                os.utime(draft, (saved, saved))
 
 
 @contextmanager
@@ -96,6 +126,11 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield draft
         draft.replace(path)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        full = _("The disk is full, so {file} was not written. Make room, and try again.", file=path.name)
+        raise OSError(full) from None
     finally:
         draft.unlink(missing_ok=True)
 
@@ -132,6 +167,16 @@ def read_document(path: Path) -> dict[str, Any]:
 
 def document_in(content: bytes) -> dict[str, Any]:
     return _document(_text_of(content))
+
+
+def as_bytes(document: dict[str, Any]) -> bytes:
+    """A notebook file, laid out as Jupyter saves one."""
+    # nbformat would write the same, but takes most of a second to import.
+    cells = [
+        {**cell, "source": "".join(cell["source"]).splitlines(keepends=True)} for cell in document["cells"]
+    ]
+    text = json.dumps(document | {"cells": cells}, indent=1, sort_keys=True, ensure_ascii=False)
+    return f"{text}\n".encode("utf-8", "replace")
 
 
 def _bytes_of(path: Path) -> bytes:

@@ -14,7 +14,7 @@ from kit.tutor.attempt import first_failure
 from kit.tutor.saved_work import history, isolation
 from kit.tutor.saved_work.answers import is_answer, written_in
 from kit.tutor.saved_work.cells import TEXT_CELL, CodeCell, Notebook, defs_in, parse
-from kit.tutor.saved_work.files import UnreadableNotebook, notebooks_in, read_cells
+from kit.tutor.saved_work.files import UnreadableNotebook, lessons_folder, notebooks_in, read_cells
 from kit.tutor.saved_work.history import CellRun
 from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
 from kit.tutor.saved_work.replay import Replay
@@ -108,9 +108,9 @@ def own_file() -> SavedFile | None:
         return None
     if own_name():
         with contextlib.suppress(OSError):  # It may have been renamed.
-            return _read(Path.cwd() / own_name())
+            return _read(lessons_folder() / own_name())
     with contextlib.suppress(OSError):
-        files = [file for path in notebooks_in(Path.cwd()) if (file := _read(path))]
+        files = [file for path in notebooks_in(lessons_folder()) if (file := _read(path))]
         counts = [len(ran & {cell.strip() for cell in file.cells}) for file in files]
         most = max(counts, default=0)
         if most and counts.count(most) == 1:

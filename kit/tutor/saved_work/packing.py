@@ -1,58 +1,36 @@
-"""`kit.pack` and `kit.restore`: carry work off a server that keeps no files, and bring it back.
+"""`kit.pack` and `kit.restore`: carry work to another computer, or to the teacher, and bring it back.
 
-A pack is a zip of the files, with a manifest that says when each was saved.
-Format 1 holds only the notebooks of one folder. Format 2 holds other files and subfolders too.
+A pack is a zip of the lessons and the files that they use. Its manifest says whose they are, and when each
+was saved. Format 1 has only the notebooks of one folder, and formats 1 and 2 have no id for the learner.
 """
 
-import contextlib
 import itertools
 import json
 import os
 import re
 import sys
+import time
 import zipfile
-import zlib
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 from kit import templating
 from kit.language import _
 from kit.learner_code import guard
-from kit.tutor.saved_work import history, isolation, kernel
-from kit.tutor.saved_work.files import (
-    OUTBOX,
-    UnreadableNotebook,
-    create,
-    document_in,
-    is_notebook,
-    out_of_sight,
-    replacing,
-    shipped_lessons,
-    work_in,
-)
+from kit.tutor import lesson_names
+from kit.tutor.saved_work import answers, files, isolation, kernel, merge, restoring, versions
+from kit.tutor.saved_work.files import OUTBOX, UnreadableNotebook, readable
+from kit.tutor.saved_work.restoring import Owner
+from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST, Learner
 
-FORMAT = 2
-MANIFEST = "kit-pack.json"
-SETTINGS = "kit.toml"  # The teacher's, so a pack never carries it.
-MAX_BYTES = 500_000_000  # of a zip's contents, when it is restored
-MAX_OTHER_FILES = 1000  # Beside the notebooks, which are all packed.
+MAX_FILES = 1000
+MAX_LOOKED_AT = 20_000  # The lessons may lie in a home folder.
+MAX_NOTEBOOK_BYTES = 200 * 2**20  # of all notebooks together
 MAX_OTHER_BYTES = 50 * 2**20
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError)
-_ODD_MANIFEST = (LookupError, TypeError, AttributeError)
-NOT_IN_FILE_NAMES = re.compile(r'[<>:"/\\|?*\x00-\x1f]')
-HOUSEKEEPING = re.compile(r"\s*|import kit|(# *)?kit\.(pack|restore)\(.*\)\s*(#.*)?")  # not text
-
-
-class PackedFile(NamedTuple):
-    saved: float
-    name: str  # with / between folders
-    content: bytes
-
-
-class _Refused(Exception):
-    """The zip is sound, but can't be restored."""
+MAX_OUTPUT_BYTES = 5 * 2**20  # of one notebook
 
 
 @dataclass(frozen=True, repr=False)
@@ -61,6 +39,7 @@ class Packed(os.PathLike[str]):
 
     path: Path
     warnings: tuple[str, ...] = ()
+    contents: tuple[str, ...] = ()  # Sentences on what is in it, and what is not.
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -68,71 +47,93 @@ class Packed(os.PathLike[str]):
     def __repr__(self) -> str:
         where = f"{OUTBOX}/{readable(self.path.name)}"
         done = _("Your saved work is in {file}. Download it and keep it.", file=where)
-        return _printable("\n".join([done, *self.warnings]))
+        return _printable("\n".join([done, *self.contents, *self.warnings]))
 
     def _repr_html_(self) -> str:
         name = readable(self.path.name)
         link = f"{OUTBOX}/{quote(name)}"
-        return templating.render("tutor/templates/packed.html", name=name, link=link, warnings=self.warnings)
+        return templating.render("tutor/templates/packed.html", name=name, link=link, packed=self)
 
 
 @guard.idle_while_loading
 def pack(name: str | None = None) -> Packed:
-    """Zip the work saved in this folder and its subfolders. Give your name if it is for your teacher."""
+    """Zip your lessons, and the files that they use. Your name is needed only the first time."""
     _refuse_while_checking()
     if not isinstance(name, str | None):
         raise TypeError(_('Put your name in quotes, like this: kit.pack("Ada Lovelace")'))
-    here = Path.cwd()
-    files, left_out = _worth_packing(here)
-    if not any(is_notebook(path.name) for path in files):
-        nothing = _("There is no saved notebook in {folder} to pack.", folder=here)
-        raise FileNotFoundError(out_of_sight() or nothing)
-    name = (name or "").strip() or None
-    stem = _file_name(name[:60]).strip(". ") if name else ""
+    here = files.lessons_folder()
+    owner, warnings = _owner(here, (name or "").strip())
+    chosen = _Choice(here, owner)
+    chosen.make()
+    stem = files.safe_name(owner.learner.name[:60]).strip(". ")
     target = here / OUTBOX / f"{stem or 'my-lessons'}.zip"
+    files.write_whole({here / LEARNER_FILE: (owner.as_bytes(), time.time())})
     target.parent.mkdir(exist_ok=True)
-    write_zip(target, name, here, files)
-    warnings = kernel.warnings()
-    if left_out:
-        names = ", ".join(readable(path.name) for path in left_out[:5])
-        if len(left_out) > 5:
-            names += ", ..."
+    write_zip(target, owner.learner, chosen.contents)
+    contents = [_("It holds: {files}", files=_listed(chosen.contents, 40))]
+    if chosen.unused:
+        contents.append(_("Left out, because no lesson uses them: {files}", files=_listed(chosen.unused)))
+    if chosen.too_big:
+        names = _listed(chosen.too_big)
         warnings.append(_("Left out, because too big, too many or unreadable: {files}", files=names))
-    return Packed(target, tuple(warnings))
+    if chosen.cleared:
+        names = _listed(chosen.cleared)
+        warnings.append(_("Packed with all its code, but without its huge outputs: {files}", files=names))
+    return Packed(target, (*kernel.warnings(), *warnings), tuple(contents))
 
 
 @guard.idle_while_loading
-def restore(path: str | os.PathLike[str] | None = None) -> None:
-    """Bring back the work from a zip that `pack` made. Work that is already here is kept.
+def restore(path: str | os.PathLike[str] | None = None, *, mine: bool = False) -> None:
+    """Merge a zip that `pack` made, or a notebook, into your lessons. No answer is lost.
 
-    With no path, it uses every such zip in this folder.
+    With no path, it uses every such zip beside the lessons. `mine` takes work that is not known to be yours.
     """
     _refuse_while_checking()
-    here = Path.cwd()
-    archives = [Path(path)] if path is not None else _zips_in(here) or _zips_in(here / OUTBOX)
-    if not archives:
+    here = files.lessons_folder()
+    if path is not None and not Path(path).exists():
+        path = here / path
+    paths = restoring.zips_in(here) if path is None else [Path(path)]
+    if not paths:
         nothing = _("There is no zip from kit.pack() here. Drag yours into the list of files.")
-        raise FileNotFoundError(out_of_sight() or nothing)
-    files, refusals = [], []
-    for archive in archives:
-        try:
-            with zipfile.ZipFile(archive) as opened:
-                files += _files_in(opened, readable(archive.name))
-        except _Refused as refusal:
-            refusals.append(str(refusal))
-        except _DAMAGE + _ODD_MANIFEST:
-            damaged = _("Cannot restore {file}: it is damaged. If it is yours, upload it again.")
-            refusals.append(damaged.format(file=readable(archive.name)))
-    if len(refusals) == len(archives):
-        raise ValueError("\n".join(refusals))
-    # The newest version of a lesson gets the lesson's name.
-    news = sorted(line for file in sorted(files, reverse=True) if (line := _put_back(*file)))
-    last = (
-        _("Open them from the list of files. If one was open already, close it first, without saving.")
-        if news
-        else _("Nothing to restore: all the work in your zip is here already.")
+        raise FileNotFoundError(files.out_of_sight() or nothing)
+    try:
+        lines = restoring.bring_back(here, paths, mine=mine)
+    except restoring.SomebodyElses as doubt:
+        call = f"kit.restore({readable(os.fspath(path or paths[0].name))!r}, mine=True)"
+        advice = _(
+            "If both it and the lessons here are yours, run {call}. If the lessons here are somebody else's, "
+            "get your own with: kit start FOLDER",
+            call=call,
+        )
+        raise ValueError(f"{doubt}\n{advice}") from None
+    print(_printable("\n".join(lines)))
+
+
+def for_page(name: str) -> str:
+    """`pack` for the button in the page, which gets JSON."""
+    try:
+        packed = pack(name)
+    except OSError as problem:
+        return json.dumps({"problem": str(problem)})
+    return json.dumps(
+        {"zip": f"{OUTBOX}/{readable(packed.path.name)}", "lines": packed.contents + packed.warnings}
     )
-    print(_printable("\n".join([*news, *refusals, last])))
+
+
+def write_zip(target: Path, learner: Learner, contents: Mapping[Path, tuple[bytes, float]]) -> None:
+    """If it fails, an earlier zip of that name stands, and no half of a new one is left."""
+    named = {readable(path.as_posix()).replace("\\", "_"): content for path, content in contents.items()}
+    saved = {name: min(max(when, 0), versions.LAST_TIME - 1) for name, (_content, when) in named.items()}
+    manifest = {
+        "format": restoring.PACK_FORMAT,
+        "id": learner.id,
+        "name": learner.name or None,
+        "saved": saved,
+    }
+    with files.replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
+        for name, (content, _when) in named.items():
+            archive.writestr(name, content)
 
 
 def _refuse_while_checking() -> None:
@@ -140,166 +141,128 @@ def _refuse_while_checking() -> None:
         raise RuntimeError(_("Notebooks are not packed or restored while your code is being checked."))
 
 
-def _worth_packing(here: Path) -> tuple[list[Path], list[Path]]:
-    """The files to pack, and those that had to be left out."""
-    files, left_out = [], []
-    room, others = MAX_OTHER_BYTES, itertools.count(1)
-    for path in work_in(here):
-        place = path.relative_to(here)
-        if path.name == MANIFEST or str(place) == SETTINGS:
-            continue
-        if not os.access(path, os.R_OK):
-            left_out.append(path)
-        elif is_notebook(path.name):
-            if not _is_kits_solution(path, place):
-                files.append(path)
-        elif (size := path.stat().st_size) <= room and next(others) <= MAX_OTHER_FILES:
-            files.append(path)
-            room -= size
+def _owner(here: Path, name: str) -> tuple[Owner, list[str]]:
+    owner, warnings = Owner.of(here), []
+    before = owner.learner
+    if not restoring.is_same_name(name, before.name):
+        # Under the old id, this would take the place of the other learner's hand-in.
+        warnings.append(_("The work in this folder was packed as that of {name} before.", name=before.name))
+        before = Learner()
+    owner.learner = Learner(before.id or restoring.new_id(), name or before.name)
+    if not owner.learner.name:
+        warnings.append(_('It has no name. For your teacher, give yours: kit.pack("Ada Lovelace")'))
+    return owner, warnings
+
+
+@dataclass
+class _Choice:
+    """What goes into a pack, and what does not. Paths are from the lessons' folder."""
+
+    here: Path
+    owner: Owner
+    contents: dict[Path, tuple[bytes, float]] = field(default_factory=dict)
+    unused: list[Path] = field(default_factory=list)
+    too_big: list[Path] = field(default_factory=list)
+    cleared: list[Path] = field(default_factory=list)
+
+    def make(self) -> None:
+        found = itertools.islice(files.work_in(self.here, zips=True), MAX_LOOKED_AT)
+        rest = [path.relative_to(self.here) for path in found if path.name not in files.NEVER_PACKED]
+        used = [place for place in rest if self._is_lesson(place)]
+        if not used:
+            nothing = _("There is no saved notebook in {folder} to pack.", folder=self.here)
+            raise FileNotFoundError(files.out_of_sight() or nothing)
+        while used:  # A helper may use another.
+            rest = sorted(set(rest) - set(used), key=lambda place: (len(place.parts), place))
+            is_named = _Names("\n".join([self._add(place) for place in used]))
+            used = [place for place in rest if is_named(place)]
+        own_packs = restoring.zips_in(self.here)
+        self.unused = [place for place in rest if self.here / place not in own_packs]
+
+    def _is_lesson(self, place: Path) -> bool:
+        """One of the course's notebooks, or any other with an answer in it."""
+        if not files.is_notebook(place.name) or place.parts[0] in ("solutions", restoring.REPLACED):
+            return False
+        if len(place.parts) == 1 and lesson_names.lesson_in(place.name):
+            return True
+        try:
+            document = files.read_document(self.here / place)
+        except UnreadableNotebook:
+            return False
+        whose = versions.learner_in(document).id
+        if len(place.parts) > 1 and whose not in ("", self.owner.learner.id, *self.owner.also):
+            return False
+        return bool(merge.about(document) or answers.written_in(_code_of(document)))
+
+    def _add(self, place: Path) -> str:
+        """Pack one file if there is room, and give its code."""
+        path, is_notebook = self.here / place, files.is_notebook(place.name)
+        alike = [
+            content
+            for one, (content, _when) in self.contents.items()
+            if files.is_notebook(one.name) == is_notebook
+        ]
+        room = (MAX_NOTEBOOK_BYTES if is_notebook else MAX_OTHER_BYTES) - sum(map(len, alike))
+        content, code = None, ""
+        with suppress(OSError):
+            if is_notebook:
+                content, code = self._notebook(place)
+            elif path.stat().st_size <= room:
+                content = path.read_bytes()
+                code = content.decode(errors="replace") if path.suffix == ".py" else ""
+        if content is None or len(content) > min(room, files.MAX_BYTES) or len(alike) >= MAX_FILES:
+            self.too_big.append(place)
         else:
-            left_out.append(path)
-    return files, left_out
+            self.contents[place] = content, path.stat().st_mtime
+        return code
+
+    def _notebook(self, place: Path) -> tuple[bytes, str]:
+        """With its history brought up to date, which the folder remembers in case the editor doesn't."""
+        name = place.as_posix()
+        try:
+            copy = self.owner.copy_of(self.here / place, name)
+        except UnreadableNotebook:
+            return (self.here / place).read_bytes(), ""
+        document = merge.merge(copy, learner=self.owner.learner).document
+        self.owner.remember(name, document)
+        if len(content := files.as_bytes(document)) > MAX_OUTPUT_BYTES:
+            document["metadata"].pop("widgets", None)
+            for cell in document["cells"]:
+                if len(str(cell.get("outputs"))) > MAX_OUTPUT_BYTES / len(document["cells"]):
+                    cell["outputs"] = []
+            if len(content) > len(content := files.as_bytes(document)):
+                self.cleared.append(place)
+        return content, "\n".join(_code_of(document))
 
 
-def _is_kits_solution(path: Path, place: Path) -> bool:
-    """In a checkout, the kit's worked lessons lie beside the learner's."""
-    return place.parent.name == "solutions" and _shipped(Path(*place.parts[-2:])) == _typed(path.read_bytes())
+def _code_of(document: merge.Document) -> list[str]:
+    return [cell["source"] for cell in document["cells"] if cell.get("cell_type", "code") == "code"]
 
 
-def _put_back(saved: float, name: str, content: bytes) -> str | None:
-    """Write one file where it covers no work, and say what became of it."""
-    own = _make_place_for(name)
-    work, untouched = _typed(content), _shipped(Path(own.name))
-    if own.is_file() and work == untouched:
-        return None
-    is_blank = own.is_file() and _typed(own.read_bytes()) == untouched
-    if is_blank and not _may_be_open(own):
-        own.unlink()
-    if not (target := _create_beside(own, content)):
-        return None
-    with contextlib.suppress(OSError):
-        os.utime(target, (saved, saved))
-    copy = readable(target.name)
-    if target == own:
-        return _("{file}: restored", file=name)
-    if is_blank:
-        return _("{file}: it may be open, so your work is in {copy}. Go on there.", file=name, copy=copy)
-    return _("{file}: kept yours; the zip's is {copy}", file=name, copy=copy)
+class _Names:
+    """Whether some code names a file: as a module, in a text or in a magic. site/static/work.js agrees."""
+
+    def __init__(self, code: str) -> None:
+        imports = " ".join(re.findall(r"(?m)^\s*(?:from|import) .*", code))
+        self.modules = set(re.findall(r"\w+", imports))
+        texts = [text for _quote, text in re.findall(r"""(["'])(.*?)\1""", code)]
+        self.texts = {text.replace("\\", "/").removeprefix("./") for text in texts}
+        self.texts |= {word for line in re.findall(r"(?m)^\s*[%!].*", code) for word in line.split()}
+
+    def __call__(self, place: Path) -> bool:
+        name = readable(place.as_posix())
+        if name.endswith(".py"):
+            module = name.removesuffix(".py").removesuffix("/__init__")
+            if self.modules.issuperset(module.split("/")):
+                return True
+        return name in self.texts or self.texts.issuperset(name.split("/"))
 
 
-def _make_place_for(name: str) -> Path:
-    """The path for a file of the zip. Its folders are made."""
-    path = Path(*map(_file_name, name.split("/")))
-    while blocked := [parent for parent in path.parents if parent.exists() and not parent.is_dir()]:
-        path = Path(f"{blocked[0]}_", path.relative_to(blocked[0]))  # A file has the name of its folder.
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path
-
-
-def _create_beside(own: Path, content: bytes) -> Path | None:
-    """Write the file under its own name, or the first free one like it. None if one has this work already."""
-    target, copies = own, 0
-    while not create(target, content):
-        if target.is_file() and _typed(target.read_bytes()) == _typed(content):
-            return None
-        copies += 1
-        mark = f"restored {copies}" if copies > 1 else "restored"  # not text
-        target = own.with_stem(f"{own.stem} ({mark})")
-    return target
-
-
-def _may_be_open(lesson: Path) -> bool:
-    """A tab that shows a lesson saves it again, over whatever was restored under its name."""
-    if (lesson.parent / ".ipynb_checkpoints" / f"{lesson.stem}-checkpoint.ipynb").exists():
-        return True  # Jupyter makes this file when it first opens a notebook.
-    if not history.shell():
-        return False
-    if kernel.own_name():
-        return kernel.own_name() == lesson.name
-    running = kernel.own_file()
-    return b"kit.restore(" in lesson.read_bytes() or bool(running and running.path == lesson.absolute())
-
-
-def _shipped(place: Path) -> object:
-    lessons = shipped_lessons()
-    return _typed((lessons / place).read_bytes()) if lessons and (lessons / place).is_file() else None
-
-
-def _typed(content: bytes) -> object:
-    """What the learner typed, apart from the lines that pack and restore. Running a cell is not work."""
-    try:
-        text = "\n".join(cell["source"] for cell in document_in(content)["cells"])
-    except UnreadableNotebook:
-        return content
-    return [line for line in text.splitlines() if not HOUSEKEEPING.fullmatch(line)]
-
-
-def _file_name(text: str) -> str:
-    """The text without what this computer, or a learner's own, cannot have in a file's name."""
-    return os.fsdecode(NOT_IN_FILE_NAMES.sub("_", text).encode("utf-8", "replace"))
+def _listed(places: Iterable[Path], most: int = 10) -> str:
+    names = [readable(place.as_posix()) for place in places]
+    return ", ".join(names[:most]) + (f", ... ({len(names)})" if len(names) > most else "")
 
 
 def _printable(text: str) -> str:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     return text.encode(encoding, "replace").decode(encoding)
-
-
-def readable(name: str) -> str:
-    """A file's name as text. In an ASCII locale, Python holds an accent as the bytes that it is made of."""
-    return name.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
-
-
-def write_zip(target: Path, owner: str | None, folder: Path, files: list[Path]) -> None:
-    """If it fails, an earlier zip of that name stands, and no half of a new one is left."""
-    named = {readable(path.relative_to(folder).as_posix()).replace("\\", "_"): path for path in files}
-    saved = {name: max(path.stat().st_mtime, 0) for name, path in named.items()}
-    with (
-        replacing(target) as draft,
-        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
-    ):
-        archive.writestr(MANIFEST, json.dumps({"format": FORMAT, "name": owner, "saved": saved}, indent=1))
-        for name, path in named.items():
-            archive.write(path, name)
-
-
-def _zips_in(folder: Path) -> list[Path]:
-    """The zips there that are ours, or too damaged to tell: those must be reported, not passed over."""
-
-    def is_foreign(path: Path) -> bool:
-        try:
-            with zipfile.ZipFile(path) as archive:
-                return _manifest_in(archive) is None
-        except (zipfile.BadZipFile, ValueError, NotImplementedError):
-            return False
-
-    zips = sorted(folder.glob("*.[zZ][iI][pP]"))
-    return [path for path in zips if path.is_file() and os.access(path, os.R_OK) and not is_foreign(path)]
-
-
-def _manifest_in(archive: zipfile.ZipFile) -> str | None:
-    """The manifest is one folder down when Safari has unzipped the download, and it was zipped again."""
-    return next((name for name in archive.namelist() if name.rpartition("/")[2] == MANIFEST), None)
-
-
-def _files_in(archive: zipfile.ZipFile, file: str) -> list[PackedFile]:
-    if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
-        size = MAX_BYTES // 10**6
-        raise _Refused(_("Cannot restore {file}: it unpacks to more than {size} MB.", file=file, size=size))
-    if (manifest_name := _manifest_in(archive)) is None:
-        raise _Refused(_("Cannot restore {file}: kit.pack() did not make it.", file=file))
-    manifest = json.loads(archive.read(manifest_name))
-    if manifest["format"] not in (1, FORMAT):
-        raise _Refused(_("Cannot restore {file}: its format needs a newer kit.", file=file))
-    for name, saved in manifest["saved"].items():
-        if not (_is_work(name) and 0 <= saved < 2**33):
-            message = _("Cannot restore {file}: its entry {name} is not saved work.", file=file, name=name)
-            raise _Refused(message)
-    inside = manifest_name.removesuffix(MANIFEST)
-    return [PackedFile(saved, name, archive.read(inside + name)) for name, saved in manifest["saved"].items()]
-
-
-def _is_work(name: str) -> bool:
-    """Could `pack` have made this entry? Any other might land outside the folder, or be hidden in it."""
-    if "\\" in name or any(not part or part.startswith(".") for part in name.split("/")):
-        return False
-    return name != SETTINGS

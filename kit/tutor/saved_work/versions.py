@@ -6,7 +6,7 @@ Anybody can edit that, so whatever has the wrong form is passed over.
 
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 MANIFEST = "kit-pack.json"
@@ -36,14 +36,20 @@ class Version:
     verdict: str = ""
     checked: float = 0
     help: tuple[str, ...] = ()
+    # No verdict was recorded, but the check below showed a pass, maybe of an earlier text.
+    ticked: bool = False
 
     @property
-    def passed(self) -> bool:
-        return self.verdict == "passed"
+    def merit(self) -> int:
+        return 2 if self.verdict == "passed" else int(self.ticked and not self.verdict)
 
     def as_json(self) -> dict[str, Any]:
-        usual = asdict(Version(-1, ""))
-        return {key: value for key, value in asdict(self).items() if key == "source" or value != usual[key]}
+        said = {key: value for key, value in vars(self).items() if value} | {"source": self.source}
+        if self.help:
+            said["help"] = list(self.help)
+        if self.type == "code":
+            del said["type"]
+        return said
 
 
 def field(data: object, *keys: str) -> dict[str, Any]:
@@ -89,6 +95,7 @@ def versions_in(record: object) -> list[Version]:
             _text(one.get("verdict")),
             _number(one.get("checked")),
             tuple(map(_text, one["help"])) if isinstance(one.get("help"), list) else (),
+            bool(one.get("ticked")),
         )
         for one in entries
         if isinstance(one.get("source", 0), str | None)
@@ -110,6 +117,7 @@ def _both(one: Version, other: Version) -> Version:
         last_checked,
         time=min(one.time, other.time),
         replaced=one.replaced or other.replaced,
+        ticked=one.ticked or other.ticked,
         type=min(one.type, other.type),
         help=tuple(sorted({*one.help, *other.help})),
     )
@@ -119,7 +127,7 @@ def rivals(versions: list[Version]) -> list[Version]:
     """The versions from which no other grew. The last is shown: it passed, or else is the newest."""
     # Two places may each have gone from one text to the other.
     ends = [one for one in versions if not one.replaced] or joined(versions)[-1:]
-    return sorted(ends, key=lambda one: (one.source is not None, one.passed, one.time, one.source or ""))
+    return sorted(ends, key=lambda one: (one.source is not None, one.merit, one.time, one.source or ""))
 
 
 def shown(versions: list[Version]) -> str | None:

@@ -9,7 +9,7 @@ from kit.classroom.collect import names
 from kit.classroom.collect.files import File, FileIndex, Folder, Node
 from kit.classroom.collect.students import Claim
 from kit.language import _
-from kit.tutor.saved_work.packing import MANIFEST
+from kit.tutor.saved_work.versions import MANIFEST
 
 TITLE = _("zips from kit.pack()")
 
