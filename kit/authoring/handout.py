@@ -1,6 +1,7 @@
 """Make the learners' copy of a lesson from its worked solution."""
 
 import dataclasses
+import re
 from collections.abc import Collection
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from kit.tutor.lessons import Part
 from kit.tutor.saved_work.merge import stamp
 
 UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
+PREDICT = "**Predict.**"  # not text
+PICTURE = re.compile(r"^([\w.]+\.draw\(.*|\w+)\Z", re.MULTILINE)  # A code cell's last line.
 KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
 
 
@@ -24,6 +27,7 @@ def worked_cells(solution: Path, part_ids: Collection[str] = ()) -> list[Cell]:
     """
     cells = lesson_files.read(solution)["cells"]
     _refuse_broken_markers(solution.name, cells)
+    _tag_predictions(cells)
     left_out = _cells_of_other_parts(outline(solution).parts, part_ids) if part_ids else set()
     say = translations("lessons").gettext
     return [
@@ -31,6 +35,18 @@ def worked_cells(solution: Path, part_ids: Collection[str] = ()) -> list[Cell]:
         for cell in cells
         if not is_for_teachers(cell) and cell["id"] not in left_out
     ]
+
+
+def _tag_predictions(cells: list[Cell]) -> None:
+    """The page asks for a guess in each tagged cell: under the question, or under its picture."""
+    for at, cell in enumerate(cells):
+        _before, asks, question = cell["source"].partition(PREDICT)
+        if not asks or cell["cell_type"] != "markdown":
+            continue
+        below = [one["source"] for one in cells[at + 1 : at + 3]]
+        is_about_picture = "<details>" not in question and len(below) == 2 and PICTURE.search(below[0])
+        metadata = cells[at + 2 if is_about_picture and "<details>" in below[1] else at]["metadata"]
+        metadata["tags"] = [*metadata.get("tags", ()), "prediction"]
 
 
 def _refuse_broken_markers(file: str, cells: list[Cell]) -> None:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from kit.lab import resuming
 from kit.tutor import missing_function
 
 
 def load_ipython_extension(shell: Any) -> None:
     missing_function.listen()
+    resuming.load(shell)

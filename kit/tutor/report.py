@@ -1,7 +1,7 @@
 """The result of a check, as data, as plain text and as a panel in a notebook."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from textwrap import indent
@@ -80,7 +80,7 @@ class Report:
         if not self.passed:
             raise NotPassed(self.summary)
 
-    def html(self, buttons: str = "") -> str:
+    def html(self, buttons: Mapping[str, object] | None = None) -> str:
         """The panel. Without the buttons for help it runs no code, and suits a page outside the notebook."""
         color = _COLORS.get(self.status, "amber")
         parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "buttons": buttons}

@@ -68,9 +68,9 @@ def test_the_keys_go_through_the_steps_and_never_reach_the_notebook(open_noteboo
 def test_the_rungs_open_by_keyboard_and_the_gaps_can_be_pasted(open_notebook):
     notebook, help_ = stuck(open_notebook, permissions=["clipboard-read", "clipboard-write"])
     keyboard = notebook.page.keyboard
-    expect(help_.locator("pre:visible")).to_have_count(0)
-    notebook.person.click(help_.get_by_role("button", name="Hint 3"))
-    for key in ("Tab", "Enter", "Tab", "Tab", "Tab", "Space"):
+    expect(help_.locator(".kit-opened:visible")).to_have_count(0)
+    notebook.person.click(help_.get_by_role("button", name="Hint 1"))
+    for key in (*["Tab", "Enter"] * 3, "Tab", "Tab", "Tab", "Space"):
         keyboard.press(key)
     expect(help_.get_by_role("button", name="Copied")).to_be_visible()
     notebook.type_into(2, "")

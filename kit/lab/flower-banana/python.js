@@ -1,4 +1,6 @@
-// Loads the kit's IPython extension into a lesson's kernel, ahead of the first cell that it is given.
+// Loads the kit's IPython extension into a lesson's kernel, ahead of the first cell that it is given,
+// and tells it what stands above each cell: see ../resuming.py.
+import { sourceOf } from "./lesson.js";
 
 // An expression, and not code, because the browser's kernel would count even silent code as a cell.
 const LOAD = {
@@ -9,23 +11,35 @@ const LOAD = {
 };
 
 /** @param {import("./lesson.js").Lesson} lesson */
-export function attach({ panel }) {
-  const session = panel.sessionContext;
-  const follow = () => session.session?.kernel && loadOnFirstUse(session.session.kernel);
+export function attach(lesson) {
+  const session = lesson.panel.sessionContext;
+  const follow = () => session.session?.kernel && loadOnFirstUse(session.session.kernel, lesson);
   session.kernelChanged.connect(follow);
   follow();
 }
 
 // A request that is sent while a kernel restarts can be dropped, so this one waits to go with a cell.
-function loadOnFirstUse(kernel) {
+function loadOnFirstUse(kernel, lesson) {
   const run = kernel.requestExecute.bind(kernel);
   let isLoaded = false;
   kernel.statusChanged.connect((_kernel, status) => {
     if (status.endsWith("starting")) isLoaded = false;
   });
-  kernel.requestExecute = (...request) => {
+  kernel.requestExecute = (content, dispose, metadata) => {
     if (!isLoaded) run(LOAD);
     isLoaded = true;
-    return run(...request);
+    return run(content, dispose, { ...metadata, ...placeOf(metadata?.cellId, lesson) });
   };
+}
+
+function placeOf(id, lesson) {
+  const cells = lesson.cells
+    .filter((cell) => cell.model.type === "code")
+    .map((cell) => ({
+      id: cell.model.id,
+      text: sourceOf(cell),
+      is_setup: lesson.parts.some((part) => part.setup === cell.model.id),
+    }));
+  const at = cells.findIndex((cell) => cell.id === id);
+  return at < 0 ? {} : { above: cells.slice(0, at), is_setup: cells[at].is_setup };
 }

@@ -73,18 +73,18 @@ def solution(fn_or_name: Function | str) -> Help:
     return Help(code, _panel(title, _("(click to open)"), code, folded=True))
 
 
-def buttons(exercise: Exercise, walk: Walk | None) -> str:
-    """The row of help under a failed check, as HTML."""
+def buttons(exercise: Exercise, walk: Walk | None) -> dict[str, object]:
+    """What each button of a failed check opens."""
     texts = {"gaps": "", "shuffled": "", "solution": "", "problem": ""}
     try:
         if worked.has_source(exercise):
             if solutions_allowed():
-                texts |= {"shuffled": worked.shuffled(exercise), "solution": worked.whole(exercise)}
+                texts |= {"shuffled": worked.puzzle(exercise), "solution": worked.whole(exercise)}
             texts["gaps"] = worked.with_gaps(exercise)
     except ValueError as error:  # A teacher's slip, in kit.toml or in the gaps, must not cost the report.
         texts["problem"] = str(error)
     steps = viewer.html(walk) if walk and walk.recording.steps else ""
-    return render("tutor/help/templates/buttons.html", steps=steps, hints=exercise.hints, **texts)
+    return {"steps": steps, "hints": exercise.hints, **texts}
 
 
 def _find(fn_or_name: Function | str) -> Exercise | Help:

@@ -23,11 +23,24 @@ def whole(exercise: Exercise) -> str:
 
 
 def shuffled(exercise: Exercise) -> str:
-    ordered = [line for line in lines(exercise, docstring=False) if line.strip()]
-    mixed, dice = list(ordered), random.Random(exercise.name)
-    while mixed == ordered and len(ordered) > 1:
+    return "\n".join(_mixed(lines(exercise, docstring=False), exercise.name))
+
+
+def puzzle(exercise: Exercise) -> str:
+    """A whole cell, with the lines below the def shuffled. Empty if there is only one way to order them."""
+    head, *body = lines(exercise, docstring=False)
+    mixed = _mixed(body, exercise.name)
+    if len(set(mixed)) < 2:
+        return ""
+    return "\n\n".join(filter(None, [_imports(exercise), "\n".join([head, *mixed])]))
+
+
+def _mixed(source: list[str], seed: str) -> list[str]:
+    ordered = [line for line in source if line.strip()]
+    mixed, dice = list(ordered), random.Random(seed)
+    while mixed == ordered and len(set(ordered)) > 1:
         dice.shuffle(mixed)
-    return "\n".join(mixed)
+    return mixed
 
 
 def with_gaps(exercise: Exercise) -> str:

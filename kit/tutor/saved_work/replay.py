@@ -63,10 +63,8 @@ class Replay:
         self.notebook = Notebook(ran, self._variables)
 
     def _cell(self, number: int, cell: CodeCell, needed: list[Statement]) -> CodeCell:
-        lines = cell.source.splitlines(keepends=True)
         for statement in needed:
-            # Under this name, reports and the checker can find the cell's source.
-            linecache.cache[statement.filename] = (len(cell.source), None, lines, statement.filename)
+            _keep_source(statement, cell)
             if (error := self._statement(statement)) and not self._is_second_try:
                 return cell.as_run(number, error, statement.node.lineno)
         return cell.as_run(number)
@@ -89,11 +87,28 @@ class Replay:
         self._isolation.protect(self._variables.get(name) for name in statement.names)
         if self._uses_files:
             importlib.invalidate_caches()  # The statement before may have written a module.
-        with sampling() as sampled:
-            outcome = guard.call(_execute, code, self._variables, budget=STATEMENT_BUDGET, traced=not sampled)
+        outcome = _guarded(code, self._variables)
         if outcome.fault and outcome.fault.kind in ("endless", "memory"):
             self._endless.add(statement)
         return _ending(outcome.fault) if outcome.fault else None
+
+
+def run_alone(statement: Statement, cell: CodeCell, variables: dict[str, Any]) -> bool:
+    """Run one statement among a kernel's variables, with no output and no board. Did it end well?"""
+    _keep_source(statement, cell)
+    code = statement.compiled()
+    return not isinstance(code, SyntaxError) and not _guarded(code, variables).fault
+
+
+def _keep_source(statement: Statement, cell: CodeCell) -> None:
+    """Under this name, reports and the checker can find the cell's source."""
+    lines = cell.source.splitlines(keepends=True)
+    linecache.cache[statement.filename] = (len(cell.source), None, lines, statement.filename)
+
+
+def _guarded(code: CodeType, variables: dict[str, Any]) -> guard.Outcome:
+    with sampling() as sampled:
+        return guard.call(_execute, code, variables, budget=STATEMENT_BUDGET, traced=not sampled)
 
 
 def _execute(code: CodeType, variables: dict[str, Any]) -> None:

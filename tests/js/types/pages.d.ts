@@ -33,6 +33,9 @@ interface Element {
   closest(selector: string): HTMLElement | null;
 }
 
+/** From help.js: for each exercise, how many kinds of help are on offer. */
+declare var kitHelpOffered: Map<string, number>;
+
 // The site.
 
 /** From can-run.js: show these words in place of the page. */

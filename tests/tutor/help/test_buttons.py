@@ -24,7 +24,7 @@ def test_every_button_is_there_and_folded():
     hints = ["Hint 1", "Hint 2", "Hint 3"]
     assert buttons(failed()) == ["Step through it", *hints, "Fill the gaps", "Shuffled lines", "Solution"]
     html = unescape(failed()._repr_html_())
-    unfolded = re.sub(r"<details class=\"kit-rung\">.*?</details>", "", html, flags=re.S)
+    unfolded = re.sub(r"<details class=\"kit-rung\".*?</details>", "", html, flags=re.S)
     assert str(kit.solution("step_targets")) in html and "def step_targets" not in unfolded
 
 

@@ -1,3 +1,4 @@
+import atexit
 import builtins
 import json
 import os
@@ -33,6 +34,7 @@ class Kernel:
                 if file and Path(file).is_relative_to(folder):
                     del sys.modules[name]
             os.chdir(folder)
+            atexit.unregister(self.shell.atexit_operations)  # It would take half a second for each kernel.
             InteractiveShell.clear_instance()
             self._before = None
 

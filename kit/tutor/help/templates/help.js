@@ -18,18 +18,41 @@
   });
 
   const button = (text) => Object.assign(document.createElement("button"), { textContent: text });
+  const { exercise = "" } = root.dataset;
+  const row = root.querySelector(".kit-rungs");
+  const shownCase = root.querySelector(".kit-case");
+  if (row) shownCase.before(row); // Right under the sentence, where no help can move it.
   const rungs = [...root.querySelectorAll(".kit-rung")].map((fold) => {
     const label = fold.querySelector("summary").textContent;
     const rung = { button: button(label), content: fold.querySelector("summary + div") };
-    root.querySelector(".kit-rungs").append(rung.button);
-    fold.replaceWith(rung.content);
+    Object.assign(rung.content.dataset, fold.dataset);
+    rung.content.className = "kit-opened";
+    rung.content.tabIndex = 0; // It may scroll.
+    row.append(rung.button);
+    shownCase.append(rung.content);
+    fold.remove();
     return rung;
   });
+
+  // Each help is offered once the one before it has been opened, and stays on offer when the check is run again.
+  window.kitHelpOffered ??= new Map();
+  const ladder = rungs.filter((rung) => rung.content.dataset.help !== "steps");
+  const offer = (least) => {
+    const count = Math.max(least, window.kitHelpOffered.get(exercise) ?? 0);
+    window.kitHelpOffered.set(exercise, count);
+    for (const [at, rung] of ladder.entries()) rung.button.hidden = at >= count;
+  };
+
+  // Help takes the place of the facts. The steps draw the case themselves, so they take the picture's too.
   const open = (chosen) => {
+    const isSteps = chosen?.content.dataset.help === "steps";
+    for (const part of root.querySelectorAll(".kit-facts")) part.hidden = Boolean(chosen);
+    for (const part of root.querySelectorAll(".kit-drawn")) part.hidden = isSteps;
     for (const rung of rungs) {
       rung.content.hidden = rung !== chosen;
       rung.button.setAttribute("aria-expanded", String(rung === chosen));
     }
+    offer(ladder.indexOf(chosen) + 2);
   };
   open(null);
   rungs[0]?.button.classList.add("kit-main");
@@ -40,10 +63,12 @@
       lastClick = event.timeStamp;
       open(rung.content.hidden ? rung : null);
       if (rung.content.hidden) return;
+      const { help, number } = rung.content.dataset;
+      const detail = { exercise, help, number: Number(number) || undefined };
+      root.dispatchEvent(new CustomEvent("kit-help", { bubbles: true, detail }));
       // Not at once, or the second half of a double click would land on whatever had moved there.
       setTimeout(() => {
-        if (lastClick === event.timeStamp)
-          root.querySelector(".kit-ladder").scrollIntoView({ block: "nearest" });
+        if (lastClick === event.timeStamp) root.parentElement.scrollIntoView({ block: "nearest" });
       }, 450);
       rung.content.querySelector("[data-go=next]")?.focus({ preventScroll: true });
     });
@@ -55,7 +80,7 @@
 
   for (const holder of root.querySelectorAll("[data-copy]")) {
     const copy = holder.appendChild(button(holder.dataset.copy));
-    const code = holder.querySelector("pre");
+    const code = holder.parentElement.querySelector("pre");
     copy.addEventListener("click", async () => {
       getSelection()?.selectAllChildren(code);
       // A school's server may have no HTTPS, and then there is only the old way.
