@@ -242,6 +242,7 @@ def _install_stand_ins(function: object) -> None:
         _replace(vars(sys), "stderr", _Stream(sys.stderr))
         _replace(vars(time), "sleep", _sleep)
         _replace(vars(os), "_exit", _stand_in(os._exit, _refuse_exit))
+        _replace(vars(sys), "breakpointhook", _stand_in(sys.breakpointhook, lambda *args: None))
         _replace(vars(builtins), "input", _stand_in(input, _refuse_input))
         for name in ("exit", "quit"):
             _replace(vars(builtins), name, _stand_in(getattr(builtins, name, sys.exit), _refuse_exit))

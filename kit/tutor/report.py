@@ -4,6 +4,7 @@ import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib import import_module
 from textwrap import indent
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -74,7 +75,7 @@ class Report:
         """Show the report, and raise unless it passed. For graders that go by exceptions."""
         # Grading runs such cells too, and should not wait for IPython to be imported.
         if "IPython" in sys.modules:
-            sys.modules["IPython"].display.display(self)
+            import_module("IPython.display").display(self)
         else:
             print(self)
         if not self.passed:

@@ -11,6 +11,7 @@ from kit import games
 from kit.classroom.run.inside import Send, seed_chance
 from kit.classroom.run.libraries import MissingLibraries
 from kit.tutor import catalog, loader
+from kit.tutor.saved_work import shell
 from kit.tutor.saved_work.cells import defs_in
 
 # A teacher's files lie where libraries do, so that their solutions are refused like the kit's.
@@ -29,6 +30,7 @@ def prepare(shared: Path) -> None:
         game.room("rules")
     # A failed check imports and compiles most of what any student's will need.
     loader.load(["import kit\ndef in_bounds(cell):\n    return True"]).report("in_bounds").picture  # noqa: B018
+    shell.prepare()
 
 
 def load(order: dict[str, Any], send: Send) -> loader.Work:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from inspect import CO_COROUTINE
 from types import CodeType
 from typing import Any, cast
 
@@ -31,6 +32,7 @@ class CodeCell:
     number: int | None = None  # Its place among the saved notebook's code cells, from 1.
     ran: bool = True  # False for text that is saved, but that the running kernel has not been given.
     statements: Sequence["Statement"] = ()
+    magic: "Statement | None" = None  # Runs all the statements, if they are the body of `%%capture`.
 
     def as_run(
         self, number: int | None, error: BaseException | None = None, line: int | None = None
@@ -58,15 +60,17 @@ class Statement:
     filename: str
     data: str = ""
 
-    def compiled(self, flags: int = 0) -> CodeType | SyntaxError:
-        """Some syntax errors, such as a return outside a function, stop only their own statement."""
-        source = self.data or ast.Module([self.node], [])
-        flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
-        return cast(CodeType | SyntaxError, try_compile(source, self.filename, flags))
-
     @cached_property
     def code(self) -> CodeType | SyntaxError:
-        return self.compiled()
+        """Some syntax errors, such as a return outside a function, stop only their own statement."""
+        module = ast.Module([self.node], [])
+        return cast(
+            CodeType | SyntaxError, try_compile(module, self.filename, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT)
+        )
+
+    @property
+    def awaits(self) -> bool:
+        return isinstance(self.code, CodeType) and bool(self.code.co_flags & CO_COROUTINE)
 
     @cached_property
     def nodes(self) -> list[ast.AST]:
@@ -78,7 +82,13 @@ class Statement:
         if self.data or isinstance(self.code, SyntaxError):
             return self.binds
         mentioned = {node.id for node in self.nodes if isinstance(node, ast.Name)}
-        return self.binds | (mentioned & names_in(self.code))
+        # A magic's line is code too, or may have a {variable} in it.
+        in_magics = re.findall(r"\w+", " ".join(magic[1] for magic in self.magics))
+        return self.binds | (mentioned & names_in(self.code)) | set(in_magics)
+
+    @cached_property
+    def magics(self) -> list[list[str]]:
+        return [magic for node in self.nodes if isinstance(node, ast.Call) and (magic := magic_in(node))]
 
     @cached_property
     def binds(self) -> set[str]:
@@ -120,7 +130,8 @@ def parse(cell: str) -> CodeCell:
     if isinstance(tree, SyntaxError):
         return CodeCell(source, tree, tree.lineno)
     if "get_ipython" in source and (plain := _without_timers(source, tree)) != source:
-        return parse(plain)
+        captures = magic_in(tree.body[0])[:1] == ["capture"]
+        return replace(parse(plain), magic=Statement(tree.body[0], filename)) if captures else parse(plain)
     statements = tuple(Statement(node, filename, data.get(node.lineno, "")) for node in tree.body)
     return CodeCell(source, statements=statements)
 
@@ -132,8 +143,8 @@ def defs_in(cell: str) -> list[str]:
 
 def magic_in(node: ast.AST) -> list[str]:
     """The name, the line and any body, if this is IPython's translation of a magic."""
-    match node:
-        case ast.Expr(ast.Call(ast.Attribute(_, "run_line_magic" | "run_cell_magic"), [_, _, *_] as given)):
+    match node.value if isinstance(node, ast.Expr) else node:
+        case ast.Call(ast.Attribute(_, "run_line_magic" | "run_cell_magic"), [_, _, *_] as given):
             return [str(getattr(argument, "value", "")) for argument in given]
     return []
 
@@ -163,7 +174,9 @@ def _without_timers(source: str, tree: ast.Module) -> str:
     for node in tree.body:
         name, line, *body = magic_in(node) or ["", ""]
         if name in RUN_THEIR_CODE and node.lineno == node.end_lineno:
-            lines[node.lineno - 1] = f"# %%{name}\n{body[0].rstrip()}" if body else line
+            output = name == "capture" and next(filter(str.isidentifier, line.split()), "")
+            head = f"{output} = [...]" if output else f"# %%{name}"
+            lines[node.lineno - 1] = f"{head}\n{body[0].rstrip()}" if body else line
     return "\n".join(lines)
 
 

@@ -141,8 +141,8 @@ def _discard(root: Path, owner: int) -> None:
 class Isolation:
     """One notebook's `__main__`, helper modules and folder. It can be entered again and again."""
 
-    def __init__(self, with_files: bool) -> None:
-        self.main = ModuleType("__main__")
+    def __init__(self, with_files: bool, main: ModuleType | None = None) -> None:
+        self.main = main or ModuleType("__main__")
         self.scratch = Scratch(Path.cwd())
         if with_files:
             self.scratch.copy_files()

@@ -6,6 +6,7 @@ that costs only time, since whatever runs is kept from doing harm.
 
 import ast
 import builtins
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -13,12 +14,15 @@ from dataclasses import dataclass
 from importlib.machinery import ModuleSpec, PathFinder
 
 from kit.learner_code.fault import is_library
-from kit.tutor.saved_work.cells import CodeCell, Statement, magic_in
+from kit.tutor.saved_work.cells import CodeCell, Statement
 
 FILES = "<files>"  # Stands for all that lies outside the notebook, as if it were one more variable.
+CHANCE = "<chance>"  # Stands for the state of `random`, once the notebook has seeded it.
 REACH_FILES = {"open", "get_ipython", "__import__"}
 REACH_ANY_NAME = {"exec", "eval", "globals", "locals", "vars", "__builtins__", "builtins", "__main__"}
-CHANGE_ANY_NAME = {"run", "reset", "reset_selective", "xdel"}  # Magics.
+FOR_MAGICS = {"run_line_magic", "run_cell_magic", "system", "getoutput"}  # What IPython turns % and ! into.
+LAST_VALUES = {"_", "Out"}
+CHANGE_ANY_NAME = {"run", "reset", "reset_selective", "xdel", "pylab", "time"}  # Magics.
 # What is imported from these reads no file, and keeps nothing that one cell could leave for another.
 SELF_CONTAINED = {
     *("kit", "__future__", "bisect", "collections", "copy", "dataclasses", "enum", "functools", "heapq"),
@@ -37,9 +41,11 @@ class Needs:
 
 def needs_of(wanted: Collection[str], cells: Sequence[CodeCell]) -> Needs:
     everything = [statement for cell in cells for statement in cell.statements]
-    if any(statement.names & REACH_ANY_NAME or _runs_here(statement) for statement in everything):
+    unbound = LAST_VALUES.difference(*(statement.binds for statement in everything))
+    if any(statement.names & (REACH_ANY_NAME | unbound) or _runs_here(statement) for statement in everything):
         return Needs([list(cell.statements) for cell in cells], {FILES}.union(*(s.names for s in everything)))
     reach, changeable = _reach(everything), _changeable(everything)
+    _add_chance(reach)
     names, chosen = set(wanted), set[Statement]()
 
     def matters(statement: Statement) -> bool:
@@ -60,6 +66,8 @@ def needs_of(wanted: Collection[str], cells: Sequence[CodeCell]) -> Needs:
 
 def _needed_in(cell: CodeCell, matters: Callable[[Statement], bool]) -> Iterator[Statement]:
     """From the bottom: the statements that matter, and those above them whose failure would end the cell."""
+    if cell.magic and any(map(matters, cell.statements)):
+        yield from cell.statements
     is_above_one = False
     for statement in reversed(cell.statements):
         if matters(statement) or (is_above_one and not _is_sure_to_work(statement)):
@@ -87,6 +95,15 @@ def _reach(statements: list[Statement]) -> dict[Statement, set[str]]:
     return reach
 
 
+def _add_chance(reach: dict[Statement, set[str]]) -> None:
+    """After a seed, each draw decides what the next one gives. A def alone draws nothing."""
+    dice = {name for statement in reach if "random" in statement.imports for name in statement.binds}
+    if any("seed" in ast.unparse(statement.node) for statement in reach if statement.names & dice):
+        for statement, names in reach.items():
+            if names & dice and not only_defines(statement):
+                names.add(CHANCE)
+
+
 def _mentioned(statement: Statement) -> set[str]:
     if statement.names & REACH_FILES or statement.imports - SELF_CONTAINED:
         return statement.names | {FILES}
@@ -103,7 +120,7 @@ def _unbound_names_from_files(mentioned: dict[Statement, set[str]]) -> set[str]:
 
 def _changeable(statements: list[Statement]) -> set[str]:
     """The names whose values a statement may change just by mentioning them, as `rows.append(row)` does."""
-    names = {FILES}
+    names = {FILES, CHANCE}
     for statement in statements:
         if not (only_defines(statement) or _is_constant(statement)):
             names |= statement.binds
@@ -148,11 +165,14 @@ def _spec_of(name: str) -> ModuleSpec | None:
 def _binds_unknown_names(statement: Statement) -> bool:
     if isinstance(statement.node, ast.ImportFrom) and statement.node.module == "__future__":
         return True
-    magics = map(magic_in, statement.nodes if "get_ipython" in statement.names else ())
-    return "*" in statement.binds or any(magic[0] in CHANGE_ANY_NAME for magic in magics if magic)
+    return "*" in statement.binds or any(magic[0] in CHANGE_ANY_NAME for magic in statement.magics)
 
 
 def _runs_here(statement: Statement) -> bool:
-    """`%run -i` gives a file the notebook's own variables."""
-    magic = magic_in(statement.node)
-    return magic[:1] == ["run"] and ("-i" in magic[1].split() or ".ipynb" in magic[1])
+    """`%run -i` gives a file the notebook's own variables, and the shell itself holds them."""
+    if "get_ipython" not in statement.names:
+        return False
+    uses = [getattr(node, "id", None) or getattr(node, "attr", None) for node in statement.nodes]
+    if uses.count("get_ipython") > sum(use in FOR_MAGICS for use in uses):
+        return True
+    return any(name == "run" and re.search(r"(^| )-i |\.ipy", line) for name, line, *_ in statement.magics)

@@ -1,5 +1,6 @@
 """A replay leaves what a real IPython would, and changes nothing."""
 
+import ast
 import builtins
 import math
 import os
@@ -10,7 +11,9 @@ import sys
 import tempfile
 from pathlib import Path
 
+import nbformat
 import pytest
+from jupyter_client.manager import start_new_kernel
 
 import kit
 from kit import banana, flower
@@ -58,11 +61,18 @@ PIECES = [
     "Box().fill()",
     "todo = [G]",
     "todo[0]()",
+    "from IPython import get_ipython\nget_ipython().run_line_magic('config', 'Completer.greedy = True')",
+    *("get_ipython().user_ns['N'] = K", "get_ipython().run_cell('N += K')", "N = %time M + K", "%nothing"),
+    *("N = len(said.stdout)", "%run other.ipynb", "%run missing.py", "%reset -f", "%env PLAYER={N}"),
+    *("import os\nN = os.environ.pop('PLAYER')", "N = _", "N + K", "%precision K", "%who"),
+    *("import random\nrandom.seed(K)", "N = random.randrange(99)", "random.random()"),
 ]
 WHOLE_CELLS = [
+    "import asyncio\nasync def later():\n    await asyncio.sleep(0.001)\n    return K\nN = await later()",
+    "import asyncio\nN, M = await asyncio.gather(asyncio.sleep(0.002, K), asyncio.sleep(0, N))",
     *("%%writefile helper.py\nN = K\nM = K", "%%writefile -a helper.py\nN = K", "%%writefile n.txt\nK"),
     *("%%time\nN = K", "%%capture\nN = M\nX.pop()", "%%html\nN = K", ">>> N = K", "    N = K\n    M = K"),
-    "%%timeit -n1 -r1\nN = K",
+    *("%%timeit -n1 -r1\nN = K", "%%capture said\nprint(N, X)\nM = K"),
 ]
 ANSWERS = ["a", "xs", "g()", "(a, b)", "(ys, h())", "b"]
 
@@ -82,35 +92,67 @@ def assembled(seed):
 
     cells = [cell() for _ in range(chance.randint(4, 12))]
     cells.insert(chance.randrange(len(cells)), f"def answer():\n    return {chance.choice(ANSWERS)}")
-    return [START, *cells]
+    return ["import random\nrandom.seed(0)", START, *cells]
 
 
+OUTCOME = """
 def outcome(variables):
     try:
         return repr(variables["answer"]())
     except Exception as error:
-        return type(error)
+        return type(error).__name__
+"""
+AFRESH = """
+import importlib, os, sys
+os.chdir({folder!r})
+os.environ.pop("PLAYER", None)
+sys.modules.pop("helper", None)
+sys.dont_write_bytecode = True
+sys.path_importer_cache.clear()
+get_ipython().compile.reset_compiler_flags()
+get_ipython().reset()
+_ = ""
+"""
 
 
-@pytest.mark.filterwarnings("ignore:To exit")
+@pytest.fixture
+def real_kernel(tmp_path, monkeypatch):
+    """Runs cells in one real kernel, which is reset each time, and gives the outcome of `answer()`."""
+    monkeypatch.setenv("IPYTHONDIR", str(tmp_path / "ipython"))
+    arguments = ["--InteractiveShell.xmode=Minimal", "--HistoryManager.enabled=False"]
+    manager, client = start_new_kernel(
+        startup_timeout=180, extra_arguments=arguments, stderr=subprocess.DEVNULL
+    )
+
+    def run(folder, cells):
+        for cell in [AFRESH.format(folder=str(folder)), *cells]:
+            client.execute(cell, stop_on_error=False, reply=True, timeout=120)
+        asked = {"outcome": "outcome(globals())"}
+        reply = client.execute(OUTCOME, user_expressions=asked, reply=True, timeout=120)
+        return ast.literal_eval(reply["content"]["user_expressions"]["outcome"]["data"]["text/plain"])
+
+    yield run
+    client.stop_channels()
+    manager.shutdown_kernel(now=True)
+
+
+@pytest.mark.filterwarnings("ignore:coroutine")
 @pytest.mark.slow
-def test_a_replay_agrees_with_ipython(ipython, tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+def test_a_replay_agrees_with_a_real_kernel(real_kernel, tmp_path, monkeypatch):
+    exec(OUTCOME, here := {})
     outcomes = set()
     for seed in range(ROUNDS):
         cells = assembled(seed)
         (folder := tmp_path / str(seed)).mkdir()
         (folder / "helper.py").write_text("a, b = 7, 8\n")
-        os.chdir(folder) if seed else monkeypatch.chdir(folder)
+        other = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("a += 10")])
+        nbformat.write(other, folder / "other.ipynb")
+        monkeypatch.chdir(folder)
         replay = Replay(cells, ["answer"])
         with replay.entered():
-            replayed = outcome(replay.notebook.variables)
-        kernel = ipython()
-        kernel.run(*cells)
-        real = outcome(kernel.variables)
-        kernel.close()
-        assert replayed == real, f"seed {seed}:\n" + "\n# --\n".join(cells)
-        outcomes.add(real)
+            replayed = here["outcome"](replay.notebook.variables)
+        assert replayed == real_kernel(folder, cells), f"seed {seed}:\n" + "\n# --\n".join(cells)
+        outcomes.add(replayed)
     assert len(outcomes) > 15
 
 
@@ -257,9 +299,7 @@ def test_reading_a_notebook_imports_no_widgets_even_where_a_needed_statement_ope
         needed,
         RIGHT.replace("5", "WIDTH"),
     )
-    script = (
-        "import kit, sys\nprint(kit.progress()['in_bounds'], *{'IPython', 'ipywidgets'} & sys.modules.keys())"
-    )
+    script = "import kit, sys\nprint(kit.progress()['in_bounds'], *{'ipywidgets'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split() == [
         "passed"
     ]
