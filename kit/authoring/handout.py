@@ -64,13 +64,21 @@ def _cells_of_other_parts(parts: list[Part], chosen: Collection[str]) -> set[str
 
 def learner_copy(solution: Path, part_ids: Collection[str] = ()) -> str:
     """The text of the lesson, or of some of its parts, with its marked solutions taken out."""
-    cells = [{**cell, "source": without_solutions(cell)} for cell in worked_cells(solution, part_ids)]
+    cells = [_handed_out(cell) for cell in worked_cells(solution, part_ids)]
     about: dict[str, object] = {"lesson": solution.stem, **stamp(cells)}
     if parts := outline(solution, translations("lessons").gettext).parts:
         about["parts"] = [_for_learners(part) for part in parts if not part_ids or part.id in part_ids]
         if part_ids:
             about["partial"] = True
     return lesson_files.as_text(cells, kit=about)
+
+
+def _handed_out(cell: Cell) -> Cell:
+    """The lesson view lets a learner type into a cell with the tag "answer", and locks other text."""
+    if BEGIN not in cell["source"]:
+        return cell
+    tags = [*cell["metadata"].get("tags", ()), "answer"]
+    return {**cell, "source": without_solutions(cell), "metadata": {**cell["metadata"], "tags": tags}}
 
 
 def _for_learners(part: Part) -> dict[str, object]:

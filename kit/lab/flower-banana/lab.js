@@ -14,7 +14,11 @@ export const _ = (text, values = {}) => filled(lab.texts.gettext(text), values);
 export const ngettext = (singular, plural, n, values = {}) =>
   filled(lab.texts.ngettext(singular, plural, n), { n, ...values });
 
-/** @returns {HTMLElement} */
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

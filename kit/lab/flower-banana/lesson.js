@@ -35,11 +35,19 @@ export const lessonIn = (panel = lab.app.shell.currentWidget) => lessons.get(pan
 
 export const sourceOf = (cell) => cell.model.sharedModel.getSource();
 
+const defines = (cell, name) =>
+  cell.model.type === "code" && `\n${sourceOf(cell)}`.includes(`\ndef ${name}(`);
+
+const hasTag = (cell, tag) => Boolean(cell.model.getMetadata("tags")?.includes(tag));
+
+/** What a part asks of everybody, in the order of its steps and then its exercises. */
+export const tasksOf = (part) => [...part.steps, ...part.exercises];
+
 /** @returns {Verdict[]} */
 export const verdictsIn = (cell) =>
   (cell.model.outputs?.toJSON() ?? []).map((output) => output.metadata?.kit).filter((kit) => kit?.status);
 
-/** Its events are "part", after another is shown, and "ran", with the cell and its verdicts. */
+/** Its events are "part", once another is shown; "ran", with the cell and its verdicts; and "mode". */
 export class Lesson extends EventTarget {
   constructor(panel) {
     super();
@@ -51,10 +59,17 @@ export class Lesson extends EventTarget {
     /** @type {Part[]} */
     this.parts = about.parts?.length ? about.parts : [WHOLE];
     this.part = this.parts[0];
+    /** False in the full JupyterLab, where a lesson is a notebook like any other. */
+    this.isGuided = false;
+    /** @type {Map<string, string>} What the latest check of each exercise said. */
+    this.statuses = new Map(this.cells.flatMap(verdictsIn).map((one) => [one.exercise, one.status]));
     lessons.set(panel, this);
 
     const ran = (_sender, { notebook, cell }) => {
-      if (notebook === this.notebook) this.tell("ran", { cell, verdicts: verdictsIn(cell) });
+      if (notebook !== this.notebook || cell.isDisposed) return;
+      const verdicts = verdictsIn(cell);
+      for (const { exercise, status } of verdicts) this.statuses.set(exercise, status);
+      this.tell("ran", { cell, verdicts });
     };
     lab.NotebookActions.executed.connect(ran, panel);
   }
@@ -92,8 +107,42 @@ export class Lesson extends EventTarget {
 
   /** The cell in which the learner writes this function: the first that defines it. */
   answerTo(name) {
-    const defines = (cell) => `\n${sourceOf(cell)}`.includes(`\ndef ${name}(`);
-    return this.cells.find((cell) => cell.model.type === "code" && defines(cell));
+    return this.cells.find((cell) => defines(cell, name));
+  }
+
+  /** Whether the learner added this cell. The introduction is in no part's list, and is the lesson's too. */
+  isOwn(cell) {
+    const isListed = ({ model }) => this.parts.some(({ cells }) => cells.includes(model.id));
+    const start = this.cells.findIndex(isListed);
+    const isIntroduction = cell.model.type === "markdown" && this.cells.indexOf(cell) < start;
+    return start >= 0 && !isListed(cell) && !isIntroduction;
+  }
+
+  /** Whether this is a cell in which the lesson asks for code or for words. */
+  isAnswer(cell) {
+    const tasks = this.parts.flatMap((part) => [...tasksOf(part), ...part.stretch]);
+    return hasTag(cell, "answer") || tasks.some((name) => defines(cell, name)); // Older lessons have no tags.
+  }
+
+  /** The exercise that a cell of the lesson checks, if it does nothing else. */
+  checkedBy(cell) {
+    if (cell.model.type !== "code" || this.isOwn(cell)) return undefined;
+    return sourceOf(cell).match(/^kit\.check\((\w+)\)\s*$/)?.[1];
+  }
+
+  /** The answer that stands just before a check, with nothing but text between them. */
+  answerBefore(check) {
+    if (!this.checkedBy(check)) return undefined;
+    const code = this.cells.slice(0, this.cells.indexOf(check)).filter((cell) => cell.model.type === "code");
+    return code.slice(-1).find((cell) => this.isAnswer(cell));
+  }
+
+  /** Select a cell, and give it the keys. Its part is then shown. */
+  select(cell) {
+    this.notebook.deselectAll();
+    this.notebook.mode = "command";
+    this.notebook.activeCellIndex = this.cells.indexOf(cell);
+    if (!cell.node.contains(document.activeElement)) cell.node.focus({ preventScroll: true });
   }
 
   /** @param {Part} part */

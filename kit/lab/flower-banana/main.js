@@ -1,7 +1,16 @@
 // The extension: gives each of the kit's lessons to each feature, and leaves other notebooks alone.
+import * as address from "./address.js";
 import * as bar from "./bar.js";
+import * as cells from "./cells.js";
+import * as ending from "./ending.js";
+import * as keys from "./keys.js";
 import { lab } from "./lab.js";
 import { Lesson } from "./lesson.js";
+import * as parts from "./parts.js";
+import * as printing from "./printing.js";
+import * as python from "./python.js";
+import * as running from "./running.js";
+import * as scrolling from "./scrolling.js";
 
 /**
  * A feature may export `start()`, called once before any notebook opens, and `attach(lesson)`.
@@ -9,7 +18,16 @@ import { Lesson } from "./lesson.js";
  */
 const FEATURES = [
   // In the order in which they get a lesson.
+  python,
+  parts,
   bar,
+  scrolling,
+  running,
+  cells,
+  keys,
+  ending,
+  address,
+  printing,
 ];
 
 /** @param {(name: string) => Promise<any>} packageNamed */

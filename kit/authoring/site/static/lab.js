@@ -1,7 +1,7 @@
 // The page that holds JupyterLab: starts it on this learner's files, saves as they type, and makes Stop work.
 import { offerToLeave, whoIsHere } from "./learners.js";
 import { offerPacks, showSafety } from "./packs.js";
-import { $, keep, lessonUrl, notice, root, site, start, text } from "./page.js";
+import { $, keep, lessonUrl, notice, site, start, text } from "./page.js";
 import { addNewEdition, outdatedLessons } from "./work.js";
 
 const NEWS = "kit news"; // What a restore did, kept over the reload that shows it.
@@ -43,14 +43,12 @@ start(async () => {
     saveAll().then(() => location.assign($("kit-home").href));
   };
   document.addEventListener("visibilitychange", saveAll);
-  document.addEventListener("click", (event) => explainDeadLink(app, event.target), true);
   $("kit-bar").hidden = false;
 
   const look = () => {
     watchNewPanels(app);
     const path = app.shell.currentWidget?.context?.path;
     if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
-    if (path) history.replaceState(null, "", lessonUrl(path));
     if (!outdated.includes(path)) return;
     outdated.splice(outdated.indexOf(path), 1);
     const open = async () =>
@@ -91,17 +89,6 @@ async function startJupyterLab(learner) {
   joinLinesOnOpening(app.serviceManager.contents);
   await app.restored;
   return app;
-}
-
-// A site may hold only some lessons, and JupyterLab ignores a click on a link to one of the others.
-function explainDeadLink(app, clicked) {
-  const link = clicked.closest?.("a[href]");
-  const files = new URL("files/", root).href;
-  if (!link?.href.startsWith(files) || !link.pathname.endsWith(".ipynb")) return;
-  const file = decodeURIComponent(link.href.slice(files.length).split("#")[0]);
-  app.serviceManager.contents
-    .get(file, { content: false })
-    .catch(() => notice("link", text("notHere", { file })));
 }
 
 // An installed Jupyter saves an output as a list of lines, and its server joins them as it opens the notebook.

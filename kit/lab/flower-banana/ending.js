@@ -1,0 +1,53 @@
+// The card under a part: what has passed, and the ways on and back.
+import { goTo, markOf } from "./bar.js";
+import { addCell } from "./cells.js";
+import { _, element } from "./lab.js";
+import { tasksOf } from "./lesson.js";
+import { keepInView } from "./scrolling.js";
+
+/** @param {import("./lesson.js").Lesson} lesson */
+export function attach(lesson) {
+  const tasks = element("div", { className: "kit-tasks" });
+  const ways = element("div", { className: "kit-ways" });
+  lesson.notebook.outerNode.append(element("footer", { className: "kit-ending-card" }, tasks, ways));
+  const showTasks = () => tasks.replaceChildren(...tasksOf(lesson.part).map((task) => wayTo(lesson, task)));
+  const showAll = () => {
+    showTasks();
+    ways.replaceChildren(...waysOn(lesson));
+  };
+  lesson.on("part", showAll);
+  lesson.on("ran", showTasks);
+  showAll();
+}
+
+function button(label, act, className = "") {
+  // The second half of a double click would land on the next part.
+  return element("button", { className, onclick: (event) => event.detail < 2 && act() }, ...label);
+}
+
+function wayTo(lesson, task) {
+  return button([markOf(lesson, task), element("code", { translate: false }, task)], () => {
+    const answer = lesson.answerTo(task);
+    if (!answer) return;
+    lesson.select(answer);
+    keepInView(lesson, () => [answer.node, answer.node.previousElementSibling]);
+  });
+}
+
+function* waysOn(lesson) {
+  const at = lesson.parts.indexOf(lesson.part);
+  const [before, after] = [lesson.parts[at - 1], lesson.parts[at + 1]];
+  if (before) yield button([`← ${before.title}`], () => goTo(lesson, before));
+  yield button([`+ ${_("Add a cell")}`], () => addCell(lesson, lesson.cellsOf().at(-1)), "kit-add");
+  const given = lesson.cells.findLast((cell) => cell.model.type === "markdown" && !lesson.isOwn(cell));
+  const [, title, file] = given?.model.sharedModel.getSource().match(/\[(.+)\]\((.+\.ipynb)\)\s*$/) ?? [];
+  if (after) {
+    yield button(
+      [`${_("Next part: {title}", { title: after.title })} →`],
+      () => goTo(lesson, after),
+      "kit-main",
+    );
+  } else if (file) {
+    yield button([`${_("Next lesson: {title}", { title })} →`], () => lesson.tell("link", file), "kit-main");
+  }
+}

@@ -1,0 +1,70 @@
+// Running a cell, and going on to the next.
+import { leftOf } from "./columns.js";
+import { lab } from "./lab.js";
+import { sourceOf } from "./lesson.js";
+import { isInView, keepInView, sightsOf } from "./scrolling.js";
+
+/** @type {WeakMap<object, string>} Each cell's code when it was last run, or else when the lesson opened. */
+const lastRun = new WeakMap();
+
+export const isRunning = (cell) => cell.model.executionState === "running";
+
+export const isChanged = (cell) => lastRun.get(cell) !== sourceOf(cell);
+
+export const stop = (lesson) => lesson.panel.sessionContext.session?.kernel?.interrupt();
+
+/** Run a cell and keep its result in view. A check must not judge older code than that beside it. */
+export async function run(lesson, cell) {
+  const { notebook, panel } = lesson;
+  const answer = lesson.answerBefore(cell);
+  const check = lesson.cells.find((other) => lesson.answerBefore(other) === cell);
+  const [task] = leftOf(lesson, check ?? cell);
+  keepInView(lesson, () => [...sightsOf(cell, answer), check?.inputArea?.node, task?.node]);
+  await panel.sessionContext.ready;
+  const execute = (one) => lab.NotebookActions.runCells(notebook, [one], panel.sessionContext);
+  if (answer && isChanged(answer)) await execute(answer);
+  await execute(cell);
+}
+
+/** Select the next cell of the part, or after the last one the button that leads on. */
+function selectNext(lesson) {
+  const cells = lesson.cellsOf();
+  const next = cells[cells.indexOf(lesson.notebook.activeCell) + 1];
+  if (next) {
+    lesson.select(next);
+    return next.node;
+  }
+  const ending = lesson.panel.node.querySelector(".kit-ending-card");
+  lesson.notebook.mode = "command";
+  ending.querySelector(".kit-main")?.focus({ preventScroll: true });
+  return ending;
+}
+
+/** Go on without running anything. Text that has not been in view yet is shown before what follows it. */
+export function moveOn(lesson) {
+  const left = lesson.notebook.activeCell.node;
+  const wasSeen = isInView(lesson, left);
+  const next = selectNext(lesson);
+  const answer = lesson.answerBefore(lesson.notebook.activeCell)?.node;
+  const focused = () => (next.contains(document.activeElement) ? document.activeElement : null);
+  keepInView(lesson, () => (wasSeen ? [focused(), next, answer, left] : [left, next]));
+}
+
+/** What Shift+Enter does. */
+export function runAndMoveOn(lesson) {
+  const cell = lesson.notebook.activeCell;
+  if (cell.model.type === "code") {
+    selectNext(lesson);
+    run(lesson, cell);
+  } else {
+    cell.rendered = true;
+    moveOn(lesson);
+  }
+}
+
+/** @param {import("./lesson.js").Lesson} lesson */
+export function attach(lesson) {
+  const note = (cell) => lastRun.set(cell, sourceOf(cell));
+  lesson.cells.forEach(note);
+  lab.NotebookActions.executionScheduled.connect((_sender, { cell }) => note(cell), lesson.panel);
+}
