@@ -44,6 +44,10 @@ class RuleFault(Exception):
         return [self.message]
 
 
+class BadCommand(ValueError):
+    """A beginner gave a command such as `right` a value that it can't use. The message says it all."""
+
+
 class CommandError(Exception):
     """Why a `kit` command can't go on. Whoever typed it gets the message, with no traceback."""
 

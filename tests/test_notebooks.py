@@ -24,8 +24,12 @@ def code_cells(path):
     return [cell for cell in notebook.cells if cell.cell_type == "code"]
 
 
-def test_there_are_thirteen_lessons_each_solved_and_unsolved():
-    assert [int(path.name[:2]) for path in SOLUTIONS] == list(range(13))
+def test_there_are_thirteen_lessons_and_the_unit_each_solved_and_unsolved():
+    assert [path.name.partition("_")[0] for path in SOLUTIONS] == [
+        "00",
+        "00a",
+        *(f"{n:02}" for n in range(1, 13)),
+    ]
     assert lesson_files.lessons_in(FOLDER) == [FOLDER / solution.name for solution in SOLUTIONS]
 
 
@@ -50,6 +54,9 @@ def test_each_exercise_is_unsolved_in_the_learners_copy(solution):
             assert worked.defines[name]
             assert copy.work.report(name).status == "unsolved"
         assert not copy.defines.get(name), f"{name} is given away"
+    for name, exercise in catalog.everything().items():
+        if exercise.begun and exercise.lesson == solution.stem:
+            assert (copy.defines[name], copy.work.report(name).status) == (False, "unsolved")
 
 
 @each_lesson

@@ -41,7 +41,7 @@ def test_the_wheel_carries_its_types_and_the_lessons_solved_and_unsolved(site):
     assert (site / "kit" / "py.typed").is_file()
     assert (site / "kit" / "authoring" / "lab_settings" / "overrides.json").is_file()
     for folder in ("notebooks", "notebooks/solutions"):
-        assert len(list((site / "kit" / folder).glob("*.ipynb"))) == 13
+        assert len(list((site / "kit" / folder).glob("*.ipynb"))) == 14
 
 
 @pytest.mark.slow

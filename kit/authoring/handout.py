@@ -8,9 +8,12 @@ from pathlib import Path
 from kit import prose
 from kit.authoring import lesson_files
 from kit.authoring.lesson_files import BEGIN, END, Cell
-from kit.authoring.outline import is_for_teachers, outline
+from kit.authoring.outline import is_for_teachers, outline, task_in
 from kit.errors import CommandError
 from kit.language import _, translations
+from kit.tutor import catalog
+from kit.tutor.exercise import Exercise
+from kit.tutor.help import worked
 from kit.tutor.lessons import Part
 from kit.tutor.saved_work.merge import stamp
 
@@ -112,7 +115,15 @@ def without_solutions(cell: Cell) -> str:
     return "\n".join(kept)
 
 
+def begun_in(cell: Cell) -> Exercise | None:
+    """The cell's exercise, if learners get it with gaps to fill."""
+    exercise = catalog.everything().get(task_in(cell) or "")
+    return exercise if exercise and exercise.begun else None
+
+
 def stub(cell: Cell, indent: str) -> str:
+    if exercise := begun_in(cell):
+        return worked.body_with_gaps(exercise)
     if cell["cell_type"] != "code":
         return _("*Double-click here and write your answer.*")
     if not indent:  # Outside a function, a `raise` would stop Run All.

@@ -1,5 +1,6 @@
 """Where the lessons are, and how a lesson file is read and written."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from kit.tutor.saved_work.files import UnreadableNotebook, as_bytes, read_docume
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
 
-PATTERN = "[0-9][0-9]_*.ipynb"
+PATTERN = re.compile(r"\d\d[a-z]?_.*\.ipynb")
 KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}  # not text
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
@@ -30,7 +31,7 @@ def checkout_folder() -> Path | None:
 
 def lessons_in(folder: Path) -> list[Path]:
     """The folder's lessons, in course order."""
-    return sorted(path for path in folder.iterdir() if path.match(PATTERN))
+    return sorted(path for path in folder.iterdir() if PATTERN.fullmatch(path.name))
 
 
 def read(path: Path) -> Notebook:

@@ -20,7 +20,7 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "flower_banana"
 c.ClearSolutions.code_stub = {{"python": {handout.UNWRITTEN!r}}}
 """  # not text
-LESSON_LINK = re.compile(r"\]\((\d\d_\w+)\.ipynb")
+LESSON_LINK = re.compile(r"\]\((\d\d[a-z]?_\w+)\.ipynb")
 
 
 def export(solutions: Mapping[Path, Collection[str]], course: Path) -> None:
@@ -49,7 +49,9 @@ def assignment(solution: Path, part_ids: Collection[str]) -> str:
         is_code = cell["cell_type"] == "code"
         if not is_code:  # nbgrader gives each assignment a folder of its own.
             cell["source"] = LESSON_LINK.sub(r"](../\1/\1.ipynb", cell["source"])
-        if BEGIN in cell["source"]:
+        if handout.begun_in(cell):  # nbgrader would clear the lines that learners are given.
+            cell["source"] = handout.without_solutions(cell)
+        elif BEGIN in cell["source"]:
             unchecked.add(task_in(cell))
             mark(cell, f"answer-{cell['id']}", solution=True, points=None if is_code else 0)
         elif is_code and (call := lone_check(cell["source"])):

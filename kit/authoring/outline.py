@@ -11,7 +11,7 @@ from kit.tutor import catalog, lessons
 from kit.tutor.lessons import Lesson, Part, number_of
 
 TITLE = re.compile(r"# \w+ · .+")
-PART_HEADING = re.compile(r"## (Part \d+|Warm-up) · .+")
+PART_HEADING = re.compile(r"## Part \d+ · .+")
 STRETCH_HEADING = re.compile(r"^## Stretch", re.MULTILINE)
 BUILDS_ON = re.compile(r"^This part builds on .+", re.MULTILINE)  # not text
 
@@ -36,8 +36,8 @@ def outline(solution: Path, say: prose.Say = str) -> Lesson:
             cells=[cell["id"] for cell in lesson_cells],
             setup=next((cell["id"] for cell in cells if "setup" in _tags(cell)), None),
             builds_on=_builds_on(cells[0], earlier),
-            exercises=[name for name in _tasks(required) if name in catalog.exercises()],
-            steps=[name for name in _tasks(required) if name not in catalog.exercises()],
+            exercises=[name for name in _tasks(required) if _earns_a_mark(name)],
+            steps=[name for name in _tasks(required) if not _earns_a_mark(name)],
             stretch=_tasks(stretch),
             skills=skills,
             notes=notes,
@@ -78,6 +78,11 @@ def _tags(cell: Cell) -> list[str]:
 
 def _title_in(heading: str) -> str:
     return heading.partition(" · ")[2]
+
+
+def _earns_a_mark(name: str) -> bool:
+    exercise = catalog.everything().get(name)
+    return exercise is not None and (exercise.own_marks or not exercise.extra)
 
 
 def _tasks(cells: list[Cell]) -> list[str]:

@@ -4,12 +4,61 @@ from itertools import product
 from typing import Any
 
 from kit import flower
-from kit.course.shared.tiles import differences, verdict
+from kit.course.shared.tiles import COLUMN_LINES, differences, verdict
+from kit.flower.contracts import CELL_SET
 from kit.flower.rules import CELLS, COLS, Cell
 from kit.language import _
 from kit.learner_code.forms import NUMBER, Form, or_none, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake
 from kit.view.svg import Picture
+
+# --- first_win ---
+
+
+def first_win() -> list[Cell]:
+    """Four tiles that fill a column."""
+    return [(0, 2), (1, 2), (2, 2), (3, 2)]
+
+
+def _draw_four(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    insects = expected - {(3, 2)} if actual is ... else actual
+    marks = dict.fromkeys(insects, "pattern") if insects in COLUMN_LINES else {}
+    return flower.draw(insects, marks=marks, size=280)
+
+
+def _with_fourth(cell: Cell) -> Function:
+    return lambda: [(0, 2), (1, 2), (2, 2), cell]
+
+
+FIRST_WIN = Exercise(
+    first_win,
+    extra=True,
+    begun=True,
+    cases=[()],
+    form=Form(_("a list of four pairs, each in parentheses"), CELL_SET.tidy),
+    accept=lambda case, expected, actual: actual in COLUMN_LINES,
+    picture=_draw_four,
+    hints=[
+        _("A column goes from top to bottom. Which of its tiles has no butterfly yet?"),
+        _("Read its row at the left of the picture, and its column at the top."),
+        _("Write the row and then the column, in parentheses, with a comma between them."),
+    ],
+    gaps=["(3, 2)"],
+    mistakes=[
+        Mistake(
+            "rows-and-columns-swapped",
+            _("Swapping rows and columns"),
+            _("Your two numbers are the wrong way round. The row comes first."),
+            _with_fourth((2, 3)),
+        ),
+        Mistake(
+            "counts-from-one",
+            _("Counting rows and columns from 1"),
+            _("Your butterfly is off the board. The rows are numbered 0 to 3, and the columns 0 to 4."),
+            [_with_fourth((4, 3)), _with_fourth((4, 2))],
+        ),
+    ],
+)
 
 # --- insects_in_hand ---
 
@@ -31,6 +80,7 @@ INSECTS_IN_HAND = Exercise(
     cases=[(1,), (2,), (3,), (4,), (5,), (0,)],
     form=NUMBER,
     picture=_draw_on_board,
+    showcase=(2,),
     hints=[
         _("With 2 insects on the board, 3 are in the hand. How did you work that out?"),
         _("The number on the board is in the variable on_board. Take it away from 5."),

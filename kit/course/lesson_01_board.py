@@ -18,7 +18,7 @@ from kit.course.shared.tiles import BOARD, DIAGONALS, anywhere, around, shifted,
 from kit.flower import rules
 from kit.flower.contracts import CELL_SET, TILES
 from kit.flower.layouts import shuffled_flowers
-from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS, Cell, Flowers
+from kit.flower.rules import CELLS, COLS, DIRECTIONS, FLOWERS, ROWS, Cell, Flowers, in_bounds
 from kit.language import _
 from kit.tutor.exercise import Arguments, Exercise, Mistake, rule_exercise
 from kit.view.svg import Picture
@@ -142,6 +142,7 @@ def four_around(cell: Cell) -> set[Cell]:
 FOUR_AROUND = Exercise(
     four_around,
     extra=True,
+    begun=True,
     cases=[(cell,) for cell in dict.fromkeys([(1, 3), *CELLS])],
     form=CELL_SET,
     picture=_draw_around,
@@ -172,6 +173,52 @@ FOUR_AROUND = Exercise(
     ],
 )
 
+# --- keep_on_board ---
+
+
+def keep_on_board(cells: set[Cell]) -> set[Cell]:
+    """Those of the tiles that are on the board."""
+    found = set()
+    for near in cells:
+        if in_bounds(near):
+            found.add(near)
+    return found
+
+
+def _draw_kept(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
+    return flower.draw(case[0], marks=tiles.differences(expected, actual))
+
+
+KEEP_ON_BOARD = Exercise(
+    keep_on_board,
+    extra=True,
+    begun=True,
+    cases=[(four_around(cell),) for cell in CELLS],
+    form=CELL_SET,
+    picture=_draw_kept,
+    showcase=(four_around((1, 4)),),
+    hints=[
+        _("The loop gives you one tile at a time, in the variable near."),
+        _("You have a function that says whether a tile is on the board: in_bounds."),
+        _("After if, write in_bounds(near). Then add that same tile to the set."),
+    ],
+    gaps=["in_bounds(near)", "found.add([[near]])"],
+    mistakes=[
+        Mistake(
+            "keeps-everything",
+            _("Keeping every tile"),
+            _("Your function keeps every tile, even one off the board. Ask in_bounds about each of them."),
+            lambda cells: set(cells),
+        ),
+        Mistake(
+            "upside-down",
+            _("Answering the opposite"),
+            _("Your function keeps the tiles that are off the board. It is the other way round."),
+            lambda cells: cells - BOARD,
+        ),
+    ],
+)
+
 # --- neighbors ---
 
 
@@ -186,8 +233,8 @@ NEIGHBORS = rule_exercise(
     cases=[(cell,) for cell in CELLS],
     picture=_draw_around,
     hints=[
-        _("Write down the four tiles round (1, 2) by hand. How does each differ from (1, 2)?"),
-        _("Up is (row - 1, col). Make a list of all four, even if some are off the board."),
+        _("It takes two steps: find the four tiles around cell, and keep those on the board."),
+        _("Your four_around(cell) gives the four tiles. A loop can go through them: for near in ..."),
         _(
             "Start with an empty set(). "
             "Loop over your four tiles, add each that is in_bounds, and return the set."

@@ -33,8 +33,7 @@ def _place_cases() -> list[Arguments]:
 
 
 def _draw_places(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
-    marks = {} if actual is ... else tiles.differences(expected, actual)
-    return flower.draw(case[0], marks=marks)
+    return flower.draw(case[0], marks=tiles.differences(expected, actual))
 
 
 PLACE_TARGETS = rule_exercise(
@@ -42,6 +41,7 @@ PLACE_TARGETS = rule_exercise(
     cases=_place_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_places,
+    showcase=({(0, 0), (0, 1), (1, 0), (1, 3), (2, 2), (3, 1), (3, 4)},),
     hints=[
         _("An insect may land on any free tile. Which tiles are not free?"),
         _("CELLS lists all 20 tiles, and set(CELLS) makes a set of them."),

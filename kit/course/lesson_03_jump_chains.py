@@ -12,7 +12,7 @@ from kit.course.shared.tile_mistakes import answer_swapped, only_extra
 from kit.course.shared.tiles import BOARD, around, shifted
 from kit.flower import rules
 from kit.flower.contracts import CELL_SET, tidy_cell
-from kit.flower.rules import CELLS, DIRECTIONS, Cell, single_jumps
+from kit.flower.rules import CELLS, DIRECTIONS, Cell, in_bounds, single_jumps, step_targets
 from kit.language import _
 from kit.learner_code.forms import Form, WrongShape, whole_number
 from kit.tutor.exercise import Arguments, Exercise, Function, Judge, Mistake, rule_exercise
@@ -87,6 +87,71 @@ TILE_BEHIND = Exercise(
     ],
 )
 
+# --- can_jump ---
+
+
+def can_jump(start: Cell, direction: Cell, occupied: set[Cell]) -> bool:
+    """Can the insect on start jump in this direction?"""
+    row, col = start
+    down, right = direction
+    over = (row + down, col + right)
+    behind = tile_behind(start, direction)
+    return over in occupied and in_bounds(behind) and behind not in occupied
+
+
+def _direction_cases() -> list[Arguments]:
+    return tiles.by_size(
+        (start, way, {start} | others)
+        for start in CELLS
+        for way in DIRECTIONS
+        for others in tiles.subsets(sorted({shifted(start, way), shifted(start, way, 2)} & BOARD))
+    )
+
+
+def _draw_direction(case: Arguments, expected: bool, actual: Any) -> Picture:
+    start, way, occupied = case
+    path, caption = [start, shifted(start, way, 2)], tiles.verdict(expected, actual)
+    return flower.draw({start}, occupied=occupied, start=start, path=path, caption=caption)
+
+
+def _can_jump_if(**slip: Any) -> Function:
+    return lambda start, way, occupied: bool(jumps.landings(start, occupied, directions=[way], **slip))
+
+
+CAN_JUMP = Exercise(
+    can_jump,
+    extra=True,
+    begun=True,
+    cases=_direction_cases,
+    picture=_draw_direction,
+    hints=[
+        _("The first test is there already. Each gap is a test of the tile behind."),
+        _("in_bounds says whether a tile is on the board. A free tile is not in occupied."),
+        _("The two tests are in_bounds(behind) and behind not in occupied."),
+    ],
+    gaps=["in_bounds(behind)", "behind not in occupied"],
+    mistakes=[
+        Mistake(
+            "off-board",
+            _("Landing off the board"),
+            _("Your function allows a jump that lands off the board."),
+            _can_jump_if(inside=tiles.anywhere),
+        ),
+        Mistake(
+            "lands-on-insect",
+            _("Allowing tiles that are taken"),
+            _("Your function allows a jump that lands on another insect."),
+            _can_jump_if(needs_room=False),
+        ),
+        Mistake(
+            "needs-taken-tile",
+            _("Wanting the landing tile to be taken"),
+            _("Your function allows a jump only onto a tile that is taken. That tile must be free."),
+            lambda start, way, occupied: {shifted(start, way), shifted(start, way, 2)} <= occupied,
+        ),
+    ],
+)
+
 # --- single_jumps ---
 
 
@@ -121,10 +186,7 @@ SINGLE_JUMPS = rule_exercise(
     picture=_draw_jumps,
     hints=[
         _("A jump involves two tiles in one direction: the one that is jumped over, and the one behind it."),
-        _(
-            "For a direction (down, right), the tile jumped over is (row + down, col + right). "
-            "Which is behind it?"
-        ),
+        _("Start with an empty set. For each direction in DIRECTIONS, ask whether that jump is allowed."),
         _(
             "Loop over DIRECTIONS. Keep the tile behind if three things hold: "
             "there is an insect to jump over, the tile behind is on the board, and it is free."
@@ -226,6 +288,58 @@ TWO_JUMPS = Exercise(
             _("Following whole chains"),
             _("Your function goes on jumping. In this step, stop after two jumps."),
             lambda start, occupied: set(jumps.paths(start, occupied)),
+        ),
+    ],
+)
+
+# --- walk_targets ---
+
+
+def walk_targets(start: Cell, occupied: set[Cell]) -> set[Cell]:
+    """The tiles at the end of one or more steps."""
+    visited = {start}
+    to_visit = [start]
+    while to_visit:
+        here = to_visit.pop(0)
+        for landing in step_targets(here, occupied):
+            if landing not in visited:
+                visited.add(landing)
+                to_visit.append(landing)
+    return visited - {start}
+
+
+def _walk_cases() -> list[Arguments]:
+    """Walls that leave the insect a part of the board, the smallest part first."""
+    walls = [*tiles.DIAGONAL_LINES, *tiles.COLUMN_LINES, *tiles.ROW_LINES]
+    cases = [(start, wall | {start}) for wall in walls for start in [(0, 0), (1, 3), (3, 4)]]
+    return sorted(cases, key=lambda case: len(walk_targets(*case)))
+
+
+WALK_TARGETS = Exercise(
+    walk_targets,
+    extra=True,
+    begun=True,
+    cases=_walk_cases,
+    form=CELL_SET,
+    picture=tiles.draw_targets,
+    hints=[
+        _("Compare each line with spread_rumor. Here the person is called here, and a friend is a landing."),
+        _("The steps begin at the tile that was just taken off the list."),
+        _("A landing is new if it is not in visited. A new landing goes into both notes."),
+    ],
+    gaps=["step_targets([[here]], occupied)", "landing not in visited", "to_visit.append([[landing]])"],
+    mistakes=[
+        Mistake(
+            "one-step",
+            _("Stopping after one step"),
+            _("Your function stops after one step. The search must go on from each tile that it finds."),
+            lambda start, occupied: step_targets(start, occupied),
+        ),
+        Mistake(
+            "finds-nothing",
+            _("Finding no tile"),
+            _("Your function finds no tile at all. Is your test true for a tile that is new?"),
+            lambda start, occupied: set(),
         ),
     ],
 )

@@ -88,6 +88,7 @@ COUNT_IN_COLUMN = Exercise(
     cases=_column_cases,
     smaller=tiles.one_insect_fewer,
     picture=_draw_column,
+    showcase=({(0, 2), (1, 4), (2, 2), (3, 2)}, 2),
     hints=[
         _("A tile is (row, col). Only its second number matters here."),
         _("[col for row, col in insects] is a list of every insect's column."),
@@ -576,6 +577,7 @@ RAINBOW_POINTS = Exercise(
     form=NUMBER,
     smaller=tiles.one_insect_fewer,
     picture=_draw_flowers,
+    showcase=({(0, 0), (0, 1), (0, 2), (0, 3), (1, 4)}, flower.sample_flowers()),
     hints=[
         _("A set holds each kind only once. How big is the set of flowers under a rainbow?"),
         _("A rainbow beats a column. It can never have four of a kind."),

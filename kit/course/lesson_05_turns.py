@@ -4,7 +4,7 @@ from itertools import product
 from typing import Any
 
 from kit.course.shared.tally_picture import Row, tally
-from kit.flower.contracts import WINNER
+from kit.flower.contracts import TURN, WINNER
 from kit.flower.rules import SIDES, match_winner, next_turn
 from kit.language import _, ngettext
 from kit.learner_code.forms import Form, list_of, whole_number
@@ -51,6 +51,44 @@ def _draw_match(case: Arguments, expected: int | None, actual: Any) -> Picture:
         rows.append(_winner_row(_("Yours"), actual, "wrong"))
     return tally(rows)
 
+
+# --- after_action ---
+
+
+def after_action(player: int, actions_left: int) -> tuple[int, int]:
+    """The state after an ordinary action."""
+    if actions_left > 1:
+        return (player, actions_left - 1)
+    return (1 - player, 1)
+
+
+AFTER_ACTION = Exercise(
+    after_action,
+    extra=True,
+    begun=True,
+    cases=[(0, 1), (1, 1), (0, 2), (1, 2)],
+    form=TURN,
+    hints=[
+        _("With two actions left, the same player goes on, and has one action fewer."),
+        _("With one action left, it is the other player's turn."),
+        _("The gaps are actions_left - 1 and 1 - player."),
+    ],
+    gaps=["actions_left - 1", "1 - player"],
+    mistakes=[
+        Mistake(
+            "same-player",
+            _("Never changing the player"),
+            _("Your function leaves the turn with the same player after their last action."),
+            lambda player, actions_left: (player, 1),
+        ),
+        Mistake(
+            "action-not-used",
+            _("Not using up an action"),
+            _("Your function leaves the player with both actions. One of them has just been used."),
+            lambda player, actions_left: (player, 2) if actions_left > 1 else (1 - player, 1),
+        ),
+    ],
+)
 
 # --- next_turn ---
 
@@ -330,6 +368,7 @@ FIRST_TO_FIVE = Exercise(
     cases=_races,
     form=WINNER,
     picture=_draw_match,
+    showcase=([(0, 3), (1, 2), (0, 2)],),
     hints=[
         _("Add up each player's points, as in match_scores."),
         _("The number of rounds no longer matters. A player can also go past 5 in one round."),

@@ -17,7 +17,7 @@ from kit.banana.rules import (
     matching_piles,
     wanted,
 )
-from kit.course.shared.cards import Matches, matching_mistakes, task_pairs, telling_cards
+from kit.course.shared.cards import CARDS, TASKS, Matches, matching_mistakes, task_pairs, telling_cards
 from kit.language import _
 from kit.learner_code.forms import TRUTH, Form, set_of, word
 from kit.tutor.exercise import Arguments, Exercise, Function, Mistake, rule_exercise
@@ -70,6 +70,7 @@ FLIP = rule_exercise(
     "flip",
     cases=[(face,) for face in FACES],
     picture=_draw_flip,
+    showcase=(TASKS[0],),
     hints=[
         _(
             "The back of a yellow strawberry is a red banana. "
@@ -151,6 +152,7 @@ WANTED_COLORS = Exercise(
     cases=lambda: [(tasks,) for tasks in task_pairs()],
     form=Form(_("a set of colors"), set_of(word)),
     picture=_draw_backs,
+    showcase=(TASKS,),
     hints=[
         _("Use the recipe: start with an empty set, loop over the tasks, add, and return at the end."),
         _("flip(task) gives you the back of a task."),
@@ -187,6 +189,7 @@ WANTED = rule_exercise(
     "wanted",
     cases=lambda: [(tasks,) for tasks in task_pairs()],
     picture=_draw_wanted,
+    showcase=(TASKS,),
     hints=[
         _("The back of a task card shows what is wanted. You have a function for backs."),
         _("You need two separate sets, one for colors and one for things. Each task adds one word to each."),
@@ -248,6 +251,7 @@ MATCHES = rule_exercise(
     "matches",
     cases=_match_cases,
     picture=_draw_match,
+    showcase=(CARDS[0], TASKS),
     hints=[
         _("wanted(tasks) already tells you which colors and which things to look for."),
         _(
@@ -331,6 +335,7 @@ MATCHING_PILES = rule_exercise(
     cases=_pile_cases,
     smaller=_one_pile_emptied,
     picture=_draw_piles,
+    showcase=(CARDS, TASKS),
     hints=[
         _(
             "The answer holds pile numbers, not cards. "

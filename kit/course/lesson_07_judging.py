@@ -10,7 +10,7 @@ from typing import Any
 from kit import banana
 from kit.banana.contracts import COUNTS
 from kit.banana.rules import FACES, MAX_TOKENS, award_tokens, cards_after, count_mistakes, matches
-from kit.course.shared.cards import Matches, matching_mistakes, task_pairs, telling_cards
+from kit.course.shared.cards import CARDS, TASKS, Matches, matching_mistakes, task_pairs, telling_cards
 from kit.course.shared.tally_picture import Row, counted, tally
 from kit.language import _, ngettext
 from kit.learner_code.forms import Form, set_of, whole_number
@@ -93,6 +93,7 @@ COUNT_MISTAKES = rule_exercise(
     cases=_grab_cases,
     smaller=_one_grab_fewer,
     picture=_draw_grabs,
+    showcase=(CARDS, TASKS),
     hints=[
         _("A grabbed card is a mistake if it doesn't match. You have a function that says whether it does."),
         _("Keep a counter that starts at 0. Two equal wrong cards are two mistakes."),
@@ -186,6 +187,7 @@ CARDS_AFTER = rule_exercise(
     "cards_after",
     cases=_judgings,
     picture=_draw_judging,
+    showcase=(10, 3, 2, 3),
     hints=[
         _(
             "Work one out by hand: 4 cards held, 3 gained, 2 mistakes, 3 tokens. "
@@ -324,6 +326,7 @@ LEADING_PLAYERS = Exercise(
     cases=[(list(cards),) for players in (2, 3, 4) for cards in product((7, 4, 0), repeat=players)][1:],
     form=Form(_("a set of players' numbers"), set_of(whole_number)),
     picture=_draw_cards,
+    showcase=([4, 7, 7],),
     hints=[
         _("First find the best value: max(all_cards)."),
         _("for player, cards in enumerate(all_cards): gives you each player's number and cards."),
@@ -400,6 +403,7 @@ AWARD_TOKENS = rule_exercise(
     cases=_standings,
     smaller=_one_player_fewer,
     picture=_draw_tokens,
+    showcase=([4, 7, 7], [1, 1, 2]),
     hints=[
         _("Who leads? max(all_cards) is the most that anybody has, and several players may have that many."),
         _(

@@ -15,7 +15,7 @@ from kit.learner_code import guard
 from kit.learner_code.fault import Fault, shorten
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.functions import Program, globals_of
-from kit.tutor import catalog
+from kit.tutor import catalog, reward
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
 from kit.tutor.diagnosis.crash import Crash
@@ -77,7 +77,7 @@ def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, A
     report = _judge(Evidence(found, own_name if own_name.isidentifier() else name, fn, notebook))
     if report and notebook.cells and own_name == name and (warning := kernel.warning(name)):
         return replace(report, message=f"{report.message} {warning}")
-    return report
+    return replace(report, _reward=partial(reward.html, found, fn)) if report else report
 
 
 def verdict(name: str, notebook: Notebook, function: Function | None = None) -> Report:

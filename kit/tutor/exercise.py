@@ -64,7 +64,11 @@ class Exercise:
     trial     runs in place of function(*arguments), as trial(function, *arguments)
     tell      replaces the words "returned ... It should be ...": tell(arguments, expected, actual)
     paste     replaces the call that is shown: paste(arguments)
-    extra     a warm-up or stretch task: checked and shown, but in no total
+    extra     a small step or stretch task: checked and shown, but not in the course's total
+    own_marks an extra that earns a mark where its own lesson or part is asked for by name
+    commands  the names of the commands that an answer gives, where it returns nothing
+    showcase  the case that a pass draws. By default, the one with the largest answer
+    begun     learners get it with its gaps to fill, in place of an empty body
     """
 
     solution: Function
@@ -84,6 +88,10 @@ class Exercise:
     paste: Callable[[Arguments], str] | None = None
     budget: Budget = RULE_BUDGET
     extra: bool = False
+    own_marks: bool = False
+    commands: Sequence[str] = ()
+    showcase: Arguments | None = None
+    begun: bool = False
 
     def __post_init__(self) -> None:
         if not inspect.isfunction(self.solution) or not self.name.isidentifier():

@@ -47,6 +47,7 @@ class Report:
     _hinted: bool = True
     _function: Callable[..., Any] | None = None  # What was checked, so that the case can be run again.
     _before: tuple[Any, ...] | None = None  # An earlier call without which the case would pass.
+    _reward: Callable[[], str] | None = None  # The HTML that a pass earns in a notebook.
 
     @property
     def passed(self) -> bool:
@@ -81,11 +82,11 @@ class Report:
         if not self.passed:
             raise NotPassed(self.summary)
 
-    def html(self, buttons: Mapping[str, object] | None = None) -> str:
+    def html(self, buttons: Mapping[str, object] | None = None, reward: str = "") -> str:
         """The panel. Without the buttons for help it runs no code, and suits a page outside the notebook."""
         color = _COLORS.get(self.status, "amber")
         parts = {"title": self._title, "facts": self._facts, "next_step": self._next_step, "buttons": buttons}
-        return render("tutor/templates/report.html", report=self, color=color, **parts)
+        return render("tutor/templates/report.html", report=self, color=color, reward=reward, **parts)
 
     def _walk(self) -> "Walk | None":
         """The failing case, run again and recorded."""
@@ -121,6 +122,8 @@ class Report:
         return {}, {"kit": {"exercise": self.exercise, "status": self.status}}
 
     def _repr_html_(self) -> str:
+        if self._reward and not guard.is_active():
+            return self.html(reward=self._reward())
         exercise = catalog.everything().get(self.exercise)
         if not self._next_step or not exercise or guard.is_active():
             return self.html()

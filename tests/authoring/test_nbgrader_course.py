@@ -43,7 +43,7 @@ def test_every_exercise_is_worth_one_point(course):
     with Gradebook(f"sqlite:///{course / 'gradebook.db'}", "flower_banana") as gradebook:
         points = {assignment.name: assignment.max_score for assignment in gradebook.assignments}
     lessons = [exercise.lesson for exercise in catalog.exercises().values()]
-    assert len(points) == 13
+    assert len(points) == 14
     assert points == {name: lessons.count(name) for name in points}
 
 

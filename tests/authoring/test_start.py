@@ -31,7 +31,7 @@ def contents(folder):
 def test_a_learner_gets_the_unsolved_lessons_and_nothing_else(folder):
     assert start("--copy-only").exit_code == 0
     assert contents(folder) == contents(SHIPPED)
-    assert len(list(folder.iterdir())) == 13
+    assert len(list(folder.iterdir())) == 14
 
 
 def test_work_is_kept_and_missing_lessons_come_back(folder):

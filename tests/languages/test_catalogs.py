@@ -132,7 +132,7 @@ def test_a_lesson_has_one_title_and_each_part_keeps_its_skills(code):
     with language.speaking(code):
         for path in NOTEBOOKS[:-1]:
             translated = outline(path, language.translations("lessons").gettext)
-            assert lessons.title(path.stem) == f"{path.stem[:2]} {translated.title}"
+            assert lessons.title(path.stem) == f"{path.stem.partition('_')[0]} {translated.title}"
             for ours, theirs in zip(lessons.parts_of(path.stem), translated.parts, strict=True):
                 assert theirs.title not in ("", ours.title) and len(theirs.skills) == len(ours.skills)
 

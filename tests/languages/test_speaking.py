@@ -118,7 +118,7 @@ def test_a_class_may_mix_languages(tmp_path):
 @pytest.mark.slow
 def test_nbval_runs_every_solved_lesson_and_its_checks_pass(code, tmp_path):
     assert run(tmp_path, "-m", "kit", "build", "--nbgrader", ".", "--language", code)[0] == 0
-    assert len(list(tmp_path.glob("source/*/kit.toml"))) == 13
+    assert len(list(tmp_path.glob("source/*/kit.toml"))) == 14
     options = [
         "--nbval-lax",
         "--nbval-current-env",

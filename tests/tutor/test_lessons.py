@@ -106,7 +106,7 @@ def test_a_site_holds_the_chosen_part_and_the_cell_that_it_builds_on():
     )
     assert [line for line in text.splitlines() if line.startswith("## Part")] == ["## Part 3 · The search"]
     assert "def single_jumps(" in text and "def jump_targets(" in text
-    assert "def tile_behind(" not in text and "def jump_path(" not in text
+    assert "def two_jumps(" not in text and "def jump_path(" not in text
 
 
 def test_an_nbgrader_assignment_of_a_part_has_its_points_alone(tmp_path):

@@ -10,6 +10,10 @@ from kit.tutor.exercise import Function, Mistake
 
 # --- Cases ---
 
+# The lessons' own example, and four cards of which the first and the last match it.
+TASKS = [Card("yellow", "strawberry"), Card("green", "whale")]
+CARDS = [Card("red", "hat"), Card("yellow", "whale"), Card("green", "hat"), Card("pink", "frog")]
+
 
 @cache
 def task_pairs() -> list[list[Card]]:

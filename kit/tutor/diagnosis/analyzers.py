@@ -45,6 +45,7 @@ ANALYZERS = [
     earlier_exercises.helper_gives_another_type,
     outcomes.leftover_raise,
     parameters.wrong_order,
+    outcomes.command_misused,
     # The function raised an error, or was stopped.
     names.unknown_name,
     names.hidden_function,

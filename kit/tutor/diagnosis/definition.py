@@ -24,6 +24,7 @@ from kit.learner_code.functions import (
 from kit.tutor import catalog
 from kit.tutor.diagnosis import cell_errors, returns
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
+from kit.tutor.help.worked import is_as_handed_out
 from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
@@ -221,6 +222,9 @@ CHECK_INSIDE = labelled("check-inside", _("Putting kit.check inside the function
 def not_written(evidence: Evidence) -> Findings:
     if not callable(evidence.function):
         yield Finding(None, _("The notebook has no function of this name."), status="unsolved")
+    if evidence.tree and is_as_handed_out(evidence.tree):
+        advice = _("Type your own code in place of each ___. Run that cell, then check again.")
+        yield Finding(None, advice, status="unsolved")
     if not is_stub(evidence.function):
         return
     for cell in evidence.notebook.cells:
@@ -239,7 +243,7 @@ def gap_left(evidence: Evidence) -> Findings:
     """Only the source shows a gap, because IPython gives ___ a value."""
     for function, tree in evidence.program.trees.items():
         names = (node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.Attribute))
-        gaps = [n for n in names if (n.id if isinstance(n, ast.Name) else n.attr) == cell_errors.GAP]
+        gaps = [n for n in names if cell_errors.GAP in (n.id if isinstance(n, ast.Name) else n.attr)]
         if gaps:
             line = min(gap.end_lineno or 0 for gap in gaps)
             message = cell_errors.FILL_THE_GAP.format(line=line)

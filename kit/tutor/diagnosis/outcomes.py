@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 
+from kit.errors import BadCommand
 from kit.language import _, ngettext
 from kit.learner_code.fault import too_many_steps
 from kit.learner_code.forms import brief
@@ -19,7 +20,7 @@ def passed(evidence: Evidence) -> Findings:
     if not evidence.first_failure:
         count = len(evidence.exercise.examples)
         message = ngettext("It is right in the {n} case.", "It is right in all {n} cases.", count)
-        yield Finding(None, message, status="passed")
+        yield Finding(None, message if count > 1 else _("That is right."), status="passed")
 
 
 def too_slow(evidence: Evidence) -> Findings:
@@ -67,6 +68,8 @@ def leftover_raise(evidence: Evidence) -> Findings:
         message = _(
             "Delete line {line}, raise NotImplementedError. It stops the function before your code below it."
         )
+    elif evidence.exercise.commands:
+        message = _("Delete line {line}, raise NotImplementedError. It only held the place for your code.")
     elif any(isinstance(node, ast.Return) for node in own_nodes(tree)):
         message = _(
             "In this case none of your returns is reached, so the function runs on into raise "
@@ -78,6 +81,25 @@ def leftover_raise(evidence: Evidence) -> Findings:
             "that gives your answer."
         )
     yield evidence.found(LEFTOVER_RAISE, message, line=line, name=tree.name)
+
+
+BAD_COMMAND = labelled("bad-command", _("Giving a command a value that it can't use"))
+COMMAND_NOT_CALLED = labelled("command-not-called", _("Leaving out a command's parentheses"))
+TEXT_WITHOUT_QUOTES = labelled("text-without-quotes", _("Writing text without its quotes"))
+
+
+def command_misused(evidence: Evidence) -> Findings:
+    """A beginner's slip with a command such as `right`."""
+    if evidence.fault and isinstance(evidence.fault.error, BadCommand):
+        yield evidence.found(BAD_COMMAND, str(evidence.fault.error))
+    for node in evidence.nodes:
+        match node:
+            case ast.Expr(ast.Name(name)) if name in evidence.exercise.commands:
+                message = _("On line {line}, {name} does nothing, because it has no parentheses: {name}()")
+                yield evidence.found_at(node.lineno, COMMAND_NOT_CALLED, message, name=name)
+            case ast.Compare(comparators=[ast.Name(name)]) if name in evidence.exercise.commands:
+                message = _('On line {line}, {name} is the command. The text needs quotes: "{name}".')
+                yield evidence.found_at(node.lineno, TEXT_WITHOUT_QUOTES, message, name=name)
 
 
 KEEPS_STATE = labelled("keeps-state", _("Keeping state between calls"))

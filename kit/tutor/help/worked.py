@@ -7,7 +7,7 @@ from importlib import import_module
 
 from kit import games, prose
 from kit.language import _, translations
-from kit.learner_code.functions import globals_used, parsed, source_of
+from kit.learner_code.functions import globals_used, is_placeholder, parsed, source_of
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 
@@ -45,6 +45,29 @@ def _mixed(source: list[str], seed: str) -> list[str]:
 
 def with_gaps(exercise: Exercise) -> str:
     return "___".join(split_at_gaps(exercise)[::2])
+
+
+def is_as_handed_out(function: ast.FunctionDef) -> bool:
+    """Is this an exercise that learners get with gaps, of which nothing has been changed yet?"""
+    exercise = catalog.everything().get(function.name)
+    if not exercise or not exercise.begun:
+        return False
+    given = parsed(with_gaps(exercise)).body[-1]
+    assert isinstance(given, ast.FunctionDef)
+    return _code_of(function) == _code_of(given)
+
+
+def _code_of(function: ast.FunctionDef) -> list[str]:
+    return [ast.dump(statement) for statement in function.body if not is_placeholder(statement)]
+
+
+def body_with_gaps(exercise: Exercise) -> str:
+    """The lines below the def line and the docstring."""
+    source = with_gaps(exercise)
+    function = parsed(source).body[-1]
+    assert isinstance(function, ast.FunctionDef)
+    first = next(statement for statement in function.body if not is_placeholder(statement))
+    return "\n".join(source.split("\n")[first.lineno - 1 :])
 
 
 def lines(exercise: Exercise, *, docstring: bool) -> list[str]:

@@ -13,6 +13,7 @@ from typing import Any
 from kit.learner_code.fault import KIT_FOLDER
 from kit.learner_code.functions import file_of, is_stub, is_stub_node
 from kit.tutor import catalog
+from kit.tutor.help.worked import is_as_handed_out
 from kit.tutor.saved_work.cells import TEXT_CELL, Statement, defs_in, magic_in, parse, run_at_once
 
 _NOT_RUN = re.compile(rf"\A\s*(?:{TEXT_CELL}|%%timeit\b.*\n)")
@@ -63,7 +64,10 @@ def _defined_by(
     for name in sorted(statement.binds & known):
         if _makes_function(statement, name in expected):
             node = statement.node
-            defined[name] = not (isinstance(node, ast.FunctionDef) and is_stub_node(node))
+            is_unwritten = isinstance(node, ast.FunctionDef) and (
+                is_stub_node(node) or is_as_handed_out(node)
+            )
+            defined[name] = not is_unwritten
     return defined
 
 

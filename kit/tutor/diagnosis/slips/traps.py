@@ -20,6 +20,8 @@ TRAPS = Slips()
 
 
 def python_trap(evidence: Evidence) -> Findings:
+    if evidence.exercise.commands:  # A command has no value that could be dropped or misused.
+        return
     yield from mending(evidence, undoing(evidence.program, TRAPS))
 
 
