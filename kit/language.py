@@ -6,6 +6,7 @@ be translated as its module loads. Each text is a whole sentence or label, with 
 
 import gettext
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +14,7 @@ from pathlib import Path
 
 VARIABLE = "KIT_LANGUAGE"
 CATALOGS = Path(__file__).with_name("locale")
+_AFTER_ZE = r"1[23467]|[23467]\d?|[123467]\d\d"
 
 
 class Pseudo(gettext.NullTranslations):
@@ -55,14 +57,18 @@ def _choose(code: str) -> None:
     translations.cache_clear()
 
 
+def folders_with_settings() -> list[Path]:
+    """The folders that have a kit.toml, from the current one up."""
+    return [folder for folder in (Path.cwd(), *Path.cwd().parents) if (folder / "kit.toml").is_file()]
+
+
 def _of_this_folder() -> str:
     """A slip in the file is reported by kit.settings, which needs a language to say so."""
     try:
-        for folder in (Path.cwd(), *Path.cwd().parents):
-            if (file := folder / "kit.toml").is_file():
-                import tomllib
+        for folder in folders_with_settings():
+            import tomllib
 
-                return str(tomllib.loads(file.read_text(encoding="utf-8-sig")).get("language", "en"))
+            return str(tomllib.loads((folder / "kit.toml").read_text("utf-8-sig")).get("language", "en"))
     except (OSError, ValueError):
         pass
     return "en"
@@ -78,15 +84,26 @@ def translations(domain: str = "kit") -> gettext.NullTranslations:
 def _(message: str, /, **values: object) -> str:
     """The message in the chosen language. Braces are placeholders only if values are given."""
     text = translations().gettext(message)
-    return text.format(**values) if values else text
+    return _filled(text, values) if values else text
 
 
 def ngettext(singular: str, plural: str, n: int, /, **values: object) -> str:
     """The form of a message that fits the number, which it may name as {n}."""
-    return translations().ngettext(singular, plural, n).format(n=n, **values)
+    return _filled(translations().ngettext(singular, plural, abs(n)), {"n": n, **values})
 
 
 def pgettext(context: str, message: str, /, **values: object) -> str:
     """As `_`, for a short text that other languages may say in several ways."""
     text = translations().pgettext(context, message)
-    return text.format(**values) if values else text
+    return _filled(text, values) if values else text
+
+
+def _filled(text: str, values: dict[str, object]) -> str:
+    """Czech says "z 5" but "ze 7", by how the number sounds, which no plural form can tell."""
+
+    def preposition(match: re.Match[str]) -> str:
+        return match[1] + "e" if re.fullmatch(_AFTER_ZE, str(values.get(match[2]))) else match[1]
+
+    if spoken() == "cs":
+        text = re.sub(r"\b([zZ])(?= \{(\w+)\})", preposition, text)
+    return text.format(**values)

@@ -69,5 +69,7 @@ def remember_language(folder: Path) -> None:
 
 
 def solutions_allowed() -> bool:
-    """False with KIT_SOLUTIONS=off, or with `solutions = false` in a kit.toml beside the lessons."""
-    return os.environ.get("KIT_SOLUTIONS", "").lower() not in ("off", "0", "false", "no") and read().solutions
+    """False with KIT_SOLUTIONS=off, or with `solutions = false` in a kit.toml here or in a folder above."""
+    if os.environ.get("KIT_SOLUTIONS", "").lower() in ("off", "0", "false", "no"):
+        return False
+    return all(read(folder).solutions for folder in language.folders_with_settings())

@@ -71,10 +71,12 @@ class CodeLine:
     function: str
     number: int
     source: str
-    cell: int | None = None
+    cell: int | str | None = None
 
     @classmethod
-    def within(cls, text: str, number: int, function: str = "<cell>", cell: int | None = None) -> "CodeLine":
+    def within(
+        cls, text: str, number: int, function: str = "<cell>", cell: int | str | None = None
+    ) -> "CodeLine":
         source = "".join(text.splitlines()[number - 1 : number]).strip()
         return cls(function, number, shorten(source, 120), cell)
 

@@ -1,5 +1,7 @@
 """`kit.my_rules` and `kit.progress`: what the learner has written, in the kernel and in saved lessons."""
 
+import sys
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 from urllib.parse import quote
@@ -11,6 +13,7 @@ from kit.tutor import catalog, checker, lessons, loader
 from kit.tutor.exercise import Function
 from kit.tutor.saved_work import files, isolation, kernel
 from kit.tutor.saved_work.answers import is_answer
+from kit.view.progress_bar import passing_notes
 
 
 class MyRules(dict[str, Function]):
@@ -109,7 +112,8 @@ def my_rules() -> MyRules:
     here = kernel.answers_in(running)
     rules = MyRules()
     problems = _problems(notebooks)
-    for name in games.rule_names():
+    # Naming them leaves an empty output, which a solved notebook should not have.
+    for name in _naming_notebooks(games.rule_names(), chosen, wanted="kit.lab.extension" in sys.modules):
         if name in here and is_answer(running.variables.get(name)):
             rules[name] = running.variables[name]
         elif name in chosen and chosen[name].defines[name]:
@@ -133,7 +137,8 @@ def progress() -> Progress:
             here = {name: checker.mark(name, running) for name in answers}
     statuses = Progress()
     statuses.files, statuses.extras = {}, {}
-    for name, exercise in catalog.everything().items():
+    for name in _naming_notebooks(catalog.everything(), chosen):
+        exercise = catalog.find(name)
         report = here[name] if name in here else loader.report_on(name, chosen.get(name), notebooks)
         table = statuses.extras if exercise.extra else statuses
         table[name] = report.status
@@ -143,6 +148,21 @@ def progress() -> Progress:
     statuses._is_blind = bool(files.out_of_sight())
     statuses._absent = frozenset(file for file in statuses.files.values() if not Path(file).exists())
     return statuses
+
+
+def _naming_notebooks(
+    names: Iterable[str], chosen: dict[str, loader.Saved], *, wanted: bool = True
+) -> Iterator[str]:
+    """The exercises, while a note names the notebook of each. Nothing can stop `sum(range(10**12))`."""
+    note = _(
+        "Reading {file}. If this note stays, a line in that notebook never finishes. "
+        "Restart Python, open that notebook, and mend or delete the line."
+    )
+    with passing_notes(wanted=wanted and bool(chosen)) as say:
+        for notebook, its in groupby(names, chosen.get):
+            if notebook:
+                say(note.format(file=notebook.name))
+            yield from its
 
 
 def _notebooks() -> list[loader.Saved]:

@@ -2,7 +2,8 @@
 
 import sys
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from tqdm import tqdm
@@ -40,12 +41,32 @@ class NotebookLine:
         pass
 
 
+def _is_in_a_kernel() -> bool:
+    ipython = sys.modules.get("IPython")
+    return bool(ipython and hasattr(ipython.get_ipython(), "kernel"))
+
+
+@contextmanager
+def passing_notes(*, wanted: bool = True) -> Iterator[Callable[[str], None]]:
+    """Gives a function that says in a notebook what is going on. The last note goes when the block ends."""
+    line = NotebookLine() if wanted and _is_in_a_kernel() else None
+
+    def say(text: str) -> None:
+        if line:
+            line.write(text)
+            sys.stdout.flush()  # This waits until it is sent. One long step would starve the sending thread.
+
+    try:
+        yield say
+    finally:
+        say("")
+
+
 def bar_of(items: Iterable[Any], *, wanted: bool = True, count: str = ROUNDS) -> Bar:
     """The bar itself, for a caller that writes notes on it. It is silent while code is checked or loaded."""
     if not wanted or guard.is_active():
         return Bar(items, disable=True)
-    ipython = sys.modules.get("IPython")
-    if not (ipython and hasattr(ipython.get_ipython(), "kernel")):
+    if not _is_in_a_kernel():
         return Bar(items, leave=False, disable=None)
     shape = "{l_bar}{bar:30}| " + count + "{postfix}"
     return Bar(items, leave=False, file=NotebookLine(), bar_format=shape, miniters=1)

@@ -5,6 +5,7 @@ import json
 import shutil
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +20,8 @@ from kit.authoring.site.content import Page
 from kit.authoring.start import lab_settings
 from kit.errors import CommandError
 from kit.language import _
+from kit.view.scene import Text
+from kit.view.svg import Picture
 
 MANIFEST = "kit-site.json"
 STATIC = Path(__file__).with_name("static")
@@ -172,7 +175,10 @@ def _pictures() -> dict[str, str]:
     flowers = flower.visible_flowers(insects[0] | insects[1], flower.sample_flowers())
     board = flower.draw(insects, flowers=flowers, path=[(3, 0), (1, 0), (1, 2)], coordinates=False)
     cards = [("pink", "frog"), ("blue", "strawberry"), ("green", "whale"), ("yellow", "flamingo")]
-    pictures = {"flower": board, "banana": banana.draw(cards)}
+    # The captions say what to type in code, which is English and of no use here.
+    scene = banana.draw(cards).scene
+    bare = replace(scene, shapes=tuple(shape for shape in scene.shapes if not isinstance(shape, Text)))
+    pictures = {"flower": board, "banana": Picture(bare)}
     return {name: one.svg for name, one in pictures.items()}
 
 

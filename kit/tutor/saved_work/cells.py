@@ -29,13 +29,13 @@ class CodeCell:
     source: str  # As Python got it: magics are transformed, and lines keep their numbers.
     error: BaseException | None = None  # What stopped it. A SyntaxError means that none of it ran.
     line: int | None = None  # The cell's own line that was running then.
-    number: int | None = None  # Its place among the saved notebook's code cells, from 1.
+    number: int | str | None = None  # Its place among the saved code cells, from 1. In a kernel, as "[4]".
     ran: bool = True  # False for text that is saved, but that the running kernel has not been given.
     statements: Sequence["Statement"] = ()
     magic: "Statement | None" = None  # Runs all the statements, if they are the body of `%%capture`.
 
     def as_run(
-        self, number: int | None, error: BaseException | None = None, line: int | None = None
+        self, number: int | str | None, error: BaseException | None = None, line: int | None = None
     ) -> "CodeCell":
         """The cell after a run that ended so. Its own syntax error comes before any other."""
         if self.error:

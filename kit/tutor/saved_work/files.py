@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from kit.language import _
+from kit.language import _, spoken
 from kit.learner_code.monitor import IN_BROWSER
 from kit.tutor.saved_work.cells import TEXT_CELL, parse
 from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST
@@ -202,7 +202,10 @@ def _text_of(raw: bytes) -> str:
     try:
         text = raw.decode("utf-8-sig")
     except UnicodeDecodeError:  # Saved again by an old Windows editor.
-        text = raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+        # In the wrong code page, a letter in a name may become a sign that Python refuses.
+        pages = ("cp1250", "cp1252") if spoken() in ("pl", "cs") else ("cp1252", "cp1250")
+        readings = [raw.removeprefix(codecs.BOM_UTF8).decode(page, errors="replace") for page in pages]
+        text = max(readings, key=lambda reading: sum(map(str.isalpha, reading)))
     if not text.strip():
         raise UnreadableNotebook(_("{file} is empty."))
     if "\n>>>>>>> " in text and (text.startswith("<<<<<<< ") or "\n<<<<<<< " in text):

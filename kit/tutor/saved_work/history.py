@@ -17,6 +17,7 @@ class CellRun:
     time: float
     error: BaseException | None = None
     line: int | None = None
+    count: int | None = None  # The number that the screen shows beside it.
 
 
 def shell() -> Any:
@@ -40,8 +41,11 @@ def _before_cell(info: Any) -> None:
 
 
 def _after_cell(result: Any) -> None:
-    error = result and (result.error_before_exec or result.error_in_exec)
-    if error and (runs := follow()):
+    if not result or not result.execution_count:  # An empty cell has no count, and was not recorded.
+        return
+    if (runs := follow()) and result.info.store_history:
+        runs[-1] = replace(runs[-1], count=result.execution_count)
+    if runs and (error := result.error_before_exec or result.error_in_exec):
         frames = traceback.walk_tb(error.__traceback__)
         in_cell = next((line for frame, line in frames if frame.f_code.co_name.startswith("<")), None)
         line = error.lineno if isinstance(error, SyntaxError) else in_cell
@@ -54,7 +58,7 @@ def _from_history(running: Any) -> list[CellRun]:
     runs = []
     for number, text in enumerate(manager.input_hist_raw):
         if text:
-            runs.append(CellRun(text, now, *_error_and_line(manager.exceptions.get(number))))
+            runs.append(CellRun(text, now, *_error_and_line(manager.exceptions.get(number)), count=number))
     return runs
 
 

@@ -19,6 +19,8 @@ from kit.tutor.saved_work.history import CellRun
 from kit.tutor.saved_work.needs import FILES, needs_of, only_defines
 from kit.tutor.saved_work.replay import Replay
 
+QUICK_SAVE, SLOW_SAVE = 3, 30  # seconds
+
 
 @dataclass(frozen=True)
 class SavedFile:
@@ -32,10 +34,12 @@ def running_notebook() -> Notebook:
     variables = history.shell().user_ns if history.shell() else {}
     runs, saved = _runs(), own_file()
     sources = [parse(cell).source for cell in saved.cells] if saved else []
-    numbers = {source.strip(): number for number, source in enumerate(sources, 1)}
+    # A learner can find a cell only by the number beside it, which is that of its last run.
+    counts = {parse(run.text).source.strip(): f"[{run.count}]" for run in runs if run.count}
+    labels = {text: counts.get(text) for text in map(str.strip, sources)}
 
     def cell(text: str, error: BaseException | None = None, line: int | None = None) -> CodeCell:
-        return parse(text).as_run(numbers.get(parse(text).source.strip()), error, line)
+        return parse(text).as_run(labels.get(parse(text).source.strip()), error, line)
 
     cells = [cell(run.text, run.error, run.line) for run in runs]
     if saved:
@@ -147,7 +151,9 @@ def _edits_not_run(runs: list[CellRun], saved: SavedFile) -> list[str]:
     edits = []
     for name, cell in newest.items():
         run = _last_defining(runs, name)
-        if not run or saved.modified <= run.time:
+        # A slow autosave can land after the run, and hold what was there before it.
+        lag = SLOW_SAVE if _is_among(cell, [one.text for one in runs]) else QUICK_SAVE
+        if not run or saved.modified <= run.time + lag:
             continue
         # With two versions in the notebook, the learner may well have chosen to run the upper one.
         is_choice = _is_among(run.text, saved.cells) and _is_among(cell, [one.text for one in runs])

@@ -149,3 +149,18 @@ def test_importing_the_kit_starts_the_listening_and_loads_no_checker(folder):
     )
     shown = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert shown.index("NameError") < shown.index("Click the cell that has def insects_in_hand")
+
+
+@pytest.mark.parametrize(("ran", "when"), [([RIGHT], 1), ([WRONG, RIGHT], 10)])
+def test_a_slow_autosave_of_older_text_is_no_edit(ran, when, lesson, ipython):
+    running = ipython()
+    running.run("import kit", *ran)
+    lesson(WRONG, when=when)
+    assert running.run("kit.check(in_bounds)").passed
+
+
+def test_a_cell_is_cited_by_the_number_on_the_screen(lesson, ipython):
+    broken = RIGHT.replace("):", ")")
+    lesson("1", "2", "3", "4", STUB, broken, when=-60)
+    report = ipython().run("import kit", STUB, broken, broken, "kit.check(in_bounds)")
+    assert "line 1 of code cell [4]" in report.details

@@ -34,7 +34,7 @@ def cell_not_run(evidence: Evidence) -> Findings:
     name = evidence.crash.unknown_name
     if not name or any(cell.ran and line_that_makes(cell, name) for cell in evidence.notebook.cells):
         return
-    for number, source in enumerate(evidence.notebook.saved, 1):
+    for source in evidence.notebook.saved:
         if line_that_makes(CodeCell(source), evidence.name):
             break
         line = line_that_makes(CodeCell(source), name)
@@ -43,7 +43,7 @@ def cell_not_run(evidence: Evidence) -> Findings:
                 "The cell that makes {name} has not been run since Python started. "
                 "Scroll up, run that cell, then check again."
             )
-            place = CodeLine.within(source, line, cell=number)
+            place = CodeLine.within(source, line)
             yield Finding(NOT_RUN, message.format(name=name), place=place)
 
 
