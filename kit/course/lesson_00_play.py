@@ -133,7 +133,7 @@ HIGHER_SCORE = Exercise(
         Mistake(
             "lower",
             _("Returning the lower score"),
-            _("Your function returns the lower score. Look at which way your < or > points."),
+            _("Your function returns the lower score. It should return the higher one."),
             lambda mine, theirs: min(mine, theirs),
         ),
         Mistake(

@@ -107,6 +107,7 @@ IN_BOUNDS = rule_exercise(
                 "it means the last item."
             ),
             lambda cell: -ROWS <= cell[0] < ROWS and -COLS <= cell[1] < COLS,
+            code=r"\]\[",
         ),
         Mistake(
             "whole-cells-compared",

@@ -146,6 +146,7 @@ STEP_TARGETS = rule_exercise(
                 lambda start, occupied: occupied - around(start),
                 lambda start, occupied: occupied ^ around(start),
             ],
+            code=r"[-^]|difference",
         ),
         *edge_mistakes(lambda inside, start, occupied: around(start, inside=inside) - occupied),
         wraps_round(

@@ -303,6 +303,7 @@ FLOWERS_UNDER = Exercise(
             _("Listing each kind only once"),
             _("Your answer has each kind only once. A set drops the repeats, so use a list."),
             lambda *case: set(flowers_under(*case)),
+            code=r"set\(|\{",
         ),
         Mistake(
             "whole-garden",
@@ -389,6 +390,7 @@ FOUR_FLOWERS = rule_exercise(
                 lambda insects, flowers: len(set(_kinds(insects, flowers))) <= 1,
             ],
             shows=lambda case: bool(case[0]),
+            code=r"set\(|\{|all\(|==|!=",
         ),
         Mistake(
             "four-different",
@@ -401,6 +403,7 @@ FOUR_FLOWERS = rule_exercise(
                 lambda insects, flowers: len(set(_kinds(insects, flowers))) == 4,
                 lambda insects, flowers: len(set(_kinds(insects, flowers))) >= 4,
             ],
+            code=r"set\(|\{",
         ),
         Mistake(
             "kind-forgotten",

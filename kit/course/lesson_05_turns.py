@@ -297,7 +297,10 @@ MATCH_WINNER = rule_exercise(
         Mistake(
             "fourth-round-ignored",
             _("Ignoring the fourth round"),
-            _("Your function ignores the fourth round. After a tie it is played, and its points count too."),
+            _(
+                "Your function goes wrong when there is a fourth round. "
+                "After a tie it is played, and its points count too."
+            ),
             lambda results: match_winner(results[:3]),
             sign=lambda case, expected, actual: len(case[0]) == 4 and actual is None,
         ),

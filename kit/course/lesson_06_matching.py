@@ -169,7 +169,7 @@ WANTED_COLORS = Exercise(
         Mistake(
             "one-task",
             _("Looking at only one task"),
-            _("Your function looks at only one of the two tasks. Each of them wants a color."),
+            _("Your function goes by only one of the two tasks. Each of them wants a color."),
             [lambda tasks: wanted_colors(tasks[:1]), lambda tasks: wanted_colors(tasks[1:])],
         ),
     ],
@@ -266,16 +266,13 @@ MATCHES = rule_exercise(
         Mistake(
             "always-true",
             _("Saying that every card matches"),
-            _("Your function says True for every card. Does each side of your or ask a whole question?"),
+            _("Your function says True for every card. Print what it compares."),
             lambda card, tasks: True,
         ),
         Mistake(
             "never-true",
             _("Saying that no card matches"),
-            _(
-                "Your function says False for every card. Print what it compares. "
-                "One word is never == a set of words: to look for it in the set, use in."
-            ),
+            _("Your function says False for every card. Print what it compares."),
             lambda card, tasks: False,
         ),
     ],
@@ -384,7 +381,7 @@ MATCHING_PILES = rule_exercise(
         Mistake(
             "pile-skipped",
             _("Never looking at the first or last pile"),
-            _("Your function never looks at this pile. They are numbered 0 to 7."),
+            _("Your function never finds this pile. They are numbered 0 to 7."),
             [lambda *case: matching_piles(*case) - {7}, lambda *case: matching_piles(*case) - {0}],
         ),
         Mistake(

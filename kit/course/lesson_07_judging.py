@@ -137,7 +137,7 @@ COUNT_MISTAKES = rule_exercise(
         Mistake(
             "card-skipped",
             _("Skipping the first or last card"),
-            _("Your function never looks at one of the cards: the first or the last."),
+            _("Your function never counts one of the cards: the first or the last."),
             [
                 lambda grabbed, tasks: count_mistakes(grabbed[1:], tasks),
                 lambda grabbed, tasks: count_mistakes(grabbed[:-1], tasks),

@@ -6,7 +6,8 @@ from typing import Any
 from kit import banana, flower
 from kit.banana.rules import FACES, Card
 from kit.course.tools import hunts
-from kit.course.tools.hunts import ACCUSES, IGNORES, LAST_LAP, PASSES, Hearing, clue, innocent, letter_of
+from kit.course.tools.hunts import ACCUSES, IGNORES, LAST_LAP, PASSES, Hearing, clue, letter_of
+from kit.course.tools.suspects import innocent
 from kit.flower.rules import CELLS
 from kit.language import _
 from kit.learner_code.fault import shorten
@@ -43,6 +44,7 @@ def _hunt(solution: Function, **details: Any) -> Exercise:
         trial=partial(hunts.trial, rule),
         tell=partial(_tell, rule),
         paste=lambda case: f'test_{rule}(kit.suspects("{rule}")["{letter_of(*case)}"])',
+        has_a_line=lambda hearing: hearing is ... or hearing.result == ACCUSES,
         # A learner may well try every input.
         budget=BOT_BUDGET,
         **details,

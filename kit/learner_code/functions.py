@@ -8,7 +8,7 @@ import re
 import textwrap
 import warnings
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from enum import EnumType
 from functools import cached_property, lru_cache, partial
@@ -20,6 +20,8 @@ from typing import Any
 from kit.learner_code.fault import KIT_FOLDER, is_library
 
 Function = Callable[..., Any]
+# For each node of some source, what goes in its place: a node, or several statements.
+Edit = Mapping[Any, Any]
 
 _CONTAINERS = (list, set, dict, deque)
 _MAX_SAVED = 5000
@@ -195,9 +197,32 @@ def copy_of(function: FunctionType, namespace: dict[str, Any], code: CodeType | 
     return copy
 
 
+def edited(node: Any, edit: Edit) -> Any:
+    """A copy of the source with the edit made. Every line keeps its number."""
+    if isinstance(node, list):
+        parts = [edited(part, edit) for part in node]
+        return [one for part in parts for one in (part if isinstance(part, list) else [part])]
+    if isinstance(node, ast.AST) and node in edit:
+        return _placed(edit[node], node)
+    if not isinstance(node, ast.AST) or not node._fields:
+        return node
+    return ast.copy_location(type(node)(*(edited(getattr(node, f, None), edit) for f in node._fields)), node)
+
+
+def _placed(new: Any, old: ast.AST) -> Any:
+    """A copy of new code that stands where the old did. A statement that was moved keeps its own line."""
+    if isinstance(new, list):
+        return [_placed(part, old) for part in new]
+    if not isinstance(new, ast.AST) or not new._fields:
+        return new
+    old = new if isinstance(new, ast.stmt) and getattr(new, "end_lineno", None) else old
+    return ast.copy_location(type(new)(*(_placed(getattr(new, f, None), old) for f in new._fields)), old)
+
+
 def rebuilt(function: FunctionType, tree: ast.FunctionDef) -> FunctionType:
     """A copy of the function with another body."""
-    module = compile(ast.Module([tree], []), file_of(function), "exec")
+    with warnings.catch_warnings(action="ignore"):
+        module = compile(ast.fix_missing_locations(ast.Module([tree], [])), file_of(function), "exec")
     codes = [code for code in module.co_consts if inspect.iscode(code) and code.co_name == tree.name]
     # Compiled on its own, an inner function looks for the variables of its closure among the globals.
     shared = {name: cell.cell_contents for name, cell in _closure_of(function).items()}
@@ -296,7 +321,7 @@ class Program:
             self._variables.append((partial(setattr, cell, "cell_contents"), cell.cell_contents))
             self._reach(cell.cell_contents)
         home = function.__globals__
-        for name in sorted(globals_used(function.__code__)):
+        for name in sorted({function.__name__, *globals_used(function.__code__)}):
             if name in home and not name.startswith("__"):
                 self._variables.append((partial(setitem, home, name), home[name]))
                 self._reach(home[name])

@@ -12,7 +12,7 @@ from typing import Any, cast
 
 from kit.language import _
 from kit.learner_code import guard
-from kit.learner_code.fault import Fault, shorten
+from kit.learner_code.fault import CodeLine, Fault, shorten
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.functions import Program, globals_of
 from kit.tutor import catalog, reward
@@ -187,7 +187,10 @@ def _report(exercise: Exercise, finding: Finding, called: str, crash: Crash | No
 def _facts(exercise: Exercise, finding: Finding, called: str, crash: Crash | None) -> Iterator[Fact]:
     case = finding.case
     fault = case.outcome.fault if case else None
-    if finding.place and not (fault and fault.place == finding.place):
+    stopped_at = fault.place if fault else None
+    if crash and crash.place:  # If a right helper raised the error, this is the call to it.
+        stopped_at = crash.place
+    if finding.place and finding.place != stopped_at:
         yield _("Look at"), str(finding.place)
     if finding.error:
         yield _("Python says"), Fault("exception", error=finding.error).error_text
@@ -196,16 +199,16 @@ def _facts(exercise: Exercise, finding: Finding, called: str, crash: Crash | Non
     if finding.before is not None:
         yield _("After this call"), exercise.call_text(finding.before, called)
     yield _("This call"), exercise.call_text(case.arguments, called)
-    yield from _about_fault(fault, crash) if fault else _answers(exercise, case)
+    yield from _about_fault(fault, stopped_at, crash) if fault else _answers(exercise, case)
     if printed := _first_lines(case.outcome.printed):
         yield _("It printed"), printed
 
 
-def _about_fault(fault: Fault, crash: Crash | None) -> Iterator[Fact]:
+def _about_fault(fault: Fault, place: CodeLine | None, crash: Crash | None) -> Iterator[Fact]:
     if fault.kind == "exception":
         yield _("Python says"), fault.error_text
-    if fault.place:
-        yield _("Where it stopped"), str(fault.place)
+    if place:
+        yield _("Where it stopped"), str(place)
     if crash:
         known = {name: crash.variables[name] for name in crash.names if name in crash.variables}
         values = [

@@ -28,6 +28,7 @@ class Mistake:
     wrong        a wrong solution, or several. A function that always answers like one has made the mistake
     sign         optional, for variants nobody foresaw: so has one whose every wrong answer shows this sign
     shows        optional: shows(arguments) says whether the explanation's words fit a case
+    code         optional, for words about the code itself: a regular expression that its source must match
     """
 
     id: str
@@ -37,6 +38,7 @@ class Mistake:
     _keywords: KW_ONLY
     sign: Judge | None = None
     shows: Callable[[Arguments], bool] | None = None
+    code: str = ""
 
     @property
     def programs(self) -> Sequence[Function]:
@@ -64,6 +66,7 @@ class Exercise:
     trial     runs in place of function(*arguments), as trial(function, *arguments)
     tell      replaces the words "returned ... It should be ...": tell(arguments, expected, actual)
     paste     replaces the call that is shown: paste(arguments)
+    has_a_line  has_a_line(actual) is false where no line is wrong, as when a test asks too little
     extra     a small step or stretch task: checked and shown, but not in the course's total
     own_marks an extra that earns a mark where its own lesson or part is asked for by name
     commands  the names of the commands that an answer gives, where it returns nothing
@@ -86,6 +89,7 @@ class Exercise:
     trial: Function | None = None
     tell: Callable[[Arguments, Any, Any], str] | None = None
     paste: Callable[[Arguments], str] | None = None
+    has_a_line: Callable[[Any], bool] | None = None
     budget: Budget = RULE_BUDGET
     extra: bool = False
     own_marks: bool = False

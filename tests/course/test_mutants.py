@@ -1,91 +1,16 @@
 """Mechanical mutants of the kit's rules: each one either fails the check or behaves like the original."""
 
-import ast
-import copy
-import inspect
 import random
+from collections import Counter
 from itertools import combinations, product
 
 import pytest
+from mutants import mutants, of_the_solution
 
 from kit import banana, flower, games
 from kit.flower.layouts import shuffled_flowers
 from kit.tutor import catalog
 from kit.tutor.attempt import first_failure, hurried
-
-OPERATORS = [
-    [ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq],
-    [ast.In, ast.NotIn],
-    [ast.Is, ast.IsNot],
-    [ast.And, ast.Or],
-    [ast.Add, ast.Sub, ast.Mult, ast.BitOr, ast.BitAnd, ast.BitXor],
-]
-NAMES = [["any", "all"], ["max", "min"], ["ROWS", "COLS"], ["TRUE_COLOR", "TRUE_THING"]]
-
-
-def changes(node, local_names):
-    """The nodes that may stand in this one's place."""
-    for family in OPERATORS:
-        if type(node) in family:
-            yield from (other() for other in family if other is not type(node))
-    if isinstance(node, ast.Constant) and type(node.value) is int:
-        yield from (ast.Constant(node.value + step) for step in (-1, 1))
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-        for family in [*NAMES, local_names]:
-            yield from (
-                ast.Name(other, ast.Load()) for other in family if node.id in family and other != node.id
-            )
-    if isinstance(node, ast.BoolOp):
-        yield from (
-            ast.BoolOp(node.op, [*node.values[:n], *node.values[n + 1 :]] * 2)
-            for n in range(len(node.values))
-        )
-    if isinstance(node, ast.BinOp):
-        yield from (node.left, node.right)
-    if isinstance(node, ast.UnaryOp):
-        yield node.operand
-    if isinstance(node, ast.List | ast.Tuple) and isinstance(node.ctx, ast.Load):
-        yield from (type(node)(node.elts[:n] + node.elts[n + 1 :], ast.Load()) for n in range(len(node.elts)))
-    if isinstance(node, ast.Expr | ast.Assign | ast.AugAssign | ast.If):
-        yield ast.Pass()
-    if isinstance(node, ast.If):
-        yield ast.If(ast.Constant(True), node.body, node.orelse)
-    if isinstance(node, ast.For | ast.While):
-        once = copy.copy(node)
-        once.body = [*node.body, ast.Break()]
-        yield once
-
-
-def mutants(function):
-    tree = ast.parse(inspect.getsource(function)).body[0]
-    del tree.body[0]  # The docstring.
-    tree.returns = None
-    for parameter in tree.args.args:
-        parameter.annotation = None
-
-    class Mutate(ast.NodeTransformer):
-        def __init__(self, place, choice):
-            self.place, self.choice, self.seen, self.changed = place, choice, 0, False
-
-        def visit(self, node):
-            self.seen += 1
-            options = list(changes(node, function.__code__.co_varnames)) if self.seen == self.place else []
-            if self.choice < len(options):
-                self.changed = True
-                return options[self.choice]
-            return self.generic_visit(node)
-
-    for place in range(1, len(list(ast.walk(tree))) + 1):
-        for choice in range(99):
-            mutate = Mutate(place, choice)
-            source = ast.unparse(
-                ast.fix_missing_locations(mutate.visit(ast.parse(ast.unparse(tree)).body[0]))
-            )
-            if not mutate.changed:
-                break
-            namespace = dict(function.__globals__)
-            exec(compile(source, "<mutant>", "exec"), namespace)
-            yield source, namespace[function.__name__]
 
 
 def wide_domain(name):
@@ -164,3 +89,14 @@ def test_every_mutant_that_changes_behavior_is_caught(name, record_property):
         right = exercise.answer(exercise.solution, case)
         for source, mutant in survivors.items():
             assert exercise.is_right(case, right, exercise.answer(mutant, case)), f"{source}\non {case}"
+
+
+@pytest.mark.slow
+def test_the_report_on_a_mutant_points_at_the_changed_line():
+    """A sample of what benchmarks/mutant_lines.py counts."""
+    found = [
+        one for exercise in catalog.everything().values() for one in of_the_solution(exercise, 3, seed=0)
+    ]
+    counts = Counter(one.where for one in found)
+    assert counts["at the line"] >= 0.85 * len(found) > 150
+    assert counts["elsewhere"] <= 0.01 * len(found), [one for one in found if one.where == "elsewhere"]

@@ -114,7 +114,7 @@ def direction_missing(solve: Function) -> Mistake:
     return Mistake(
         "direction-missing",
         _("Leaving out a direction"),
-        _("Your function leaves out a direction. There are four: up, down, left and right."),
+        _("Your function finds nothing in some direction. It must work up, down, left and right."),
         [partial(solve, ways) for count in (3, 2) for ways in combinations(DIRECTIONS, count)],
     )
 

@@ -50,10 +50,6 @@ class Hearing:
         return _("the test fails") if self.result in (FAILS, ACCUSES) else _("the test passes")
 
 
-def innocent(rule: str) -> Function:
-    return next(suspect.function for suspect in LINEUPS[rule] if not suspect.clue)
-
-
 def letter_of(suspect: Function) -> str:
     return suspect.__name__.removeprefix("suspect_")
 
@@ -71,7 +67,7 @@ def cases(rule: str) -> list[Arguments]:
 
 def trial(rule: str, test: Function, suspect: Function) -> Hearing:
     """A test that fails right code proves nothing. Past that, any error counts as a catch, as in pytest."""
-    first = _question(test, innocent(rule), AssertionError, ACCUSES)
+    first = _question(test, cases(rule)[0][0], AssertionError, ACCUSES)
     if first.result == ACCUSES:
         return first
     heard = _question(test, suspect, Exception, FAILS)
@@ -122,8 +118,8 @@ def _unasserted_lines(code: CodeType) -> set[int]:
 
 
 def _belongs_in(loop: ast.For, claim: ast.Assert, body: list[ast.stmt]) -> bool:
-    """Does the claim use a variable that only the loop makes, while the loop has no assert of its own?"""
-    if any(isinstance(inner, ast.Assert) for inner in ast.walk(loop)):
+    """Does the claim use a variable that only the loop makes, in a loop with no assert or break?"""
+    if any(isinstance(inner, ast.Assert | ast.Break | ast.Raise) for inner in ast.walk(loop)):
         return False
     earlier = body[: body.index(loop)]
     made_in_loop = _names([loop], ast.Store) - _names(earlier, ast.Store)

@@ -1,5 +1,6 @@
 """The suspects of the bug hunt: for a few rules, one right version among several that each hide a bug."""
 
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -136,6 +137,10 @@ LINEUPS: dict[str, list[Suspect]] = {
 }
 
 
+def innocent(rule: str) -> Function:
+    return next(suspect.function for suspect in LINEUPS[rule] if not suspect.clue)
+
+
 def suspects(rule: str) -> dict[str, Function]:
     """Versions of a rule function, by letter. One is right, and each of the others has a bug."""
     if not isinstance(rule, str) or rule not in LINEUPS:
@@ -144,17 +149,29 @@ def suspects(rule: str) -> dict[str, Function]:
             _("There are suspects for {known}, but not for {rule}.", known=known, rule=repr(rule))
         )
     lineup = zip(ascii_uppercase, LINEUPS[rule], strict=False)
-    return {letter: _masked(letter, suspect.function) for letter, suspect in lineup}
+    return {letter: _masked(letter, suspect.function, innocent(rule)) for letter, suspect in lineup}
 
 
-def _masked(letter: str, function: Function) -> Function:
+def _masked(letter: str, function: Function, right: Function) -> Function:
     """Every suspect looks the same from outside, so only testing tells them apart."""
 
     def suspect(*arguments: Any, **named: Any) -> Any:
+        # A suspect must not give itself away by tripping on a question that the right function takes.
+        with suppress(Exception):
+            return function(*map(_tidied, arguments), **{name: _tidied(named[name]) for name in named})
         try:
-            return function(*arguments, **named)
+            return right(*arguments, **named)
         except TypeError as error:
-            raise TypeError(str(error).replace(function.__qualname__, suspect.__name__)) from None
+            raise TypeError(str(error).replace(right.__qualname__, suspect.__name__)) from None
 
     suspect.__name__ = suspect.__qualname__ = f"suspect_{letter}"
     return suspect
+
+
+def _tidied(value: Any) -> Any:
+    """A board as a set of tuples, and a tile or a card as a tuple, however the test wrote them."""
+    if not isinstance(value, list | tuple | dict | frozenset):
+        return value
+    if all(isinstance(part, list | tuple) for part in value):
+        return set(map(tuple, value))
+    return tuple(value) if isinstance(value, list) else value

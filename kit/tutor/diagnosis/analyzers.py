@@ -1,10 +1,11 @@
-"""Every analyzer, in the order in which they are asked. The first that finds something has the word.
+"""Every analyzer, in the order in which they are asked. The first whose finding holds has the word.
 
-Each takes the `Evidence` and yields its findings, the likeliest first. Only the first is asked for.
+Each takes the `Evidence` and yields its findings, the likeliest first. `claims.py` tests them.
 A wrong diagnosis is worse than none.
 """
 
 import os
+from collections.abc import Callable
 
 from kit.tutor.diagnosis import (
     definition,
@@ -14,14 +15,18 @@ from kit.tutor.diagnosis import (
     parameters,
     patterns,
     returns,
+    the_run,
 )
+from kit.tutor.diagnosis.claims import Claims
 from kit.tutor.diagnosis.errors import names, phrases, values
-from kit.tutor.diagnosis.evidence import Evidence, Finding
-from kit.tutor.diagnosis.slips import small, traps
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings
 
 DEBUG = "KIT_DEBUG"  # If this variable is set, an analyzer's own error is raised.
 
-ANALYZERS = [
+Analyzer = Callable[[Evidence], Findings]
+
+# What these find is seen outright, or they have made their own experiments.
+CERTAIN: list[Analyzer] = [
     # Is this the function that the learner means? Nothing has been called yet.
     definition.edit_not_in_use,
     definition.name_reused,
@@ -30,6 +35,7 @@ ANALYZERS = [
     definition.code_outside,
     definition.split_over_cells,
     definition.code_in_docstring,
+    definition.code_in_comment,
     definition.not_written,
     definition.gap_left,
     definition.check_inside,
@@ -46,41 +52,48 @@ ANALYZERS = [
     outcomes.leftover_raise,
     parameters.wrong_order,
     outcomes.command_misused,
-    # The function raised an error, or was stopped.
+]
+# Each of these names a cause in the code, which stands unless the function is mended on another line.
+CAUSES: list[Analyzer] = [
     names.unknown_name,
     names.hidden_function,
     names.near_name,
-    small.slip_behind_a_fault,
-    outcomes.stopped,
+    names.type_for_variable,
     names.variable_hides_a_function,
-    names.no_value_yet,
+    names.no_start_value,
     names.unknown_attribute,
-    values.none_used,
-    earlier_exercises.wrong_arguments,
-    values.missing_item,
+    values.none_from_a_call,
     values.not_a_collection,
     values.wrong_brackets,
     values.method_never_called,
     values.mixed_types,
+    parameters.left_over,
+]
+# These tell how a run broke off. The cause may lie anywhere before.
+FAULTS: list[Analyzer] = [
+    outcomes.stopped,
+    earlier_exercises.wrong_arguments,
+    names.no_value_yet,
+    values.none_used,
+    values.missing_item,
+    values.nothing_to_pick,
+    values.no_such_method,
     phrases.any_error,
-    # The function came to an end, but something is amiss in any exercise.
+]
+# The function came to an end, but something is amiss in any exercise.
+HABITS: list[Analyzer] = [
     parameters.changes_argument,
     returns.method_gives_none,
     returns.wrapper_drops_the_answer,
     returns.never_returns,
     returns.return_in_loop,
-    traps.python_trap,
     parameters.overwritten,
-    parameters.all_unused,
     patterns.function_as_test,
-    returns.empty_case,
-    returns.no_answer,
-    small.parts_in_the_answer,
-    returns.wrong_type,
-    # The answer is wrong.
-    known_mistakes.same_answers,
-    known_mistakes.same_sign,
-    small.small_slip,
+]
+NO_ANSWERS: list[Analyzer] = [returns.empty_case, returns.no_answer, returns.wrong_type]
+# The answer is wrong.
+RULES: list[Analyzer] = [known_mistakes.same_answers, known_mistakes.same_sign]
+PATTERNS: list[Analyzer] = [
     known_mistakes.one_of_several,
     parameters.unused,
     patterns.test_never_changes,
@@ -89,15 +102,28 @@ ANALYZERS = [
     patterns.removes_while_looping,
     patterns.always_one_off,
     patterns.always_the_same,
+    the_run.wrong_answer,
+]
+# Each list, with the test that its findings must stand.
+TESTED = [
+    (CERTAIN, Claims.as_seen),
+    (CAUSES, Claims.about_the_code),
+    (FAULTS, Claims.about_a_symptom),
+    (HABITS, Claims.about_the_code),
+    (NO_ANSWERS, Claims.about_a_symptom),
+    (RULES, Claims.about_the_answers),
+    (PATTERNS, Claims.about_a_symptom),
 ]
 
 
 def diagnose(evidence: Evidence) -> Finding:
-    for analyzer in ANALYZERS:
-        try:
-            if finding := next(analyzer(evidence), None):
-                return finding
-        except Exception:  # Code that one analyzer didn't foresee must not cost the learner the verdict.
-            if analyzer is outcomes.passed or os.environ.get(DEBUG):
-                raise
-    return outcomes.wrong_answer(evidence)
+    claims = Claims(evidence)
+    for analyzers, test in TESTED:
+        for analyzer in analyzers:
+            try:
+                if finding := test(claims, analyzer(evidence)):
+                    return finding
+            except Exception:  # Code that one analyzer didn't foresee must not cost the learner the verdict.
+                if analyzer is outcomes.passed or os.environ.get(DEBUG):
+                    raise
+    return evidence.found(None, the_run.NOT_RIGHT)

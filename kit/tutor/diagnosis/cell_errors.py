@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from kit.language import _
-from kit.learner_code.fault import CodeLine
+from kit.learner_code.fault import CodeLine, shorten
 from kit.learner_code.functions import own_nodes, parsed, try_compile
 from kit.tutor.diagnosis.evidence import Finding, labelled
 from kit.tutor.saved_work.cells import CodeCell, Notebook
@@ -116,21 +116,39 @@ def _about_syntax(cell: CodeCell, number: int) -> tuple[str, str]:
     if is_vague and (word := _misspelled_keyword(code)):
         cause = _('On line {line}, did you mean "{word}"? Python needs it spelled just so.')
         return SYNTAX_ERROR, cause.format(line=number, word=word)
+    if _has_inner_quote(line):
+        cause = _(
+            "On line {line}, a quote inside a text ends that text too early. "
+            "Put the other kind of quotes round the text."
+        )
+        return SYNTAX_ERROR, cause.format(line=number)
     for clue, cause in SYNTAX_CAUSES.items():
         if re.search(clue.error, error) and re.search(clue.code, code):
             return SYNTAX_ERROR, cause.format(line=number)
-    cause = _("The trouble is on line {line}, or just before it. Look for a missing bracket, comma or colon.")
-    return SYNTAX_ERROR, cause.format(line=number)
+    rest = line[(getattr(cell.error, "offset", None) or 1) - 1 :].strip()
+    if not rest:
+        return SYNTAX_ERROR, _("The trouble is on line {line}, or just before it.", line=number)
+    cause = _("Python can't go on reading line {line} from here: {code}", line=number, code=shorten(rest, 40))
+    return SYNTAX_ERROR, cause
+
+
+def _is_readable(code: str) -> bool:
+    """Can Python read this line by itself? An elif or an else is readable only after an if."""
+    code = code.strip()
+    return bool(parsed("if 1: pass\n" + code + (" pass" if code.endswith(":") else "")).body)  # not text
+
+
+def _has_inner_quote(line: str) -> bool:
+    """As in 'let's go': a quote follows a letter or digit, and without it the line is readable."""
+    inner = re.finditer(r"""(?<=\w)(['"])(?=[\w ]+.*\1)""", line)
+    return not _is_readable(line) and any(_is_readable(line[: q.start()] + line[q.end() :]) for q in inner)
 
 
 def _misspelled_keyword(code: str) -> str | None:
     """A word of Python's that, in the place of a like word, makes the line readable."""
-    body = " pass" if code.endswith(":") else ""
     for word in (word for word in re.findall("[A-Za-z]+", code) if not keyword.iskeyword(word)):
         for close in difflib.get_close_matches(word.lower(), keyword.kwlist, 2, 0.66):
-            # An elif or an else is readable only after an if.
-            mended = "if 1: pass\n" + re.sub(rf"\b{word}\b", close, code) + body  # not text
-            if parsed(mended).body:
+            if _is_readable(re.sub(rf"\b{word}\b", close, code)):
                 return str(close)
     return None
 
@@ -197,6 +215,9 @@ SYNTAX_CAUSES = {  # not text
     Clue(code=r"^return\s*=[^=]"): _("On line {line}, return needs no =. The answer comes right after it."),
     Clue(code=r"\b(then|do)\s*:?$"): _(
         "Python needs no word at the end of line {line}, but only a colon (:)."
+    ),
+    Clue(code=r"\bis +(not +)?(in\b|[<>=!])"): _(
+        'On line {line}, Python wants no "is". Leave that word out.'
     ),
     Clue(code=r"\b(if|and|or) +(not +)?in\b"): _(
         'On line {line}, "in" needs a value on its left: the one to look for.'

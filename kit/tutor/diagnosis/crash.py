@@ -3,7 +3,8 @@
 import ast
 import linecache
 import sys
-from collections.abc import Iterator
+import traceback
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -17,6 +18,8 @@ from kit.learner_code.functions import parsed
 from kit.learner_code.guard import MONITORING_TOOL
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
+_HARMLESS = {"len", "count", "index", "abs", "type", "int", "str"}
+
 
 @dataclass
 class Crash:
@@ -24,18 +27,20 @@ class Crash:
 
     error: BaseException | None = None
     text: str = ""
+    source: str = ""  # The whole cell.
     line: int = 0
+    place: CodeLine | None = None
     node: ast.AST | None = None  # The very expression that failed.
     line_nodes: list[ast.AST] = field(default_factory=list)
     function_nodes: list[ast.AST] = field(default_factory=list)
     variables: dict[str, Any] = field(default_factory=dict)
     globals: dict[str, Any] = field(default_factory=dict)
-    calls: list[tuple[CodeLine, CodeType]] = field(default_factory=list)  # A learner's line, and what it ran.
+    called: list[str] = field(default_factory=list)  # What the line ran that raised, and is not to blame.
 
     def value(self, node: ast.expr) -> Any:
         """What an expression came to, or `...` if finding out could change something."""
         calls = [ast.unparse(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
-        if set(calls) - {"len"}:
+        if {call.rpartition(".")[2] for call in calls} - _HARMLESS:
             return ...
         outcome = guard.call(eval, ast.unparse(node), self.globals | self.variables)
         return ... if outcome.fault else outcome.value
@@ -67,8 +72,10 @@ class Crash:
         return statement.lineno <= self.line <= (statement.end_lineno or 0)
 
 
-def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: Fault) -> Crash:
-    """Run the failing case again, to see the variables that the guard doesn't keep."""
+def replay(
+    exercise: Exercise, function: Function, arguments: Arguments, fault: Fault, trusted: list[CodeType]
+) -> Crash:
+    """Run the failing case again, to see the variables. An error within trusted code is its caller's."""
     crash = Crash(fault.error, fault.error_text)
 
     def watched() -> None:
@@ -77,8 +84,8 @@ def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: 
             exercise.answer_form.read(called(*fresh(arguments)))
         except Exception as error:
             if type(error) is type(fault.error):
-                _fill_in(crash, error.__traceback__)
-                crash.variables |= at_the_raise.get(id(error), {})
+                _fill_in(crash, error.__traceback__, trusted)
+                crash.variables |= at_the_raise.get((id(error), crash.line), {})
 
     with _variables_at_the_raise() as at_the_raise:
         guard.call(watched, budget=exercise.budget)
@@ -86,16 +93,17 @@ def replay(exercise: Exercise, function: Function, arguments: Arguments, fault: 
 
 
 @contextmanager
-def _variables_at_the_raise() -> Iterator[dict[int, dict[str, Any]]]:
-    """The variables, by the error's id. Since Python 3.12, a traceback lacks those of a comprehension."""
-    seen: dict[int, dict[str, Any]] = {}
+def _variables_at_the_raise() -> Iterator[dict[tuple[int, int], dict[str, Any]]]:
+    """The variables, by error and line. Since Python 3.12, a traceback lacks those of a comprehension."""
+    seen: dict[tuple[int, int], dict[str, Any]] = {}
     last: list[BaseException] = []
 
     def on_raise(code: object, offset: int, error: BaseException) -> None:
-        if is_learners(frame := sys._getframe(1)) and not (last and last[0] is error):
+        if not (last and last[0] is error):
             last[:] = [error]
             seen.clear()
-            seen[id(error)] = dict(frame.f_locals)
+        if is_learners(frame := sys._getframe(1)):
+            seen.setdefault((id(error), frame.f_lineno), dict(frame.f_locals))
 
     monitoring = getattr(sys, "monitoring", None)
     if not monitoring or monitoring.get_tool(MONITORING_TOOL):
@@ -111,11 +119,9 @@ def _variables_at_the_raise() -> Iterator[dict[int, dict[str, Any]]]:
         monitoring.free_tool_id(MONITORING_TOOL)
 
 
-def _fill_in(crash: Crash, step: TracebackType | None) -> None:
+def _fill_in(crash: Crash, step: TracebackType | None, trusted: Sequence[CodeType] = ()) -> None:
     last: TracebackType | None = None
-    while step:
-        if last:
-            crash.calls.append((CodeLine.of(last.tb_frame, last.tb_lineno), step.tb_frame.f_code))
+    while step and step.tb_frame.f_code not in trusted:
         if is_learners(step.tb_frame):
             # A comprehension has a frame of its own, but it belongs to the function round it.
             inherits = step.tb_frame.f_code.co_name.startswith("<")
@@ -124,13 +130,16 @@ def _fill_in(crash: Crash, step: TracebackType | None) -> None:
         step = step.tb_next
     if last:
         crash.line, crash.globals = last.tb_lineno, last.tb_frame.f_globals
+        crash.place = CodeLine.of(last.tb_frame, last.tb_lineno)
+        crash.called = [frame.f_code.co_name for frame, _line in traceback.walk_tb(last.tb_next)]
         _find_the_nodes(crash, last.tb_frame.f_code, last.tb_lasti)
 
 
 def _find_the_nodes(crash: Crash, code: CodeType, offset: int) -> None:
     # Each instruction takes two bytes, and knows the span of source that it came from.
     span = next(islice(code.co_positions(), offset // 2, None))
-    for node in ast.walk(parsed("".join(linecache.getlines(code.co_filename, crash.globals)))):
+    crash.source = "".join(linecache.getlines(code.co_filename, crash.globals))
+    for node in ast.walk(parsed(crash.source)):
         if isinstance(node, ast.FunctionDef) and crash.is_in(node) and not crash.function_nodes:
             crash.function_nodes = list(ast.walk(node))
         if isinstance(node, ast.expr | ast.stmt) and node.lineno == crash.line:

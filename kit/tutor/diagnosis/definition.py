@@ -131,6 +131,7 @@ def _written_functions(notebook: Notebook) -> list[str]:
 INDENTATION = labelled("indentation", _("Indenting a line wrongly"))
 CODE_OUTSIDE = labelled("code-outside", _("Writing code outside the function"))
 CODE_IN_DOCSTRING = labelled("code-in-docstring", _("Writing code inside the docstring"))
+CODE_IN_COMMENT = labelled("code-in-comment", _("Leaving the answer in a comment"))
 
 
 def defined_inside_another(evidence: Evidence) -> Findings:
@@ -213,6 +214,21 @@ def code_in_docstring(evidence: Evidence) -> Findings:
         "Move it below the closing quotes, in the place of raise NotImplementedError."
     )
     yield Finding(CODE_IN_DOCSTRING, message.format(line=line), place=evidence.place(line))
+
+
+def code_in_comment(evidence: Evidence) -> Findings:
+    tree = evidence.tree
+    if not tree or not is_stub_node(tree):
+        return
+    lines = text_of(evidence.function).splitlines()[tree.lineno : tree.end_lineno]
+    for line, text in enumerate(lines, tree.lineno + 1):
+        code = text.strip().lstrip("# ")
+        if text.strip().startswith("#") and code.startswith("return ") and parsed(code).body:
+            message = _(
+                "Line {line} starts with #, so Python takes it for a remark and skips it. "
+                "If it is your answer, take away the #."
+            )
+            yield Finding(CODE_IN_COMMENT, message.format(line=line), None, evidence.place(line), "unsolved")
 
 
 DEFINED_TWICE = labelled("defined-twice", _("Leaving an empty function below a written one"))

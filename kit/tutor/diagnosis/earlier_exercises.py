@@ -1,5 +1,6 @@
 """A function that fails because of an earlier exercise, which it calls."""
 
+import ast
 from types import FunctionType
 from typing import Any
 
@@ -7,9 +8,9 @@ from kit.language import _
 from kit.learner_code import guard
 from kit.learner_code.functions import is_stub
 from kit.tutor import catalog
-from kit.tutor.attempt import first_failure, hurried
 from kit.tutor.diagnosis import parameters
-from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
+from kit.tutor.diagnosis.errors.values import NONE_USED
+from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, labelled
 from kit.tutor.exercise import fresh
 
 EARLIER_EXERCISE = labelled("earlier-exercise", _("Building on an earlier exercise that is not right yet"))
@@ -17,21 +18,8 @@ WRONG_ARGUMENTS = labelled("wrong-arguments", _("Calling another function with t
 
 
 def _helpers(evidence: Evidence) -> list[FunctionType]:
-    """The learner's answers to other exercises, deepest first: the others may fail only because of it."""
-    known = catalog.everything()
-    return [
-        helper
-        for helper in reversed(evidence.program.functions)
-        if helper.__name__ in known.keys() - {evidence.exercise.name}
-        and helper is not evidence.function
-        and parameters.fit(helper, known[helper.__name__].parameters)
-    ]
-
-
-def _fails_its_check(evidence: Evidence, helper: FunctionType) -> bool:
-    earlier = catalog.find(helper.__name__)
-    evidence.program.restore()
-    return first_failure(earlier, helper, budget=hurried(earlier)) is not None
+    """The answers to other exercises that take those exercises' parameters."""
+    return [one for one in evidence.helpers if parameters.fit(one, catalog.find(one.__name__).parameters)]
 
 
 def wrong_helper(evidence: Evidence) -> Findings:
@@ -42,7 +30,7 @@ def wrong_helper(evidence: Evidence) -> Findings:
         if is_stub(helper) and stopped_at and stopped_at.function == helper.__qualname__:
             message = _("Your function calls {name}, which you haven't written yet.")
             yield evidence.found(EARLIER_EXERCISE, message, name=helper.__name__)
-        if not evidence.is_late and _fails_its_check(evidence, helper):
+        if not evidence.helpers[helper]:
             wrong.append(helper)
     groups = [[helper] for helper in wrong]
     if len(wrong) > 1:
@@ -98,17 +86,22 @@ def helper_gives_another_type(evidence: Evidence) -> Findings:
 
 def wrong_arguments(evidence: Evidence) -> Findings:
     """The error came from inside a function that is right: the kit's, or one that passes its own check."""
-    helpers = {helper.__code__: helper for helper in _helpers(evidence)}
-    for place, code in evidence.crash.calls:
-        earlier = catalog.everything().get(code.co_name)
-        if not earlier or earlier.trial or f"{earlier.name}(" not in place.source:
-            continue
-        is_the_kits = code is earlier.solution.__code__
-        if is_the_kits or (code in helpers and not _fails_its_check(evidence, helpers[code])):
+    crash = evidence.crash
+    earlier = next(filter(None, map(catalog.everything().get, crash.called)), None)
+    if not earlier or earlier.trial or not isinstance(crash.node, ast.Call):
+        return
+    if not code_of(crash.node.func).endswith(earlier.name):
+        return
+    for given in crash.node.args:
+        if crash.value(given) is None:
             message = _(
-                "Line {line} calls {name} with values that it can't work with. Compare that call with "
-                "{call}: is each value of the right kind, and in the right place?"
+                "Line {line} calls {name} while {code} is None, and {name} can't work with None. "
+                "What should happen in place of that call?"
             )
-            call = f"{earlier.name}({', '.join(earlier.parameters)})"
-            message = message.format(line=place.number, name=earlier.name, call=call)
-            yield evidence.found(WRONG_ARGUMENTS, message, place)
+            yield evidence.found(NONE_USED, message, line=crash.line, name=earlier.name, code=code_of(given))
+    message = _(
+        "Line {line} calls {name} with values that it can't work with. Compare that call with "
+        "{call}: is each value of the right kind, and in the right place?"
+    )
+    call = f"{earlier.name}({', '.join(earlier.parameters)})"
+    yield evidence.found(WRONG_ARGUMENTS, message, line=crash.line, name=earlier.name, call=call)

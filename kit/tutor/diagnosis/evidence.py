@@ -2,18 +2,21 @@
 
 import ast
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, TypeVar
 
-from kit.learner_code.fault import CodeLine, Fault
-from kit.learner_code.functions import Program, own_nodes, text_of
+from kit.learner_code.fault import CodeLine, Fault, shorten
+from kit.learner_code.functions import Edit, Program, edited, helpers_of, own_nodes, rebuilt, text_of
 from kit.learner_code.monitor import seconds_used
+from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
 from kit.tutor.diagnosis.crash import Crash, replay
-from kit.tutor.exercise import Arguments, Exercise, Function
+from kit.tutor.exercise import Arguments, Exercise, Function, fresh
+from kit.tutor.help.recorder import Step, record
 from kit.tutor.report import Status
 from kit.tutor.saved_work.cells import Notebook
 
@@ -39,6 +42,22 @@ def variables_in(tree: ast.AST | None, use: type[ast.expr_context] = ast.expr_co
     return {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, use)}
 
 
+def expression(template: str, *parts: ast.AST) -> ast.expr:
+    """New code, with a part of the learner's in place of each {}."""
+    return ast.parse(template.format(*(f"({ast.unparse(part)})" for part in parts)), mode="eval").body
+
+
+def renaming(nodes: Iterable[ast.AST], old: str, new: str) -> Edit:
+    """The edit that puts a new name wherever these nodes read the old one."""
+    read = (node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+    return {node: expression(new) for node in read if node.id == old}
+
+
+def code_of(node: ast.AST) -> str:
+    """Short enough for a sentence."""
+    return shorten(ast.unparse(node).partition("\n")[0], 50)
+
+
 @dataclass(frozen=True)
 class Finding:
     """A verdict in words, with the case that the words are about. No other case is shown beside them."""
@@ -50,6 +69,8 @@ class Finding:
     status: Status | None = None  # By default, it follows from the case.
     before: Arguments | None = None  # A call that must come first for the failure to show.
     error: BaseException | None = None  # From a cell, as opposed to the case.
+    edit: Edit | None = None  # What the words suggest. They are said only if it works.
+    about: str | None = None  # A variable on the failing line. The run shows where it got its value.
 
 
 Findings = Iterator[Finding]
@@ -83,8 +104,27 @@ class Evidence:
         return [node for node in self.nodes if isinstance(node, kinds)]
 
     def nodes_with_helpers(self) -> Iterator[tuple[FunctionType, ast.AST]]:
-        """Every part of the function and of its helpers, with the function that it is in."""
-        return ((owner, node) for owner, tree in self.program.trees.items() for node in ast.walk(tree))
+        """Every part of the code that may be at fault, with the function that it is in."""
+        return ((owner, node) for owner, tree in self.suspects.items() for node in ast.walk(tree))
+
+    @cached_property
+    def helpers(self) -> dict[FunctionType, bool]:
+        """The learner's answers to other exercises, deepest first, each with whether it passes its check."""
+        others, passes = catalog.everything().keys() - {self.exercise.name}, {}
+        for helper in reversed(self.program.functions):
+            if helper.__name__ in others and helper is not self.function and not self.is_late:
+                earlier = catalog.find(helper.__name__)
+                self.program.restore()
+                passes[helper] = not first_failure(earlier, helper, budget=hurried(earlier))
+        return passes
+
+    @cached_property
+    def suspects(self) -> dict[FunctionType, ast.FunctionDef]:
+        """The source that may be blamed. A helper that passes its own check is not: the call to it is."""
+        passed = [helper for helper, passes in self.helpers.items() if passes]
+        cleared = {*passed, *(inner for helper in passed for inner in helpers_of(helper).values())}
+        trees = self.program.trees.items()
+        return {owner: tree for owner, tree in trees if tree is self.tree or owner not in cleared}
 
     @property
     def parameters(self) -> list[str]:
@@ -125,8 +165,24 @@ class Evidence:
         """The moment at which the failing case raised an error. Empty if it raised none."""
         if not self.fault or self.fault.kind != "exception":
             return Crash()
+        trusted = [helper.__code__ for helper, passes in self.helpers.items() if passes]
         self.program.restore()
-        return replay(self.exercise, self.function, self.failure.arguments, self.fault)
+        return replay(self.exercise, self.function, self.failure.arguments, self.fault, trusted)
+
+    @cached_property
+    def steps(self) -> list[Step]:
+        """The function's own lines as they ran on the failing case. Empty if they are too many to keep."""
+        if not self.tree or self.exercise.trial:
+            return []
+        self.program.restore()
+        run = partial(self.function, *fresh(self.failure.arguments))
+        recording = record(self.function, run, hurried(self.exercise))
+        steps = [step for step in recording.steps if not step.callers and step.function == self.tree.name]
+        return steps if recording.is_whole or self.failure.timed_out else []
+
+    def ran(self, line: int) -> bool:
+        """Did this line of the function run in the failing case, as far as is known?"""
+        return not self.steps or any(step.line == line for step in self.steps)
 
     # Experiments.
 
@@ -177,6 +233,13 @@ class Evidence:
         expected = self.exercise.answer(self.exercise.solution, arguments)
         return self.try_briefly(self.function, arguments, expected)
 
+    @contextmanager
+    def editing(self, owner: FunctionType, edit: Edit) -> Iterator[Function]:
+        """Meanwhile a copy with the edit stands in for `owner`. Gives the function to try the cases on."""
+        self.program.restore()
+        with self.program.replacing(owner, rebuilt(owner, edited(self.suspects[owner], edit))) as main:
+            yield main
+
     # Findings.
 
     def place(self, line: int, function: Any = None) -> CodeLine:
@@ -184,10 +247,18 @@ class Evidence:
         return CodeLine.within(text_of(function), line, function.__name__)
 
     def found(
-        self, mistake: str | None, message: str, place: CodeLine | None = None, **values: Any
+        self,
+        mistake: str | None,
+        message: str,
+        place: CodeLine | None = None,
+        *,
+        edit: Edit | None = None,
+        about: str | None = None,
+        **values: Any,
     ) -> Finding:
         """A finding about the failing case. The values fill the message's placeholders."""
-        return Finding(mistake, message.format(**values) if values else message, self.failure, place)
+        message = message.format(**values) if values else message
+        return Finding(mistake, message, self.failure, place, edit=edit, about=about)
 
     def found_at(self, line: int, mistake: str | None, message: str, **values: Any) -> Finding:
         """As `found`, and the report quotes this line of the function, which the message calls {line}."""

@@ -3,6 +3,8 @@
 A mistake's words are shown only beside a case in which that mistake gives a wrong answer.
 """
 
+import ast
+import re
 from collections.abc import Iterable
 from itertools import chain
 from typing import Any
@@ -18,12 +20,20 @@ NEARLY_ALWAYS = 0.95
 ENOUGH_CASES = 10
 
 
+def _possible(evidence: Evidence) -> list[Mistake]:
+    """The exercise's mistakes, but for those that speak of code which the learner doesn't have."""
+    source = "\n".join(map(ast.unparse, evidence.suspects.values()))
+    return [
+        mistake for mistake in evidence.exercise.mistakes if not source or re.search(mistake.code, source)
+    ]
+
+
 def same_answers(evidence: Evidence) -> Findings:
     """The function answers every case as a known wrong solution does."""
     exercise, wrong = evidence.exercise, evidence.wrong_answers
     # The wrong answers come first, since they rule a mistake out soonest.
     tried = sorted(evidence.answers, key=lambda one: one.right)
-    for mistake in exercise.mistakes:
+    for mistake in _possible(evidence):
         if any(all(_agrees(exercise, program, one) for one in tried) for program in mistake.programs):
             # The words were written for the first wrong solution, so they fit its answers best.
             typical = (one for one in wrong if _agrees(exercise, mistake.programs[0], one))
@@ -33,11 +43,13 @@ def same_answers(evidence: Evidence) -> Findings:
 def same_sign(evidence: Evidence) -> Findings:
     """Every wrong answer shows a mistake's sign, and the mistake itself would get most of them wrong."""
     exercise, wrong = evidence.exercise, evidence.wrong_answers
-    for mistake in exercise.mistakes:
+    for mistake in _possible(evidence):
         if mistake.sign and all(mistake.sign(fresh(w.arguments), w.expected, w.actual) for w in wrong):
             shared = [w for w in wrong if any(_fails(exercise, program, w) for program in mistake.programs)]
             if len(shared) >= len(wrong) / 2:
                 yield from _on_fitting_cases(mistake, shared)
+            if exercise.trial:  # It has seen for itself what went wrong.
+                yield from _on_fitting_cases(mistake, wrong)
 
 
 def one_of_several(evidence: Evidence) -> Findings:
@@ -47,7 +59,7 @@ def one_of_several(evidence: Evidence) -> Findings:
         return
     suspects = [
         (mistake, program)
-        for mistake in exercise.mistakes
+        for mistake in _possible(evidence)
         for program in mistake.programs
         if not evidence.is_late and _shares_the_faults(exercise, program, evidence.answers)
     ]
@@ -72,7 +84,8 @@ def _shares_the_faults(exercise: Exercise, program: Function, tried: list[Attemp
     """Where this wrong solution fails, does the learner's function fail in the same way, or in more ways?"""
     answers = [(one, _answer(exercise, program, one)) for one in tried]
     failed = [(one, answer) for one, answer in answers if not _is_right(exercise, one, answer)]
-    if len(failed) < ENOUGH_CASES:
+    # One right answer where the mistake gives a wrong one, and its "never" or "always" would be untrue.
+    if len(failed) < ENOUGH_CASES or any(one.right for one, _wrong in failed):
         return False
     alike = sum(answer == one.actual for one, answer in failed) / len(failed)
     shared = sum(_faults(one, answer) <= _faults(one, one.actual) for one, answer in failed) / len(failed)

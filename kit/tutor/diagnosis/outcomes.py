@@ -1,13 +1,12 @@
 """What came of running the cases, where that says it all or is all that is known."""
 
 import ast
-from collections import Counter
 
 from kit.errors import BadCommand
 from kit.language import _, ngettext
 from kit.learner_code.fault import too_many_steps
-from kit.learner_code.forms import brief
 from kit.learner_code.functions import is_placeholder, is_written_by_learner, own_nodes
+from kit.tutor.diagnosis import the_run
 from kit.tutor.diagnosis.definition import newest_cell
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
 
@@ -68,7 +67,7 @@ def leftover_raise(evidence: Evidence) -> Findings:
         message = _(
             "Delete line {line}, raise NotImplementedError. It stops the function before your code below it."
         )
-    elif evidence.exercise.commands:
+    elif evidence.exercise.commands or tree.name.startswith("test_"):
         message = _("Delete line {line}, raise NotImplementedError. It only held the place for your code.")
     elif any(isinstance(node, ast.Return) for node in own_nodes(tree)):
         message = _(
@@ -191,40 +190,6 @@ def stopped(evidence: Evidence) -> Findings:
     mistake, message = STOPS[fault.kind]
     if fault.kind == "endless" and budget.counts_calls:
         message = too_many_steps(evidence.name, budget.steps)
+    elif fault.kind == "endless" and fault.place:
+        message = the_run.stuck_loop(evidence, fault.place) or message
     yield evidence.found(mistake, message)
-
-
-def wrong_answer(evidence: Evidence) -> Finding:
-    """All that is known when no analyzer has found a cause."""
-    exercise, line = evidence.exercise, evidence.failure.outcome.last_return
-    if exercise.tell:  # The value may be right, and something else wrong.
-        message = _("Your function is not right for this case yet. Follow it through your code.")
-        return evidence.found(None, message)
-    if not exercise.picture and not exercise.accept and (words := _about_the_items(evidence)):
-        return evidence.found(None, words)
-    returns = [node.lineno for node in evidence.nodes_of(ast.Return)]
-    if len(returns) > 1 and line is not None and line in returns and not exercise.trial:
-        message = _(
-            "Your function gives a wrong answer for this case, from the return on line {line}. "
-            "Should this case get to that line? If so, look at what the line gives."
-        )
-        return evidence.found_at(line, None, message)
-    message = _(
-        "Your function gives a wrong answer for this case. Follow it through your code, line by line."
-    )
-    return evidence.found(None, message)
-
-
-def _about_the_items(evidence: Evidence) -> str | None:
-    actual, expected = evidence.failure.actual, evidence.failure.expected
-    if not isinstance(actual, list | set) or not isinstance(expected, list | set):
-        return None
-    given, wanted = Counter(map(brief, actual)), Counter(map(brief, expected))
-    if missing := wanted - given:
-        message = _("Your answer is short of the item {item}. Follow that item through your code.")
-        return message.format(item=min(missing))
-    if not (extra := given - wanted):
-        return None
-    if wanted[min(extra)]:
-        return _("Your answer has the item {item} too often. Follow it through your code.", item=min(extra))
-    return _("The item {item} doesn't belong in your answer. Which line puts it there?", item=min(extra))

@@ -3,10 +3,12 @@
 import ast
 import inspect
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 
 from kit.language import _, ngettext
 from kit.learner_code.functions import globals_of
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, renaming, variables_in
 from kit.tutor.exercise import Function
 
 WRONG_PARAMETERS = labelled("wrong-parameters", _("Taking the wrong number of parameters"))
@@ -79,28 +81,31 @@ def overwritten(evidence: Evidence) -> Findings:
         unread -= variables_in(statement, ast.Load)
 
 
-def all_unused(evidence: Evidence) -> Findings:
+def left_over(evidence: Evidence) -> Findings:
     """The function works on variables that an earlier cell left, so it only resembles other mistakes."""
-    reads_one = variables_in(evidence.tree, ast.Load) & set(evidence.parameters)
-    if _left_over(evidence) and not reads_one:
-        yield from unused(evidence)
+    outer, read = _left_over(evidence), variables_in(evidence.tree, ast.Load)
+    message = _(
+        "Your function uses {other}, which is left over from elsewhere in the notebook, "
+        "and is the same in every case."
+    )
+    for other, (name, value) in product(outer, evidence.given.items()):
+        if type(outer[other]) is type(value):
+            advice = _("Try {name} in place of {other}.")
+            edit = renaming(evidence.nodes, other, name)
+            place = evidence.place(min(node.lineno for node in edit))
+            yield evidence.found(
+                UNUSED_PARAMETER, f"{message} {advice}", place, edit=edit, name=name, other=other
+            )
+    if outer and not read & set(evidence.parameters):
+        for finding in unused(evidence):
+            yield replace(finding, message=f"{finding.message} {message.format(other=min(outer))}")
 
 
 def unused(evidence: Evidence) -> Findings:
-    used, left_over = variables_in(evidence.tree), _left_over(evidence)
-    name = next((name for name in evidence.given if name not in used), None)
-    if not name or evidence.exercise.trial:
-        return
-    message = _("Your function never looks at {name}, from its def line, but the answer depends on it.")
-    alike = [other for other, value in left_over.items() if type(value) is type(evidence.given[name])]
-    if left_over:
-        message += " " + _(
-            "It uses {other}, which is left over from elsewhere in the notebook, "
-            "and is the same in every case."
-        )
-    if len(alike) == 1:
-        message += " " + _("Try {name} in place of {other}.")
-    yield evidence.found(UNUSED_PARAMETER, message, name=name, other=next(iter(alike or left_over), ""))
+    name = next((name for name in evidence.given if name not in variables_in(evidence.tree)), None)
+    if name and not evidence.exercise.trial:
+        message = _("Your function never looks at {name}, from its def line, but the answer depends on it.")
+        yield evidence.found(UNUSED_PARAMETER, message, name=name)
 
 
 def _left_over(evidence: Evidence) -> dict[str, object]:

@@ -10,6 +10,7 @@ from typing import Any
 from kit.language import _
 from kit.learner_code.forms import brief, literal
 from kit.learner_code.functions import copy_of, rebuilt
+from kit.tutor.diagnosis import the_run
 from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
 NEVER_CALLED = labelled("never-called", _("Naming a function without calling it"))
@@ -33,7 +34,7 @@ def function_as_test(evidence: Evidence) -> Findings:
 
 def test_never_changes(evidence: Evidence) -> Findings:
     """The function does nothing, and its only test comes out the same way in every case."""
-    if not evidence.tree or not _does_nothing(evidence) or evidence.function not in evidence.program.trees:
+    if not evidence.tree or not does_nothing(evidence) or evidence.function not in evidence.program.trees:
         return
     results = _results_of_tests(evidence, evidence.tree)
     tests = [node.test for node in evidence.nodes if isinstance(node, ast.If | ast.While)]
@@ -49,7 +50,7 @@ def test_never_changes(evidence: Evidence) -> Findings:
     yield evidence.found_at(lines[0], TEST_NEVER_CHANGES, message)
 
 
-def _does_nothing(evidence: Evidence) -> bool:
+def does_nothing(evidence: Evidence) -> bool:
     """Is the answer always the same, or always one of the arguments?"""
     answers, positions = evidence.answers, range(len(evidence.parameters))
     echoes = (all(one.actual == one.arguments[at] for one in answers) for at in positions)
@@ -92,7 +93,7 @@ def wrong_order(evidence: Evidence) -> Findings:
     if not isinstance(expected, list) or not isinstance(actual, list) or evidence.exercise.accept:
         return
     same_items = [Counter(map(literal, one.actual)) == Counter(map(literal, one.expected)) for one in wrong]
-    if not wrong or not same_items[0] or sum(same_items) < len(wrong) / 2:
+    if not wrong or not same_items[0]:
         return
     if actual == expected[::-1] and all(one.actual == one.expected[::-1] for one in wrong):
         yield evidence.found(WRONG_ORDER, _("Your answer has the right items, but from last to first."))
@@ -102,7 +103,7 @@ def wrong_order(evidence: Evidence) -> Findings:
 
 
 def _what_reorders(evidence: Evidence) -> str:
-    calls = evidence.nodes_of(ast.Call)
+    calls = [call for call in evidence.nodes_of(ast.Call) if evidence.ran(call.lineno)]
     for name, words in _REORDERS.items():
         lines = [call.lineno for call in calls if ast.unparse(call.func).rpartition(".")[2] == name]
         cancel_out = name == "reverse" and len(lines) % 2 == 0
@@ -132,7 +133,7 @@ def removes_while_looping(evidence: Evidence) -> Findings:
     for loop, name in _loops_over_lists(evidence):
         if any(isinstance(node, ast.Break | ast.Return) for node in ast.walk(loop)):
             continue
-        for line in lines_that_shorten(name, loop):
+        for line in filter(evidence.ran, lines_that_shorten(name, loop)):
             message = _(
                 "Line {line} removes items from {name} while the loop on line {loop} is going through it. "
                 "The later items move up, so the loop misses some. Build a new list instead."
@@ -175,8 +176,6 @@ def always_the_same(evidence: Evidence) -> Findings:
     answers = evidence.attempts
     if len(answers) < 4 or evidence.exercise.trial or any(one.differs_from(answers[0]) for one in answers):
         return
-    message = _(
-        "Your function gives {value} in all the cases tried. Which line should make the answer differ, and "
-        "is that line ever reached?"
-    )
-    yield evidence.found(ALWAYS_THE_SAME, message, value=brief(evidence.failure.returned))
+    message = _("Your function gives {value} in all the cases tried.", value=brief(evidence.failure.returned))
+    run = next(the_run.wrong_answer(evidence))
+    yield evidence.found(ALWAYS_THE_SAME, f"{message} {run.message}", run.place)

@@ -9,6 +9,7 @@ from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.functions import is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
+from kit.tutor.diagnosis.the_run import last_test
 
 Loop = ast.For | ast.While
 
@@ -121,10 +122,11 @@ def no_answer(evidence: Evidence) -> Findings:
             "In this case the loop on line {line} comes to its end without reaching a return, and there is "
             "none after it. Should the loop have found something? If not, which answer is right then?"
         )
-        yield evidence.found(MISSING_RETURN, message, line=loop.lineno)
+        yield evidence.found_at(loop.lineno, MISSING_RETURN, message)
     else:
         message = _("In this case your function ends without returning anything.")
-        yield evidence.found(MISSING_RETURN, f"{message} {_wanted(evidence)}")
+        why = last_test(evidence, evidence.steps) or _wanted(evidence)
+        yield evidence.found(MISSING_RETURN, f"{message} {why}")
 
 
 def _wanted(evidence: Evidence) -> str:

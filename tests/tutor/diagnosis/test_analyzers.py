@@ -12,6 +12,7 @@ import kit
 from kit.learner_code.functions import is_stub
 from kit.tutor import checker
 from kit.tutor.diagnosis import analyzers
+from kit.tutor.diagnosis.claims import Claims
 from kit.tutor.diagnosis.evidence import LABELS
 from kit.tutor.saved_work.cells import CodeCell, Notebook
 
@@ -124,7 +125,7 @@ EXAMPLES = [
     ("never-called", "items.copy", "out = items.copy; return [n for n in out]"),
     ("never-restarts", "start afresh", "out = []; big = False; for n in items:; >if n > limit:; >>big = True; >out += [n] * big; return out"),
     ("none-used", "out is None", "out = None; return out + items"),
-    ("not-a-collection", "range(limit)", "return [n for n in limit]"),
+    ("not-a-collection", "range(len(items))", "return [items[at] for at in len(items) if items[at] > limit]"),
     ("number-called", "Is a * missing", "return [limit(2)]"),
     ("off-by-one", "A number", "return [n for n in items if n - limit in range(1, 99) or n == 3 * 0 + 1]"),
     ("one-object-two-names", "two names", "big = small = []; for n in items:; >(big if n > limit else small).append(n); return big"),
@@ -143,6 +144,13 @@ EXAMPLES = [
     ("wrong-index", "[0] and [1]", "return [(limit, n)[0] for n in items if n > limit]"),
     ("wrong-method", ".append()", "out = []; out.add(1)"),
     ("wrong-sign", "+ and -", "return [n for n in items if n >= limit - 1]"),
+    ("code-in-comment", "take away the #", f"# return {RIGHT}; raise NotImplementedError"),
+    ("equals-for-in", 'use "in"', "return [n for n in items if n == range(limit + 1, 99)]"),
+    ("lines-in-wrong-order", "After line 5", "out, last = [], 0; for n in items:; >out += [last] * (last > limit); >last = n; return out"),
+    ("not-a-number", "can't read", "return [int('one')]"),
+    ("tested-too-late", "first lap", "out, left = [], items + [None]; while True:; >out += [n for n in [left.pop(0)] if n > limit]; >if left == [None]:; >>return out"),
+    ("values-swapped", "order of the values", "return [n for n in items if range(n, limit)]"),
+    ("wrong-comparison", "n == limit", "return [n for n in items if n == limit]"),
     (None, "Read Python's words", "raise OSError"),
 ]  # fmt: skip
 
@@ -295,5 +303,5 @@ def test_a_check_ends_with_a_report_whatever_the_code_does(body, monkeypatch):
 
 def test_an_analyzers_own_error_costs_only_its_finding(monkeypatch):
     monkeypatch.delenv(analyzers.DEBUG)
-    monkeypatch.setattr(analyzers, "ANALYZERS", [lambda evidence: 1 / 0, *analyzers.ANALYZERS])
+    monkeypatch.setattr(analyzers, "TESTED", [([lambda evidence: 1 / 0], Claims.as_seen), *analyzers.TESTED])
     assert check("return itmes").mistake == "unknown-name"

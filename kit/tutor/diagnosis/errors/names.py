@@ -6,18 +6,27 @@ import re
 import sys
 from collections.abc import Iterator
 from importlib import import_module
+from itertools import chain
 from types import ModuleType
 
 from kit import games
 from kit.language import _
 from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import is_written_by_learner, parsed
+from kit.learner_code.functions import Edit, is_written_by_learner, parsed
 from kit.tutor.diagnosis import cell_errors
 from kit.tutor.diagnosis.cell_errors import UNKNOWN_NAME, closest, did_you_mean, line_that_makes
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.definition import NOT_RUN, SHADOWED_NAME, newest_cell
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
+from kit.tutor.diagnosis.evidence import (
+    Evidence,
+    Finding,
+    Findings,
+    expression,
+    labelled,
+    renaming,
+    variables_in,
+)
 from kit.tutor.saved_work.cells import CodeCell
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
@@ -67,11 +76,21 @@ def unknown_name(evidence: Evidence) -> Findings:
         if cell.error and (line_that_makes(cell, name) or imports_all):
             stopped = _("The cell that should make it stopped with an error.")
             yield cell_errors.explain(f"{unknown} {stopped}", cell)
-    for guess in (_made_elsewhere, _not_a_variable, _misspelled, _missing_variable):
-        for advice in guess(evidence, name):
-            yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+    crash = evidence.crash
+    for advice in chain(_made_elsewhere(evidence, name), _not_a_variable(evidence, name)):
+        yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+    for other, advice in _other_names(evidence, name):
+        yield evidence.found(
+            UNKNOWN_NAME, f"{unknown} {advice}", edit=renaming(crash.function_nodes, name, other)
+        )
+    for advice in chain(_misused(evidence, name), _missing_variable(evidence, name)):
+        yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     advice = _("Check its spelling, and that the line which gives it a value has been run.")
     yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
+    # Coming last, a name that is not even alike is offered only if it mends every case.
+    for other in _own_names(crash):
+        edit = renaming(crash.function_nodes, name, other)
+        yield evidence.found(UNKNOWN_NAME, f"{unknown} {did_you_mean(other)}", edit=edit)
 
 
 def _made_elsewhere(evidence: Evidence, name: str) -> Iterator[str]:
@@ -101,22 +120,39 @@ def _not_a_variable(evidence: Evidence, name: str) -> Iterator[str]:
         yield _('If you mean the word, it needs quotes: "{name}".', name=name)
 
 
-def _misspelled(evidence: Evidence, name: str) -> Iterator[str]:
+def _other_names(evidence: Evidence, name: str) -> Iterator[tuple[str, str]]:
+    """The names that may be meant, each with advice: a parameter that was renamed, or a near spelling."""
     crash, own = evidence.crash, _own_names(evidence.crash)
+    renamed = dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)
+    if renamed and renamed in own:
+        yield renamed, _("Your def calls that parameter {name}.", name=renamed)
     # In `row < rows`, the one can't be a slip for the other.
     compared = [[c.left, *c.comparators] for c in crash.line_nodes if isinstance(c, ast.Compare)]
     sides = [set(map(ast.unparse, comparison)) for comparison in compared]
     beside = set().union(*(names for names in sides if name in names))
     if close := closest(name, set(own) - beside, 0.7) or closest(name, _known_names(crash) - beside):
-        yield did_you_mean(close)
+        yield close, did_you_mean(close)
+    for other in own:
+        if other.startswith(f"{name}_") or name.startswith(f"{other}_"):
+            yield other, did_you_mean(other)
+
+
+def _misused(evidence: Evidence, name: str) -> Iterator[str]:
+    """Advice for a name that the line compares where it should give it a value, or that it calls."""
+    crash = evidence.crash
+    for node in crash.line_nodes:
+        if isinstance(node, ast.Expr) and ast.unparse(node).startswith(f"{name} == "):
+            yield _("Two signs, ==, only compare. To give {name} a value, write one: =.", name=name)
+    if any(isinstance(node, ast.Call) and ast.unparse(node.func) == name for node in crash.line_nodes):
+        if hasattr(list, name) or hasattr(str, name):
+            yield _("It is a method, so it comes after a value and a dot: items.{name}(...)", name=name)
+        message = _("Line {line} calls it, but no def of that name has been run.", line=crash.line)
+        yield f"{message} {_('Write that function, or run its cell.')}"
 
 
 def _missing_variable(evidence: Evidence, name: str) -> Iterator[str]:
-    """Advice for a parameter that was renamed, another function's variable, or one never given a value."""
+    """Advice for another function's variable, or one that is never given a value."""
     crash, own = evidence.crash, _own_names(evidence.crash)
-    renamed = dict(zip(evidence.exercise.parameters, evidence.parameters, strict=False)).get(name)
-    if renamed in own:
-        yield _("Your def calls that parameter {name}.", name=renamed)
     for tree in evidence.program.trees.values():
         if tree not in crash.function_nodes and name in variables_in(tree, ast.Store):
             yield _("It exists only inside {other}. Hand it over as an argument.", other=tree.name)
@@ -191,7 +227,25 @@ def near_name(evidence: Evidence) -> Findings:
                 "{name} on line {line} is something from outside your function, and can't be used like that."
             )
             message += " " + did_you_mean(close)
-            yield evidence.found(WRONG_VARIABLE, message, name=name, line=crash.line)
+            edit = renaming(crash.line_nodes, name, close)
+            yield evidence.found(WRONG_VARIABLE, message, edit=edit, name=name, line=crash.line)
+
+
+def type_for_variable(evidence: Evidence) -> Findings:
+    """As `list[0]`, which is no error to Python, and goes wrong only later."""
+    own = variables_in(evidence.tree, ast.Store) | set(evidence.parameters)
+    for node in (node for line in (evidence.tree.body if evidence.tree else ()) for node in ast.walk(line)):
+        match node:
+            case ast.Subscript(ast.Name(name), ast.Constant(int())) | ast.For(iter=ast.Name(name)):
+                if name in own or name not in ("list", "tuple", "set", "dict"):
+                    continue
+                message = _("{name} on line {line} is Python's own word for a type, and holds no items.")
+                place, values = evidence.place(node.lineno), {"name": name, "line": node.lineno}
+                for other in evidence.parameters:
+                    edit = renaming([vars(node).get("value") or vars(node)["iter"]], name, other)
+                    words = f"{message} {did_you_mean(other)}".format(**values)
+                    yield evidence.found(WRONG_VARIABLE, words, place, edit=edit)
+                yield evidence.found(WRONG_VARIABLE, message.format(**values), place)
 
 
 def variable_hides_a_function(evidence: Evidence) -> Findings:
@@ -200,6 +254,32 @@ def variable_hides_a_function(evidence: Evidence) -> Findings:
     calls = (ast.unparse(node) for node in crash.line_nodes if isinstance(node, ast.Call))
     if name and callable(_outer_value(crash, name)) and any(f"{name}(" in call for call in calls):
         yield evidence.found(SHADOWED_NAME, _HIDES, name=name, line=crash.line)
+
+
+def no_start_value(evidence: Evidence) -> Findings:
+    """Each line that gives the variable a value needs its old one, as `total += 1` does."""
+    crash, name = evidence.crash, evidence.crash.unset_variable
+    updates = [
+        node
+        for node in crash.function_nodes
+        if isinstance(node, ast.AugAssign | ast.Assign)
+        and name in variables_in(node, ast.Store)
+        and (isinstance(node, ast.AugAssign) or name in variables_in(node, ast.Load))
+    ]
+    if not name or {line for made, line in crash.assignments if made == name} != {n.lineno for n in updates}:
+        return
+    opening = _("Line {line} uses {name}, which has no value yet.", name=name, line=crash.line)
+    if close := closest(name, crash.variables):
+        uses = (node for node in crash.function_nodes if isinstance(node, ast.Name) and node.id == name)
+        edit: Edit = {node: ast.Name(close, node.ctx) for node in uses}
+        yield evidence.found(UNKNOWN_NAME, f"{opening} {did_you_mean(close)}", edit=edit)
+    for loop in (n for n in crash.function_nodes if isinstance(n, ast.For | ast.While)):
+        if updates[0] not in ast.walk(loop):
+            continue
+        advice = _("It needs a start value above the loop on line {loop}.", loop=loop.lineno)
+        for start in ("0", "[]", "set()", "()", "''"):
+            edit = {loop: [ast.Assign([ast.Name(name, ast.Store())], expression(start)), loop]}
+            yield evidence.found(NO_VALUE_YET, f"{opening} {advice}", edit=edit)
 
 
 def no_value_yet(evidence: Evidence) -> Findings:
@@ -220,9 +300,6 @@ def no_value_yet(evidence: Evidence) -> Findings:
             "has not run. Give it a value on every way to line {line}."
         )
         yield evidence.found(NO_VALUE_YET, message, name=name, line=crash.line, first=lines[0])
-    elif lines == [crash.line] and (close := closest(name, crash.variables)):
-        message = _("Line {line} uses {name}, which has no value yet.", name=name, line=crash.line)
-        yield evidence.found(UNKNOWN_NAME, f"{message} {did_you_mean(close)}")
     else:
         message = _(
             "Line {line} uses {name} before it has a value. Is it the variable that you mean? If so, it "
@@ -240,13 +317,16 @@ def unknown_attribute(evidence: Evidence) -> Findings:
     offered = type.__dir__(owner) if isinstance(owner, type) else object.__dir__(owner)
     translated = _FROM_OTHER_LANGUAGES.get(name, "")
     is_the_learners = "__main__" in (type(owner).__module__, getattr(owner, "__module__", ""))
+    edit = None
     if name in ("length", "len", "size") and "__len__" in offered:
         advice = _("To count its items, write len(...).")
     elif close := translated if translated in offered else closest(name, offered):
         advice = did_you_mean("." + close)
+        asked = (node for node in crash.line_nodes if isinstance(node, ast.Attribute) and node.attr == name)
+        edit = {node: ast.Attribute(node.value, close, node.ctx) for node in asked}
     elif isinstance(owner, ModuleType) or is_the_learners:
         advice = _("Check its spelling, and that some line gives it a value.")
     else:
         return
     message = _("On line {line}, there is no .{name} in that value.", line=crash.line, name=name)
-    yield evidence.found(UNKNOWN_NAME, f"{message} {advice}")
+    yield evidence.found(UNKNOWN_NAME, f"{message} {advice}", edit=edit)

@@ -22,7 +22,6 @@ def any_error(evidence: Evidence) -> Findings:
 
 
 NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a tile a tuple"))
-WRONG_METHOD = labelled("wrong-method", _("Mixing up .add() and .append()"))
 SET_HAS_NO_ORDER = labelled("set-has-no-order", _("Indexing a set"))
 UNPACKING = labelled("unpacking", _("Unpacking the wrong number of values"))
 TOO_MANY_ARGUMENTS = labelled("too-many-arguments", _("Calling a function with too many values"))
@@ -56,14 +55,14 @@ PHRASES = {  # not text
         _("{} is an empty dict. An empty set is set()."),
     ),
     r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'": (
-        WRONG_METHOD,
+        values.WRONG_METHOD,
         _("A set grows with .add(), a list with .append(), and a tuple can't grow at all."),
     ),
     r"(add|append|remove|discard)\(\) takes exactly one argument \(2 given": (
         NOT_A_TUPLE,
         _("Only one value fits there. A pair needs parentheses of its own, as in .add((row, col))."),
     ),
-    r"'set' object is not subscriptable|'set' object has no attribute '(index|sort|count)'": (
+    r"'set' object is not subscriptable": (
         SET_HAS_NO_ORDER,
         _('A set has no first or second item. Go through it with a for loop, or ask with "in".'),
     ),
@@ -81,14 +80,11 @@ PHRASES = {  # not text
     ),
     r"^IndexError: .*out of range": (
         values.INDEX_OUT_OF_RANGE,
-        _("It asks for an item that is not there. Test that the position exists before you use it."),
+        _("It asks for a position that is not there."),
     ),
     r"is an empty sequence|iterable argument is empty|from an? empty|from empty": (
-        labelled("nothing-to-pick", _("Picking from an empty collection")),
-        _(
-            "It picks an item from an empty collection. What should the answer be when there is nothing? "
-            "Deal with that first."
-        ),
+        values.NOTHING_TO_PICK,
+        _("It picks an item from an empty collection."),
     ),
     r"^KeyError": (values.MISSING_KEY, _("It looks up or removes something that is not in the dict or set.")),
     r"cannot unpack non-iterable (int|float|bool)": (
@@ -183,18 +179,21 @@ PHRASES = {  # not text
     ),
     r"^ZeroDivisionError": (
         labelled("divides-by-zero", _("Dividing by zero")),
-        _("It divides by 0 in this case. What should the answer be then? Deal with that first."),
+        _("It divides by 0 in this case. Where does that 0 come from?"),
     ),
     r"not in (list|tuple)": (
         values.MISSING_KEY,
-        _('It looks for an item that is not there. Ask with "in" first.'),
+        _("It looks for an item that is not there."),
     ),
     r"'(int|float|bool)' object is not iterable": (
         values.NOT_A_COLLECTION,
         _("It goes through a single number as if that were a collection."),
     ),
-    r"not supported between|unsupported operand|only concatenate"
-    r"|invalid literal for|can't multiply sequence": (
+    r"invalid literal for int|could not convert string": (
+        labelled("not-a-number", _("Making a number of a text that is none")),
+        _("It tries to make a number of a text that Python can't read as that kind of number."),
+    ),
+    r"not supported between|unsupported operand|only concatenate|can't multiply sequence": (
         values.MIXED_TYPES,
         _("The values there are of types that don't go together. Look at what each of them is."),
     ),
@@ -203,7 +202,7 @@ PHRASES = {  # not text
         _("That value gives its items one at a time, and has no positions. Put list(...) round it."),
     ),
     r"^AttributeError: '\w+' object has no attribute": (
-        WRONG_METHOD,
+        values.WRONG_METHOD,
         _(
             "The value before the dot is of another type than that line expects. "
             "Look at where it gets its value."

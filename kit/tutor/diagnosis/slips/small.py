@@ -2,66 +2,35 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import combinations
 
 from kit.language import _
-from kit.learner_code.functions import Program
+from kit.learner_code.functions import is_placeholder
+from kit.tutor.diagnosis import patterns
 from kit.tutor.diagnosis.definition import INDENTATION
 from kit.tutor.diagnosis.errors.names import WRONG_VARIABLE
-from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
+from kit.tutor.diagnosis.evidence import Evidence, expression, labelled
 from kit.tutor.diagnosis.returns import Loop
-from kit.tutor.diagnosis.slips import experiments, traps
-from kit.tutor.diagnosis.slips.experiments import (
-    Experiment,
-    Replacements,
-    changed,
-    expression,
-    mending,
-    undoing,
-)
+from kit.tutor.diagnosis.slips import traps
+from kit.tutor.diagnosis.slips.experiments import Experiment, Replacements, Slips, changed
 
 # The slips are tried in the order in which they are written below.
-SLIPS = experiments.Slips()
+SLIPS = Slips()
+# These have no name. They only find the place, and are tried last.
+CHANGES = Slips()
+LOOK_HERE = _("Look at {code} on line {line}. A change there alone makes this case come out right.")
 
 
-def small_slip(evidence: Evidence) -> Findings:
-    # A few cases that give no answer at all may have a cause of their own, such as an empty list.
-    spared = [one.arguments for one in evidence.attempts if one.actual is ...] if evidence.answers else []
-    cases = None
-    if 0 < len(spared) <= len(evidence.answers) / 4:
-        cases = [case for case in evidence.exercise.examples if case[0] not in spared]
-    edits = chain(undoing(evidence.program, SLIPS), _renaming(evidence.program))
-    yield from mending(evidence, edits, cases)
-
-
-def slip_behind_a_fault(evidence: Evidence) -> Findings:
-    """A misplaced line or a test that misses the empty case does its harm further on."""
-    fault, slips = evidence.fault, []
-    if fault and (fault.kind == "endless" or isinstance(fault.error, UnboundLocalError)):
-        slips += [traps.into_the_loop, out_of_the_block]
-    if fault and isinstance(fault.error, UnboundLocalError | IndexError | ValueError | ZeroDivisionError):
-        slips += [traps.compare_each, traps.ask_if_empty]
-    yield from mending(evidence, undoing(evidence.program, slips))
-
-
-def parts_in_the_answer(evidence: Evidence) -> Findings:
-    """As after `cells += (row, col)`, which gives an answer of the wrong type."""
-    if evidence.failure.actual is ...:
-        yield from mending(evidence, undoing(evidence.program, [append_one]))
-
-
-def _renaming(program: Program) -> Iterator[Experiment]:
+def other_variables(evidence: Evidence) -> Iterator[Experiment]:
     """Each use of one of the function's variables, replaced by each of the others."""
     words = _("On line {line}, is {name} the variable that you mean? Think what it holds at that moment.")
-    for function, tree in program.trees.items():
+    for function, tree in evidence.suspects.items():
         own = dict.fromkeys(function.__code__.co_varnames + function.__code__.co_cellvars)
-        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name) and node.id in own]
-        for site in (name for name in names if isinstance(name.ctx, ast.Load)):
-            # A variable that is on the line already can mend it by cancelling itself out.
-            beside = {name.id for name in names if name.lineno == site.lineno}
-            for other in (name for name in own if name not in beside):
-                edit = experiments.replacing(site, ast.Name(other, ast.Load()))
-                yield Experiment(WRONG_VARIABLE, words, function, site, edit)
+        names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
+        own |= dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))
+        for site in (name for name in names if name.id in own and isinstance(name.ctx, ast.Load)):
+            for other in (name for name in own if name != site.id):
+                yield Experiment(WRONG_VARIABLE, words, function, site, {site: ast.Name(other, ast.Load())})
 
 
 @SLIPS.add(
@@ -122,9 +91,10 @@ def start_each_time(node: ast.AST) -> Replacements:
 def out_of_the_block(node: ast.AST) -> Replacements:
     body = traps.block_of(node)
     for at, block in enumerate(body):
-        if isinstance(block, Loop | ast.If) and len(block.body) > 1 and not block.orelse:
-            shorter, last = changed(block, body=block.body[:-1]), block.body[-1]
-            yield changed(node, body=[*body[:at], shorter, last, *body[at + 1 :]], moved=last)
+        if isinstance(block, Loop | ast.If) and not block.orelse:
+            for kept in reversed(range(1, len(block.body))):
+                shorter, rest = changed(block, body=block.body[:kept]), block.body[kept:]
+                yield changed(node, body=[*body[:at], shorter, *rest, *body[at + 1 :]], moved=rest[0])
 
 
 @SLIPS.add(
@@ -253,3 +223,97 @@ def turn_round(node: ast.AST) -> Replacements:
 def other_number(node: ast.AST) -> Replacements:
     if isinstance(node, ast.Constant) and type(node.value) is int:
         yield from (ast.Constant(node.value + step) for step in (-1, 1))
+
+
+@SLIPS.add(
+    labelled("wrong-comparison", _("Using the wrong sign in a comparison")),
+    _(
+        "Look at the comparison {code} on line {line}. For which values is it true, and for which should it "
+        "be? With another sign there, this case comes out right."
+    ),
+)
+def other_comparison(node: ast.AST) -> Replacements:
+    signs: list[type[ast.cmpop]] = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
+    operators = node.ops if isinstance(node, ast.Compare) else []
+    for at, old in enumerate(operators):
+        others = signs if type(old) in signs else [ast.Is, ast.IsNot, ast.Eq, ast.NotEq]
+        for sign in (sign for sign in others if sign is not type(old)):
+            yield changed(node, ops=[*operators[:at], sign(), *operators[at + 1 :]])
+
+
+@SLIPS.add(
+    labelled("tested-too-late", _("Testing whether to stop only after the first lap")),
+    _(
+        "The test on line {line} is first made after line {other} has run, so nothing can stop the first "
+        "lap. At the top of the loop, it makes this case come out right."
+    ),
+)
+def test_first(node: ast.AST) -> Replacements:
+    match node:
+        case ast.For(body=[first, *_, last]) | ast.While(body=[first, *_, last]):
+            if isinstance(last, ast.If) and isinstance(last.body[-1], ast.Return | ast.Break):
+                yield changed(node, body=[last, *node.body[:-1]], moved=last, other=first.lineno)
+
+
+@SLIPS.add(
+    labelled("lines-in-wrong-order", _("Putting two lines in the wrong order")),
+    _("Line {line} comes too early. After line {other}, it makes this case come out right."),
+)
+def swap_lines(node: ast.AST) -> Replacements:
+    body = traps.block_of(node)
+    for (at, early), (to, late) in combinations(enumerate(body), 2):
+        # Below a return, a line would merely be switched off.
+        if to - at < 3 and not is_placeholder(early) and not isinstance(late, ast.Return):
+            lines = [*body[:at], *body[at + 1 : to + 1], early, *body[to + 1 :]]
+            yield changed(node, body=lines, moved=early, other=late.end_lineno)
+
+
+@SLIPS.add(
+    patterns.ITEM_AS_POSITION,
+    _("On line {line}, .pop() takes a position, but it is given an item. .remove() takes an item."),
+)
+def pop_by_position(node: ast.AST) -> Replacements:
+    match node:
+        case ast.Call(ast.Attribute(items, "pop"), [item]):
+            yield changed(node, args=[expression("{}.index({})", items, item)])
+
+
+@SLIPS.add(
+    labelled("values-swapped", _("Giving two values in the wrong order")),
+    _("On line {line}, look at the order of the values in {code}."),
+)
+def swap_values(node: ast.AST) -> Replacements:
+    match node:
+        case ast.Call(args=[first, second, *rest]):
+            yield changed(node, args=[second, first, *rest])
+            yield changed(node, args=[first, *rest, second])
+        case ast.Tuple([first, second]):
+            yield changed(node, elts=[second, first])
+        case ast.BinOp(first, ast.Sub() | ast.Div() | ast.FloorDiv() | ast.Mod(), second):
+            yield changed(node, left=second, right=first)
+
+
+@CHANGES.add(None, _("Line {line} does harm: without it, this case comes out right. What is it meant to do?"))
+def leave_out(node: ast.AST) -> Replacements:
+    if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef) and not is_placeholder(node):
+        yield ast.Pass()
+
+
+@CHANGES.add(None, LOOK_HERE)
+def other_operation(node: ast.AST) -> Replacements:
+    operations = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.BitOr, ast.BitAnd]
+    match node:
+        case ast.BinOp(op=old) | ast.AugAssign(op=old):
+            yield from (changed(node, op=new()) for new in operations if new is not type(old))
+        case ast.Constant(bool(truth)):
+            yield ast.Constant(not truth)
+        case ast.UnaryOp(operand=part):
+            yield part
+        case ast.BoolOp(values=parts):
+            yield from parts
+
+
+@CHANGES.add(None, _("The test on line {line} is the wrong way round. Say aloud when it should be true."))
+def negate(node: ast.AST) -> Replacements:
+    if isinstance(node, ast.If | ast.While):
+        yield changed(node, test=ast.UnaryOp(ast.Not(), node.test))

@@ -5,24 +5,11 @@ from collections.abc import Iterator
 
 from kit.language import _
 from kit.tutor.diagnosis import definition, outcomes, patterns, returns
-from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled, variables_in
-from kit.tutor.diagnosis.slips.experiments import (
-    Replacements,
-    Slips,
-    changed,
-    expression,
-    mending,
-    undoing,
-)
+from kit.tutor.diagnosis.evidence import expression, labelled, variables_in
+from kit.tutor.diagnosis.slips.experiments import Replacements, Slips, changed
 
-# A trap explains a wrong answer better than a description does, so these are tried early, from the top down.
+# A trap explains a wrong answer better than a description does, so these are tried first, from the top down.
 TRAPS = Slips()
-
-
-def python_trap(evidence: Evidence) -> Findings:
-    if evidence.exercise.commands:  # A command has no value that could be dropped or misused.
-        return
-    yield from mending(evidence, undoing(evidence.program, TRAPS))
 
 
 @TRAPS.add(
@@ -61,7 +48,7 @@ def separate_rows(node: ast.AST) -> Replacements:
 )
 def separate_objects(node: ast.AST) -> Replacements:
     if isinstance(node, ast.Assign) and len(node.targets) > 1:
-        yield [ast.Assign([target], node.value, lineno=node.lineno) for target in node.targets]
+        yield [ast.Assign([target], node.value) for target in node.targets]
 
 
 @TRAPS.add(
@@ -155,6 +142,19 @@ def compare_values(node: ast.AST) -> Replacements:
 
 
 @TRAPS.add(
+    labelled("equals-for-in", _("Comparing an item with a whole collection")),
+    _('Line {line} compares one item with a whole collection. To look for the item in it, use "in".'),
+)
+def look_inside(node: ast.AST) -> Replacements:
+    match node:
+        case ast.Compare(item, [ast.Eq() | ast.NotEq() as sign], [items]):
+            for left, right in [(item, items), (items, item)]:
+                # One text can be in another, too.
+                inside = expression("not isinstance({1}, str) and {0} in {1}", left, right)
+                yield inside if isinstance(sign, ast.Eq) else ast.UnaryOp(ast.Not(), inside)
+
+
+@TRAPS.add(
     labelled("empty-of-another-type", _("Testing for only one type of empty collection")),
     _(
         "The test on line {line} is true for only one type of empty collection: "
@@ -187,11 +187,11 @@ def keep_the_result(node: ast.AST) -> Replacements:
     match node:
         case ast.Expr(ast.BinOp(ast.Name(name)) | ast.Call(ast.Attribute(ast.Name(name))) as value):
             if not returns.in_place_method(value):
-                yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
+                yield ast.Assign([ast.Name(name, ast.Store())], value)
         case ast.Expr(ast.Compare(ast.Name(name), [ast.Eq()], [value])):
-            yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
+            yield ast.Assign([ast.Name(name, ast.Store())], value)
         case ast.Expr(ast.Call(ast.Name("sorted" | "list" | "set"), [ast.Name(name), *_]) as value):
-            yield ast.Assign([ast.Name(name, ast.Store())], value, lineno=node.lineno)
+            yield ast.Assign([ast.Name(name, ast.Store())], value)
             yield ast.Return(value)
         case ast.Expr(ast.Call(ast.Name(name)) as value) if name != "print":
             yield ast.Return(value)
@@ -264,8 +264,8 @@ def made_on_each_call(node: ast.AST) -> Replacements:
     for part in ast.walk(node):
         match part:
             case ast.Attribute(ast.Name(name), "append" | "add" as method) if name not in own:
-                empty = ast.parse(f"{name} = {'set()' if method == 'add' else '[]'}").body
-                yield changed(node, body=[*empty, *node.body])
+                empty = expression("set()" if method == "add" else "[]")
+                yield changed(node, body=[ast.Assign([ast.Name(name, ast.Store())], empty), *node.body])
 
 
 @TRAPS.add(

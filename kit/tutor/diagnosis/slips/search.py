@@ -1,0 +1,128 @@
+"""Looks for one edit that mends a learner's function, first where it differs from the solution.
+
+The solution's code is only tried, and never shown.
+"""
+
+import ast
+import builtins
+import inspect
+import re
+from collections import Counter
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from itertools import product
+from typing import Any
+
+from kit.language import _
+from kit.learner_code.functions import edited, globals_of, tree_of
+from kit.tutor.diagnosis.evidence import Evidence, variables_in
+from kit.tutor.diagnosis.slips.experiments import Bench, Experiment, undoing
+from kit.tutor.diagnosis.slips.small import CHANGES, LOOK_HERE, SLIPS, other_variables
+from kit.tutor.diagnosis.slips.traps import TRAPS
+
+STEP_MISSING = _("A step is missing at line {line}. With one more there, this case comes out right.")
+
+# Statements of the learner's, the solution's in their place, and the learner's on either side.
+Difference = tuple[list[ast.stmt], list[ast.stmt], list[ast.stmt]]
+
+
+def find_mend(evidence: Evidence, bench: Bench) -> Experiment | None:
+    differences = _differences(evidence)
+    borrowed = bench.first_mend(_borrowing(evidence, differences))
+    # No slip explains a name that was never made.
+    if evidence.crash.unknown_name or (borrowed and borrowed.explanation == STEP_MISSING):
+        return borrowed
+    traps = [] if evidence.exercise.commands else TRAPS  # A command has no value to drop or misuse.
+    slips = [*undoing(evidence, [*traps, *SLIPS]), *other_variables(evidence), *undoing(evidence, CHANGES)]
+    if borrowed:
+        on_its_line = (
+            one for one in slips if one.line == borrowed.line and one.function is borrowed.function
+        )
+        return bench.first_mend(on_its_line) or borrowed
+    # Two lines can often make up for each other. One that differs from the solution is the likelier.
+    odd = {statement.lineno for theirs, _ours, _beside in differences for statement in theirs}
+    return bench.first_mend(sorted(slips, key=lambda one: one.line not in odd))
+
+
+def _differences(evidence: Evidence) -> list[Difference]:
+    """Empty unless the function is mostly written as the solution is."""
+    solution = tree_of(evidence.exercise.solution)
+    if not solution or not evidence.tree:
+        return []
+    outer = {*globals_of(evidence.function), *globals_of(evidence.exercise.solution), *vars(builtins)}
+    theirs, ours = _statements(evidence.tree), _statements(_in_their_names(solution, evidence.tree, outer))
+    matcher = SequenceMatcher(None, list(map(_head, theirs)), list(map(_head, ours)), autojunk=False)
+    shared = sum(block.size for block in matcher.get_matching_blocks())
+    if len(theirs) > 2 * shared + 1:
+        return []
+    return [
+        (theirs[start:end], ours[first:last], theirs[max(start - 1, 0) : end + 1])
+        for kind, start, end, first, last in matcher.get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def _borrowing(evidence: Evidence, differences: list[Difference]) -> Iterator[Experiment]:
+    """Each statement that differs, made like the solution's, and each that is lacking, put in."""
+    function = inspect.unwrap(evidence.function)
+    is_only = sum(len(theirs) for theirs, _ours, _beside in differences) == 1
+    for theirs, ours, beside in differences:
+        for old, new in product(theirs, ours):
+            if isinstance(old, ast.Pass):
+                yield Experiment(None, STEP_MISSING, function, old, {old: new})
+            elif type(old) is type(new):
+                part, other = _differing_part(old, new)
+                # With its own variables gone, the line would only go round a mistake that is further up.
+                if is_only or variables_in(part) <= variables_in(other) | set(evidence.parameters):
+                    yield Experiment(None, LOOK_HERE, function, part, {part: other})
+        if ours and not theirs and beside:
+            yield Experiment(None, STEP_MISSING, function, beside[-1], {beside[-1]: [ours[0], beside[-1]]})
+            yield Experiment(None, STEP_MISSING, function, beside[0], {beside[0]: [beside[0], ours[0]]})
+
+
+def _differing_part(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:
+    """The smallest part that holds every difference. The lines below a statement's colon don't count."""
+    olds, news = ([n for n in ast.iter_child_nodes(one) if not isinstance(n, ast.stmt)] for one in (old, new))
+    if type(old) is not type(new) or len(olds) != len(news):
+        return old, new
+    differing = [
+        (one, other) for one, other in zip(olds, news, strict=True) if ast.dump(one) != ast.dump(other)
+    ]
+    if len(differing) == 1 and isinstance(differing[0][0], ast.expr | ast.comprehension):
+        return _differing_part(*differing[0])
+    return old, new
+
+
+def _statements(tree: ast.FunctionDef) -> list[ast.stmt]:
+    """From the top down, without the docstring."""
+    found = [node for node in ast.walk(tree) if isinstance(node, ast.stmt) and node is not tree]
+    code = (one for one in found if not (isinstance(one, ast.Expr) and isinstance(one.value, ast.Constant)))
+    return sorted(code, key=lambda statement: (statement.lineno, statement.col_offset))
+
+
+def _head(statement: ast.stmt) -> str:
+    return ast.unparse(statement).partition("\n")[0]
+
+
+def _in_their_names(solution: ast.FunctionDef, theirs: ast.FunctionDef, outer: set[str]) -> Any:
+    """The solution, with each variable named as the learner's that stands in the same places."""
+    our_words, our_shape = _words(solution, outer)
+    their_words, their_shape = _words(theirs, outer)
+    votes: Counter[tuple[str, str]] = Counter()
+    for ours, their, size in SequenceMatcher(None, our_shape, their_shape, False).get_matching_blocks():
+        votes.update(
+            (our_words[ours + n], their_words[their + n]) for n in range(size) if not our_shape[ours + n]
+        )
+    names = {ours.arg: their.arg for ours, their in zip(solution.args.args, theirs.args.args, strict=False)}
+    for our_name, their_name in sorted(votes, key=lambda pair: (-votes[pair], pair[0] != pair[1])):
+        if our_name not in names and their_name not in names.values():
+            names[our_name] = their_name
+    used = (node for node in ast.walk(solution) if isinstance(node, ast.Name) and node.id in names)
+    return edited(solution, {node: ast.Name(names[node.id], node.ctx) for node in used})
+
+
+def _words(tree: ast.FunctionDef, outer: set[str]) -> tuple[list[str], list[str]]:
+    """The function's words and signs, and the same with "" for each of its variables."""
+    own = variables_in(tree, ast.Store) | {one.arg for one in tree.args.args} | (variables_in(tree) - outer)
+    words = re.findall(r"\w+|\S", " ; ".join(map(_head, _statements(tree))))
+    return words, ["" if word in own else word for word in words]

@@ -1,0 +1,202 @@
+"""What is certain when no cause is: where the run of the failing case parts from what was wanted."""
+
+import ast
+from collections import Counter
+from collections.abc import Callable, Sized
+from itertools import pairwise
+from typing import Any
+
+from kit.language import _
+from kit.learner_code.fault import CodeLine
+from kit.learner_code.forms import brief
+from kit.learner_code.functions import globals_of
+from kit.tutor.diagnosis.crash import Crash
+from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, variables_in
+from kit.tutor.help.recorder import Step
+
+NOT_RIGHT = _("Your function is not right for this case yet. Follow it through your code.")
+
+
+def wrong_answer(evidence: Evidence) -> Findings:
+    last = evidence.steps[-1] if evidence.steps else None
+    for node in evidence.nodes_of(ast.Return):
+        if last and node.value and node.lineno <= last.line <= (node.end_lineno or 0):
+            yield from _about_the_items(evidence, node.value, last)
+            message = _("Line {line} gives {actual}, and it should be {expected}.")
+            if evidence.exercise.accept:
+                message = _("Line {line} gives {actual}, which is not a right answer.")
+            answers = {
+                "actual": brief(evidence.failure.returned),
+                "expected": brief(evidence.failure.expected),
+            }
+            told = _joined(
+                message.format(line=node.lineno, **answers), _what_it_saw(evidence, node.value, last)
+            )
+            yield evidence.found(None, told, evidence.place(node.lineno))
+    yield evidence.found(None, NOT_RIGHT)
+
+
+def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
+    """What the answer was worked out from, or else the test that led to it."""
+    if not variables_in(answer) & last.variables.keys():
+        return last_test(evidence, evidence.steps)
+    seen = "" if isinstance(answer, ast.Name) else _seen(evidence, answer, last)
+    return _joined(seen, _origin_within(evidence, answer, evidence.steps))
+
+
+def last_test(evidence: Evidence, steps: list[Step]) -> str:
+    """How the last `if` among these steps came out, and why."""
+    for at, node, was_true in reversed(_tests(evidence, steps)):
+        if was_true:
+            message = _("The last test before that, {code} on line {line}, was true.")
+        else:
+            message = _("The last test before that, {code} on line {line}, was false.")
+        message = message.format(code=code_of(node.test), line=node.lineno)
+        origins = _origin_within(evidence, node.test, steps[: at + 1], in_loops=False)
+        return _joined(message, _seen(evidence, node.test, steps[at]), origins)
+    return ""
+
+
+def _tests(evidence: Evidence, steps: list[Step]) -> list[tuple[int, ast.If, bool]]:
+    """For each step at an `if`: its number, the `if`, and whether the run went on into it."""
+    ifs = {node.lineno: node for node in evidence.nodes_of(ast.If) if node.body[0].lineno > node.lineno}
+    found = []
+    for at, (step, after) in enumerate(pairwise(steps)):
+        # A test with a comprehension comes back to its own line before it is decided.
+        is_decided = after.event == "return" or (after.event == "line" and after.line != step.line)
+        if (node := ifs.get(step.line)) and is_decided and node.test.end_lineno == node.lineno:
+            found.append((at, node, after.line == node.body[0].lineno))
+    return found
+
+
+def _seen(evidence: Evidence, node: ast.expr, step: Step) -> str:
+    """The two sides of a comparison, or the variables of other code, as they were at this step."""
+    if isinstance(node, ast.Compare) and len(node.ops) == 1:
+        moment = Crash(variables=step.variables, globals=globals_of(evidence.function))
+        left, right = moment.value(node.left), moment.value(node.comparators[0])
+        if left is not ... and right is not ...:
+            return _("Its two sides were {left} and {right}.", left=brief(left), right=brief(right))
+    values = _values(node, step)
+    return _("It saw {values}.", values=values) if values else ""
+
+
+def _origin_within(evidence: Evidence, node: ast.expr, steps: list[Step], *, in_loops: bool = True) -> str:
+    """The origin of the first variable in this code that the function itself has made."""
+    skipped = set(evidence.parameters)
+    for loop in () if in_loops else evidence.nodes_of(ast.For):
+        skipped |= variables_in(loop.target)
+    names = sorted(variables_in(node) & steps[-1].variables.keys() - skipped)
+    return origin(evidence, names[0], steps) if names else ""
+
+
+def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
+    """Where a variable last got a new value within these steps."""
+    if not steps or (evidence.crash.place and not evidence.crash.place.function.endswith(steps[0].function)):
+        return ""
+    changes = _changes(steps, name, brief)
+    if not changes:
+        is_empty = isinstance(given := evidence.given.get(name), Sized) and not len(given)
+        return _("What should the answer be when {name} is empty?", name=name) if is_empty else ""
+    step, _before, value = changes[-1]
+    if any(loop.lineno == step.line for loop in evidence.nodes_of(ast.For)):
+        return _("The loop on line {line} takes {name} to {value}.", name=name, value=value, line=step.line)
+    message = _("{name} became {value} on line {line}.", name=name, value=value, line=step.line)
+    updates = (node for node in evidence.nodes_of(ast.stmt) if _updates(node, name))
+    if unused := [node.lineno for node in updates if not evidence.ran(node.lineno)]:
+        return _joined(message, _("Line {line}, which would change it, never ran.", line=unused[0]))
+    return message
+
+
+def _updates(statement: ast.stmt, name: str) -> bool:
+    match statement:
+        case ast.Assign([ast.Name(target)]) | ast.AugAssign(ast.Name(target)):
+            return target == name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(target), "append" | "add" | "remove" | "extend"))):
+            return target == name
+    return False
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def _changes(steps: list[Step], name: str, measure: Callable[[Any], Any]) -> list[tuple[Step, Any, Any]]:
+    """Each step that changed some measure of a variable, with that measure before and after."""
+    seen = [(one, measure(one.variables[name]) if name in one.variables else None) for one in steps]
+    return [(step, old, new) for (step, old), (_next, new) in pairwise(seen) if new not in (old, None)]
+
+
+def _values(node: ast.AST, step: Step) -> str:
+    names = [name for name in sorted(variables_in(node)) if name in step.variables]
+    return ", ".join(f"{name} = {brief(step.variables[name])}" for name in names[:3])
+
+
+def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findings:
+    """Follows one wrong item through the collection that is returned."""
+    actual, expected = evidence.failure.actual, evidence.failure.expected
+    if not isinstance(actual, list | set) or not isinstance(expected, list | set) or evidence.exercise.accept:
+        return
+    given, wanted = _items(actual), _items(expected)
+    for item in [*(given - wanted), *(wanted - given)][:1]:
+        if given[item] < wanted[item]:
+            message = _("Your answer is short of the item {item}.", item=item)
+        elif wanted[item]:
+            message = _("Your answer has the item {item} too often.", item=item)
+        else:
+            message = _("The item {item} doesn't belong in your answer.", item=item)
+        names = sorted(variables_in(answer) & last.variables.keys())
+        holders = [name for name in names if _is_collection(last.variables[name], given)]
+        step, words = (
+            _way_of(evidence, item, holders[0], wanted[item]) if len(names) == 1 and holders else (last, "")
+        )
+        words = words or _("Line {line} gives that answer.", line=last.line)
+        yield evidence.found(None, f"{message} {words}", evidence.place(step.line))
+
+
+def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step, str]:
+    """The step at which the variable came to hold the item too often or too seldom, and words for it."""
+    steps = evidence.steps
+    is_extra = _items(steps[-1].variables[name])[item] > wanted
+    for step, old, new in reversed(_changes(steps, name, lambda value: _items(value)[item])):
+        if is_extra and (old or 0) <= wanted < new:
+            message = _("Line {line} puts it into {name}.", line=step.line, name=name)
+        elif new < wanted <= (old or 0):
+            message = _("Line {line} takes it out of {name}.", line=step.line, name=name)
+        else:
+            continue
+        return step, _joined(message, last_test(evidence, steps[: steps.index(step) + 1]))
+    # No line did wrong, so one failed to act: look for the test that turned the item away.
+    for at, node, was_true in _tests(evidence, steps):
+        for own in sorted(variables_in(node.test) & steps[at].variables.keys()):
+            if not was_true and not is_extra and brief(steps[at].variables[own]) == item:
+                message = _("When {name} is {item}, the test {code} on line {line} is false.")
+                return steps[at], message.format(
+                    name=own, item=item, code=code_of(node.test), line=node.lineno
+                )
+    if is_extra:
+        return steps[-1], _("Which line should have taken it out of {name}?", name=name)
+    return steps[-1], _("Which line should have put it into {name}?", name=name)
+
+
+def _is_collection(value: object, items: Counter[str]) -> bool:
+    return isinstance(value, list | tuple | set) and _items(value) == items
+
+
+def _items(value: object) -> Counter[str]:
+    if isinstance(value, set):
+        return Counter(sorted(map(brief, value)))
+    return Counter(map(brief, value) if isinstance(value, list | tuple) else ())
+
+
+def stuck_loop(evidence: Evidence, place: CodeLine) -> str:
+    """Words for a while loop whose test sees the same values on lap after lap."""
+    laps = [step for step in evidence.steps if step.line == place.number][-10:]
+    for loop in evidence.nodes_of(ast.While) if len(laps) == 10 else ():
+        seen = {_values(loop.test, lap) for lap in laps}
+        if loop.lineno == place.number and len(seen) == 1 and "" not in seen:
+            message = _(
+                "The loop on line {line} never ends, so it was stopped. Lap after lap, its test sees "
+                "{values}. Which line should change that, and does it run on every lap?"
+            )
+            return message.format(line=loop.lineno, values=seen.pop())
+    return ""
