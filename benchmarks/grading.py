@@ -107,14 +107,15 @@ def nbgrader_totals(course):
 def collecting():
     """Finding the students in a Blackboard download, which is the hardest to read."""
     from kit.classroom.collect.hand_ins import collect
+    from kit.classroom.collect.register import Register
 
     costs = []
     for count in (2000, 8000):
-        with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as scratch:
+        with tempfile.TemporaryDirectory() as folder:
             for number in range(count):
                 Path(folder, f"Jumps_s_{number}x_attempt_2026-03-02-10-15-00_x.ipynb").write_bytes(b"{}")
             began = time.process_time()
-            found = collect([Path(folder)], Path(scratch))
+            found = collect([Path(folder)], ["in_bounds"], Register())
             costs.append(time.process_time() - began)
             print(f"Collecting {len(found.hand_ins)} students: {costs[-1]:.2f} s of processor time")
     print(f"Four times the files take {costs[1] / costs[0]:.1f} times as long.")

@@ -4,32 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.results import Result
-from kit.classroom.roster.matching import Matches
 from kit.classroom.roster.roster import Roster
 from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.lessons import of_the_course
-
-OTHER_NUMBERS = _(
-    "No number in the download is in the worksheet. Is it another assignment's? Names were used."
-)
-
-
-def refuse_another_class(roster: Roster, matches: Matches, hand_ins: int) -> None:
-    """A download may hold more classes than the roster, or only a few of its students."""
-    fitting = hand_ins - len(matches.strangers)
-    expected = hand_ins if matches.is_by_names_alone else min(hand_ins, len(roster.people))
-    if 2 * fitting < expected:
-        raise CommandError(
-            _(
-                "Hand-ins that fit somebody in {file}: {count} of {all}. Is it another class's? "
-                "Nothing was written. Give this class's roster, or leave out --roster.",
-                file=roster.sheet.name,
-                count=fitting,
-                all=hand_ins,
-            )
-        )
 
 
 def without_answers(results: Sequence[Result]) -> list[str]:
@@ -47,8 +26,8 @@ def about_lessons(found: Collection, results: Sequence[Result], counted: Sequenc
             count=len(blank),
             all=len(results),
         )
-        files = [file for one in found.hand_ins if one.student in blank for file in one.files]
-        there = _lessons(found.index.answered(files) or found.index.exercises(files)) - _lessons(counted)
+        answered = [name for one in found.hand_ins if one.name in blank for name in one.answered]
+        there = _lessons(answered) - _lessons(counted)
         guess = _("Did you mean --lesson {numbers}?", numbers=_numbers(there))
         return f"{doubt} {guess}" if there else doubt
     started = _lessons(counted) & {lesson for result in results for lesson in result.started}

@@ -1,24 +1,23 @@
 """One run of `kit grade`, from the paths to the files that it writes."""
 
-import tempfile
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 
 from tqdm import tqdm
 
 from kit.classroom import PROGRESS_BAR, Say, doubts
-from kit.classroom.collect.files import FileIndex
+from kit.classroom.collect.files import Shelf
+from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection, collect
+from kit.classroom.collect.register import Register
 from kit.classroom.options import Options
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.reports import feedback, tables, weeks
 from kit.classroom.reports.class_report import ClassReport, Live
-from kit.classroom.results import FileOutcome, Result
-from kit.classroom.roster import matching, upload
-from kit.classroom.roster.roster import Roster
-from kit.classroom.run.grader import cores, open_grader
-from kit.classroom.run.student import Grader
+from kit.classroom.results import Mark, Result
+from kit.classroom.roster import upload
+from kit.classroom.roster.roster import Graded, Roster
+from kit.classroom.run.grader import open_grader
+from kit.classroom.run.jobs import Checked
 from kit.errors import CommandError
 from kit.language import _, ngettext
 from kit.tutor import catalog
@@ -46,14 +45,33 @@ class Grading:
         )
         self.protection = ""
 
-    def collect(self, scratch: Path, index: FileIndex | None = None) -> Collection:
-        options = self.options
-        found = collect(options.paths, scratch, layout=options.layout, avoid=[options.out], index=index)
-        if self.roster:
-            matching.name_as_on(self.roster, found.hand_ins)
-        return found
+    def collect(self, shelf: Shelf | None = None) -> Collection:
+        options, people = self.options, self.roster.people if self.roster else ()
+        return collect(
+            options.paths,
+            self.exercises,
+            Register(),
+            people=people,
+            layout=options.layout,
+            avoid=[options.out],
+            shelf=shelf,
+        )
 
-    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:  # noqa: C901
+    def results(self, hand_ins: Sequence[HandIn], checked: Mapping[str, Checked]) -> list[Result]:
+        results: dict[str, Result] = {}
+        for one in hand_ins:
+            missing = Mark("unsolved", _("No function of this name was handed in."))
+            result = results.setdefault(one.learner, Result(one.name, dict.fromkeys(self.counted, missing)))
+            marks = {name: Mark("error", why) for name, why in one.lost.items()} | one.marks(checked)
+            for name, mark in marks.items():
+                (result.marks if name in self.counted else result.extras)[name] = mark
+            result.started |= {catalog.find(name).lesson for name in one.answered if name in marks}
+            result.problems, result.is_readable = one.problems, one.is_readable
+            result.notes += one.notes + one.skipped(checked)
+            result.files += one.files
+        return list(results.values())
+
+    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:
         chosen = bool(self.options.lessons)
         pages = feedback.file_names(result.student for result in results)
         report = ClassReport(
@@ -62,42 +80,50 @@ class Grading:
         doubt = doubts.about_lessons(found, results, self.counted, chosen)
         if doubt:
             report.warnings.append(doubt)
-        report.notes += [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
+        report.notes += found.notes + [(one.where, one.question) for one in found.doubts]
         report.notes += [
             (result.student, note) for result in results for note in result.problems + result.notes
         ]
-        report.notes += [(file.where, file.ignored) for file in found.left_out]
-        nobodys = [
-            FileOutcome(file.where, "ignored", file.ignored) for file in found.left_out + found.ignored
-        ]
+        report.notes += [(file.file, file.reason) for file in found.left_out]
+        nobodys = found.left_out + found.ignored
         with self.out.draft(always_there="report.html" if live else "") as folder:
             (folder / "feedback").mkdir()
             paths = {student: folder / "feedback" / name for student, name in pages.items()}
             for result in results:
                 feedback.write(paths[result.student], result, chosen=chosen)
-            if roster := self._roster():
-                hand_ins = [one for one in found.hand_ins if one.student in pages]
-                matches = matching.match(roster, hand_ins)
-                matches.hold_back(
-                    doubts.without_answers(results), _("The hand-in answers no exercise that counts.")
-                )
-                try:
-                    doubts.refuse_another_class(roster, matches, len(hand_ins))
+            if roster := self.roster:
+                if not live:
                     doubts.refuse_zeros(doubt, roster, results, chosen)
-                except CommandError:
-                    if not live:  # In mid-lesson the report is still wanted, without an upload.
-                        raise
-                else:
-                    by_student = {result.student: result for result in results}
-                    upload.write(folder / "upload", roster, matches, by_student, paths)
-                report.absent, report.unplaced = [person.label for person in matches.absent], matches.unplaced
-                if matches.is_by_names_alone:
-                    report.warnings.append(doubts.OTHER_NUMBERS)
-                report.notes[:0] = [(roster.sheet.name, note) for note in matches.notes + roster.notes]
+                keys, held = (
+                    {one.name: one.learner for one in found.hand_ins},
+                    doubts.without_answers(results),
+                )
+                marks = {
+                    keys[one.student]: Graded(
+                        one.total if one.is_readable else None,
+                        len(one.marks),
+                        "",
+                        paths[one.student].read_bytes(),
+                        feedback.as_markdown(one, pictures=True),
+                        feedback.as_markdown(one, pictures=False),
+                    )
+                    for one in results
+                    if one.student not in held
+                }
+                filled = upload.fill(roster, found.register, marks)
+                (folder / "upload").mkdir()
+                for name, content in filled.files.items():
+                    (folder / "upload" / name).write_bytes(content)
+                report.absent = found.absent
+                report.unplaced = dict.fromkeys(
+                    found.strangers, _("Nobody who is left on the roster has this name or number.")
+                )
+                report.warnings += found.warnings
+                report.notes[:0] = [(roster.name, note) for note in roster.notes + filled.notes]
             if live:
                 (folder / "live.js").write_text(f'window.kitVersion = "{live.version}";\n', encoding="ascii")
             else:
-                report.weeks = self.out.history = weeks.so_far(results, found.weeks, self.out.history)
+                report.weeks = self.out.history = weeks.so_far(results, [], self.out.history)
             tables.write_grades(folder / "grades.csv", results, self.counted)
             tables.write_results(folder / "results.csv", results)
             tables.write_files(folder / "files.csv", results, nobodys)
@@ -115,47 +141,23 @@ class Grading:
             )
         choice = self.options.choice() if self.options.lessons else {}
         graded = [name for lesson, part_ids in choice.items() for name in part_ids or [lesson]]
-        return upload.read(path, graded, self.options.assignment)
+        return upload.read(path.name, path.read_bytes(), graded, self.options.assignment)
 
 
 def grade_class(options: Options, say: Say) -> None:
     run = Grading(options, say)
-    with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
-        found = run.collect(Path(scratch))
-        _refuse_if_pointless(options.paths, found)
-        for download, systems in found.systems.items():
-            say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
-        if run.roster:
-            matches = matching.match(run.roster, found.hand_ins)
-            doubts.refuse_another_class(run.roster, matches, len(found.hand_ins))
-        run.out.check(
-            f"feedback/{name}" for name in feedback.file_names(h.student for h in found.hand_ins).values()
-        )
-        results = _grade_all(run, found)
-    _sum_up(run, run.publish(found, results))
-
-
-def _grade_all(run: Grading, found: Collection) -> list[Result]:
-    files = (file for hand_in in found.hand_ins for file in hand_in.files)
-    wanted = run.counted if run.options.lessons else found.index.answered(files)
-    with (
-        ThreadPoolExecutor(run.options.jobs or cores()) as pool,
-        open_grader(run.options, wanted, run.say) as workers,
-    ):
-        run.protection = workers.protection
-        results = pool.map(
-            lambda one: Grader(run.exercises, workers).grade(one, found.index, len(found.weeks)),
-            found.hand_ins,
-        )
-        return list(tqdm(results, _("Grading"), len(found.hand_ins), bar_format=PROGRESS_BAR))
-
-
-def _refuse_if_pointless(paths: Sequence[Path], found: Collection) -> None:
-    if not found.hand_ins:
-        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, paths))))
-    files = [file for hand_in in found.hand_ins for file in hand_in.files]
-    if len(files) == 1 and files[0].problem and files[0].name.lower().endswith(".zip"):
-        raise CommandError(_("Nothing was graded. {cause}", cause=files[0].problem))
+    found = run.collect()
+    if not (found.hand_ins or found.doubts):
+        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths))))
+    for download, systems in found.systems.items():
+        say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
+    run.out.check(f"feedback/{name}" for name in feedback.file_names(h.name for h in found.hand_ins).values())
+    jobs = [job for hand_in in found.hand_ins for job in hand_in.jobs]
+    with open_grader(options, {name for job in jobs for name in job.exercises}, say) as grader:
+        run.protection = grader.protection
+        done = tqdm(grader.check(jobs), _("Grading"), len(jobs), bar_format=PROGRESS_BAR)
+        checked = {job.key: result for job, result in done}
+    _sum_up(run, run.publish(found, run.results(found.hand_ins, checked)))
 
 
 def _sum_up(run: Grading, report: ClassReport) -> None:

@@ -1,9 +1,6 @@
 """`kit grade --watch`: notices learners' saves, on network drives too, and keeps the results current."""
 
-import hashlib
 import os
-import shutil
-import tempfile
 import threading
 import time
 import uuid
@@ -17,16 +14,15 @@ import psutil
 import watchfiles
 
 from kit.classroom import Say
-from kit.classroom.collect.files import Contents, File, FileIndex
+from kit.classroom.collect.files import Shelf
+from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.collect.reader import HIDDEN, MAX_FOLDER_DEPTH
-from kit.classroom.collect.students import HandIn
 from kit.classroom.grade import Grading
 from kit.classroom.options import Options
 from kit.classroom.reports.class_report import Live, Stuck
 from kit.classroom.results import Result
 from kit.classroom.run import grader
-from kit.classroom.run.student import Grader
 from kit.errors import CommandError
 from kit.language import _
 
@@ -36,38 +32,10 @@ TICK_SECONDS = 0.15
 POLL_SECONDS = 1
 
 
-class LiveIndex(FileIndex):
-    """Reads a file again only if it has changed. One that is half written stands as it was last read."""
-
-    def __init__(self, last: "LiveIndex | None" = None) -> None:
-        super().__init__()
-        self._before = last._seen if last else {}
-        self._seen: dict[str, tuple[bytes, Contents, list[str]]] = {}
-
-    def _read(self, file: File) -> Contents:
-        digest, contents, cells = self._before.get(file.where, (b"", Contents(problem="?"), []))
-        if (now := _version(file)) != digest:
-            fresh = super()._read(file)
-            if not fresh.problem or contents.problem:
-                contents, cells = fresh, self._seen.pop(file.where, (b"", fresh, []))[2]
-        self._seen[file.where] = now, contents, cells
-        return contents
-
-    def version(self, file: File) -> bytes:
-        self.contents(file)  # Read now, so that a later save can't change it under the grader.
-        return self._seen[file.where][0]
-
-    def cells(self, file: File) -> list[str]:
-        if file.where not in self._seen:
-            self._seen[file.where] = b"", Contents(), super().cells(file)
-        return self._seen[file.where][2]
-
-
 @dataclass
 class LiveStudent:
     """One student in mid-lesson."""
 
-    grader: Grader
     graded: object = None  # The versions of the files that were last given to the grader.
     pending: Future[Result] | None = None
     result: Result | None = None
@@ -97,45 +65,38 @@ class LiveStudent:
 
 
 class Watcher:
-    def __init__(self, run: Grading, workers: grader.Grader, pool: ThreadPoolExecutor, scratch: Path) -> None:
-        self._run, self._workers, self._pool, self._scratch = run, workers, pool, scratch
+    def __init__(self, run: Grading, workers: grader.Grader, pool: ThreadPoolExecutor) -> None:
+        self._run, self._workers, self._pool = run, workers, pool
         self._students: dict[str, LiveStudent] = {}
-        self._index = LiveIndex()
+        self._shelf = Shelf()
         self._found: Collection | None = None
-        self._unpacked: list[Path] = []
         self._news_since: float | None = None
         self._versions: dict[str, object] = {}
         self._said = ""
 
     def step(self, *, has_changed: bool) -> None:
         if has_changed or self._found is None:
-            self._unpacked.append(Path(tempfile.mkdtemp(dir=self._scratch)))
-            self._index = LiveIndex(self._index)
-            self._found = self._run.collect(self._unpacked[-1], self._index)
-            self._versions = {one.student: self._versions_of(one) for one in self._found.hand_ins}
-            self._students = {
-                name: self._students.get(name) or self._new_student() for name in self._versions
+            self._found = self._run.collect(self._shelf)
+            self._versions = {
+                one.name: ([job.key for job in one.jobs], one.lost) for one in self._found.hand_ins
             }
+            self._students = {name: self._students.get(name) or LiveStudent() for name in self._versions}
             self._news_since = self._news_since or time.monotonic()
-        for hand_in in self._found.hand_ins:
-            student = self._students[hand_in.student]
+        for hand_in in {one.name: one for one in self._found.hand_ins}.values():
+            student = self._students[hand_in.name]
             if student.pending and student.pending.done():
                 student.take(student.pending.result())
                 student.pending, self._news_since = None, self._news_since or time.monotonic()
-            if not student.pending and student.graded != self._versions[hand_in.student]:
-                student.graded = self._versions[hand_in.student]
-                student.pending = self._pool.submit(student.grader.grade, hand_in, self._index)
+            if not student.pending and student.graded != self._versions[hand_in.name]:
+                student.graded = self._versions[hand_in.name]
+                student.pending = self._pool.submit(self._grade, hand_in)
         is_busy = any(student.pending for student in self._students.values())
-        while self._unpacked[1:] and not is_busy:
-            shutil.rmtree(self._unpacked.pop(0), ignore_errors=True)
         if self._news_since and (not is_busy or time.monotonic() - self._news_since > PATIENCE):
             self._publish(self._found)
 
-    def _new_student(self) -> LiveStudent:
-        return LiveStudent(Grader(self._run.exercises, self._workers))
-
-    def _versions_of(self, hand_in: HandIn) -> object:
-        return [(file.where, self._index.version(file)) for file in hand_in.files + hand_in.shared]
+    def _grade(self, hand_in: HandIn) -> Result:
+        checked = {job.key: result for job, result in self._workers.check(hand_in.jobs)}
+        return self._run.results([hand_in], checked)[0]
 
     def _publish(self, found: Collection) -> None:
         results = [student.result for student in self._students.values() if student.result]
@@ -161,7 +122,6 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
     say(_("Open {file}. It keeps itself current. Press Ctrl+C to stop.", file=options.out / "report.html"))
     with (
         suppress(KeyboardInterrupt),
-        tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch,
         ThreadPoolExecutor(8) as pool,
         # More than one a core, so that a few endless loops don't keep everybody else waiting.
         grader.open_grader(
@@ -169,16 +129,9 @@ def watch_class(options: Options, say: Say, stop: threading.Event | None = None)
         ) as workers,
     ):
         run.protection = workers.protection
-        watcher = Watcher(run, workers, pool, Path(scratch))
+        watcher = Watcher(run, workers, pool)
         for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
             watcher.step(has_changed=has_changed)
-
-
-def _version(file: File) -> bytes:
-    with suppress(OSError):
-        if file.path and not file.problem and file.path.stat().st_size < 2**21:
-            return hashlib.sha256(file.path.read_bytes()).digest()
-    return repr((file.modified, file.problem)).encode()
 
 
 def follow_saves(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[bool]:

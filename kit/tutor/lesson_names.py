@@ -9,6 +9,14 @@ from kit.tutor.lessons import of_the_course
 
 HOUSE_RULES = "12_house_rules"  # There, a function with a rule's name is meant to differ from the rule.
 
+# What programs and people add to the name of a later copy.
+_MARKS = re.compile(
+    r"^(copy of|kopia|kopie souboru) "
+    r"|( ?\((\d{1,3}|restored[ \d]*)\)|-copy\d+| ([-\u2013\u2014] )?(copy|kopi[ae])( \d+)?"
+    r"|[ _-]+((v|version)[ _-]?\d+|final|fixed|new|poprawione|oprava))+$",
+    re.IGNORECASE,
+)
+
 
 def known() -> tuple[str, ...]:
     """The course's lessons, then a teacher's own."""
@@ -24,6 +32,17 @@ def lesson_in(name: str) -> str | None:
     """The lesson that a file is named after: "03_jump_chains" for "Zofia 03 Jump Chains (1).ipynb"."""
     match = pattern().search(name)
     return known()[match.lastindex - 1] if match and match.lastindex else None
+
+
+def without_marks(stem: str) -> str:
+    """Gives `Zofia` for `Zofia v2 (1)`."""
+    return _MARKS.sub("", stem)
+
+
+def is_set_aside(file_name: str) -> bool:
+    """Whether words were added to a lesson's name, as in "03_jump_chains OLD" or "Ben's 03_jump_chains"."""
+    stem = without_marks(re.sub(r"(?i)\.(ipynb|py)\b.*", "", file_name.rpartition("/")[2]))
+    return bool(lesson_in(stem) and re.search(r"[^\W\d_]", pattern().sub("", stem)))
 
 
 def answers_among(functions: Collection[str], file_name: str) -> set[str]:

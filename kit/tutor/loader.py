@@ -149,10 +149,11 @@ def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     return chosen
 
 
-def _rank(name: str, lesson: str, one: Saved) -> tuple[bool, float, bool, float, int, int, bool, str]:
+def _rank(name: str, lesson: str, one: Saved) -> tuple[float | str, ...]:
     # A download may give all its files one date.
     among_equals = one.copy_number, sum(one.defines.values()), one.is_lesson(lesson), one.name
-    return one.defines[name], one.attempt, one.is_copy_of(lesson), one.modified, *among_equals
+    is_the_lesson = one.is_copy_of(lesson), not lesson_names.is_set_aside(one.name)
+    return one.defines[name], one.attempt, *is_the_lesson, one.modified, *among_equals
 
 
 def report_on(name: str, chosen: Saved | None, notebooks: Iterable[Saved]) -> Report:

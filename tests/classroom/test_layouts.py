@@ -1,9 +1,10 @@
 import unicodedata
 
 import pytest
-from classroom.builders import IN_BOUNDS, PLACE, notebook, write, zipped
+from classroom.builders import IN_BOUNDS, PLACE, SWAPPED, notebook, write, zipped
 
 from kit.classroom.collect.hand_ins import collect
+from kit.classroom.collect.register import Register
 
 ONE, TWO = notebook(IN_BOUNDS), notebook(PLACE)
 PACK = zipped({"01_board.ipynb": ONE, "fun.ipynb": ONE, "kit-pack.json": b'{"format": 1, "name": null}'})
@@ -32,7 +33,7 @@ LAYOUTS = {
             "max/draft.ipynb": ONE,
             "max/final v2.ipynb": ONE,
             "ida/my-lessons/whatever.ipynb": ONE,
-            "pia/01_board_good.ipynb": ONE,
+            "pia/01_board.ipynb": ONE,
             "pia/01_board_bad.ipynb": ONE,
             "rut/ukol.ipynb": ONE,
             "rut/ukol_20260302_101500_oprava.ipynb": ONE,
@@ -56,16 +57,16 @@ LAYOUTS = {
     ),
     "Canvas": (
         {
-            "zakzofia_3143_207797_01_board-2.ipynb": ONE,
-            "zakzofia_3143_207798_02_movement.ipynb": TWO,
-            "leeann_LATE_3144_207801_mine.zip": zipped({"x.ipynb": ONE}),
+            "kosjan_3143_207797_01_board-2.ipynb": ONE,
+            "kosjan_3143_207798_02_movement.ipynb": TWO,
+            "wubea_LATE_3144_207801_mine.zip": zipped({"x.ipynb": ONE}),
         },
-        {"zakzofia": 2, "leeann": 1},
+        {"kosjan": 2, "wubea": 1},
     ),
     "Blackboard": (
         {
             "Big_Jumps_zzak_attempt_2026-03-02-10-15-00_mine.ipynb": ONE,
-            "Big_Jumps_zzak_attempt_2026-03-02-10-15-00.txt": b"Name: Zofia Zak (zzak)",
+            "Big_Jumps_zzak_attempt_2026-03-02-10-15-00.txt": b"Name: Zuzanna Zak (zzak)",
             "Big_Jumps_a_lee_attempt_2026-03-02-11-00-00_01_board.ipynb": ONE,
         },
         {"zzak": 2, "a_lee": 1},
@@ -100,10 +101,13 @@ WRAPPINGS = {
 @pytest.fixture
 def students(tmp_path):
     def find(files, *paths):
+        """How many files each student has. What the teacher is asked about has a "?" instead."""
         root = write(tmp_path / "maths", files)
-        (tmp_path / "scratch").mkdir()
-        found = collect([root / path for path in paths] or [root], tmp_path / "scratch")
-        return {hand_in.student: len(hand_in.files) for hand_in in found.hand_ins}
+        found = collect([root / path for path in paths] or [root], ["in_bounds"], Register())
+        counts = {}
+        for hand_in in found.hand_ins:
+            counts[hand_in.name] = counts.get(hand_in.name, 0) + len(hand_in.files)
+        return counts | {doubt.where.rpartition("/")[2]: "?" for doubt in found.doubts}
 
     return find
 
@@ -138,21 +142,21 @@ def test_all_layouts_at_once(students, mix):
         (
             {"jiri/01_board.ipynb": ONE, "jiri/02_movement.ipynb": TWO, "jiri/fun.ipynb": TWO},
             ["jiri"],
-            {"jiri": 3},
+            {"jiri": "?"},
         ),
         ({"a/01_board.ipynb": ONE, "b/01_board.ipynb": ONE}, ["a/01_board.ipynb", "b"], {"a": 1, "b": 1}),
         ({"Untitled.ipynb": ONE}, ["Untitled.ipynb"], {"Untitled": 1}),
-        ({"jiri/01_board.ipynb": ONE, "jiri/01_board_bad.ipynb": ONE}, [], {"jiri": 2}),
+        ({"jiri/01_board.ipynb": ONE, "jiri/01_board_bad.ipynb": ONE}, [], {"jiri": "?"}),
         (
             {"Bo.ipynb": ONE} | {f"art/01_board_s{n}.ipynb": ONE for n in range(5)},
             [],
-            {"Bo": 1} | {f"s{n}": 1 for n in range(5)},
+            {"Bo": 1, "art": "?"},
         ),
         ({"uma.zip": PACK}, ["uma.zip"], {"uma": 3}),
         ({"Ana.ipynb": ONE, "Untitled.ipynb": ONE}, [], {"Ana": 1, "Untitled": 1}),
-        ({"Ana.ipynb": ONE, "Bo.pdf": b"%PDF", "class list.csv": b"Ana"}, [], {"Ana": 1, "Bo": 1}),
+        ({"Ana.ipynb": ONE, "Bo.pdf": b"%PDF", "class list.csv": b"Ana"}, [], {"Ana": 1}),
         ({"a/Ana.ipynb": ONE, "b/Ana.ipynb": TWO}, ["a", "b"], {"Ana": 2}),
-        ({"a/Ana.ipynb": ONE, "b/Ana.ipynb": ONE}, ["a", "b"], {"Ana (a)": 1, "Ana (b)": 1}),
+        ({"a/Ana.ipynb": ONE, "b/Ana.ipynb": ONE}, ["a", "b"], {"Ana": 1, "Ana.ipynb": "?"}),
         ({"period 1/Ana.ipynb": ONE, "period 2/Bo.ipynb": ONE}, [], {"Ana": 1, "Bo": 1}),
     ],
 )
@@ -184,17 +188,22 @@ CLONE = {
             {"period 1/Ana.ipynb": ONE, "period 2/Ana.ipynb": notebook("def in_bounds(cell): pass")},
             {"Ana (period 1)": 1, "Ana (period 2)": 1},
         ),
-        (files_named("Bo", "01_board", "01_board (1)"), {"Bo": 1, "01_board": 1, "01_board (1)": 1}),
+        (files_named("Bo", "01_board", "01_board (1)"), {"maths": "?"}),
+        (files_named("Bo", "Cy", "01_board"), {"Bo": 1, "Cy": 1, "01_board": 1}),
+        ({"Bo.ipynb": ONE, "Bo (1).ipynb": notebook(SWAPPED)}, {"Bo": 1, "Bo (1).ipynb": "?"}),
         (files_named("Bo", "late/Cy") | {"late/Di.ipynb": TWO}, {"Bo": 1, "Cy": 1, "Di": 1}),
         (files_named("01_board/Ana", "01_board/Bo") | {"02_movement/Ana.ipynb": TWO}, {"Ana": 2, "Bo": 1}),
-        (files_named("Bo", "ana/01_board", "ana/Hausaufgabe", "ana/Abgabe"), {"Bo": 1, "ana": 3}),
+        (files_named("Bo", "ana/01_board", "ana/Hausaufgabe", "ana/Abgabe"), {"Bo": 1, "ana": "?"}),
         (
             files_named("01_board", "02_movement", "ana/x", "bo/x"),
-            {"01_board": 1, "02_movement": 1, "ana": 1, "bo": 1},
+            {"maths": "?"},
         ),
-        (files_named("Ben", "Ben v2", "Ana draft", "Ana final", "Cy v2"), {"Ben": 2, "Ana": 2, "Cy v2": 1}),
+        (files_named("Ben", "Ben v2", "Ana draft", "Ana final", "Cy v2"), {"Ben": 2, "Ana": 2, "Cy": 1}),
         ({f"a/Ana_11{MOODLE}": ONE, f"b/Ana_51{MOODLE}": TWO}, {"Ana": 2}),
-        ({f"a/Ana_11{MOODLE}": ONE, f"b/Ana_51{MOODLE}": ONE}, {"Ana (11)": 1, "Ana (51)": 1}),
+        (
+            {f"a/Ana_11{MOODLE}": ONE, f"b/Ana_51{MOODLE}": ONE},
+            {"Ana": 1, "Ana_51_assignsubmission_file_": "?"},
+        ),
         (CLONE | files_named("ana/my-lessons/01_board", "Bo"), {"ana": 2, "Bo": 1}),
     ],
 )
@@ -236,15 +245,15 @@ MIX_UPS = {
     "Classroom, no names": (files_named("x", "x(1)", "x(2)"), {"x": 1, "x(1)": 1, "x(2)": 1}),
     "Classroom, other words": (
         files_named("J/skoki", "J/skoki(1)", "J/skoki(2)"),
-        {"skoki (skoki.ipynb)": 1, "skoki (skoki(1).ipynb)": 1, "skoki (skoki(2).ipynb)": 1},
+        {"skoki": 1, "skoki(1)": 1, "skoki(2)": 1},
     ),
-    "one learner's copy": (files_named("jiri/01_board", "jiri/01_board(1)"), {"jiri": 2}),
+    "one learner's copy": (files_named("jiri/01_board", "jiri/01_board(1)", "bo/x"), {"jiri": 2, "bo": 1}),
     "versions": (files_named("Ola/zadanie", "Ola/poprawione", "Jan/zadanie"), {"Ola": 2, "Jan": 1}),
     "versions in unknown words": (
         files_named("Ola/feladat", "Ola/javitott", "Jan/feladat"),
-        {"Ola": 2, "Jan": 1},
+        {"Ola": "?", "Jan": 1},
     ),
-    "a helper": ({"aufgabe.ipynb": notebook("import hilfe"), "hilfe.py": IN_BOUNDS.encode()}, {"maths": 2}),
+    "a helper": ({"aufgabe.ipynb": notebook("import hilfe"), "hilfe.py": IN_BOUNDS.encode()}, {"aufgabe": 1}),
     "the class's helper": (files_named("Ana", "Bo") | {"helper.py": b"X = 1"}, {"Ana": 1, "Bo": 1}),
     "weeks through Moodle": (
         {
@@ -257,12 +266,18 @@ MIX_UPS = {
     "two classes": ({"7b/Ana/x.ipynb": ONE, "7c/Ana/x.ipynb": TWO}, {"Ana (7b)": 1, "Ana (7c)": 1}),
     "two teachers' classes": (
         files_named("Kos/Ana", "Kos/Bo", "Kos/Cy") | files_named("Wu/Ana", "Wu/Di", "Wu/Ed", content=TWO),
-        {"Ana (Kos)": 1, "Ana (Wu)": 1, "Bo": 1, "Cy": 1, "Di": 1, "Ed": 1},
+        {"Kos": "?", "Wu": "?"},
     ),
     "two classes, two weeks": (
         files_named(*(f"{group}/week {week}/Ana" for group in ("7b", "7c") for week in (1, 2))),
         {"Ana (7b)": 2, "Ana (7c)": 2},
     ),
+    "one learner's data": ({"01_board.ipynb": ONE, "data/a.csv": b"1", "daten/b.txt": b"2"}, {"maths": 3}),
+    "one learner's restored copies": (
+        files_named("01_board", "01_board (restored)", "01_board (restored 2)", "01_board OLD"),
+        {"maths": 4},
+    ),
+    "data beside the class": (files_named("Ana", "Bo") | {"daten/b.txt": b"2"}, {"Ana": 1, "Bo": 1}),
     "old results": (
         files_named("Ana/x", "Bo/x")
         | dict.fromkeys(["Ana/grades.csv", "Ana/results.csv", "Ana/report.html"], b""),

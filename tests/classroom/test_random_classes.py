@@ -8,8 +8,8 @@ import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write, zipped
 
 from kit.classroom.collect.hand_ins import collect
-from kit.classroom.collect.work import StudentWork
-from kit.tutor.loader import choose
+from kit.classroom.collect.layouts import LAYOUTS
+from kit.classroom.collect.register import Register
 
 SEEDS = range(int(os.environ.get("KIT_CLASS_SEEDS", "6")))
 FIRST = ["Ana", "Wei", "Jiří", "Łukasz", "Zofia", "Anna Maria", "Jan", "Max"]
@@ -103,17 +103,16 @@ def random_class(system, seed, root):
 def test_the_same_people_and_work_come_back_and_no_file_is_lost(tmp_path, system):
     for seed in SEEDS:
         path, expected, files = random_class(system, seed, tmp_path / str(seed))
-        (scratch := tmp_path / f"scratch{seed}").mkdir()
-        found = collect([path], scratch, layout=system.__name__ if seed % 3 == 2 else None)
-        works = {one.student: StudentWork(one, found.index).notebooks for one in found.hand_ins}
-        graded = {student: its[choose(its)["in_bounds"]].path.read_bytes() for student, its in works.items()}
+        layout = system.__name__ if seed % 3 == 2 else None
+        found = collect([path], ["in_bounds"], Register(), layout=layout)
+        graded = {one.name: notebook(*one.answers["in_bounds"].job.cells) for one in found.hand_ins}
         assert graded == {student: work for student, (work, _) in expected.items()}, seed
-        assert {claim.system for one in found.hand_ins for claim in one.claims} == {system.__name__}, seed
+        assert found.systems == {path.name: [LAYOUTS[system.__name__]]} and not found.doubts, seed
 
         told = [file for one in found.hand_ins for file in one.files] + found.ignored + found.left_out
-        places = [file.where + "/" for file in told]
+        places = [file.file + "/" for file in told]
         assert len(set(places)) == len(places)
-        assert all(file.ignored for file in found.ignored + found.left_out)
+        assert all(file.reason for file in found.ignored + found.left_out)
         for where in (f"{path.name}/{name}/" for name in files):
             assert any(where.startswith(place) or place.startswith(where) for place in places), (seed, where)
 

@@ -2,15 +2,17 @@ import csv
 import io
 import json
 import zipfile
+from datetime import datetime
 
 import nbformat
+import openpyxl
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write, zipped
 
-from kit.classroom.collect.files import File
-from kit.classroom.collect.students import Claim, HandIn
+from kit.classroom.collect.hand_ins import collect
+from kit.classroom.collect.register import Register
 from kit.classroom.roster import upload
-from kit.classroom.roster.matching import match
+from kit.classroom.roster.roster import Graded
 from kit.errors import CommandError
 
 ONE, TWO = notebook(IN_BOUNDS), notebook(IN_BOUNDS, NEIGHBORS)
@@ -87,14 +89,14 @@ def test_from_a_canvas_download_to_its_gradebook(tmp_path):
     }
     write(tmp_path, {"d.zip": zipped(work), "book.csv": GRADEBOOK.encode()})
     run = grade(tmp_path / "d.zip", tmp_path / "out", "--lesson", "1", "--roster", tmp_path / "book.csv")
-    filled = GRADEBOOK.replace("4,,80", "4,4,80").replace("3,,60", "3,2,60")
+    filled = GRADEBOOK.replace("4,,80", "4,66.67%,80").replace("3,,60", "3,33.33%,60")
     assert (run.out / "upload/book.csv").read_text(encoding="utf-8") == filled
     with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
         assert set(archive.namelist()) == set(work) - {"wubo_77_905_x.ipynb"}
-        returned = json.loads(archive.read("liana_2_902_x.ipynb"))
+        sent_back = json.loads(archive.read("liana_2_902_x.ipynb"))
         assert zipfile.is_zipfile(io.BytesIO(archive.read("liana_LATE_1_901_p.zip")))
-    nbformat.validate(returned)
-    assert "1 of 3" in returned["cells"][0]["source"]
+    nbformat.validate(sent_back)
+    assert "1 of 3" in sent_back["cells"][0]["source"]
 
 
 def test_canvas_feedback_tells_extras_from_what_counts(tmp_path):
@@ -109,13 +111,29 @@ def test_canvas_feedback_tells_extras_from_what_counts(tmp_path):
 
 def read(tmp_path, content, **options):
     content = content.encode() if isinstance(content, str) else content
-    return upload.read(write(tmp_path, {"roster.csv": content}) / "roster.csv", **options)
+    return upload.read("roster.csv", content, **options)
 
 
-def matched(roster, *students, system="folders"):
-    claims = [Claim(File("x", "x"), name, system=system) for name in students]
-    found = match(roster, [HandIn(claim.name, [claim]) for claim in claims])
-    return {hand_in.student: roster.people.index(person) for person, hand_in in found.pairs.items()}, found
+def collected(tmp_path, roster, *names):
+    files = {name if "." in name else f"{name}.ipynb": notebook(IN_BOUNDS, f"# {name}") for name in names}
+    return collect([write(tmp_path / "class", files)], ["in_bounds"], Register(), people=roster.people)
+
+
+def filled(roster, found, total=1, possible=2, comment=""):
+    marks = {one.learner: Graded(total, possible, comment, b"page", ["cell"]) for one in found.hand_ins}
+    return upload.fill(roster, found.register, marks)
+
+
+def returned(done):
+    return zipfile.ZipFile(io.BytesIO(done.files["feedback.zip"])).namelist()
+
+
+def workbook(*rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved := io.BytesIO())
+    return saved.getvalue()
 
 
 @pytest.mark.parametrize(
@@ -128,12 +146,72 @@ def matched(roster, *students, system="folders"):
         "sep=;\nPříjmení a jméno;Třída\nŽAK Zofia;7b\nDVORAK Jiri;7b\nWU Bo;7b".encode("utf-16"),
         "1\tZofia  Żak\tz@example.org\n2\tJiří Dvořák \tj@example.org\n3\tBo Wu\tb@example.org",
         "Students\nFirst name,Last name,Email\nZofia Anna,Żak,z\nJiří,Dvořák,j\nBo,Wu,b",
+        "1. Zofia Żak\n2. Jiří Dvořák\n3. Bo Wu",
+        "Name\n1) Żak Zofia\n2) Dvořák Jiří\n3) Wu Bo\nTotal: 3",
+        "#,Name\n#1,Zofia Żak\n#2,Jiří Dvořák\n#3,Bo Wu",
+        "Zofia Żak <z@example.org>\nJiří Dvořák <j@example.org>\nBo Wu <b@example.org>",
+        "Full name,First name,Last name\nZofia Żak,Zofia,Żak\nJiří Dvořák,Jiří,Dvořák\nBo Wu,Bo,Wu",
+        "Student First Name,Student Last Name,Student ID\nZofia,Żak,1\nJiří,Dvořák,2\nBo,Wu,3",
+        "Name\nŻak, Zofia\nDvořák, Jiří\nWu, Bo",
+        "Preferred name,Surname\nZofia,Żak\nJiří,Dvořák\nBo,Wu",
+        "First name,Preferred name,Surname\nSophie,Zofia,Żak\nJiří,,Dvořák\nBo,,Wu",
+        "Name,Surname\nZofia,Żak\nJiří,Dvořák\nBo,Wu",
+        "Vorname;Name\nZofia;Żak\nJiří;Dvořák\nBo;Wu",
+        "Keresztnév,Surname\nZofia,Żak\nJiří,Dvořák\nBo,Wu",
+        "ID,Student,Test 1 (20)\n1,Zofia Żak,12\n2,Jiří Dvořák,9\n3,Bo Wu,20",
+        "Code,Name,a,b,c,d,e,f,g\nS1001,Zofia Żak,,,,,,,\nS1002,Jiří Dvořák,,,,,,,\nS1003,Bo Wu,,,,,,,",
+        "S1001,Zofia Żak,,,,,,,\nS1002,Jiří Dvořák,,,,,,,\nS1003,Bo Wu,,,,,,,",
+        workbook(
+            ["7b"], [], [None, "Name", "Seat"], [None, "Zofia Żak", 1], [None, "Jiří Dvořák"], [None, "Bo Wu"]
+        ),
     ],
+    ids=lambda content: str(content[:20]),
 )
 def test_a_class_list_reads_the_same_however_it_was_saved(tmp_path, content):
-    pairs, found = matched(roster := read(tmp_path, content), "Zofia Żak", "dvorakjiri")
-    assert pairs == {"Zofia Żak": 0, "dvorakjiri": 1}
-    assert found.absent == roster.people[2:] and len(found.absent) == 1
+    found = collected(tmp_path, roster := read(tmp_path, content), "Zofia Żak", "dvorakjiri")
+    assert roster.title == "a class list" and not (found.doubts or found.strangers)
+    assert {one.learner for one in found.hand_ins} == {"1", "2"}
+    assert [sorted(name.upper().replace(",", "").split()) for name in found.absent] == [["BO", "WU"]]
+
+
+@pytest.mark.parametrize("first", ["Anna List", "Anna Klasová", "Sum Li"])
+def test_a_first_name_is_no_title(tmp_path, first):
+    assert read(tmp_path, f"{first}\nBo Wu\nCy Oh").people[0].name == first
+
+
+def test_no_row_is_dropped_in_silence(tmp_path):
+    roster = read(tmp_path, "Class 7b\nAna Li\n# Bo Wu\nCy Oh")
+    assert [person.name for person in roster.people] == ["Ana Li", "Cy Oh"]
+    assert roster.notes == [
+        f"Row {n} was not taken for a student: {text}" for n, text in ((1, "Class 7b"), (3, "# Bo Wu"))
+    ]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "people"),
+    [
+        ("cp1252", ["Hélène Roy", "Søren Holm"]),
+        ("cp1251", ["Иван Петров", "Юлия Коваль"]),
+        ("cp1254", ["Ayşe Y\u0131lmaz", "Çağla Öztürk"]),
+        ("cp1250", ["Lucie Kočí", "Paweł Bąk"]),
+    ],
+)
+@pytest.mark.parametrize("others", [[], ["Jan Novak", "Petr Svoboda", "Marek Kowalski"], ["Tom Brown"]])
+def test_a_list_in_any_code_page_fits_its_hand_ins(tmp_path, encoding, people, others):
+    roster = read(tmp_path, "\r\n".join(others + people).encode(encoding))
+    found = collected(tmp_path, roster, *people)
+    assert {one.name for one in found.hand_ins} == set(people) and found.absent == others
+
+
+def test_a_workbook_comes_back_with_its_formulas(tmp_path):
+    roster = upload.read("7b.xlsx", workbook(["Name", "Test"], ["Ana Li", "=1+2"], ["Bo Wu", 7]))
+    done = filled(roster, collected(tmp_path, roster, "Ana Li"))
+    rows = openpyxl.load_workbook(io.BytesIO(done.files["7b.xlsx"])).active.values
+    assert list(rows) == [
+        ("Name", "Test", "total", "possible"),
+        ("Ana Li", "=1+2", 1, 2),
+        ("Bo Wu", 7, None, None),
+    ]
 
 
 def test_a_class_list_gets_two_columns_and_no_formula(tmp_path):
@@ -149,18 +227,85 @@ def test_a_class_list_gets_two_columns_and_no_formula(tmp_path):
 
 def test_no_mark_goes_to_a_guess(tmp_path):
     roster = read(tmp_path, "Ana Li\nAna Wu\nJan Kos\nJan Kos\nBo Ek\nZofia Żak\nCy Oh")
-    pairs, found = matched(roster, "Ana", "Ana Li", "Jan Kos", "Bo Ek", "Ek Bo", "Zofia", "Di")
-    assert pairs == {"Ana Li": 0, "Zofia": 5}
-    assert set(found.unplaced) == {"Ana", "Jan Kos", "Bo Ek", "Ek Bo", "Di"}
-    assert [person.name for person in found.absent] == ["Cy Oh"]
-    assert found.notes == ["Zofia was taken to be Zofia Żak."]
+    found = collected(tmp_path, roster, "Ana", "Ana Li", "Jan Kos", "Bo Ek", "Zofia", "Di")
+    assert [one.name for one in found.hand_ins] == ["Ana Li", "Bo Ek", "Zofia Żak"]
+    assert {doubt.where for doubt in found.doubts} == {
+        f"class/{name}.ipynb" for name in ("Ana", "Jan Kos", "Di")
+    }
+    assert found.absent == ["Cy Oh"]
+    assert found.notes == [("Zofia Żak", "Zofia was taken to be Zofia Żak.")]
+
+
+WORKSHEET = (
+    "Identifier,Full name,Group,Grade,Maximum grade,Online text,Last modified (grade),Feedback comments\n"
+)
+UPLOADED = "_assignsubmission_file/x.ipynb"
+
+
+def test_a_worksheet_in_another_language_is_filled_in(tmp_path):
+    header = (
+        "ID,Vollständiger Name,Status,Bewertung,Bestwertung,Bewertung kann geändert werden,"
+        "Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung),Feedback als Kommentar\n"
+    )
+    row = 'Teilnehmer/in7,Jörg Bär,Abgegeben,{},"10,00",Ja,"Montag, 2. März 2026, 21:15",-,{}\n'
+    roster = read(tmp_path, header + row.format("", ""))
+    found = collected(tmp_path, roster, f"Jörg Bär_7{UPLOADED}")
+    assert filled(roster, found).files["roster.csv"].decode() == header + row.format(
+        5, "Exercises passed: 1 of 2."
+    )
+    (hand_in,) = found.hand_ins
+    assert (datetime.fromtimestamp(hand_in.when), hand_in.clock) == (datetime(2026, 3, 2, 21, 15), "system")
+
+
+def test_online_text_of_any_length_stays_text(tmp_path):
+    roster = read(
+        tmp_path, f"{WORKSHEET}Participant 1,Ana,,,9,=1+1,-,\nParticipant 2,Bo,,,9,{'x' * 140_000},-,\n"
+    )
+    done = filled(roster, collected(tmp_path, roster, f"Ana_1{UPLOADED}"), 0, comment="=2 < 3")
+    ana = table(done.files["roster.csv"])[1]
+    assert ana[3:] == ["0", "9", "'=1+1", "-", "<span></span>=2 &lt; 3"]
+    assert done.notes == ["Ana has 0. Check it in Moodle, which skips a 0 where there are several markers."]
+
+
+def test_each_member_of_a_moodle_group_gets_its_mark(tmp_path):
+    groups = ["7b/1", "7b/1", "Team_A", "Team_A", "Default group", "Team B"]
+    rows = [f"Participant {n},Kid {'abcdef'[n]},{group},,10,,-,\n" for n, group in enumerate(groups)]
+    roster = read(tmp_path, WORKSHEET + "".join(rows))
+    found = collected(
+        tmp_path, roster, *(name + UPLOADED for name in ("7b1_5", "Team A_41", "Default group"))
+    )
+    done = filled(roster, found)
+    assert [row[3] for row in table(done.files["roster.csv"])[1:]] == ["5"] * 5 + [""]
+    assert [name.split("_")[1] for name in returned(done)] == ["5", "41"]
+    assert found.absent == ["Kid f"] and "Kid e, who is in the default group" in done.notes[0]
+
+
+def test_canvas_gets_utf8_shares_and_its_maximum_as_it_was(tmp_path):
+    book = GRADEBOOK.replace("5.00,6.00", '"1,000","1,000"').replace(",,5,", ",,N/A,")
+    content = as_csv(table(book.encode()), "\t").encode("cp1250")
+    roster = read(tmp_path, content, assignment="Board")
+    found = collected(tmp_path, roster, "liana_1_901_x.ipynb")
+    rows = table(filled(roster, found, 3, 5).files["roster.csv"], "utf-8")
+    assert [row[5] for row in rows[1:]] == ["1000", "60%", "", "N/A", "EX"]
+    assert (rows[1][4], rows[-1][0], found.absent) == ("1000", "Żak, Zofia", ["Li, Ana (2)"])
+
+
+def test_nobody_is_called_absent_beside_a_canvas_group(tmp_path):
+    roster = read(tmp_path, GRADEBOOK, assignment="Board")
+    found = collected(tmp_path, roster, "teama_3_901_x.ipynb")
+    assert [one.name for one in found.hand_ins] == ["Wu, Bo"] and not found.absent
+    assert "teama" in found.warnings[0] and "Li, Ana (1); Li, Ana (2)" in found.warnings[0]
 
 
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (b"", "names no students"),
-        (zipped({"xl/workbook.xml": b""}), "save it as CSV"),
+        (zipped({"xl/workbook.xml": b""}), "save it as .xlsx"),
+        ("Name,Seat\nLee, Ann,4\nWu, Bo,5", "row 2 has more cells"),
+        ("Name,Student\nAna,Bo", "More than one column"),
+        ("Ana Li\n" * 5001, "5,000 rows"),
+        (b"x" * (20 * 2**20 + 1), "20 MB"),
         ('Name,Seat\n"Ana,1\nBo,2', "quotation mark"),
         ("ID,Name,Bewertung\nParticipant 1,Ana,", "no column Identifier"),
         ("Identifier,Full name,Scale,Grade\nParticipant 1,Ana,Good,", "scale"),
@@ -168,6 +313,7 @@ def test_no_mark_goes_to_a_guess(tmp_path):
         (GRADEBOOK.replace(",ID,", ",No,"), "lacks Student or ID"),
         (GRADEBOOK, r"--assignment with one of: Essay \(11\); Board \(12\)"),
     ],
+    ids=lambda value: str(value[:20]),
 )
 def test_a_roster_that_cannot_be_used_gets_its_cause(tmp_path, content, cause):
     with pytest.raises(CommandError, match=cause):

@@ -60,7 +60,7 @@ def test_without_a_roster_a_wrong_lesson_is_a_warning(tmp_path):
 def test_the_roster_of_another_class_is_refused_though_a_name_fits(tmp_path, others):
     work = {f"{name}_{n}": BOARD for n, name in enumerate(CLASS, 50)}
     run = moodle(tmp_path, work, [(name, "8", "") for name in ["Ana Li", *others]], "--lesson", "1")
-    assert run.code == 1 and "w.csv: 1 of 3. Is it another class's?" in run.said
+    assert run.code == 1 and "1 of 3. Are they another class's?" in run.said
     assert not run.out.exists()
 
 
@@ -103,12 +103,10 @@ def test_canvas_students_have_their_names_and_unreadable_work_has_no_total(tmp_p
     for words in (
         "Graded 3 students. Marks are out of 3.",
         "Handed in nothing: Li, Ana (2)\n",
-        "Li, Ana (1): Canvas says that this was handed in late.",
         "Wu, Bo: x.ipynb ",
-        "liana (8). Nobody in the gradebook has this Canvas id.",
+        "Not in the upload: liana",
     ):
         assert words in run.said
-    assert run.said.count("handed in late") == 1
     assert "Could not be read: 2" in run.page() and "<b>2 of 3</b> passed, at the median" in run.page()
     with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
         feedback = archive.read("wubo_3_903_x.ipynb").decode()
@@ -125,7 +123,7 @@ def test_a_namesake_from_outside_the_worksheet_gives_nobody_a_mark(tmp_path):
     work = {"Ana Li_1": BOARD, "Bo Wu_2": BOARD, "Cy Oh_77": BOARD}
     run = moodle(tmp_path, work, [(name, "", "") for name in CLASS], "--lesson", "1")
     assert uploaded(run, 3) == ["6", "6", ""]
-    assert "Handed in nothing: Cy Oh" in run.said and "This number is not in the worksheet" in run.said
+    assert "Handed in nothing: Cy Oh" in run.said and "Not in the upload: Cy Oh (77)" in run.said
     with zipfile.ZipFile(run.out / "upload/feedback.zip") as archive:
         assert [name.split("_")[1] for name in archive.namelist()] == ["1", "2"]
 

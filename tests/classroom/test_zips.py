@@ -1,14 +1,15 @@
 import struct
 import zipfile
+import zlib
 
 import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
 from kit.classroom.collect import names, zips
-from kit.classroom.collect.files import MB
+from kit.classroom.collect.files import MB, Shelf, Unreadable
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.reader import Reader
-from kit.classroom.collect.work import StudentWork
+from kit.classroom.collect.register import Register
 
 ONE = notebook(IN_BOUNDS)
 
@@ -16,8 +17,7 @@ ONE = notebook(IN_BOUNDS)
 @pytest.fixture
 def read(tmp_path):
     def reader(content):
-        (tmp_path / "scratch").mkdir()
-        return Reader(tmp_path / "scratch").read(write(tmp_path, {"class.zip": content}) / "class.zip")
+        return Reader().read(write(tmp_path, {"class.zip": content}) / "class.zip")
 
     return reader
 
@@ -33,7 +33,7 @@ def claiming(size):
     return with_field(zipped({"x.ipynb": ONE}), 24, "<I", size)
 
 
-def test_no_entry_lands_outside_the_scratch_folder(read, tmp_path):
+def test_no_entry_lands_on_the_disk(read, tmp_path):
     names = [
         "../up.ipynb",
         "a/../../up2.ipynb",
@@ -42,9 +42,8 @@ def test_no_entry_lands_outside_the_scratch_folder(read, tmp_path):
         "C:\\drive.ipynb",
     ]
     found = list(read(zipped(dict.fromkeys(names, ONE))).files())
-    assert [file.path.read_bytes() for file in found] == [ONE] * 5
-    assert {file.path.parent for file in found} == {tmp_path / "scratch"}
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["class.zip", "scratch"]
+    assert [file.read() for file in found] == [ONE] * 5
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["class.zip"]
 
 
 @pytest.mark.parametrize(
@@ -55,9 +54,8 @@ def test_no_entry_lands_outside_the_scratch_folder(read, tmp_path):
         (lambda: zipped({"x.ipynb": ONE})[:-30], "damaged zip"),
     ],
 )
-def test_a_zip_past_a_limit_is_refused_before_anything_is_unpacked(read, tmp_path, content, cause):
+def test_a_zip_past_a_limit_is_refused_before_anything_is_unpacked(read, content, cause):
     assert cause in read(content()).problem
-    assert not list((tmp_path / "scratch").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -77,14 +75,14 @@ def test_a_zip_past_a_limit_is_refused_before_anything_is_unpacked(read, tmp_pat
 )
 def test_a_students_bad_zip_costs_only_that_student(read, inner, cause):
     ana, bo = read(zipped({"Ana.zip": inner, "Bo.ipynb": ONE})).files()
-    assert cause in ana.problem
-    assert bo.path.read_bytes() == ONE
+    assert cause in Shelf().contents(ana).problem
+    assert bo.read() == ONE
 
 
 def test_zips_inside_a_zip_share_its_allowance():
     allowance = zips.Allowance()
     allowance.take("x.zip", 1, 1100 * MB)
-    with pytest.raises(zips.Refused, match="2 GB"):
+    with pytest.raises(Unreadable, match="2 GB"):
         allowance.take("x.zip", 1, 1100 * MB)
 
 
@@ -110,13 +108,18 @@ def test_links_are_not_followed(tmp_path):
         (tmp_path / "class/Ana.ipynb").symlink_to(tmp_path / "solution.ipynb")
     except OSError:
         pytest.skip("this user may not make links")
-    ana, _ = Reader(tmp_path).read(tmp_path / "class").files()
-    assert (ana.path, ana.problem) == (None, "Ana.ipynb is a link, and links are not followed.")
+    ana, _ = Reader().read(tmp_path / "class").files()
+    assert (ana.read(), ana.problem) == (b"", "Ana.ipynb is a link, and links are not followed.")
 
 
 @pytest.mark.parametrize(
     ("name", "code_page"),
-    [("Jiří Dvořák", "cp852"), ("Michał Żak", "cp852"), ("Šťastný", "cp852"), ("Zoë Muñoz", "cp437")],
+    [
+        *((name, "cp852") for name in ("Jiří Dvořák", "Michał Żak", "Šťastný")),
+        *((name, "cp850") for name in ("Søren Holm", "Hélène Dupont", "João Gonçalves")),
+        *((name, "cp866") for name in ("Иван Петров", "Юлия")),
+        ("Zoë Muñoz", "cp437"),
+    ],
 )
 def test_a_zip_from_windows_keeps_its_letters(read, name, code_page):
     stand_in = "Q" * len(name)
@@ -131,8 +134,13 @@ def test_only_names_that_every_system_takes_are_put_beside_a_notebook(tmp_path):
     unfit = ["con.py", "C:drive.txt", "nul/x.txt", "what?.txt", "x" * 200 + ".txt"]
     files = {f"Ana/{name}": b"X = 1" for name in fine + unfit} | {"Ana/x.ipynb": ONE, "Bo/x.ipynb": ONE}
     write(tmp_path, {"class.zip": zipped(files)})
-    (tmp_path / "scratch").mkdir()
-    found = collect([tmp_path / "class.zip"], tmp_path / "scratch")
-    work = StudentWork(found.hand_ins[0], found.index)
-    (answers,) = (one for one in work.notebooks if one.name == "x.ipynb")
-    assert list(work.beside(answers)) == fine
+    ana, _ = collect([tmp_path / "class.zip"], ["in_bounds"], Register()).hand_ins
+    assert list(ana.jobs[0].files) == fine
+
+
+@pytest.mark.parametrize(("checked_name", "name"), [("Zak.ipynb", "Żak.ipynb"), ("Old.ipynb", "Zak.ipynb")])
+def test_a_unicode_name_counts_only_if_the_entry_was_not_renamed_since(read, checked_name, name):
+    field = struct.pack("<BI", 1, zlib.crc32(checked_name.encode())) + "Żak.ipynb".encode()
+    entry = zipfile.ZipInfo("Zak.ipynb")
+    entry.extra = struct.pack("<HH", 0x7075, len(field)) + field
+    assert [file.name for file in read(zipped({entry: ONE})).files()] == [name]

@@ -84,7 +84,7 @@ def test_grading_a_part_counts_its_exercises_alone(tmp_path):
 def canvas_column(tmp_path, titles, graded):
     headings = ",".join(f"{title} ({number})" for number, title in enumerate(titles, 11))
     book = f'Student,ID,SIS Login ID,{headings}\n"Li, Ana",1,ali{"," * len(titles)}\n'
-    roster = upload.read(write(tmp_path, {"book.csv": book.encode()}) / "book.csv", [graded])
+    roster = upload.read("book.csv", book.encode(), [graded])
     return titles[roster.mark_column - 3]
 
 

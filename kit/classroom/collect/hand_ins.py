@@ -1,63 +1,103 @@
-"""Whose work is whose: finds the downloads in the teacher's paths, and gives each to its reader."""
+"""The collect stage: from the teacher's paths to hand-ins, each with its learner and its jobs."""
 
+import re
+import statistics
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kit.classroom.collect import names
-from kit.classroom.collect.files import File, FileIndex, Folder, Node
+from kit.classroom.collect import names, packs
+from kit.classroom.collect.files import Claim, File, Folder, Shelf
+from kit.classroom.collect.hand_in import HandIn
+from kit.classroom.collect.layouts import LAYOUTS, Search, why_not_graded
 from kit.classroom.collect.reader import Reader
-from kit.classroom.collect.school_systems import LAYOUTS, SCHOOL_SYSTEMS, folders, packs
-from kit.classroom.collect.students import Claim, HandIn, one_each, put_in_order
+from kit.classroom.collect.register import Doubt, Learner, Person, Register
+from kit.classroom.collect.whose import Part, Sorter, enroll, on_roster, parts_of
+from kit.classroom.collect.work import Work
+from kit.classroom.results import FileOutcome
 from kit.errors import CommandError
 from kit.language import _
+
+ONE_DOWNLOAD = 600  # Seconds. Moodle and Canvas give every file the time at which they zip it.
 
 
 @dataclass
 class Collection:
-    """Every file is in one hand-in, or is ignored with a reason."""
+    """Every file is in a hand-in, or is left out or ignored with a reason."""
 
-    hand_ins: list[HandIn]
-    ignored: list[File]  # Noise, such as hidden files.
-    left_out: list[File]  # Files that the teacher should hear of, such as a class list.
-    systems: dict[str, list[str]]  # For each download, the titles of the systems that it was read as.
-    weeks: list[str]  # The names of the downloads, oldest first, if they are one class's.
-    index: FileIndex
+    register: Register  # With all that these downloads have shown.
+    hand_ins: list[HandIn] = field(default_factory=list)  # The oldest download's first.
+    doubts: list[Doubt] = field(default_factory=list)
+    new: list[str] = field(default_factory=list)  # Those who join the class now.
+    absent: list[str] = field(default_factory=list)  # On the roster, with nothing here.
+    strangers: list[str] = field(default_factory=list)  # With something here, and not on the roster.
+    left_out: list[FileOutcome] = field(default_factory=list)  # What the teacher should hear of.
+    ignored: list[FileOutcome] = field(default_factory=list)  # Noise, such as hidden files.
+    systems: dict[str, list[str]] = field(default_factory=dict)  # What each path was read as.
+    notes: list[tuple[str, str]] = field(default_factory=list)  # For the teacher, each about a learner.
+    warnings: list[str] = field(default_factory=list)
 
 
 def collect(
     paths: Sequence[Path],
-    scratch: Path,
+    exercises: Sequence[str],
+    register: Register,
     *,
+    people: Sequence[Person] = (),
     layout: str | None = None,
     avoid: Iterable[Path] = (),
-    index: FileIndex | None = None,
+    shelf: Shelf | None = None,
 ) -> Collection:
-    """Find the students in `paths`. Zips are unpacked into `scratch`, and must stay there while in use."""
+    """`people` are a roster's. Nothing is written, and `register` stays as it is."""
+    found = Collection(Register.from_json(register.as_json()))
+    enroll(people, found.register)
+    search = _search(paths, Reader(avoid), Search(shelf or Shelf(), found.register, layout))
+    sorter = Sorter(found.register, people)
+    downloads = [
+        parts_of(search.downloads[name], name, search.shelf) for name in _oldest_first(search.downloads)
+    ]
+    for parts in downloads:
+        sorter.sort(parts)
+    found.hand_ins = [one for parts in downloads for one in _hand_ins(parts, exercises, people)]
+    everything = [part for parts in downloads for part in parts]
+    for part in everything:
+        for claim in part.claims:
+            titles = found.systems.setdefault(part.download.partition("/")[0], [])
+            titles += [] if LAYOUTS[claim.system] in titles else [LAYOUTS[claim.system]]
+            if not part.learners:
+                search.leave_out(claim.node, why_not_graded(part.answer.lower()))
+        found.notes += [
+            (one.name, claim.note) for claim in part.claims if claim.note for one in part.learners
+        ]
+    found.doubts = search.doubts + list(sorter.doubts.values())
+    found.left_out, found.ignored = search.left_out, search.ignored
+    found.notes += sorter.notes
+    found.new = [
+        learner.name
+        for key, learner in found.register.learners.items()
+        if key not in register.learners and (register.learners or not learner.is_listed)
+    ]
+    _check_against_the_roster(found, everything, sorter)
+    return found
+
+
+def _search(paths: Sequence[Path], reader: Reader, search: Search) -> Search:
+    layout = search.layout
     if layout and layout not in LAYOUTS:
         raise CommandError(
             _("There is no layout {name}. Choose from: {names}.", name=layout, names=", ".join(LAYOUTS))
         )
-    reader = Reader(scratch, avoid)
-    search = _Search(index or FileIndex(), layout)
     for root in _roots(paths, reader):
         packs.restore_times(root)
         search.path(root)
-    if layout and search.claims and not any(claim.system == layout for claim in search.claims):
+    systems = {claim.system for claims in search.downloads.values() for claim in claims}
+    if layout and systems and layout not in systems:
         raise CommandError(
             _("Nothing here is laid out as --layout {name} says. Try without it.", name=layout)
         )
-    hand_ins = one_each(search.claims, search.index)
-    for hand_in in hand_ins:
-        loose = {claim.place for claim in hand_in.claims if isinstance(claim.node, File)}
-        hand_in.shared = [file for place in loose for file in search.modules[place]]
-    systems: dict[str, dict[str, None]] = defaultdict(dict)
-    for claim in search.claims:
-        systems[claim.place.partition("/")[0]][LAYOUTS[claim.system].TITLE] = None
-    titles = {download: list(its) for download, its in systems.items()}
-    weeks = put_in_order(hand_ins, search.claims)
-    return Collection(hand_ins, reader.ignored + search.ignored, search.left_out, titles, weeks, search.index)
+    search.ignored[:0] = reader.ignored
+    return search
 
 
 def _roots(paths: Sequence[Path], reader: Reader) -> list[Folder]:
@@ -72,124 +112,119 @@ def _roots(paths: Sequence[Path], reader: Reader) -> list[Folder]:
         node = reader.read(path, inside=above if shared_names else "")
         if isinstance(node, Folder):
             roots[path.resolve()] = node
-        elif len(outermost) == 1:
-            roots[parent] = Folder(names.label(node), node.name, [node])
-        else:
+        elif len(outermost) > 1:
             roots.setdefault(parent, Folder(above, above)).children.append(node)
+        elif node.problem and node.name.lower().endswith(".zip"):
+            raise CommandError(_("Nothing was graded. {cause}", cause=node.problem))
+        else:
+            roots[parent] = Folder(names.label(node), node.name, [node])
     return list(roots.values())
 
 
-@dataclass
-class _Search:
-    index: FileIndex
-    layout: str | None
-    claims: list[Claim] = field(default_factory=list)
-    ignored: list[File] = field(default_factory=list)
-    left_out: list[File] = field(default_factory=list)
-    modules: dict[str, list[File]] = field(default_factory=lambda: defaultdict(list))
+def _oldest_first(downloads: dict[str, list[Claim]]) -> list[str]:
+    """By their times, but `week 1` comes before `week 2` whatever the times are."""
 
-    def path(self, root: Folder) -> None:
-        # The teacher may have named one student's part of a download.
-        around = Folder("", root.where, [root])
-        if self._systems(around) and not self._holds_download(root):
-            self._class(around)
+    def age(download: str) -> tuple[float, bool]:
+        claims = downloads[download]
+        times = [max(claim.handed_in, 0) or file.modified for claim in claims for file in claim.node.files()]
+        return statistics.median_low(times or [0]), "late" in names.words(download)
+
+    by_time = sorted(downloads, key=age)
+    series: dict[str, list[str]] = defaultdict(list)
+    for download in sorted(downloads, key=names.alphabetical):
+        series[re.sub(r"\d+", "", download)].append(download)
+    return [series[re.sub(r"\d+", "", download)].pop(0) for download in by_time]
+
+
+def _hand_ins(parts: list[Part], exercises: Sequence[str], people: Sequence[Person]) -> Iterator[HandIn]:
+    theirs: dict[Learner, list[Claim]] = defaultdict(list)
+    for part in parts:
+        for learner in part.learners:
+            theirs[learner] += part.claims
+            _remember_the_return(learner, part)
+    stamped = _stamped(parts)
+    told = {person.ids[0]: person.handed_in for person in people}
+    for learner in sorted(theirs, key=lambda one: names.alphabetical(one.name)):
+        claims = theirs[learner]
+        hand_in = HandIn(learner.key, learner.name, parts[0].download)
+        Work(claims, parts[0].shelf, exercises).fill(hand_in)
+        graded = {one.file for one in hand_in.files if one.fate == "graded"}
+        files = [file for claim in claims for file in claim.node.files()]
+        newest = max(files, key=lambda file: (file.where in graded, file.modified), default=File("", ""))
+        by_the_system = max(told.get(f"{claim.system}:{claim.number}") or claim.handed_in for claim in claims)
+        if by_the_system > 0:
+            hand_in.when, hand_in.clock = by_the_system, "system"
         else:
-            self._class_or_student(root, is_path=True)
+            hand_in.when, hand_in.clock = newest.modified, "download" if newest in stamped else "file"
+        hand_in.is_late = max((claim.is_late for claim in claims if claim.is_late is not None), default=None)
+        yield hand_in
 
-    def _class_or_student(self, folder: Folder, *, is_path: bool) -> None:
-        inside = folders.members(folder, self.index)
-        is_class = (
-            self._holds_download(folder)
-            or (self.layout == "classroom" and len(inside) > 1)
-            or not folders.is_one_student(folder, self.index, is_path=is_path)
+
+def _stamped(parts: list[Part]) -> set[File]:
+    """The files whose time is only that of the download."""
+    uploads = {
+        file
+        for part in parts
+        for file in part.files
+        if part.first.system in ("moodle", "canvas")
+        and ".zip/" not in file.where.lower()[len(part.download) + 1 :]
+    }
+    times = [file.modified for file in uploads]
+    return uploads if times and max(times) - min(times) < ONE_DOWNLOAD else set()
+
+
+def _remember_the_return(learner: Learner, part: Part) -> None:
+    """Canvas takes feedback back under an upload's name, and Moodle takes a group's under its number."""
+    uploads = [claim for claim in part.claims if claim.upload]
+    if uploads:
+        best = max(
+            uploads, key=lambda claim: (part.shelf.answered(claim.node.files()) != set(), claim.upload)
         )
-        if is_class or not any(map(self.index.is_work, folder.files())):
-            self._class(folder)
-        elif found := list(packs.claims(Folder("", "", [folder]), self.index)):
-            self._add(found[0], "packs", folder.where)
-        else:
-            self._add(Claim(folder, folders.student_name(folder, self.index)), "folders", folder.where)
+        learner.return_to["canvas"] = best.node.where.rpartition("/")[2]
+    elif part.first.system == "moodle":
+        learner.return_to["moodle"] = part.first.number
 
-    def _class(self, folder: Folder) -> None:  # noqa: C901
-        for name in self._systems(folder):
-            folder = self._read(folder, name)
-        inside = folders.members(folder, self.index)
-        among_students = any(folders.is_plainly_a_student(child, self.index) for child in folder.folders)
-        is_wrapper = len(inside) == 1 and not any(claim.place == folder.where for claim in self.claims[-1:])
-        classes = set()
-        for child in folder.folders:
-            if self._holds_download(child) or (is_wrapper and not self._is_one(child)):
-                self._class(child)
-            elif self.layout != "folders" and folders.is_a_class(
-                child, self.index, among_students=among_students
-            ):
-                self._class_or_student(child, is_path=False)
-            else:
-                continue
-            classes.add(child)
-        folder = Folder(
-            folder.name, folder.where, [child for child in folder.children if child not in classes]
+
+def _check_against_the_roster(found: Collection, parts: list[Part], sorter: Sorter) -> None:
+    """A download may hold more classes than the roster, or only a few of its students."""
+    rows = on_roster(sorter.people, found.register)
+    listed = set(rows.values()) or {one for one in found.register.learners.values() if one.is_listed}
+    if not listed:
+        return
+    present = {learner for part in parts for learner in part.learners}
+    strangers = {
+        *sorter.strangers,
+        *(part for part in parts if part.learners and listed.isdisjoint(part.learners)),
+    }
+    numbers = {person.ids[0] for person in sorter.people if person.ids[0].startswith("moodle:")}
+    from_moodle = [part for part in parts if part.first.system == "moodle" and not part.is_a_groups]
+    is_by_names = numbers and from_moodle and not any(numbers.intersection(part.ids) for part in from_moodle)
+    fitting = len(parts) - len(strangers)
+    is_a_nickname = len(parts) <= 2 and strangers <= sorter.doubts.keys()
+    if 2 * fitting < (len(parts) if is_by_names else min(len(parts), len(listed))) and not is_a_nickname:
+        raise CommandError(
+            _(
+                "Hand-ins that fit somebody on the roster: {count} of {all}. Are they another class's? "
+                "Nothing was written. Give each class its own roster and its own markbook.",
+                count=fitting,
+                all=len(parts),
+            )
         )
-        for name in [name for name in LAYOUTS if name not in SCHOOL_SYSTEMS]:
-            is_possible = self.layout in (None, name) or name == "folders"
-            if is_possible and (name == self.layout or LAYOUTS[name].recognizes(folder, self.index)):
-                folder = self._read(folder, name)
-        for file in folder.files():
-            if file.name.endswith(".py"):
-                file.ignored = _("It is a module that notebooks beside it may import.")
-                self.modules[folder.where].append(file)
-            else:
-                file.ignored = _("It is not a notebook, and lies in no student's folder.")
-            self.left_out.append(file)
-
-    def _is_one(self, only_child: Folder) -> bool:
-        is_drive = self.layout in (None, "classroom") and LAYOUTS["classroom"].recognizes(
-            only_child, self.index
+    if is_by_names:
+        found.warnings.append(
+            _("No number in the download is in the worksheet. Is it another assignment's? Names were used.")
         )
-        several = self.layout or len(folders.members(only_child, self.index)) > 2
-        return not (is_drive and several) and folders.is_one_student(only_child, self.index, is_path=False)
-
-    def _systems(self, folder: Folder) -> list[str]:
-        allowed = [name for name in SCHOOL_SYSTEMS if self.layout in (None, name)]
-        found = [name for name in allowed if LAYOUTS[name].recognizes(folder, self.index)]
-        is_named = (
-            self.layout in allowed and folder.name and not any(map(self._holds_download, folder.folders))
+    accounted_for = present | sorter.undecided
+    found.absent = [
+        one.name for person, one in rows.items() if person.is_expected and one not in accounted_for
+    ]
+    groups = sorted({part.name for part in parts if part.is_a_groups and part.first.system == "canvas"})
+    if groups and found.absent:
+        warning = _(
+            "These look like groups' hand-ins: {groups}. Canvas names one member of each, who gets the mark. "
+            "The other members are among these, who get none: {names}",
+            groups=", ".join(groups),
+            names="; ".join(found.absent),
         )
-        if not found and is_named and any(LAYOUTS[allowed[0]].claims(folder, self.index)):
-            return allowed
-        return found
-
-    def _holds_download(self, folder: Folder) -> bool:
-        allowed = [system for name, system in SCHOOL_SYSTEMS.items() if self.layout in (None, name)]
-        is_download = any(system.recognizes(folder, self.index) for system in allowed)
-        return is_download or any(map(self._holds_download, folder.folders))
-
-    def _read(self, folder: Folder, system: str) -> Folder:
-        """Have a system's reader claim what it can. Gives the folder without that."""
-        claims = list(LAYOUTS[system].claims(folder, self.index))
-        taken = {claim.node for claim in claims}
-        for claim in claims:
-            self._add(claim, system, folder.where)
-        return _without(folder, taken) if taken else folder
-
-    def _add(self, claim: Claim, system: str, place: str) -> None:
-        if claim.ignored:
-            self.ignored.append(File(claim.node.name, claim.node.where, ignored=claim.ignored))
-            return
-        claim.name, claim.system, claim.place = claim.name or claim.node.name, system, place
-        for file in claim.node.files():
-            file.attempt, file.handed_in = claim.attempt, claim.handed_in
-        if claim.own_name and isinstance(claim.node, File):
-            self.index.rename(claim.node, claim.own_name)
-        self.claims.append(claim)
-
-
-def _without(folder: Folder, taken: set[Node]) -> Folder:
-    """A folder that is left without any file by this goes too."""
-    left: list[Node] = []
-    for child in folder.children:
-        if child not in taken:
-            rest = _without(child, taken) if isinstance(child, Folder) else child
-            if any(rest.files()) or (isinstance(child, Folder) and not child.children):
-                left.append(rest)
-    return Folder(folder.name, folder.where, left)
+        found.warnings, found.absent = [*found.warnings, warning], []
+    found.strangers = sorted((one.name for one in present - listed), key=names.alphabetical)

@@ -4,44 +4,36 @@ import os
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 
 from kit import language
 from kit.classroom.collect.files import Folder, Node
 from kit.tutor import lesson_names
-from kit.tutor.lessons import of_the_course
 
 EXTENSIONS = re.compile(r"(\.(ipynb|py)( ?\(\d+\))?)?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
-COPY_MARKS = re.compile(
-    r"^(copy[ ]of|kopia|kopie[ ]souboru)[ ]"
-    r"|([ ]?\((\d{1,3}|restored.*)\)|-copy\d+|[ ]([-\u2013\u2014][ ])?(copy|kopi[ae])([ ]\d+)?)+$",
-    re.I,
-)
-VERSION = re.compile(r"(?<=\w)[ _-]+((v|version|lesson|week)[ _-]?\d+|draft|final|poprawione|oprava)$", re.I)
+# A browser or Drive numbers a download whose name is taken, whoever's it is.
+NUMBERED = re.compile(r" ?\(\d{1,3}\)$")
 WORD = re.compile(r"[^\W\d_]+")
 STROKED = str.maketrans("łŁøØđĐ\N{LATIN SMALL LETTER DOTLESS I}", "lLoOdDi")
 OWN_LETTERS = {"pl": "ąćęłńóśźż", "cs": "čřšž"}  # Each follows all the names with its plain letter.
 
-# Words that the kit or Jupyter puts in names, that students use for their work, and teachers for a class.
-GIVEN_WORDS = {"untitled", "my", "lesson", "lessons", "notebooks"}
+# A name that is made of these words names nobody.
 _WORK = """
-    notebook nb homework hw work assignment task exercise exercises answer answers solution solutions code
-    submission upload project python jupyter colab kit flower banana tactic jumps week part mine main helpers
-    test scratch draft final old older new newer latest first second third last fixed done real attempt try
-    version v copy of backup restored packed archive ipynb img scan screenshot x helper utils good bad
-    monday tuesday wednesday thursday friday
-    zadanie zadania praca domowa cwiczenie lekcja lekcje rozwiazanie poprawione poprawka wersja
-    moje stare nowe ukol ukoly domaci cviceni lekce reseni oprava opraveno verze nove prace
+    untitled my lesson lessons notebook notebooks homework hw work assignment task exercise exercises answer
+    answers solution solutions code submission download project python kit week part mine main test scratch
+    draft final old new fixed backup packed copy x v data images
+    zadanie praca domowa lekcja rozwiazanie poprawione ukol domaci lekce reseni oprava
 """  # not text
-WORK_WORDS = {*GIVEN_WORDS, *WORD.findall(" ".join(of_the_course())), *_WORK.split()}
-_NUMBERED = r"([ _.-]?\d{1,2}[ .]?[a-z]?|[ _-][a-z])"
-_GROUPS = "class(es|room)?|period|group|section|year|grade|klasa|grupa|trida|skupina"
-GROUP_NAME = re.compile(rf"({_GROUPS}){_NUMBERED}|\d{{1,2}}[ .]?[a-z]")
-CLASS_NAME = re.compile(
-    rf"({_GROUPS}|students|submissions|hand[ _-]?ins|downloads?|uczniowie|zaci|working.files){_NUMBERED}?"
+WORK_WORDS = set(_WORK.split())
+WORK_AT_THE_END = re.compile(
+    r"([ _-]+(draft|old|hw|homework|lesson|week|part|zadanie|ukol)[ _-]?\d*)+$", re.I
 )
-BATCH_NAME = re.compile(
-    rf"(week|lesson|day|batch|tydzien|lekcja|tyden|lekce){_NUMBERED}|\d\.?[ _]tyd(zi)?en"
-    r"|late|(mon|tues|wednes|thurs|fri)day|\d{4}-\d\d-\d\d"
+_NUMBER = r"([ _.-]?\d{1,2}[ .]?[a-z]?|[ _-][a-z])"
+_GROUP = "class(es|room)?|period|group|section|year|klasa|grupa|trida|skupina"
+CLASS = re.compile(rf"({_GROUP}){_NUMBER}|\d{{1,2}}[ .]?[a-z]")
+BATCH = re.compile(
+    rf"({_GROUP}|students|submissions|hand[ _-]?ins|downloads|late|week|lesson|batch|tydzien|tyden){_NUMBER}?"
+    r"|\d{4}-\d\d-\d\d"
 )
 
 
@@ -62,45 +54,27 @@ def label(node: Node) -> str:
 
 
 def person(name: str) -> str:
-    """`Zofia_03_jump_chains (1)` without the lesson and the marks of a copy: `Zofia`. May be empty."""
-    name = COPY_MARKS.sub("", name)
+    """`Zofia` for `Zofia_03_jump_chains (1)`. Empty for a name that tells nothing about whose work it is."""
+    name = lesson_names.without_marks(name)
     if lesson_names.lesson_in(name):
-        name = re.sub(r"^[ _-]+|[ _-]+$", "", lesson_names.pattern().sub("", name))
-        return "" if len(name) < 3 and name.isdigit() else name
-    return name.strip()
+        name = lesson_names.pattern().sub("", name).strip(" _-")
+        name = "" if len(name) < 3 and name.isdigit() else name
+    is_nobodys = (words(name) and words(name) <= WORK_WORDS) or is_a_collection(name)
+    return "" if is_nobodys else WORK_AT_THE_END.sub("", name).strip()
 
 
-def is_given(name: str) -> bool:
-    """Whether the kit or Jupyter chose this name, so that it tells nothing about the student."""
-    return _only(GIVEN_WORDS, person(name))
-
-
-def names_the_work(name: str) -> bool:
-    """Whether this is what a student would call a piece of work, such as `homework 2 final`."""
-    return _only(WORK_WORDS, person(name))
-
-
-def is_full_name(name: str) -> bool:
-    parts = WORD.findall(name)
-    return (
-        len(parts) > 1 and parts[0][0].isupper() and parts[-1][0].isupper() and not words(name) & WORK_WORDS
-    )
-
-
-def names_a_group(name: str) -> bool:
+def is_a_class(name: str) -> bool:
     """Whether this names one class among others, such as `period 2` or `7b`: no student is in two."""
-    return bool(GROUP_NAME.fullmatch(plain(name)))
+    return bool(CLASS.fullmatch(plain(name)))
 
 
-def names_a_class(name: str) -> bool:
-    return names_a_group(name) or bool(CLASS_NAME.fullmatch(plain(person(name))))
+def is_a_collection(name: str) -> bool:
+    """Whether this is what a teacher calls a folder of hand-ins, such as `7b`, `week 2` or `late`."""
+    name = NUMBERED.sub("", name)
+    return bool(is_a_class(name) or BATCH.fullmatch(plain(name)) or lesson_names.pattern().fullmatch(name))
 
 
-def names_a_batch(name: str) -> bool:
-    """Whether this names one round of collecting, such as `week 2`: a student may be in several."""
-    return bool(BATCH_NAME.fullmatch(plain(name)) or lesson_names.pattern().fullmatch(name))
-
-
+@lru_cache(maxsize=10_000)
 def plain(name: str) -> str:
     """In lower case and without accents."""
     letters = unicodedata.normalize("NFKD", name.translate(STROKED))
@@ -109,7 +83,7 @@ def plain(name: str) -> str:
 
 def spelled(name: str) -> str:
     """The same for `Żak, Zofia` and `zofia_zak`."""
-    return " ".join(sorted(re.findall(r"[^\W_]+", plain(name)))) or name
+    return " ".join(sorted(re.sub(r"[_,.()-]", " ", plain(name)).split())) or name
 
 
 def words(name: str) -> set[str]:
@@ -124,7 +98,3 @@ def alphabetical(name: str) -> tuple[str, str]:
     if code == "cs":
         key = key.replace("ch", "h\uf000")
     return re.sub(r"\d+", lambda digits: digits[0].zfill(12), key), name
-
-
-def _only(known: set[str], name: str) -> bool:
-    return not name or (bool(found := words(name)) and found <= known)

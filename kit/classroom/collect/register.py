@@ -1,5 +1,6 @@
 """Who is who in one class, and what the teacher has said about it. The markbook stores this."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -18,6 +19,9 @@ class Learner:
     is_listed: bool = False  # On a roster.
     return_to: dict[str, str] = field(default_factory=dict)  # By system: the name that feedback must have.
 
+    def of(self, kind: str) -> list[str]:
+        return [one.removeprefix(f"{kind}:") for one in self.ids if one.startswith(f"{kind}:")]
+
     def learn(self, ids: list[str]) -> None:
         self.ids = list(dict.fromkeys(self.ids + ids))
 
@@ -28,6 +32,7 @@ class Person:
 
     name: str
     ids: list[str] = field(default_factory=list)  # The first is unlike any other row's.
+    number: str = ""  # In the system that made the roster.
     group: str = ""
     is_expected: bool = True  # To hand something in. Somebody who is excused is not.
     handed_in: float = 0  # When, if the roster says.
@@ -42,6 +47,11 @@ class Doubt:
     question: str
     choices: dict[str, str]  # Each answer, with its words for the teacher.
     takes_a_name: bool = False  # Whether any other learner's name is an answer too, or a new one.
+
+
+def digest(*facts: object) -> str:
+    """A doubt's id is its first eight digits."""
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
 
 @dataclass
@@ -77,8 +87,8 @@ class Register:
 
     def named(self, text: str) -> Learner | None:
         """The one learner whom a teacher can mean, whatever the case, the accents and the words' order."""
-        for spelling in (names.readable, names.spelled):
-            wanted = spelling(text.strip())
-            if fitting := [one for one in self.learners.values() if spelling(one.name) == wanted]:
-                return fitting[0] if len(fitting) == 1 else None
-        return None
+        text, everybody = names.readable(text).strip(), self.learners.values()
+        fitting = [one for one in everybody if one.name == text] or [
+            one for one in everybody if names.spelled(text) in map(names.spelled, [one.name, *one.of("name")])
+        ]
+        return fitting[0] if len(fitting) == 1 else None

@@ -1,14 +1,11 @@
 """CSV files for Excel, and the three that `kit grade` writes."""
 
 import csv
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from kit.classroom.results import FileOutcome, Result
-
-# A spreadsheet starts a cell after ";" too, in the many countries where that is the separator.
-FORMULA_START = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@\uff0d\uff1d\uff0b\uff20])""")
+from kit.classroom.roster.sheets import as_text
 
 
 def write_grades(path: Path, results: Sequence[Result], exercises: Sequence[str]) -> None:
@@ -28,11 +25,6 @@ def write_files(path: Path, results: Sequence[Result], nobodys: Sequence[FileOut
     rows = [[one.file, result.student, one.fate, one.reason] for result in results for one in result.files]
     rows += [[one.file, "", one.fate, one.reason] for one in nobodys]
     write_csv(path, ["file", "student", "fate", "reason"], rows)
-
-
-def as_text(cell: str) -> str:
-    """So that no spreadsheet takes it for a formula."""
-    return FORMULA_START.sub(r"\1'", cell)
 
 
 def _result_rows(results: Sequence[Result]) -> Iterator[list[str]]:

@@ -4,14 +4,13 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import replace
 
 from kit.classroom.collect import names
-from kit.classroom.collect.students import HandIn
-from kit.classroom.reports.feedback import as_markdown
-from kit.classroom.results import Result
-from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
+from kit.classroom.collect.register import Learner, Person
+from kit.classroom.roster.roster import Graded, Roster, from_header, number, scaled, tidy
+from kit.classroom.roster.sheets import Sheet, as_csv, heading
 from kit.errors import CommandError
 from kit.language import _
 from kit.tutor import lesson_names
@@ -20,7 +19,11 @@ from kit.tutor.lessons import meant_by
 NAME = re.compile(r"student|lastname|firstname")
 LOGIN = re.compile(r"sis.(user|login).id")
 ASSIGNMENT = re.compile(r".*\(\d+\)")
+POINTS = re.compile(r"points.possible")
 PART_ID = re.compile(r"\b\d\w*\.\d+\b")
+# Canvas writes two decimals, so three digits are a thousand that a spreadsheet has shortened.
+THOUSANDS = re.compile(r"\s*[1-9]\d{0,2}(,\d{3}|\.000)\s*")
+LEFT_ALONE = ("EX", "N/A")  # Excused, and not assigned.
 
 
 class CanvasGradebook(Roster):
@@ -28,13 +31,18 @@ class CanvasGradebook(Roster):
     system = "canvas"
 
     @staticmethod
-    def header_in(sheet: Sheet) -> list[str] | None:
-        for row in sheet.rows:
+    def header_in(sheet: Sheet, *, is_expected: bool) -> list[str] | None:
+        """A teacher's own sheet may have Student, ID and `Test 1 (20)` too, but no further sign."""
+        has_points = any(POINTS.fullmatch(heading(cell)) for row in sheet.rows[:20] for cell in row[:3])
+        for row in sheet.rows[:20]:
             headings = set(map(heading, row))
-            has_its_columns = any(map(LOGIN.fullmatch, headings)) or any(map(ASSIGNMENT.fullmatch, headings))
-            if "id" in headings and any(map(NAME.fullmatch, headings)) and has_its_columns:
+            has_logins, has_assignments = (any(map(its.fullmatch, headings)) for its in (LOGIN, ASSIGNMENT))
+            is_canvas = has_logins or (
+                "section" in headings and has_assignments and (has_points or is_expected)
+            )
+            if is_canvas and "id" in headings and any(map(NAME.fullmatch, headings)):
                 return row
-            if any(map(LOGIN.fullmatch, headings)) and any(map(ASSIGNMENT.fullmatch, headings)):
+            if has_logins and has_assignments:
                 raise CommandError(
                     _("{file} looks like Canvas's gradebook, but lacks Student or ID.", file=sheet.name)
                 )
@@ -43,21 +51,30 @@ class CanvasGradebook(Roster):
     def __init__(
         self, sheet: Sheet, header: list[str], lessons: Sequence[str], assignment: str | None
     ) -> None:
-        super().__init__(sheet, header, from_header(sheet, header))
-        self.name_columns, user = self.columns(NAME.fullmatch), self.columns("id".__eq__)[0]
-        for row in self.rows[1:]:
-            if (found := re.fullmatch(r"\s*(\d+)([.,]0+)?\s*", row[user])) is not None:
-                logins = [row[column] for column in self.columns(LOGIN.fullmatch)]
-                self.people.append(Person(row, self.name_in(row), found[1], logins))
+        rows = from_header(sheet, header)
+        super().__init__(_as_canvas_takes_it(as_csv(sheet)), rows[0], rows)
         self._column = self.mark_column = self._choose(lessons, assignment)
-        for person in self.people:
-            is_a_preview = person.name == "Student, Test"  # not text: Canvas's own, for the Student View
-            person.is_expected = not (is_a_preview or self._is_excused(person))
-        points = (row for row in self.rows if re.search(r"points.possible", heading(" ".join(row))))
-        self._most = next((number(row[self._column]) for row in points), None) or None
-        self.notes.append(_("The marks go into the column {column}.", column=header[self._column]))
-        if self._most is None:
+        called, logins, marks = (self.columns(its.fullmatch) for its in (NAME, LOGIN, ASSIGNMENT))
+        user = self.columns("id".__eq__)[0]
+        for place, row in enumerate(rows):
+            for column in (column for column in marks if THOUSANDS.fullmatch(row[column])):
+                row[column] = re.sub(r"\D", "", row[column])  # Canvas would read 1,000 as 1.
+            if found := re.fullmatch(r"\s*(\d+)([.,]0+)?\s*", row[user]):
+                name = tidy(*(row[column] for column in called))
+                is_a_preview = name == "Student, Test"  # not text: Canvas's own, for the Student View
+                is_expected = not is_a_preview and row[self._column].strip().upper() not in LEFT_ALONE
+                self.add(
+                    place, Person(name, number=found[1], is_expected=is_expected), [row[n] for n in logins]
+                )
+        points = (row for row in rows if any(POINTS.fullmatch(heading(cell)) for cell in row))
+        self._most = next((number(row[self._column]) for row in points), None)
+        self.notes.append(_("The marks go into the column {column}.", column=self.header[self._column]))
+        if self._most == 0:
             self.notes.append(_("It has no Points Possible, so a mark is the number of exercises passed."))
+
+    def points(self, cell: str) -> float | None:
+        share = number(cell.removesuffix("%")) if cell.endswith("%") else None
+        return round(share * self._most / 100, 2) if share is not None and self._most else number(cell)
 
     def _choose(self, lessons: Sequence[str], asked: str | None) -> int:
         """The one asked for, or the only one, or the only one that is named after a graded lesson."""
@@ -83,30 +100,26 @@ class CanvasGradebook(Roster):
             )
         )
 
-    def _is_excused(self, person: Person) -> bool:
-        return person.row[self._column].strip().upper() == "EX"
+    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
+        if (cell := row[self._column].strip().upper()) in LEFT_ALONE:
+            return [_("{name} has {cell} in the gradebook, and keeps it.", name=learner.name, cell=cell)]
+        if graded.total is not None:
+            # On a scheme of grades such as 1 to 5, Canvas takes a bare 1 for the best grade.
+            share = scaled(graded.total, graded.possible, 100) + "%"
+            row[self._column] = scaled(graded.total, graded.possible, None) if self._most == 0 else share
+        return []
 
-    def fill(self, person: Person, result: Result) -> None:
-        if self._is_excused(person):
-            self.notes.append(_("{name} is excused, and stays so.", name=person.label))
-        elif result.is_readable:
-            person.row[self._column] = scaled(result, self._most)
-
-    def feedback(
-        self, person: Person, hand_in: HandIn, result: Result, page: Path
-    ) -> Iterator[tuple[str, bytes]]:
+    def feedback(self, person: Person, learner: Learner, graded: Graded) -> tuple[str, bytes] | str:
         """Canvas gives the file the name of the student's upload, so it must be of the same kind."""
-        uploads = [claim for claim in hand_in.claims if claim.system == self.system and claim.handed_in]
-        for claim in sorted(
-            uploads, key=lambda claim: (".py" not in claim.own_name, claim.week, claim.handed_in)
-        )[::-1]:
-            name = claim.node.where.rpartition("/")[2]
-            if content := _like(name.rpartition(".")[2].lower(), result, page.read_bytes()):
-                yield name, content
-                return
-        self.notes.append(
-            _("{name} has no upload in Canvas that feedback could be returned as.", name=person.label)
-        )
+        name = learner.return_to.get(self.system, "")
+        if content := _like(name.rpartition(".")[2].lower(), graded):
+            return name, content
+        return _("{name} has no upload in Canvas that feedback could be returned as.", name=learner.name)
+
+
+def _as_canvas_takes_it(sheet: Sheet) -> Sheet:
+    encoding = sheet.encoding if sheet.encoding.startswith("utf-8") else "utf-8"
+    return replace(sheet, encoding=encoding, separator=";" if sheet.separator == ";" else ",")
 
 
 def _is_about(title: str, lesson: str) -> bool:
@@ -127,20 +140,17 @@ def _is_about(title: str, lesson: str) -> bool:
     )
 
 
-def _like(kind: str, result: Result, page: bytes) -> bytes | None:
+def _like(kind: str, graded: Graded) -> bytes | None:
     if kind == "zip":
         with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr("feedback.html", page)
+            archive.writestr(zipfile.ZipInfo("feedback.html"), graded.page)
         return buffer.getvalue()
     if kind in ("ipynb", "json"):
-        cells = [
-            {"cell_type": "markdown", "metadata": {}, "source": text}
-            for text in as_markdown(result, pictures=True)
-        ]
+        cells = [{"cell_type": "markdown", "metadata": {}, "source": text} for text in graded.cells]
         return json.dumps(
             {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
         ).encode()
     if kind in ("py", "txt", "md"):
-        lines = "\n".join(as_markdown(result, pictures=False)).splitlines()
+        lines = "\n".join(graded.text).splitlines()
         return "".join(f"# {line}\n" for line in lines).encode()
-    return page if kind in ("html", "htm") else None
+    return graded.page if kind in ("html", "htm") else None

@@ -1,27 +1,27 @@
-"""Moodle's grading worksheet, in English, Polish or Czech, and its zip of feedback files."""
+"""Moodle's grading worksheet, in any language, and its zip of feedback files."""
 
 import html
 import re
-from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 
 from kit import language
-from kit.classroom.collect.students import HandIn
-from kit.classroom.results import Result
-from kit.classroom.roster.roster import Person, Roster, Sheet, from_header, heading, number, scaled
+from kit.classroom.collect import times
+from kit.classroom.collect.register import Learner, Person
+from kit.classroom.roster.roster import Graded, Roster, from_header, number, scaled, tidy
+from kit.classroom.roster.sheets import FORMULA_START, Sheet, as_csv, heading
 from kit.errors import CommandError
 from kit.language import _
 
 IDENTIFIER = re.compile(r"identifier|identyfikator|identifikator")
-PARTICIPANT = re.compile(r"(participant|uczestnik|ucastnik) ?\d+")
+PARTICIPANT = re.compile(r"(participant|uczestnik|ucastnik|teilnehmer/in) ?\d+")
 NAME = re.compile(r"full.name|imie.i.nazwisko|pelna.nazwa|cele.jmeno")
 GRADE = re.compile(r"grade|ocena|znamka")
 MAXIMUM = re.compile(r"(?=.*\b(max|maks|nejvyssi)).*(grade|ocena|znamka).*")
-MODIFIED = re.compile(r".*\((grade|ocena|hodnoceni)\)")
-COMMENT = re.compile(r"feedback.comments|komentarz.zwrotny|komentar.ucitele")
-GROUP = re.compile(r"group|grupa|skupina")
-SCALE = re.compile(r"scale|skala")
+MODIFIED = re.compile(r".*\((grade|ocena|hodnoceni|bewertung)\)")
+DATED = re.compile(r"(\D+?) ?\((\D+)\)")  # Last modified (submission), and Last modified (grade)
+COMMENT = re.compile(r"feedback.comments|komentarz.zwrotny|komentar.ucitele|feedback.als.kommentar")
+GROUP = re.compile(r"group|grupa|skupina|gruppe|groupe|grupo")
+SCALE = re.compile(r"scale|skala|bewertungsskala")
 
 
 class MoodleWorksheet(Roster):
@@ -31,16 +31,16 @@ class MoodleWorksheet(Roster):
     @staticmethod
     def header_in(sheet: Sheet) -> list[str] | None:
         """A class list may have a column called Identifier too, but not with these cells or headings."""
-        has_participants = any(PARTICIPANT.fullmatch(heading(cell)) for row in sheet.rows for cell in row)
-        for row in sheet.rows:
+        rows = [row for row in sheet.rows if tidy(*row)][:20]
+        has_participants = any(PARTICIPANT.fullmatch(heading(cell)) for row in rows for cell in row)
+        for row, below in zip(rows, [*rows[1:], [""]], strict=False):
             headings = list(map(heading, row))
-            if any(map(IDENTIFIER.fullmatch, headings)) and (
-                has_participants or any(map(MODIFIED.fullmatch, headings))
-            ):
+            is_dated = any(map(MODIFIED.fullmatch, headings))
+            if any(map(IDENTIFIER.fullmatch, headings)) and (has_participants or is_dated):
                 return row
-        if has_participants or any(
-            re.fullmatch(r"[^\W\d]+ ?\d+", row[0]) and len(row) > 8 for row in sheet.rows[1:2] if row
-        ):
+            if _dates(headings) and re.fullmatch(r"\D{4,}\d+", below[0]):
+                return row
+        if has_participants:
             raise CommandError(
                 _(
                     "{file} looks like Moodle's worksheet, but has no column Identifier. "
@@ -50,83 +50,138 @@ class MoodleWorksheet(Roster):
             )
         return None
 
-    def __init__(self, sheet: Sheet, header: list[str]) -> None:  # noqa: C901
-        super().__init__(sheet, header, from_header(sheet, header))
-        self._own_comments = _own_comments()
-        identifier = self.columns(IDENTIFIER.fullmatch)[0]
+    def __init__(self, sheet: Sheet, header: list[str]) -> None:
+        rows = from_header(sheet, header)
+        super().__init__(as_csv(sheet), rows[0], rows)
+        self._dates = _dates(list(map(heading, self.header)))
+        self._grade, self._maximum = self._grade_columns()
+        self.mark_column, self._comments = self._grade, self.columns(COMMENT.fullmatch)
+        identifier = (self.columns(IDENTIFIER.fullmatch) or [0])[0]
+        # Its heading varies with the language pack. In anonymous marking there is no such column.
+        is_next = identifier + 1 < self._grade and not re.search(
+            "stat|stav|stan|estado", heading(self.header[identifier + 1])
+        )
+        called = (self.columns(NAME.fullmatch) or [identifier + is_next])[0]
+        groups = self.columns(GROUP.fullmatch)[:1]
+        for place, row in enumerate(rows):
+            for column in self._comments:
+                row[column] = _as_html_text(row[column])
+            if (found := re.search(r"(\d+)\s*$", row[identifier])) and row != self.header:
+                self._refuse_without_a_maximum(row, row[identifier])
+                person = Person(
+                    tidy(row[called]) or row[identifier],
+                    number=found[1],
+                    group=tidy(*(row[n] for n in groups)),
+                )
+                person.handed_in = times.written(row[self._dates[0]][:100]) if self._dates else 0
+                self.add(place, person, [cell for cell in row[: self._grade] if "@" in cell])
+        self._note_what_moodle_needs()
+
+    def _grade_columns(self) -> tuple[int, int | None]:
+        """In another language, the second date's heading names the grade's. The maximum follows it."""
+        word = DATED.sub(r"\2", heading(self.header[self._dates[1]])) if self._dates else None
+        known = self.columns(GRADE.fullmatch)
+        grades = known or self.columns(lambda cell: cell == word)
         if self.columns(SCALE.fullmatch):
             raise CommandError(
-                _("{file} is graded on a scale. Set the assignment to points.", file=sheet.name)
+                _("{file} is graded on a scale. Set the assignment to points.", file=self.name)
             )
-        if len(self.columns(GRADE.fullmatch)) != 1:
-            raise CommandError(_("{file} must have one column Grade. Download it again.", file=sheet.name))
-        if not self.columns(MODIFIED.fullmatch):
+        if len(grades) != 1:
+            raise CommandError(_("{file} must have one column Grade. Download it again.", file=self.name))
+        maximum = self.columns(MAXIMUM.fullmatch) if known else [min(grades[0] + 1, len(self.header) - 1)]
+        return grades[0], next(iter(maximum), None)
+
+    def _refuse_without_a_maximum(self, row: list[str], who: str) -> None:
+        if self._maximum is not None and not number(row[self._maximum]):
+            raise CommandError(
+                _("{file} has no number as the maximum grade for {who}.", file=self.name, who=who)
+            )
+
+    def _note_what_moodle_needs(self) -> None:
+        if not (self._dates or self.columns(MODIFIED.fullmatch)):
             self.notes.append(
                 _("The worksheet lacks the column Last modified (grade), which Moodle asks for.")
             )
-        self._grade = self.mark_column = self.columns(GRADE.fullmatch)[0]
-        self._maximum = self.columns(MAXIMUM.fullmatch)[:1]
-        if not self._maximum:
+        if self._maximum is None:
             self.notes.append(
                 _("The worksheet gives no maximum grade, so a mark is the number of exercises passed.")
             )
-        # Its heading varies with the language pack. In anonymous marking there is no such column.
-        is_next = identifier + 1 < self._grade and not re.search(
-            "stat|stav|stan", heading(header[identifier + 1])
-        )
-        self.name_columns = self.columns(NAME.fullmatch)[:1]
-        if is_next and not self.name_columns:
-            self.name_columns = [identifier + 1]
-        for row in self.rows[1:]:
-            if not (found := re.search(r"(\d+)\s*$", row[identifier])) or row == header:
-                continue
-            if self._maximum and not number(row[self._maximum[0]]):
-                raise CommandError(
-                    _(
-                        "{file} has no number as the maximum grade for {who}.",
-                        file=sheet.name,
-                        who=row[identifier],
-                    )
-                )
-            group = "".join(row[column] for column in self.columns(GROUP.fullmatch)[:1])
-            logins = [cell for cell in row[: self._grade] if "@" in cell]
-            self.people.append(Person(row, self.name_in(row) or row[identifier], found[1], logins, group))
-
-    def fill(self, person: Person, result: Result) -> None:
-        before = number(person.row[self._grade])
-        if result.is_readable:
-            person.row[self._grade] = scaled(
-                result, number(person.row[self._maximum[0]]) if self._maximum else None
+        if not (encoding := self.sheet.encoding).startswith("utf-8"):
+            self.notes.append(
+                _("The roster's encoding is {name}, and is kept. The upload must be told so.", name=encoding)
             )
-        comment = _comment(result.total, len(result.marks), result.is_readable)
-        for column in self.columns(COMMENT.fullmatch):
-            if not person.row[column].strip() or _wording(person.row[column]) in self._own_comments:
-                person.row[column] = html.escape(comment, quote=False)
-            elif before != number(person.row[self._grade]):
-                self.notes.append(
-                    _("The comment for {name} is kept. Check that it fits the new mark.", name=person.label)
+        if (separator := self.sheet.separator) != ",":
+            self.notes.append(
+                _(
+                    "Its separator is {sign}, and is kept. Choose that when you upload it.",
+                    sign=repr(separator),
                 )
+            )
 
-    def feedback(
-        self, person: Person, hand_in: HandIn, result: Result, page: Path
-    ) -> Iterator[tuple[str, bytes]]:
+    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
+        notes, before = [], number(row[self._grade])
+        if graded.total is not None:
+            most = None if self._maximum is None else number(row[self._maximum])
+            row[self._grade] = scaled(graded.total, graded.possible, most)
+        if graded.total == 0:
+            notes.append(
+                _(
+                    "{name} has 0. Check it in Moodle, which skips a 0 where there are several markers.",
+                    name=learner.name,
+                )
+            )
+        comment = _as_html_text(
+            html.escape(graded.comment or _comment(graded.total, graded.possible), quote=False)
+        )
+        for column in self._comments:
+            if graded.comment or not row[column].strip() or _wording(row[column]) in _own_comments():
+                row[column] = comment
+            elif before != number(row[self._grade]):
+                notes.append(
+                    _("The comment for {name} is kept. Check that it fits the new mark.", name=learner.name)
+                )
+        return notes
+
+    def feedback(self, person: Person, learner: Learner, graded: Graded) -> tuple[str, bytes] | str:
         """Moodle goes by the number, and splits the name at each underscore. A group has its own number."""
-        by_group = person.group == hand_in.first.name and hand_in.first.number
-        name = re.sub(r"[^\w ]|_", " ", person.group if by_group else person.name).strip() or "x"
-        yield f"{name}_{by_group or person.number}_assignsubmission_file_/feedback.html", page.read_bytes()
+        address = learner.return_to.get(self.system) if person.group else person.number
+        if not address:
+            return _(
+                "Moodle takes no feedback file for {name}, who is in the default group.", name=learner.name
+            )
+        name = (
+            re.sub(r"[^\w ]|_", " ", person.name if address == person.number else person.group).strip() or "x"
+        )
+        return f"{name}_{address}_assignsubmission_file_/feedback.html", graded.page
 
 
-def _comment(total: int, possible: int, is_readable: bool) -> str:
+def _dates(headings: list[str]) -> list[int]:
+    """The columns of the submission's date and the grade's, which differ only in their last word."""
+    dated = {column: found[1] for column, cell in enumerate(headings) if (found := DATED.fullmatch(cell))}
+    twins = [column for column, start in dated.items() if list(dated.values()).count(start) == 2]
+    return (
+        sorted(twins, key=lambda column: bool(MODIFIED.fullmatch(headings[column])))
+        if len(twins) == 2
+        else []
+    )
+
+
+def _as_html_text(comment: str) -> str:
+    """A comment is HTML, so an empty tag keeps it from being a formula, and Moodle shows nothing."""
+    return FORMULA_START.sub(r"\1<span></span>", comment)  # not text
+
+
+def _comment(total: float | None, possible: float) -> str:
     """Only its numbers vary, so that it can be told from one that a teacher has added to."""
-    if is_readable:
-        return _("Exercises passed: {total} of {possible}.", total=total, possible=possible)
+    if total is not None:
+        return _("Exercises passed: {total} of {possible}.", total=f"{total:g}", possible=f"{possible:g}")
     return _("Your hand-in could not be read. Please hand in your notebook again.")
 
 
 def _wording(comment: str) -> str:
     """Without the numbers, and without the paragraph that Moodle's editor may put around it."""
     bare = re.sub(r"^<p\b[^>]*>|(<br ?/?>)?</p>$", "", comment.strip())  # not text
-    return re.sub(r"\d+", "0", html.unescape(bare).strip())
+    return re.sub(r"\d+(\.\d+)?", "0", html.unescape(bare).strip())
 
 
 @cache
@@ -135,5 +190,5 @@ def _own_comments() -> set[str]:
     wordings = set()
     for code in language.known():
         with language.speaking(code):
-            wordings |= {_wording(_comment(0, 0, is_readable)) for is_readable in (True, False)}
+            wordings |= {_wording(_comment(total, 0)) for total in (0, None)}
     return wordings

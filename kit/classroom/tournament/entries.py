@@ -4,17 +4,12 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection
-from kit.classroom.collect.work import StudentWork
 from kit.errors import CommandError
 from kit.flower.bots.contest import ENTRY
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
-from kit.tutor import catalog
-from kit.tutor.loader import Saved, choose
-from kit.tutor.saved_work.files import UnreadableNotebook
-
-SEQUEL = "10_search"  # A bot in this lesson is an improvement on the one in its own.
 
 
 @dataclass
@@ -40,21 +35,14 @@ class Entry:
 
 
 def students(found: Collection) -> tuple[list[Entry], dict[str, str]]:
-    """The entries, and for each student who has none, the reason."""
-    entries, without = [], {}
+    """The entries, each from a learner's last hand-in with a bot, and for each who has none, the reason."""
+    entries, without = {}, {}
     for hand_in in found.hand_ins:
-        work = StudentWork(hand_in, found.index)
-        notebook = _with_the_bot(work)
-        if notebook is None:
-            without[hand_in.student] = _why_no_bot(work)
-            continue
-        file = work.notebooks[notebook]
-        try:
-            cells = found.index.cells(file)
-        except UnreadableNotebook as error:
-            raise CommandError(error.about(file.where)) from None
-        entries.append(Entry(hand_in.student, notebook.name, cells, work.beside(notebook)))
-    return entries, without
+        if (bot := hand_in.answers.get(ENTRY)) and bot.is_written:
+            entries[hand_in.name] = Entry(hand_in.name, bot.file, bot.job.cells, bot.job.files)
+        else:
+            without[hand_in.name] = hand_in.lost.get(ENTRY) or _why_no_bot(hand_in)
+    return list(entries.values()), {name: why for name, why in without.items() if name not in entries}
 
 
 def yardsticks(words: Iterable[str]) -> list[Entry]:
@@ -73,22 +61,9 @@ def secret_of(entries: Iterable[Entry], seed: int) -> str:
     return hashlib.sha256(ascii((seed, code)).encode()).hexdigest()
 
 
-def _with_the_bot(work: StudentWork) -> Saved | None:
-    """The notebook that `kit grade` would check, unless the sequel has a bot from as late an attempt."""
-    written = [notebook for notebook in work.notebooks if notebook.defines.get(ENTRY)]
-    if not written:
-        return None
-    usual = choose(written)[ENTRY]
-    sequels = [one for one in written if one.is_lesson(SEQUEL) and one.attempt >= usual.attempt]
-    return choose(sequels).get(ENTRY, usual)
-
-
-def _why_no_bot(work: StudentWork) -> str:
-    has_readable = any(not notebook.problem for notebook in work.notebooks)
-    for notebook in work.notebooks:
-        may_hold_it = notebook.is_lesson(catalog.find(ENTRY).lesson) or notebook.is_lesson(SEQUEL)
-        if notebook.problem and (may_hold_it or not has_readable):
-            return notebook.problem
-    if any(ENTRY in notebook.defines for notebook in work.notebooks):
+def _why_no_bot(hand_in: HandIn) -> str:
+    if hand_in.problems:
+        return hand_in.problems[0]
+    if ENTRY in hand_in.answers:
         return _("my_bot is not written yet, or its name is misspelled.")
     return _("No function called my_bot was handed in.")

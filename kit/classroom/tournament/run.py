@@ -1,6 +1,5 @@
 """One run of `kit tournament`, from the paths to the files that it writes."""
 
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,6 +8,7 @@ from tqdm import tqdm
 
 from kit.classroom import PROGRESS_BAR, Say
 from kit.classroom.collect.hand_ins import collect
+from kit.classroom.collect.register import Register
 from kit.classroom.out_folder import OutFolder
 from kit.classroom.run.grader import cores, open_box
 from kit.classroom.tournament import entries, pages
@@ -17,6 +17,7 @@ from kit.classroom.tournament.players import FOR_BOTS
 from kit.classroom.tournament.results import Results
 from kit.classroom.tournament.schedule import Tournament
 from kit.errors import CommandError
+from kit.flower.bots.contest import ENTRY
 from kit.language import _, ngettext
 
 MOST_JOBS = 4  # Each keeps up to seven bots in memory.
@@ -59,15 +60,11 @@ def hold_tournament(options: Options, say: Say) -> None:
 
 def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
     """The students' entries, and for each student who has none, the reason."""
-    with tempfile.TemporaryDirectory(prefix="kit-grade-", ignore_cleanup_errors=True) as scratch:
-        found = collect(options.paths, Path(scratch), layout=options.layout, avoid=[options.out])
-        if not found.hand_ins:
-            raise CommandError(
-                _("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths)))
-            )
-        students, without_bot = entries.students(found)
-    notes = [(hand_in.student, note) for hand_in in found.hand_ins for note in hand_in.notes]
-    for who, note in notes + [(file.where, file.ignored) for file in found.left_out]:
+    found = collect(options.paths, [ENTRY], Register(), layout=options.layout, avoid=[options.out])
+    if not (found.hand_ins or found.doubts):
+        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths))))
+    students, without_bot = entries.students(found)
+    for who, note in found.notes + [(file.file, file.reason) for file in found.left_out]:
         say(f"  {who}: {note}")
     if without_bot:
         say(_("Not entered:"))

@@ -5,9 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import takewhile
 
-from kit.classroom.collect import names
-from kit.classroom.collect.files import File, FileIndex, Folder
-from kit.classroom.collect.students import Claim
+from kit.classroom.collect import names, times
+from kit.classroom.collect.files import Claim, File, Folder
 
 TITLE = "Blackboard"
 # The word before the time is "attempt" in English.
@@ -15,12 +14,12 @@ NAME = re.compile(r"(?P<head>.+?_.+?)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(
 RECEIPT = re.compile(r"^[^:\n]*: *(?P<name>[^\n]*?) *\((?P<user>[^()\n]+)\)\s*$", re.M)
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
+def recognizes(folder: Folder) -> bool:
     found = [match for child in folder.children if (match := NAME.fullmatch(child.name))]
     return any("_attempt_" in match[0] or "_poging_" in match[0] or match["end"] == ".txt" for match in found)
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
+def claims(folder: Folder) -> Iterator[Claim]:
     found = [(child, match) for child in folder.children if (match := NAME.fullmatch(child.name))]
     receipts = {
         match["head"]: receipt
@@ -30,13 +29,13 @@ def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
     users = _users({match["head"] for _child, match in found}, receipts)
     for child, match in found:
         user, full_name = receipts.get(match["head"], (users[match["head"]], ""))
-        attempt = float(match["time"].replace("-", ""))
-        yield Claim(child, user, id=user, full_name=full_name, own_name=match["own"] or "", attempt=attempt)
+        when = times.at(*map(int, match["time"].split("-")))
+        yield Claim(child, user, id=user, other_name=full_name, own_name=match["own"] or "", handed_in=when)
 
 
 def _receipt(file: File, head: str) -> tuple[str, str] | None:
     """The user name and the full name, from a line such as `Name: Zofia Żak (z_zak)`."""
-    text = file.path.read_bytes()[:2000].decode("utf-8", "replace") if file.path and not file.problem else ""
+    text = file.content()[:2000].decode("utf-8", "replace")
     lines = (line for line in RECEIPT.finditer(text) if head.endswith("_" + line["user"]))
     return next(((line["user"], names.readable(line["name"])) for line in lines), None)
 
@@ -63,4 +62,4 @@ def _users(heads: set[str], receipts: dict[str, tuple[str, str]]) -> dict[str, s
 
 
 def _could_start_a_user(word: str) -> bool:
-    return word.isalpha() and word.islower() and not names.names_the_work(word)
+    return word.isalpha() and word.islower() and bool(names.person(word))

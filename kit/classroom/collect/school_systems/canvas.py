@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.files import FileIndex, Folder
-from kit.classroom.collect.students import Claim
-from kit.language import _
+from kit.classroom.collect.files import Claim, Folder
+from kit.tutor import lesson_names
 
 TITLE = "Canvas"
 NAME = re.compile(
@@ -19,26 +18,25 @@ ANONYMOUS = re.compile(
 )
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
+def recognizes(folder: Folder) -> bool:
     """Anybody may put numbers in a name, so it takes two people, or one with a number that is no year."""
-    found = [claim for claim in claims(folder, index) if not names.names_the_work(claim.name)]
+    found = [claim for claim in claims(folder) if names.person(claim.name)]
     return any(
-        (claim.handed_in >= 100 and not 2020 <= claim.handed_in < 2040)
-        or (claim.name != found[0].name and claim.id != found[0].id and claim.handed_in != found[0].handed_in)
-        or (claim.handed_in and claim.own_name[:2].isdigit() and names.is_given(claim.own_name.split(".")[0]))
+        (claim.upload >= 100 and not 2020 <= claim.upload < 2040)
+        or (claim.name != found[0].name and claim.id != found[0].id and claim.upload != found[0].upload)
+        or (claim.upload and lesson_names.lesson_in(claim.own_name))
         for claim in found
         if names.words(claim.name)
     )
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
+def claims(folder: Folder) -> Iterator[Claim]:
     for child in folder.children:
         if match := ANONYMOUS.fullmatch(child.name) or NAME.fullmatch(child.name):
             # Canvas numbers uploads in order, gives every file the time of the download, and calls the
             # second upload of helper.py helper-1.py.
             own = re.sub(r"-\d+\.py$", ".py", match["own"] or "")
-            upload = float((match["upload"] or "0")[:15])
+            upload = int((match["upload"] or "0")[:15])
             is_late = re.search(r"(^|_)late_", child.name[: match.start("id")], re.I)
-            note = _("Canvas says that this was handed in late.") if is_late else ""
             name = match["name"] or match["id"]
-            yield Claim(child, name, id=match["id"], own_name=own, handed_in=upload, note=note)
+            yield Claim(child, name, id=match["id"], own_name=own, upload=upload, is_late=bool(is_late))

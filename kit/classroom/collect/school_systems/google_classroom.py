@@ -1,41 +1,35 @@
-"""Google Classroom's folder in Drive: `Zofia Żak - x.ipynb`, and uploads that name nobody, `x(1).ipynb`."""
+"""Google Classroom's folder in Drive: `Zofia Żak - x.ipynb`, and uploads that name nobody, `x(1).ipynb`.
 
-import re
+One student's folder can look like that, so this is tried only on the files that lie loose in a class.
+"""
+
 from collections import Counter
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.files import File, FileIndex, Folder
-from kit.classroom.collect.students import Claim
+from kit.classroom.collect.files import Claim, File
+from kit.tutor import lesson_names
 
 TITLE = "Google Classroom"  # not text
-COPY = re.compile(r"(.*\S)\((\d+)\)")  # Drive puts no space before the number, as most browsers do.
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
-    labels = [names.label(file) for file in _notebooks(folder, index)]
-    titled = [label for label in labels if " - " in names.COPY_MARKS.sub("", label)]
-    return any(map(COPY.fullmatch, labels)) or 2 * len(titled) > max(len(labels), 2)
-
-
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
-    """The title is the side of the dash that classmates share. A copy's number keeps namesakes apart."""
-    labels = {file: names.label(file) for file in _notebooks(folder, index)}
-    sides = {file: names.COPY_MARKS.sub("", label).split(" - ") for file, label in labels.items()}
-    uses = Counter(side for its_sides in {tuple(its) for its in sides.values()} for side in its_sides)
-    copied = {copy[1] for label in labels.values() if (copy := COPY.fullmatch(label))}
-    for file, label in labels.items():
-        first, last = sides[file][0], sides[file][-1]
-        name = min(
-            first,
-            last,
-            key=lambda side: (names.names_the_work(side), not names.is_full_name(side), uses[side]),
+def claims(files: list[File], *, is_certain: bool) -> Iterator[Claim]:
+    """The title is the side of the dash that classmates share."""
+    sides = {file: tuple(lesson_names.without_marks(names.label(file)).split(" - ")) for file in files}
+    copies = Counter(sides.values())
+    uses = Counter(side for its in copies for side in its)
+    for file, its in sides.items():
+        name, title = sorted(
+            (its[0], its[-1]),
+            key=lambda side: (not names.person(side), not (side.istitle() and " " in side), uses[side]),
         )
-        copy = COPY.fullmatch(label)
-        if not names.names_the_work(name) and (first != last or copy or label in copied):
-            original = "0" if label in copied else ""
-            yield Claim(file, names.person(name), number=copy[2] if copy else original)
+        is_a_title = is_certain or uses[title] > 1 or not names.person(title)
+        if name != title and names.person(name) and is_a_title:
+            yield Claim(file, names.person(name))
+        elif name == title and copies[its] > (1 if is_certain else 2) and _has_drives_copies(files, name):
+            yield Claim(file)
 
 
-def _notebooks(folder: Folder, index: FileIndex) -> list[File]:
-    return [child for child in folder.children if isinstance(child, File) and index.is_work(child)]
+def _has_drives_copies(files: list[File], name: str) -> bool:
+    """Drive puts no space before the number, as most browsers do."""
+    return any(file.name.startswith(f"{name}(") for file in files)

@@ -3,19 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from kit.classroom.collect.files import FileIndex, Folder
-from kit.classroom.collect.students import Claim
+from kit.classroom.collect.files import Claim, Folder
 
 TITLE = "Moodle"
 NAME = re.compile(r"(?P<name>.+?)(?:_(?P<number>\d+))?_assignsubmission_[a-z]+_?(?P<own>.*)")
-ANONYMOUS = {"Participant", "Uczestnik", "Účastník"}
+ANONYMOUS = {"Participant", "Uczestnik", "Účastník", "Teilnehmerin"}
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
+def recognizes(folder: Folder) -> bool:
     return any(NAME.fullmatch(child.name) for child in folder.children)
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
+def claims(folder: Folder) -> Iterator[Claim]:
     for child in folder.children:
         if match := NAME.fullmatch(child.name):
             name, number = match["name"].strip(), match["number"] or ""

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterator
 
-from kit.classroom.collect import names
-from kit.classroom.collect.files import FileIndex, Folder
-from kit.classroom.collect.students import Claim
+from kit.classroom.collect import names, times
+from kit.classroom.collect.files import Claim, Folder
 from kit.language import _
 
 TITLE = "nbgrader"
 BESIDE = {"source", "release", "autograded", "feedback", "solution", "nbgrader_config.py", "gradebook.db"}
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
+def recognizes(folder: Folder) -> bool:
     return any(map(_is_submitted, [folder, *folder.folders]))
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
+def claims(folder: Folder) -> Iterator[Claim]:
     if not any(map(_is_submitted, folder.folders)):
-        yield from (Claim(student, student.name, id=student.name) for student in folder.folders)
+        for student in folder.folders:
+            stamps = [file.content() for file in student.files() if file.name == "timestamp.txt"]
+            when = max((times.written(stamp.decode("ascii", "replace")) for stamp in stamps), default=0)
+            yield Claim(student, student.name, id=student.name, handed_in=when)
         return
     for child in folder.children:
         if child.name in BESIDE:
@@ -25,4 +27,4 @@ def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:
 
 
 def _is_submitted(folder: Folder) -> bool:
-    return folder.name == "submitted" and not all(names.names_the_work(one.name) for one in folder.folders)
+    return folder.name == "submitted" and any(names.person(one.name) for one in folder.folders)

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 
 from kit.classroom.collect import names
-from kit.classroom.collect.files import FileIndex, Folder
-from kit.classroom.collect.students import Claim
+from kit.classroom.collect.files import Claim, Folder
 from kit.language import _
 
 TITLE = "Microsoft Teams"  # not text
@@ -14,33 +13,34 @@ WORKING = re.compile(r"working.files|pliki.robocze|pracovni.soubory")
 VERSION = re.compile(r"\w+ (\d+)")
 
 
-def recognizes(folder: Folder, index: FileIndex) -> bool:
+def recognizes(folder: Folder) -> bool:
     """With several classes side by side, each is recognized by itself."""
     inside = [child for child in folder.folders if _is_submitted(child)]
     return _is_submitted(folder) or (len(inside) == 1 and len(folder.folders) == 2)
 
 
-def claims(folder: Folder, index: FileIndex) -> Iterator[Claim]:  # noqa: C901
+def claims(folder: Folder) -> Iterator[Claim]:
     submitted = next(filter(_is_submitted, folder.folders), folder)
-    turned_in = set()
     for student in submitted.folders:
         for assignment in student.folders:
-            turned_in.add((student.name, assignment.name))
             _supersede(assignment)
         yield Claim(student, student.name)
-    if submitted is folder:
-        return
     everybody = {student.name for student in submitted.folders}
-    for working in folder.folders:  # noqa: PLR1702
+    for working in folder.folders if submitted is not folder else []:
         same_people = bool(working.folders) and everybody <= {student.name for student in working.folders}
         if working is not submitted and (WORKING.fullmatch(names.plain(working.name)) or same_people):
-            for student in working.folders:
-                for work in student.children:
-                    if (student.name, work.name) in turned_in:
-                        yield Claim(work, ignored=_("It is a working copy of work that was turned in."))
-                    elif any(work.files()):
-                        note = _("{folder} was not turned in. Its working copy was graded.", folder=work.name)
-                        yield Claim(work, student.name, attempt=-1, note=note)
+            yield from _working_copies(working, submitted)
+
+
+def _working_copies(working: Folder, submitted: Folder) -> Iterator[Claim]:
+    turned_in = {(student.name, work.name) for student in submitted.folders for work in student.folders}
+    for student in working.folders:
+        for work in student.children:
+            if (student.name, work.name) in turned_in:
+                yield Claim(work, ignored=_("It is a working copy of work that was turned in."))
+            elif any(work.files()):
+                note = _("{folder} was not turned in. Its working copy was graded.", folder=work.name)
+                yield Claim(work, student.name, handed_in=-1, note=note)  # Before all that was turned in.
 
 
 def _is_submitted(folder: Folder) -> bool:
