@@ -25,6 +25,8 @@ c.Spawner.default_url = "/lab/tree/my-lessons/00_play.ipynb"
 c.Spawner.environment = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])}
 c.Spawner.args = [
     f"--LabApp.app_settings_dir={LAB_SETTINGS}",
+    # The lesson view and the menus speak the language of KIT_LANGUAGE.
+    "--ServerApp.jpserver_extensions=kit.authoring.menus=True",
     # Over TCP, kernels that start at the same moment pick each other's ports, and hang.
     "--KernelManager.transport=ipc",
     # Give the memory back when a learner has left.

@@ -30,6 +30,20 @@ def language_pack(name: str) -> tuple[dict[str, Any], str]:
     return domains, problem
 
 
+def _load_jupyter_server_extension(server: object) -> None:
+    """Have a Jupyter server speak the kit's language, unless its user has chosen another."""
+    from jupyterlab_server import translations_handler
+
+    # JupyterLab reads packs only from installed packages, and has no setting for adding to one.
+    vars(translations_handler)["get_language_pack"] = language_pack
+    if name := locale():
+        vars(translations_handler)["SYS_LOCALE"] = name
+
+
+def _jupyter_server_extension_points() -> list[dict[str, str]]:
+    return [{"module": __name__}]
+
+
 def _read(path: Path) -> Catalog:
     with path.open("rb") as file:
         return pofile.read_po(file, domain=path.stem)

@@ -41,14 +41,22 @@ def lab_settings() -> dict[str, dict[str, Any]]:
     return settings
 
 
+def _lesson_to_go_on_with(folder: Path) -> str:
+    """The lesson that was saved last of those that note where the learner stopped, or else the first."""
+    names = [path.name for path in lesson_files.lessons_in(lesson_files.shipped_folder())]
+    copies = [folder / name for name in names if (folder / name).is_file()]
+    begun = [path for path in copies if b'"place": {' in path.read_bytes()]
+    return max(begun, key=os.path.getmtime).name if begun else names[0]
+
+
 def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) -> list[str]:
     """The user's arguments for JupyterLab, after those of ours that they leave alone."""
-    first = lesson_files.lessons_in(lesson_files.shipped_folder())[0]
     ours = {
-        "LabApp.default_url": f"/lab/tree/{first.name}",
+        "LabApp.default_url": f"/lab/tree/{_lesson_to_go_on_with(Path.cwd())}",
         "LabApp.app_settings_dir": str(settings_folder),
         # An editable install holds a copy of the extension, which may be older than the checkout.
         "LabApp.extra_labextensions_path": str(lab.EXTENSION.parent),
+        "ServerApp.jpserver_extensions": f"{menus.__name__}=True",
         "ServerApp.root_dir": str(Path.cwd()),
         "ServerApp.allow_root": "True",
     }
@@ -61,10 +69,6 @@ def lab_arguments(given: Sequence[str], settings_folder: Path = LAB_SETTINGS) ->
 def open_lab(folder: Path, arguments: Sequence[str]) -> None:
     """Become JupyterLab, so that stopping this process or its container stops the server too."""
     from jupyterlab.labapp import LabApp
-    from jupyterlab_server import translations_handler
-
-    # JupyterLab reads packs only from installed packages, and has no setting for adding to one.
-    vars(translations_handler)["get_language_pack"] = menus.language_pack
 
     # Nobody activated the environment: its kernel and its commands must still come first.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")

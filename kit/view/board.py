@@ -295,7 +295,8 @@ class Panel:
         self.options = Box(_dom_classes=["kit-row"])
         label = _("{game}: the board. Tab or Escape leaves it. The board follows as text.", game=name)
         self.page = _Script(label=label, html=render("view/templates/page.html"))
-        above = [self.message, self.buttons, self.notice, self.page, self.credit]
+        # The buttons come first, so that a longer message doesn't move them from under a finger.
+        above = [self.buttons, self.message, self.notice, self.page, self.credit]
         below = [self.options, self.note, self.text, self.spoken]
         self.widget = VBox([*above, *below], _dom_classes=["kit-panel"])
         # The script waits for this class, to know that the whole panel is on the page.

@@ -1,14 +1,14 @@
 import json
+import os
 import sys
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 from jupyterlab.labapp import LabApp
-from jupyterlab_server import translations_handler
 
-from kit.authoring import lesson_files
-from kit.authoring.start import open_lab
+from kit.authoring import lesson_files, menus
+from kit.authoring.start import lab_arguments, open_lab
 from kit.cli import main
 
 SHIPPED = lesson_files.shipped_folder()
@@ -91,5 +91,16 @@ def test_jupyterlabs_menus_speak_the_kits_language(monkeypatch, code, locale):
     open_lab(Path.cwd(), [])
     assert settings["@jupyterlab/docmanager-extension:plugin"]["autosaveInterval"] == 5
     assert settings.get("@jupyterlab/translation-extension:plugin", {}).get("locale") == locale
-    czech = translations_handler.get_language_pack("cs_CZ")[0]["jupyterlab"]
+    czech = menus.language_pack("cs_CZ")[0]["jupyterlab"]
     assert czech.get("menu\x04File") == (["Soubor"] if code == "cs" else None)
+
+
+def test_it_opens_the_lesson_in_which_the_learner_stopped(tmp_path):
+    start(".", "--copy-only")
+    assert "--LabApp.default_url=/lab/tree/00_play.ipynb" in lab_arguments([])
+    for day, name in enumerate(["04_scoring.ipynb", "02_movement.ipynb"], 1):
+        notebook = json.loads((tmp_path / name).read_bytes())
+        notebook["metadata"]["kit"]["place"] = {"part": "2.1", "cell": "02-01"}
+        (tmp_path / name).write_text(json.dumps(notebook, indent=1), encoding="utf-8")
+        os.utime(tmp_path / name, (day * 86400, day * 86400))
+    assert "--LabApp.default_url=/lab/tree/02_movement.ipynb" in lab_arguments([])

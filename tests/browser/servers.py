@@ -16,6 +16,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import psutil
 from playwright.sync_api import sync_playwright
 
+from kit import lab
+
 PATIENCE = float(
     os.environ.get("KIT_TEST_PATIENCE", 120)
 )  # seconds; reached only when something is broken or the machine is very busy
@@ -23,8 +25,10 @@ PYTHON = os.environ.get("KIT_TEST_PYTHON") or sys.executable  # the one that run
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
 NO_GPU = "--disable-gpu"  # or Chromium imitates one, which takes as long as running the page
 SETTINGS = {"@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False}}
+# An editable install holds a copy of the extension, as old as the install. Another Python must find its own.
+CHECKOUT = [f"--LabApp.extra_labextensions_path={lab.EXTENSION.parent}"] if sys.executable == PYTHON else []
 APPS = {
-    "lab": ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly"],
+    "lab": ["jupyterlab", "--expose-app-in-browser", "--LabApp.extension_manager=readonly", *CHECKOUT],
     "notebook": ["notebook", "--expose-app-in-browser"],
     "voila": ["voila"],
     "start": ["kit", "start", "my lessons", "--", "--expose-app-in-browser"],

@@ -1,119 +1,125 @@
-"""The course as a learner takes it: `kit start`, then Shift+Enter from top to bottom, typing the answers.
+"""The course in `kit start` at 1366x650, with only Shift+Enter and typing, each part in a fresh kernel.
 
-KIT_TEST_WHOLE_COURSE=1 takes lessons 00 to 07 and ends with a whole match and a whole race on the functions
-typed there. Without it, lesson 01 alone is taken.
+KIT_TEST_LESSONS=03,04 takes only those lessons.
 """
 
 import os
 import re
-from pathlib import Path
+from collections import Counter
 
 import nbformat
 from browser import servers
-from browser.pages import PANEL, NotebookPage
-from browser.person import LAPTOP
-from browser.playing import play_match, play_race
+from browser.lesson_view import SMALL_LAPTOP, LessonPage
+from browser.pages import PANEL
+from browser.sites import SOLUTIONS
 from playwright.sync_api import expect
 
-from kit import games
-from kit.banana.display.table import SPOTS
-from kit.flower.display.table import middle
+from kit.tutor import lessons
 
-WHOLE = bool(os.environ.get("KIT_TEST_WHOLE_COURSE"))
-SOLUTIONS = sorted(
-    (Path(__file__).parents[2] / "notebooks" / "solutions").glob("0[0-7]_*" if WHOLE else "01_*")
-)
+CHOSEN = os.environ.get("KIT_TEST_LESSONS", "")
+LESSONS = [
+    lesson
+    for name, lesson in lessons.of_the_course().items()
+    if not CHOSEN or name.partition("_")[0] in CHOSEN.split(",")
+]
 MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
-OUTPUTS = f"index => {PANEL}.content.widgets[index].model.outputs.toJSON()"
+SOLVED = re.compile(r"^( +)### BEGIN SOLUTION.*?### END SOLUTION", re.MULTILINE | re.DOTALL)
+OUTPUTS = f"(id) => {PANEL}.content.widgets.find((cell) => cell.model.id === id).model.outputs.toJSON()"
 
 
-def take(lesson, solution):
-    """Returns how many answers were typed, checks passed and boards played."""
-    answers = {
-        cell.id: cell.source for cell in nbformat.read(solution, 4).cells if MARKER.search(cell.source)
-    }
-    typed, passed, played = 0, 0, 0
-    for index, cell in enumerate(nbformat.read(lesson.file, 4).cells):
-        if cell.id in answers:
-            lesson.type_into(index, MARKER.sub("", answers[cell.id]))
-            typed += 1
-        elif index == 0:
-            lesson.select(0)
-        lesson.page.wait_for_function(f"{PANEL}.content.activeCellIndex === {index}")
-        lesson.shift_enter()
-        if cell.cell_type != "code":
-            continue
-        outputs = lesson.page.evaluate(OUTPUTS, index)
-        where = f"{solution.name}, cell {index}: {cell.source}"
-        assert not [out for out in outputs if out["output_type"] == "error"], where
-        texts = "".join(str(out.get("data", {}).get("text/plain", "")) for out in outputs)
-        checked = re.fullmatch(r"kit\.check\((\w+)\)", cell.source.strip())
-        if checked and any(f"def {checked[1]}(" in answer for answer in answers.values()):
-            assert "passed" in texts, where
-            passed += 1
+class Learner:
+    """Gets each answer wrong once, and then right. Notes all that is out of view after a cell has run."""
+
+    def __init__(self, page):
+        self.lesson = LessonPage(page, None)
+        self.faults, self.counts = [], Counter()
+
+    def take(self, part, answers):
+        lesson, answer = self.lesson, None
+        while not lesson.page.evaluate("!!document.activeElement.closest('.kit-ending-card')"):
+            cell = lesson.selected
+            if cell["id"] in answers:
+                answer = cell["id"]
+                lesson.write(MARKER.sub("", SOLVED.sub(r"\1return set()", answers[answer])))
+            if re.fullmatch(r"kit\.check\(\w+\)", cell["source"]) and answer:
+                self.fail_and_mend(cell, answer, MARKER.sub("", answers[answer]))
+                answer = None
+            elif answer and cell["cell_type"] == "code" and cell["id"] != answer:
+                self.mend(answer, MARKER.sub("", answers[answer]), back_to=cell["id"])
+                answer = None
+            else:
+                self.run(cell)
+            if cell["id"] == part.cells[-1] and lesson.selected["id"] == cell["id"]:
+                break
+
+    def fail_and_mend(self, check, answer, source):
+        code = self.lesson.with_id(answer).locator(".jp-InputArea-editor")
+        self.run(check, code)
+        self.mend(answer, source, back_to=check["id"])
+        status = self.run(check).locator("[data-kit-status]").get_attribute("data-kit-status")
+        if status != "passed":
+            self.faults.append(f"{check['id']}: {status}")
+
+    def mend(self, answer, source, back_to):
+        lesson = self.lesson
+        lesson.page.evaluate("document.activeElement.closest('.jp-Cell')?.focus({preventScroll: true})")
+        for _ in range(10):
+            if lesson.selected["id"] != answer:
+                lesson.page.keyboard.press("ArrowUp")
+        assert lesson.selected["id"] == answer
+        lesson.write(source)
+        while lesson.selected["id"] != back_to:
+            lesson.press_on()
+
+    def run(self, cell, *also):
+        shown = self.lesson.press_on()
+        if cell["cell_type"] != "code":
+            return shown
+        outputs = self.lesson.page.evaluate(OUTPUTS, cell["id"])
+        if "raises-exception" not in cell["metadata"].get("tags", ()):
+            self.faults += [f"{cell['id']}: {one['evalue']}" for one in outputs if "evalue" in one]
         if "This board is asleep" in str(outputs):
-            try_board(lesson.board(index), where)
-            lesson.page.keyboard.press("Shift+Enter")  # from the board, on to the next cell
-            played += 1
-    # JupyterLab mistakes a save that overlaps its own autosave for somebody else's change to the file.
-    lesson.page.wait_for_function(f"!{PANEL}.context.model.dirty")
-    lesson.save()
-    return typed, passed, played
+            expect(shown.locator(".kit-board[data-ready]")).to_have_count(1)
+            self.faults += shown.locator(
+                ".kit-notice", has_text=re.compile("Your |problem")
+            ).all_inner_texts()
+        sights = {
+            "verdicts": shown.locator("[data-kit-status] .kit-sentence").first,
+            "pictures": shown.locator(".kit-drawn:visible"),
+            "boards": shown.locator(".kit-board canvas, .kit-board .kit-message"),
+            "buttons": shown.locator("button:visible", has_text="Next").first,
+        }
+        if "widget-view" in str(outputs):
+            expect(shown.locator(".jupyter-widgets").first).to_be_attached()
+        self.counts.update(name for name, sight in sights.items() if sight.count())
+        self.faults += [f"{cell['id']}: {one}" for one in self.lesson.unseen(*sights.values(), *also)]
+        return shown
 
 
-def try_board(board, where):
-    """Play where the page has come to rest, and see that the board did just that."""
-    expect(board.text).not_to_be_empty()
-    if "Tactic Flower" in (text := board.text.text_content()):
-        mine = "a firebug" if "Firebugs to play" in text else "a butterfly"
-        standing = re.search(rf"\((\d), (\d)\): {mine}", text)
-        cell = (int(standing[1]), int(standing[2])) if standing else (0, 0)
-        board.click(*middle(cell))
-        expect(board.message if standing else board.text, where).to_contain_text(
-            f"on {cell}" if standing else f"{cell}: {mine}"
-        )
-    else:
-        board.click(*SPOTS["banana"])
-        expect(board.text, where).to_contain_text("Tasks:")
-        board.click(*SPOTS["banana"])
-        expect(board.text, where).to_contain_text("is judged")
-    expect(board.notice.filter(has_text=re.compile("Your |problem")), where).to_have_count(0)
-
-
-def board_on_my_rules(lesson, game, call):
-    last = len(lesson.sources()) - 1  # the empty cell that Shift+Enter has left
-    lesson.type_into(last, f"from kit import {game}\n\n{game}.play({call}, using=kit.my_rules())")
-    lesson.shift_enter()
-    return lesson.board(last)
-
-
-def test_a_learner_takes_the_lessons_and_plays_on_their_own_functions(chromium, tmp_path):
-    with servers.Server(tmp_path, "start") as server, chromium.new_context(**LAPTOP) as context:
+def test_every_verdict_and_board_of_every_part_is_in_view(chromium, tmp_path):
+    with servers.Server(tmp_path, "start") as server, chromium.new_context(**SMALL_LAPTOP) as context:
         context.set_default_timeout(servers.PATIENCE * 1000)
-        page = context.new_page()
-        for solution in SOLUTIONS:
-            lesson = NotebookPage(page, server.folder / "my lessons" / solution.name)
-            link = f"{server.url}/lab/workspaces/{solution.stem}/tree/{solution.name}?token={server.token}"
-            page.goto(server.front_door() if solution.name.startswith("00") else link)
+        learner = Learner(context.new_page())
+        lesson, page = learner.lesson, learner.lesson.page
+        for about in LESSONS:
+            file = f"{about.name}.ipynb"
+            if file not in page.url:  # The last lesson's button has led elsewhere, or this is the first.
+                page.goto(f"{server.url}/lab/tree/{file}?token={server.token}")
             lesson.wait_until_ready()
-            assert page.evaluate(f"{PANEL}.context.path") == solution.name
-            counts = take(lesson, solution)
-            print(solution.name, "typed, passed, played:", counts)
-            assert all(counts)
-
-        board = board_on_my_rules(lesson, "flower", "seed=1")
-        credited = board.root.get_by_text("Running on your").text_content()
-        play_match(board, lambda cell: board.click(*middle(cell)), lambda: board.push("Next round"))
-        expect(board.notice).to_have_count(0)
-        if WHOLE:
-            table = board_on_my_rules(lesson, "banana", "people=2, bots=[], seed=1")
-            credited += table.root.get_by_text("Running on your").text_content()
-            table.push("Start")
-            play_race(
-                table,
-                lambda target: table.click(*SPOTS[target]),
-                lambda: table.push(re.compile("Next round|Results")),
-                winner="Player 1 wins",
-            )
-            expect(table.notice).to_have_count(0)
-        assert set(games.rule_names() if WHOLE else ["neighbors"]) <= set(re.findall(r"\w+", credited))
+            solved = nbformat.read(SOLUTIONS / file, 4).cells
+            answers = {cell.id: cell.source for cell in solved if MARKER.search(cell.source)}
+            for part in about.parts:
+                page.wait_for_url(f"**/{file}?part={part.id}")
+                if part is not about.parts[0]:
+                    lesson.restart_kernel()
+                learner.take(part, answers)
+                leads_on = page.locator(".kit-front .kit-ending-card .kit-main")
+                learner.faults += lesson.unseen(leads_on)
+                if leads_on.count():
+                    page.keyboard.press("Shift+Enter")
+                    page.wait_for_url(lambda url, part=part: not url.endswith(f"part={part.id}"))
+            server.end_session(file)
+        print(learner.counts)
+        assert learner.faults == []
+        assert learner.counts["verdicts"] >= 2 * sum(len(part.tasks) for one in LESSONS for part in one.parts)
+        assert learner.counts["boards"] and learner.counts["pictures"]

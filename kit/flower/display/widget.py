@@ -13,11 +13,12 @@ class FlowerBoard(Board[Session]):
     def __init__(self, session: Session) -> None:
         super().__init__(session, name=_("Tactic Flower"), size=table.SIZE)
         self._cursor: Cell | None = None
+        # Undo is pressed again and again, so it keeps its place while other buttons come and go.
+        self.add_button(_("Undo"), session.undo, quiet=True).add_class("kit-steady")
         self._withdraw_button = self.add_button(_("Withdraw"), session.withdraw)
         self._pass_button = self.add_button(_("Pass"), session.pass_turn)
         self._next_button = self.add_button(_("Next round"), self._next_round)
         self._stand_in_button = self.add_button(_("Use the kit's rule"), session.stand_in)
-        self.add_button(_("Undo"), session.undo, quiet=True)
         self.add_button(_("Deal again"), session.deal_again, quiet=True)
         self._new_button = self.add_button(_("New match"), session.new_game)
         opponents = list(session.opponents)

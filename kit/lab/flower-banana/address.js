@@ -1,7 +1,7 @@
 // Where the learner is: in the address, in the browser's history and in the notebook. Also links to other lessons.
 import { addToMenu, say } from "./bar.js";
 import { _, element, lab } from "./lab.js";
-import { lessonIn } from "./lesson.js";
+import { lessonIn, linksIn } from "./lesson.js";
 import { keepInView } from "./scrolling.js";
 
 const isSite = Boolean(document.querySelector("[data-jupyter-lite-root]"));
@@ -88,7 +88,7 @@ export function attach(lesson) {
     leave();
     queueMicrotask(() => notePlace(lesson.part, lesson.notebook.activeCell.model.id));
   });
-  lesson.on("link", (file) => follow(lesson, beside(lesson, file)));
+  lesson.on("link", ({ file, part }) => follow(lesson, beside(lesson, file), part));
   panel.context.pathChanged.connect(showAddress);
   takeLinks(lesson);
   if (isSite) panel.node.querySelector(".kit-lesson-bar").prepend(linkHome(lesson));
@@ -107,18 +107,20 @@ async function follow(lesson, path, part) {
   await open(path, part);
 }
 
-/** JupyterLab points a link at the file's raw text, which is what a new tab would show. */
+/** JupyterLab points a link at the file's raw text, which is what a new tab would get. */
 function takeLinks(lesson) {
   const listener = (event) => {
-    const link = event.target.closest?.("a[data-commandlinker-args]");
-    const { path, id } = JSON.parse(link?.dataset.commandlinkerArgs ?? "{}");
-    if (!path?.endsWith(".ipynb")) return;
-    link.href = addressOf(path, id?.slice(1));
+    const link = event.target.closest("a");
+    const cell = link && lesson.cells.find(({ node }) => node.contains(link));
+    const target = cell && linksIn(cell).find(({ text }) => text === link.textContent);
+    if (!target) return;
+    const path = beside(lesson, target.file);
+    link.href = addressOf(path, target.part);
     if (event.type !== "click") return;
     event.stopPropagation();
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    if (event.detail < 2) follow(lesson, path, id?.slice(1));
+    if (event.detail < 2) follow(lesson, path, target.part);
   };
   for (const type of ["pointerdown", "focusin", "click"])
     lesson.panel.node.addEventListener(type, listener, true);

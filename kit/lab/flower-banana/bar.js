@@ -77,6 +77,7 @@ function partsOf(lesson) {
       marks.replaceChildren(...tasksOf(part).map((task) => markOf(lesson, task)));
     };
     lesson.on("part", refresh);
+    lesson.on("part", (shown) => shown === part && button.scrollIntoView({ block: "nearest" }));
     lesson.on("ran", refresh);
     refresh();
     list.append(button);

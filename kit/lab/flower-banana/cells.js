@@ -6,8 +6,7 @@ import { sourceOf } from "./lesson.js";
 import { isChanged, isRunning, run, stop } from "./running.js";
 import { keepInView } from "./scrolling.js";
 
-/** @type {WeakMap<object, HTMLElement>} */
-const runButtons = new WeakMap();
+const equipped = new WeakSet();
 
 export const isLocked = (cell) => cell.hasClass("kit-locked");
 
@@ -55,7 +54,10 @@ function arrange(lesson) {
     lock(cell, lesson.isGuided && (isText || Boolean(lesson.checkedBy(cell))));
     cell.toggleClass("kit-answer", isAnswer || isOwn);
     if (lesson.isGuided) unfold(cell);
-    if (!runButtons.has(cell)) addButtons(lesson, cell);
+    if (equipped.has(cell)) continue;
+    equipped.add(cell);
+    describe(cell);
+    addButtons(lesson, cell);
   }
   pairUp(lesson);
 }
@@ -85,6 +87,14 @@ function mendRawCells(lesson) {
   }
 }
 
+/** JupyterLab leaves out what a screen reader needs to name a cell and its editor. */
+async function describe(cell) {
+  await cell.ready;
+  cell.node.setAttribute("role", "article");
+  const label = cell.model.type === "code" ? _("Python code") : _("Text");
+  cell.node.querySelector(".cm-content")?.setAttribute("aria-label", label);
+}
+
 function addButtons(lesson, cell) {
   const add = (className, title, act) => {
     // The second half of a double click would stop what the first has started.
@@ -94,7 +104,7 @@ function addButtons(lesson, cell) {
     return button;
   };
   if (lesson.isOwn(cell)) add("kit-remove", _("Remove this cell"), () => removeCell(lesson, cell));
-  if (cell.model.type !== "code") return void runButtons.set(cell, cell.node);
+  if (cell.model.type !== "code") return;
 
   const button = add("kit-run", "", () => {
     if (isRunning(cell)) return stop(lesson);
@@ -102,7 +112,6 @@ function addButtons(lesson, cell) {
     run(lesson, cell);
   });
   button.tabIndex = -1; // The keyboard has Shift+Enter, and Stop in the bar.
-  runButtons.set(cell, button);
   const refresh = () => {
     cell.toggleClass("kit-running", isRunning(cell));
     cell.toggleClass("kit-changed-since", isChanged(cell));
@@ -111,7 +120,6 @@ function addButtons(lesson, cell) {
   };
   cell.model.sharedModel.changed.connect((_model, change) => change.outputsChange || refresh(), cell);
   cell.ready.then(() => {
-    cell.inputArea.node.translate = false;
     if (lesson.checkedBy(cell))
       cell.outputArea.node.dataset.kitWaiting = _("Run this check to see if your code is right.");
     refresh();

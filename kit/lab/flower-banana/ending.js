@@ -2,7 +2,7 @@
 import { goTo, markOf } from "./bar.js";
 import { addCell } from "./cells.js";
 import { _, element } from "./lab.js";
-import { tasksOf } from "./lesson.js";
+import { linksIn, tasksOf } from "./lesson.js";
 import { keepInView } from "./scrolling.js";
 
 /** @param {import("./lesson.js").Lesson} lesson */
@@ -40,14 +40,18 @@ function* waysOn(lesson) {
   if (before) yield button([`← ${before.title}`], () => goTo(lesson, before));
   yield button([`+ ${_("Add a cell")}`], () => addCell(lesson, lesson.cellsOf().at(-1)), "kit-add");
   const given = lesson.cells.findLast((cell) => cell.model.type === "markdown" && !lesson.isOwn(cell));
-  const [, title, file] = given?.model.sharedModel.getSource().match(/\[(.+)\]\((.+\.ipynb)\)\s*$/) ?? [];
+  const link = given && linksIn(given).at(-1);
   if (after) {
     yield button(
       [`${_("Next part: {title}", { title: after.title })} →`],
       () => goTo(lesson, after),
       "kit-main",
     );
-  } else if (file) {
-    yield button([`${_("Next lesson: {title}", { title })} →`], () => lesson.tell("link", file), "kit-main");
+  } else if (link) {
+    yield button(
+      [`${_("Next lesson: {title}", { title: link.text })} →`],
+      () => lesson.tell("link", link),
+      "kit-main",
+    );
   }
 }

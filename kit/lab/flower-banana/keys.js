@@ -6,7 +6,7 @@ import { lessonIn, sourceOf } from "./lesson.js";
 import { moveOn, run, runAndMoveOn } from "./running.js";
 import { keepInView } from "./scrolling.js";
 
-const STUB = /raise NotImplementedError.*/;
+const STUB = /raise NotImplementedError.*|\b___\b/;
 
 const hasCommandKey = (event) => (event.ctrlKey && !event.altKey) || event.metaKey;
 
@@ -45,7 +45,7 @@ function onKey(event) {
   const { target } = event;
   if (!lesson || !(target === document.body || lesson.notebook.node.contains(target))) return;
   if (target.closest(".cm-editor") && isComposed(event)) event.stopPropagation();
-  if (!lesson.isGuided || target.closest("input[type=text], input:not([type]), textarea, .kit-lines")) return;
+  if (!lesson.isGuided || target.closest("input[type=text], input:not([type]), textarea")) return;
 
   if (isRunKey(event)) {
     event.preventDefault();
@@ -70,7 +70,7 @@ function onRunKey(lesson, { target, shiftKey }) {
 function onSelectedCell(lesson, event) {
   const cell = lesson.notebook.activeCell;
   const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (step && !event.altKey) {
+  if (step && !event.altKey && !event.ctrlKey) {
     event.preventDefault();
     const cells = lesson.cellsOf();
     const next = cells[cells.indexOf(cell) + step] ?? cell;
@@ -88,7 +88,7 @@ function onSelectedCell(lesson, event) {
 }
 
 /** Open a cell for typing: over its placeholder, or where the cursor was left, or else at its end. */
-export function edit(lesson, cell) {
+function edit(lesson, cell) {
   const source = sourceOf(cell);
   const { editor } = cell;
   const placeholder = source.match(cell.model.type === "code" ? STUB : /^\*[^*\n]+\*$/);

@@ -43,6 +43,16 @@ const hasTag = (cell, tag) => Boolean(cell.model.getMetadata("tags")?.includes(t
 /** What a part asks of everybody, in the order of its steps and then its exercises. */
 export const tasksOf = (part) => [...part.steps, ...part.exercises];
 
+/** A text's links to notebooks. One may name a part, as in 04_scoring.ipynb#4.2. */
+export const linksIn = (cell) =>
+  [...sourceOf(cell).matchAll(/\[([^\]]+)\]\(([^:)]+\.ipynb)(?:#([^)]*))?\)/g)].map(
+    ([, text, file, part]) => ({
+      text: text.replace(/[*`]/g, ""),
+      file: file.replaceAll("%20", " "),
+      part,
+    }),
+  );
+
 /** @returns {Verdict[]} */
 export const verdictsIn = (cell) =>
   (cell.model.outputs?.toJSON() ?? []).map((output) => output.metadata?.kit).filter((kit) => kit?.status);
