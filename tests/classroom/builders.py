@@ -8,11 +8,12 @@ import zipfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from click.testing import CliRunner
 
 from kit.cli import main
 
-BOXES = ["bubblewrap"]
+BOXES = ["bubblewrap", pytest.param("browser", marks=pytest.mark.slow)]
 
 IN_BOUNDS = "def in_bounds(cell):\n    return 0 <= cell[0] < 4 and 0 <= cell[1] < 5\n"
 SWAPPED = "def in_bounds(cell):\n    return 0 <= cell[0] < 5 and 0 <= cell[1] < 4\n"

@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
+import pooch
 from platformdirs import user_cache_path
 
 from kit.errors import CommandError
@@ -66,8 +67,6 @@ def _by_hash(folder: Path) -> dict[str, Path]:
 
 def tarball(package: NpmPackage) -> Path:
     """The package's archive, from the cache or else from the npm registry."""
-    import pooch  # Only the extra "site" has it, and without that `kit site` must still say what to install.
-
     file = f"{package.name}-{package.version}.tgz"
     address = f"{_registry().rstrip('/')}/{package.name}/-/{file}"
     digest = f"sha512:{base64.b64decode(package.sha512).hex()}"
@@ -111,7 +110,5 @@ def run(command: list[str], program: str, folder: Path | None = None) -> str:
     done = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace")
     if done.returncode:
         said = "\n".join((done.stdout + done.stderr).strip().splitlines()[-15:])
-        raise CommandError(
-            _("{program} failed, so the site was not written:\n{said}", program=program, said=said)
-        )
+        raise CommandError(_("{program} failed, so nothing was written:\n{said}", program=program, said=said))
     return done.stdout

@@ -1,6 +1,7 @@
 """The Python that runs in the browser: Pyodide, with the kit and its libraries cut down for a slow line."""
 
 import hashlib
+import io
 import json
 import re
 import tarfile
@@ -21,9 +22,10 @@ NEVER_USED = re.compile(
     r"\.so$|\.data/|/(tests|labextension|nbextension|__pycache__)/"
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
 )
-FOR_TEACHERS = re.compile(
-    r"kit/(classroom/|locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
+NOT_IN_A_BROWSER = re.compile(
+    r"kit/(locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
 )
+FOR_TEACHERS = "kit/classroom/"
 
 
 def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: Iterable[Path]) -> list[str]:
@@ -34,12 +36,29 @@ def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: I
     for name, content in core.items():
         (folder / name).write_bytes(content)
     packages = {wheel.name.split("-")[0].lower().replace("_", "-"): _in_wheel(wheel) for wheel in wheels}
-    packages["kit"] = {**_the_kit(), **extras, **_startup(list(exercise_files))}
+    for_learners = {name: data for name, data in _the_kit().items() if not name.startswith(FOR_TEACHERS)}
+    packages["kit"] = {**for_learners, **extras, **_startup(list(exercise_files))}
     # The kernel insists on this name. Jedi itself is 5 MB, and IPython completes names without it.
     packages["jedi"] = {}
     lock["packages"] = {name: _package(folder, name, files) for name, files in packages.items()}
     (folder / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
     return list(packages)
+
+
+def for_a_box() -> Files:
+    """Pyodide's own files, and the teacher's Python beside them."""
+    core = from_tarball(downloads.PYODIDE, *CORE, "pyodide-lock.json")
+    return {**core, "python.zip": teachers_python(zipfile.ZIP_STORED)}
+
+
+def teachers_python(compression: int) -> bytes:
+    """The whole kit and its libraries in one zip, for running students' code and for the teacher's desk."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for files in (*map(_in_wheel, downloads.wheels()), _the_kit()):
+            for name in sorted(files):
+                archive.writestr(zipfile.ZipInfo(name), files[name], compression)
+    return buffer.getvalue()
 
 
 def from_tarball(package: downloads.NpmPackage, *names: str) -> dict[str, bytes]:
@@ -60,7 +79,8 @@ def _the_kit() -> Files:
     return {
         name: path.read_bytes()
         for name, path in paths.items()
-        if path.is_file() and (name == catalog or not (NEVER_USED.search(name) or FOR_TEACHERS.match(name)))
+        if path.is_file()
+        and (name == catalog or not (NEVER_USED.search(name) or NOT_IN_A_BROWSER.match(name)))
     }
 
 

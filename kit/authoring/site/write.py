@@ -70,7 +70,7 @@ def write_site(
 
 def _kernel_extension() -> Path:
     found = [path for folder in jupyter_path("labextensions") if (path := Path(folder, KERNEL)).is_dir()]
-    if not (found and find_spec("jupyterlite_core") and find_spec("pooch")):
+    if not (found and find_spec("jupyterlite_core")):
         raise CommandError(
             _('kit site needs the extra "site". In the kit\'s folder, run: pip install ".[site]"')
         )

@@ -6,6 +6,7 @@ another: it is called with the first message, and `yield` gives it the next. Aft
 puts the worker's memory back as it was after `begin`.
 """
 
+import json
 import os
 import random
 import sys
@@ -52,6 +53,23 @@ class Host:
     def say_whether_fresh(self) -> None:
         """Files are not put back, so a worker whose folder has changed must be replaced."""
         self._send(fresh=_files_here() == self._files)
+
+
+class BrowserHost(Host):
+    """What static/worker.js calls. Messages come and go as text."""
+
+    def __init__(self, purpose_file: str) -> None:
+        purpose = json.loads(Path(purpose_file).read_bytes())
+        shared = Path("/shared")
+        shared.mkdir()
+        write_files(shared, purpose["shared"])
+        super().__init__(purpose["module"], shared)
+
+    def begin_with(self, line: str, post: Callable[[str], None]) -> None:
+        self.begin(json.loads(line), lambda **message: post(json.dumps(message)))
+
+    def hear_line(self, line: str) -> bool:
+        return self.hear(json.loads(line))
 
 
 def write_files(folder: Path, files: Mapping[str, str]) -> None:

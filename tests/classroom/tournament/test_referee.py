@@ -53,7 +53,7 @@ def test_no_hidden_flower_is_in_a_bots_process(workers):
     deal = dict(Round.deal("secret a").flowers)
     search = f"""
     if len(view.history) in (2, 3):
-        layouts = [one.flowers for one in gc.get_objects() if type(one).__name__ == "_State"]
+        layouts = [one.flowers for one in gc.get_objects() if "flower.game._State" in str(type(one))]
         assert layouts and all(str(layout) != {str(deal)!r} for layout in layouts)"""
     assert [played.forfeit for played in rounds_of(workers, search)] == [None, None]
 
