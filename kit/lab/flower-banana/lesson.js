@@ -38,7 +38,7 @@ export const sourceOf = (cell) => cell.model.sharedModel.getSource();
 const defines = (cell, name) =>
   cell.model.type === "code" && `\n${sourceOf(cell)}`.includes(`\ndef ${name}(`);
 
-const hasTag = (cell, tag) => Boolean(cell.model.getMetadata("tags")?.includes(tag));
+export const hasTag = (cell, tag) => Boolean(cell.model.getMetadata("tags")?.includes(tag));
 
 /** What a part asks of everybody, in the order of its steps and then its exercises. */
 export const tasksOf = (part) => [...part.steps, ...part.exercises];

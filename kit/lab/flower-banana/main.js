@@ -3,10 +3,12 @@ import * as address from "./address.js";
 import * as bar from "./bar.js";
 import * as cells from "./cells.js";
 import * as ending from "./ending.js";
+import * as help from "./help.js";
 import * as keys from "./keys.js";
 import { lab } from "./lab.js";
 import { Lesson } from "./lesson.js";
 import * as parts from "./parts.js";
+import * as predictions from "./predictions.js";
 import * as printing from "./printing.js";
 import * as python from "./python.js";
 import * as running from "./running.js";
@@ -28,6 +30,8 @@ const FEATURES = [
   ending,
   address,
   printing,
+  help,
+  predictions,
 ];
 
 /** @param {(name: string) => Promise<any>} packageNamed */

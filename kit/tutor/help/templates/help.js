@@ -68,7 +68,7 @@
       root.dispatchEvent(new CustomEvent("kit-help", { bubbles: true, detail }));
       // Not at once, or the second half of a double click would land on whatever had moved there.
       setTimeout(() => {
-        if (lastClick === event.timeStamp) root.parentElement.scrollIntoView({ block: "nearest" });
+        if (lastClick === event.timeStamp) root.parentElement?.scrollIntoView({ block: "nearest" });
       }, 450);
       rung.content.querySelector("[data-go=next]")?.focus({ preventScroll: true });
     });
@@ -78,9 +78,10 @@
     });
   }
 
-  for (const holder of root.querySelectorAll("[data-copy]")) {
+  for (const offered of root.querySelectorAll(".kit-offer")) {
+    const holder = offered.querySelector("[data-copy]");
     const copy = holder.appendChild(button(holder.dataset.copy));
-    const code = holder.parentElement.querySelector("pre");
+    const code = offered.querySelector("pre");
     copy.addEventListener("click", async () => {
       getSelection()?.selectAllChildren(code);
       // A school's server may have no HTTPS, and then there is only the old way.
