@@ -82,7 +82,9 @@ def test_the_solution_shows_pictures_with_no_kernel(solution):
 @each_lesson
 def test_a_stray_key_cannot_delete_a_board(solution):
     boards = [cell for cell in code_cells(FOLDER / solution.name) if ".play(" in cell.source]
-    assert {cell.metadata.get("deletable") for cell in boards} == {False}
+    assert {cell.metadata.get("deletable") for cell in boards} == (
+        set() if "00a" in solution.name else {False}
+    )
 
 
 @each_lesson

@@ -18,7 +18,7 @@ def test_the_gaps_can_be_filled_to_pass(name):
     exercise, text = catalog.find(name), str(kit.gaps(name))
     earlier = {other: found.solution for other, found in catalog.everything().items() if other != name}
     left = kit.check(defined(text, name, **earlier))
-    assert not left.passed and left.mistake == "gap-left"
+    assert (left.status, left.mistake) == (("unsolved", None) if exercise.begun else ("failed", "gap-left"))
     missing = worked.split_at_gaps(exercise)[1::2]
     assert 1 <= len(missing) == text.count("___")
     for piece in missing:
