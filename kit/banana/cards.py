@@ -54,7 +54,7 @@ def as_stack(values: Iterable[object]) -> Cards:
 
 # Names. Each is a label, which stands alone or after a colon.
 
-_NAMES = {
+NAMES = {
     "yellow": pgettext("color", "yellow"),
     "green": pgettext("color", "green"),
     "blue": pgettext("color", "blue"),
@@ -114,7 +114,7 @@ _CARDS = {
 
 
 def name_of(color_or_thing: str) -> str:
-    return _NAMES.get(color_or_thing, color_or_thing)
+    return NAMES.get(color_or_thing, color_or_thing)
 
 
 def card_name(card: Card | None) -> str:

@@ -19,7 +19,7 @@ PATTERNS = {1: _("A full column!"), 2: _("A full row!"), 3: _("Four flowers alik
 
 # Labels, which only ever follow a colon.
 _INSECTS = {(0,): _("a butterfly"), (1,): _("a firebug"), (0, 1): _("a butterfly and a firebug")}
-_FLOWERS = {
+FLOWER_NAMES = {
     "daisy": _("a daisy"),
     "poppy": _("a poppy"),
     "tulip": _("a tulip"),
@@ -95,7 +95,7 @@ def banner(match: Match, *, short: bool) -> str:
 
 def what_happened(before: Round, action: Action, stops: Sequence[Cell], shown: Mapping[Cell, str]) -> str:
     def arrival(cell: Cell) -> str:
-        return f"{cell}: {_FLOWERS.get(shown[cell], shown[cell])}" if cell in shown else str(cell)
+        return f"{cell}: {FLOWER_NAMES.get(shown[cell], shown[cell])}" if cell in shown else str(cell)
 
     facts: dict[str, object] = {}
     match action:
@@ -174,7 +174,7 @@ def what_to_do(match: Match, highlights: Highlights) -> str:
 
 def what_is_on(cell: Cell, highlights: Highlights) -> str:
     flower = highlights.shown.get(cell)
-    tile = _("a face-down tile") if flower is None else _FLOWERS.get(flower, flower)
+    tile = _("a face-down tile") if flower is None else FLOWER_NAMES.get(flower, flower)
     insects = _INSECTS.get(tuple(player for player in (0, 1) if cell in highlights.position.insects[player]))
     reach = pgettext("a tile that the insect can go to", "lit") if cell in highlights.targets else None
     return f"{cell}: {', '.join(filter(None, [insects, tile, reach]))}."

@@ -144,21 +144,21 @@ def globals_of(function: object) -> dict[str, Any]:
 
 def names_in(code: CodeType) -> set[str]:
     """The global names and the attributes that some code mentions, in its inner functions too."""
-    return {name for part in _with_inner_functions(code) for name in part.co_names}
+    return {name for part in with_inner_functions(code) for name in part.co_names}
 
 
 @lru_cache(maxsize=1024)
 def globals_used(code: CodeType) -> tuple[str, ...]:
     """Only the global names, in the order of their first use. `banana.flip` uses `banana`, and no `flip`."""
-    steps = (step for part in _with_inner_functions(code) for step in dis.get_instructions(part))
+    steps = (step for part in with_inner_functions(code) for step in dis.get_instructions(part))
     return tuple(dict.fromkeys(step.argval for step in steps if step.opname in _USES_A_GLOBAL))
 
 
-def _with_inner_functions(code: CodeType) -> Iterator[CodeType]:
+def with_inner_functions(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _with_inner_functions(constant)
+            yield from with_inner_functions(constant)
 
 
 def helpers_of(function: object) -> dict[str, FunctionType]:

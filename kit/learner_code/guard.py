@@ -33,7 +33,7 @@ MAX_SLEEP = 2.0  # seconds in all, for one call
 HEADROOM = 50  # calls beyond Python's limit on recursion
 MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
 
-_KINDS: dict[type[BaseException], Kind] = {
+KINDS: dict[type[BaseException], Kind] = {
     NotImplementedError: "unsolved",
     RecursionError: "recursion",
     MemoryError: "memory",
@@ -154,7 +154,7 @@ def _fault_from(error: BaseException, monitor: Monitor) -> Fault:
     lines = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if monitor.owns(frame)]
     # Without its traceback the error no longer keeps the learner's data alive.
     error = error.with_traceback(None)
-    return Fault(_KINDS.get(type(error), "exception"), CodeLine.of(*lines[-1]) if lines else None, error)
+    return Fault(KINDS.get(type(error), "exception"), CodeLine.of(*lines[-1]) if lines else None, error)
 
 
 # Stand-ins

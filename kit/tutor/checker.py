@@ -6,7 +6,6 @@ from contextlib import ExitStack
 from contextvars import ContextVar
 from dataclasses import replace
 from functools import cached_property, partial
-from inspect import ismodule
 from itertools import takewhile
 from typing import Any, cast
 
@@ -209,15 +208,8 @@ def _about_fault(fault: Fault, place: CodeLine | None, crash: Crash | None) -> I
         yield _("Python says"), fault.error_text
     if place:
         yield _("Where it stopped"), str(place)
-    if crash:
-        known = {name: crash.variables[name] for name in crash.names if name in crash.variables}
-        values = [
-            f"{name} = {brief(value)}"
-            for name, value in known.items()
-            if not (callable(value) or ismodule(value))
-        ]
-        if values:
-            yield _("The values there"), "\n".join(values[:4])
+    if crash and crash.values_text:
+        yield _("The values there"), crash.values_text
 
 
 def _answers(exercise: Exercise, case: Attempt) -> Iterator[Fact]:

@@ -15,23 +15,29 @@ def listen() -> None:
         shell.events.register("post_run_cell", _explain)
 
 
-def _explain(result: Any) -> None:
-    error = result and result.error_in_exec
+def exercise_in(error: BaseException | None, cell: str) -> str | None:
+    """The exercise that the cell hands to the kit, if the error is that Python doesn't know it."""
     if type(error) is not NameError or not (name := error.name):
-        return
-    code = re.sub("#.*", "", result.info.raw_cell)
-    if not re.search(rf"\b(check|hint|solution|step_through|play)\([^)]*\b{name}\b", code):
+        return None
+    if not re.search(rf"\b(check|hint|solution|step_through|play)\([^)]*\b{name}\b", re.sub("#.*", "", cell)):
+        return None
+
+    from kit.tutor import catalog
+
+    return name if name in catalog.everything() else None
+
+
+def _explain(result: Any) -> None:
+    if not result or not (name := exercise_in(result.error_in_exec, result.info.raw_cell or "")):
         return
 
     from IPython.display import display
 
     from kit.language import _
-    from kit.tutor import catalog, checker
+    from kit.tutor import checker
     from kit.tutor.report import Report
     from kit.tutor.saved_work import kernel
 
-    if name not in catalog.everything():
-        return
     report = checker.verdict(name, kernel.running_notebook())
     if report.status == "unsolved":
         message = _(

@@ -15,6 +15,7 @@ from kit.flower.bots.contest import ENTRY
 from kit.language import _
 from kit.tutor import catalog, lesson_names, loader
 from kit.tutor.loader import Saved
+from kit.tutor.saved_work.answers import calls_a_stub
 from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST
 
 # What a pack can hold, so that nothing that a learner could hand in is missing when it is run.
@@ -99,6 +100,8 @@ class Work:
         if list(self._exercises) == [ENTRY]:  # For a tournament.
             usual = chosen.get(ENTRY)
             sequels = [one for one in notebooks if one.is_lesson(SEQUEL) and one.defines.get(ENTRY)]
+            if usual and usual.defines[ENTRY]:
+                sequels = [one for one in sequels if not calls_a_stub(one.cells, ENTRY)]
             chosen |= loader.choose(one for one in sequels if usual and one.attempt >= usual.attempt)
         return chosen
 
@@ -171,7 +174,10 @@ class Work:
                 near[folder.removeprefix(home) + file.name] = file
             elif file.name.endswith(".py"):
                 far[file.name] = file
-        paths = {name: file for name, file in (far | near).items() if ".ipynb" not in name.lower()}
+        run = "\n".join(re.findall(r"%run .*", code))  # Another notebook matters only to `%run`.
+        paths = {
+            name: file for name, file in (far | near).items() if ".ipynb" not in name.lower() or name in run
+        }
         folders = {name[: slash.start()].lower() for name in paths for slash in re.finditer("/", name)}
         unfit = folders | {MANIFEST, LEARNER_FILE}
         return {name: file for name, file in paths.items() if _is_safe(name) and name.lower() not in unfit}

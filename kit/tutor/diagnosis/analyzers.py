@@ -15,6 +15,7 @@ from kit.tutor.diagnosis import (
     parameters,
     patterns,
     returns,
+    surroundings,
     the_run,
 )
 from kit.tutor.diagnosis.claims import Claims
@@ -29,6 +30,8 @@ Analyzer = Callable[[Evidence], Findings]
 CERTAIN: list[Analyzer] = [
     # Is this the function that the learner means? Nothing has been called yet.
     definition.edit_not_in_use,
+    surroundings.file_changed,
+    surroundings.only_timed,
     definition.name_reused,
     definition.misspelled_name,
     definition.defined_inside_another,
@@ -45,6 +48,9 @@ CERTAIN: list[Analyzer] = [
     outcomes.too_slow,
     outcomes.uses_the_kit,
     # The trouble may lie outside the lines that failed.
+    surroundings.hidden_by_an_import,
+    surroundings.stray_comma,
+    surroundings.not_english,
     outcomes.keeps_state,
     names.cell_not_run,
     earlier_exercises.wrong_helper,
@@ -113,6 +119,11 @@ TESTED = [
     (NO_ANSWERS, Claims.about_a_symptom),
     (RULES, Claims.about_the_answers),
     (PATTERNS, Claims.about_a_symptom),
+]
+# These need only the moment of an error, and no exercise, so they explain the error of any cell too.
+ABOUT_ERRORS = [
+    surroundings.stray_comma,
+    *(analyzer for analyzer in (*CAUSES, *FAULTS) if ".errors." in analyzer.__module__),
 ]
 
 

@@ -57,7 +57,10 @@ def closest(name: str, offered: Iterable[str], cutoff: float = 0.8) -> str | Non
     """The same letters in another case, or else a near spelling."""
     others = sorted(other for other in offered if other != name and not other.startswith("_"))
     same = [other for other in others if other.lower() == name.lower()]
-    return next(iter(same or difflib.get_close_matches(name, others, 1, cutoff)), None)
+    # Two swapped letters spoil too much of a short name for difflib.
+    swaps = {name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in range(len(name) - 1)}
+    swapped = [other for other in others if other in swaps and len(name) > 2 and cutoff < 1]
+    return next(iter(same or swapped or difflib.get_close_matches(name, others, 1, cutoff)), None)
 
 
 def did_you_mean(name: str) -> str:

@@ -1,6 +1,7 @@
 """The moment at which a function raised: the expression that failed, and the variables as they were."""
 
 import ast
+import builtins
 import linecache
 import sys
 import traceback
@@ -8,13 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import ismodule
 from itertools import islice
 from types import CodeType, TracebackType
 from typing import Any
 
 from kit.learner_code import guard
 from kit.learner_code.fault import CodeLine, Fault, is_learners
-from kit.learner_code.functions import parsed
+from kit.learner_code.forms import brief
+from kit.learner_code.functions import own_nodes, parsed
 from kit.learner_code.guard import MONITORING_TOOL
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
@@ -52,6 +55,13 @@ class Crash:
         return list(dict.fromkeys(node.id for node in sorted(read, key=lambda node: node.col_offset)))
 
     @property
+    def values_text(self) -> str:
+        """The first few variables of the line, each with its value."""
+        known = [(name, self.variables[name]) for name in self.names if name in self.variables]
+        shown = [(name, value) for name, value in known if not (callable(value) or ismodule(value))]
+        return "\n".join(f"{name} = {brief(value)}" for name, value in shown[:4])
+
+    @property
     def assignments(self) -> Iterator[tuple[str, int]]:
         """Each parameter of the function and each name that it gives a value, with the line."""
         for node in self.function_nodes:
@@ -70,6 +80,19 @@ class Crash:
 
     def is_in(self, statement: ast.stmt) -> bool:
         return statement.lineno <= self.line <= (statement.end_lineno or 0)
+
+
+def crash_of(error: BaseException) -> Crash:
+    """From an error that still has its traceback. A cell's own lines count as one function."""
+    crash = Crash(error, Fault("exception", error=error).error_text)
+    _fill_in(crash, error.__traceback__)
+    if not crash.function_nodes:
+        crash.function_nodes = list(own_nodes(parsed(crash.source)))
+        # A variable of the notebook's that hides a function is none of this cell's own.
+        crash.variables = {
+            name: value for name, value in crash.variables.items() if name not in vars(builtins)
+        }
+    return crash
 
 
 def replay(

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Sequence, Set
 from functools import lru_cache
-from typing import Any
+from typing import Any, cast
 
 from kit.learner_code.fault import KIT_FOLDER
 from kit.learner_code.functions import file_of, is_stub, is_stub_node
@@ -103,6 +103,16 @@ def _brings_unknown_names(statement: Statement) -> bool:
 def _is_from_a_helper(node: ast.ImportFrom) -> bool:
     """A module that is neither the kit's nor Python's may be the learner's own."""
     return (node.module or "").partition(".")[0] not in {"kit", *sys.stdlib_module_names}
+
+
+def calls_a_stub(cells: Sequence[str], name: str) -> bool:
+    """Does the function of this name lead to one that is not written yet?"""
+    statements = (statement for cell in cells for statement in parse(cell).statements)
+    defs = {one.node.name: one for one in statements if isinstance(one.node, ast.FunctionDef)}
+    reached = [name] if name in defs else []
+    for caller in reached:
+        reached += sorted((defs[caller].names & defs.keys()) - set(reached))
+    return any(is_stub_node(cast(ast.FunctionDef, defs[one].node)) for one in reached)
 
 
 def meant_by(name: str) -> str | None:

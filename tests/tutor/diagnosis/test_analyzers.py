@@ -193,7 +193,7 @@ def test_a_cell_further_up_must_be_run():
 def test_every_general_mistake_is_given_for_some_answer():
     """Teachers' results hold the ids, so one that is changed or lost must fail here or above."""
     causes = (Path(__file__).parents[2] / "data" / "causes.txt").read_text(encoding="utf-8")
-    tested = {row[0] for row in PAIRS + EXAMPLES + CELLS if row[0]} | {"too-slow", "not-run"}
+    tested = {row[0] for row in PAIRS + EXAMPLES + CELLS if row[0]} | {"too-slow", "not-run", "not-english"}
     assert tested <= LABELS.keys() <= tested | set(re.findall(r" mistake=(\S+)", causes))
 
 

@@ -143,6 +143,8 @@ def _misused(evidence: Evidence, name: str) -> Iterator[str]:
     for node in crash.line_nodes:
         if isinstance(node, ast.Expr) and ast.unparse(node).startswith(f"{name} == "):
             yield _("Two signs, ==, only compare. To give {name} a value, write one: =.", name=name)
+        if isinstance(node, ast.Call) and ast.unparse(node) == f"print({name})" and not evidence.tree:
+            yield _('If you mean the word, it needs quotes: "{name}".', name=name)
     if any(isinstance(node, ast.Call) and ast.unparse(node.func) == name for node in crash.line_nodes):
         if hasattr(list, name) or hasattr(str, name):
             yield _("It is a method, so it comes after a value and a dot: items.{name}(...)", name=name)
@@ -315,10 +317,12 @@ def unknown_attribute(evidence: Evidence) -> Findings:
     # dir() itself would run a learner's own __dir__.
     owner = crash.error.obj
     offered = type.__dir__(owner) if isinstance(owner, type) else object.__dir__(owner)
+    if isinstance(owner, ModuleType):  # The kit's names are imported on first use.
+        offered = dir(owner)
     translated = _FROM_OTHER_LANGUAGES.get(name, "")
     is_the_learners = "__main__" in (type(owner).__module__, getattr(owner, "__module__", ""))
     edit = None
-    if name in ("length", "len", "size") and "__len__" in offered:
+    if name in ("length", "lenght", "len", "size") and "__len__" in offered:
         advice = _("To count its items, write len(...).")
     elif close := translated if translated in offered else closest(name, offered):
         advice = did_you_mean("." + close)

@@ -7,11 +7,13 @@ from kit.tutor.diagnosis import cell_errors, patterns, returns
 from kit.tutor.diagnosis.errors import values
 from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
+OPENING = _("Your function stopped with an error.")
+
 
 def any_error(evidence: Evidence) -> Findings:
     if not evidence.fault:
         return
-    crash, opening = evidence.crash, _("Your function stopped with an error.")
+    crash, opening = evidence.crash, OPENING
     if isinstance(crash.error, ImportError):
         yield evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
     for pattern, (mistake, advice) in PHRASES.items():
@@ -69,6 +71,10 @@ PHRASES = {  # not text
     r"'(tuple|Card)' object does(n't| not) support item|can't set attribute": (
         labelled("tuple-cannot-change", _("Trying to change a tuple")),
         _("A tuple can't be changed. Make a new one."),
+    ),
+    r"'str' object does(n't| not) support item": (
+        values.MIXED_TYPES,
+        _("A text can't be changed. Make a new one."),
     ),
     r"unsupported operand type\(s\) for [-+|&=]+: .*'set'": (
         labelled("set-operator", _("Combining sets with the wrong operator")),

@@ -307,6 +307,8 @@ def _used_as_a_number(value: object, error: str) -> str:
             "On line {line}, {code} is the whole collection {value}, but it is used as one number. "
             "Do you mean one of its items, or its len()?"
         )
+    if isinstance(value, str) and not value.strip("-").isdigit() and re.search(r"concatenate|for \+", error):
+        return _("On line {line}, + can't join the text {value} and a number. str(...) makes a number text.")
     if isinstance(value, str):
         return _(
             "On line {line}, {code} is text, but it is used as a number. A number has no quotes, and "
