@@ -12,7 +12,7 @@ ACTIVE = f"{PANEL}.content.activeCell"
 UNSEEN = """(elements) => elements.filter((element) => {
     const {left, top, right, bottom} = element.getBoundingClientRect();
     const spots = [[(left + right) / 2, top + 2], [(left + right) / 2, bottom - 2]];
-    const isShown = ([x, y]) => element.parentElement.contains(document.elementFromPoint(x, y));
+    const isShown = ([x, y]) => element.parentElement?.contains(document.elementFromPoint(x, y));
     return left < 0 || right > innerWidth + 1 || !spots.every(isShown);
 }).map((element) => `${element.tagName}.${element.className}: ${element.textContent.slice(0, 40)}`)"""
 

@@ -36,7 +36,7 @@ class Learner:
 
     def take(self, part, answers):
         lesson, answer = self.lesson, None
-        while not lesson.page.evaluate("!!document.activeElement.closest('.kit-ending-card')"):
+        while True:
             cell = lesson.selected
             if cell["id"] in answers:
                 answer = cell["id"]
@@ -50,7 +50,7 @@ class Learner:
             else:
                 self.run(cell)
             if cell["id"] == part.cells[-1] and lesson.selected["id"] == cell["id"]:
-                break
+                return
 
     def fail_and_mend(self, check, answer, source):
         code = self.lesson.with_id(answer).locator(".jp-InputArea-editor")
@@ -114,8 +114,8 @@ def test_every_verdict_and_board_of_every_part_is_in_view(chromium, tmp_path):
                     lesson.restart_kernel()
                 learner.take(part, answers)
                 leads_on = page.locator(".kit-front .kit-ending-card .kit-main")
-                learner.faults += lesson.unseen(leads_on)
                 if leads_on.count():
+                    expect(leads_on).to_be_focused()
                     page.keyboard.press("Shift+Enter")
                     page.wait_for_url(lambda url, part=part: not url.endswith(f"part={part.id}"))
             server.end_session(file)

@@ -51,15 +51,16 @@ export function moveOn(lesson) {
 }
 
 /** What Shift+Enter does. */
-export function runAndMoveOn(lesson) {
+export async function runAndMoveOn(lesson) {
   const cell = lesson.notebook.activeCell;
-  if (cell.model.type === "code") {
-    selectNext(lesson);
-    run(lesson, cell);
-  } else {
+  if (cell.model.type !== "code") {
     cell.rendered = true;
-    moveOn(lesson);
+    return moveOn(lesson);
   }
+  selectNext(lesson);
+  await run(lesson, cell);
+  // After the part's last cell, JupyterLab has taken the focus back from the button.
+  if (document.activeElement === cell.node && cell === lesson.cellsOf().at(-1)) selectNext(lesson);
 }
 
 /** @param {import("./lesson.js").Lesson} lesson */
