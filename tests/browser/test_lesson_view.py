@@ -120,7 +120,7 @@ def test_a_failed_check_shows_the_code_the_sentence_and_the_picture_whatever_hel
     for label in ("Hint 1", "Step through it"):
         lesson.person.click(check.get_by_role("button", name=label))
         lesson.page.wait_for_timeout(600)
-        assert lesson.unseen(code, sentence, check.locator("svg:visible").first) == []
+        assert lesson.unseen(code, sentence, check.locator(".kit-drawn:visible, .kit-picture:visible")) == []
     expect(lesson.page.locator(".kit-parts [title='single_jumps: not yet.']")).to_be_visible()
     assert accessibility_faults(lesson.page) == []
 

@@ -107,12 +107,18 @@ async function follow(lesson, path, part) {
   await open(path, part);
 }
 
+/** The notebook that a link in an output, such as that of kit.progress(), leads to. */
+function inOutput(link) {
+  const file = link.origin === location.origin && link.pathname.match(/[^/]+\.ipynb$/)?.[0];
+  return file && !link.download ? { file: decodeURIComponent(file), part: undefined } : undefined;
+}
+
 /** JupyterLab points a link at the file's raw text, which is what a new tab would get. */
 function takeLinks(lesson) {
   const listener = (event) => {
     const link = event.target.closest("a");
     const cell = link && lesson.cells.find(({ node }) => node.contains(link));
-    const target = cell && linksIn(cell).find(({ text }) => text === link.textContent);
+    const target = cell && (linksIn(cell).find(({ text }) => text === link.textContent) ?? inOutput(link));
     if (!target) return;
     const path = beside(lesson, target.file);
     link.href = addressOf(path, target.part);

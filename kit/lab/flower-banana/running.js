@@ -19,7 +19,12 @@ export async function run(lesson, cell) {
   const answer = lesson.answerBefore(cell);
   const check = lesson.cells.find((other) => lesson.answerBefore(other) === cell);
   const [task] = leftOf(lesson, check ?? cell);
-  keepInView(lesson, () => [...sightsOf(cell, answer), check?.inputArea?.node, task?.node]);
+  keepInView(lesson, () => [
+    ...sightsOf(cell, answer),
+    check?.inputArea?.node,
+    task?.node,
+    notebook.activeCell?.node,
+  ]);
   await panel.sessionContext.ready;
   const execute = (one) => lab.NotebookActions.runCells(notebook, [one], panel.sessionContext);
   if (answer && isChanged(answer)) await execute(answer);

@@ -3,7 +3,7 @@ import { lowerChecks } from "./columns.js";
 
 const MARGIN = 8;
 // What a learner must see of an output, the most important first.
-const SIGHTS = [".kit-sentence", "[data-kit-status] svg", ".kit-board canvas", ".kit-controls", ".kit-board"];
+const SIGHTS = [".kit-sentence", ".kit-drawn", ".kit-board canvas", ".kit-controls", ".kit-board"];
 
 /** @type {WeakMap<object, () => (Element | null | undefined)[]>} */
 const wishes = new WeakMap();
@@ -20,7 +20,14 @@ export function sightsOf(cell, answer) {
   const shown = (selector) =>
     [...(output?.querySelectorAll(selector) ?? [])].filter((one) => one.clientHeight);
   const sights = SIGHTS.map((selector) => shown(selector)[0]);
-  return [...sights, answer?.node, shown(".jp-OutputArea-child").at(-1), output, cell.node];
+  return [
+    ...sights,
+    answer?.node,
+    answer && cell.inputArea.node,
+    shown(".jp-OutputArea-child").at(-1),
+    output,
+    cell.node,
+  ];
 }
 
 export function isInView(lesson, element) {
