@@ -21,6 +21,7 @@ from kit.tutor.saved_work.files import UnreadableNotebook, read_cells
 
 # These magics only measure, show or wait for a person. Some of them exist only in a kernel.
 IDLE_MAGICS = {"timeit", "matplotlib", "debug", "pdb", "edit", "load", "autosave", "connect_info", "clear"}
+PLOTTING = ("plt", "figure", "plot", "bar", "hist", "scatter", "imshow", "title", "xlabel", "ylabel", "show")
 
 
 class Shell(InteractiveShell):
@@ -87,8 +88,11 @@ class Shell(InteractiveShell):
         except UnreadableNotebook as error:
             raise ValueError(error.about(Path(fname).name)) from None
 
-    def enable_matplotlib(self, gui: str | None = None) -> tuple[str, str]:
-        return "inline", "inline"
+    def enable_pylab(self, *args: Any, **kwargs: Any) -> tuple[str, str, list[str]]:
+        """NumPy's half of `%pylab`. Matplotlib would first search the computer for fonts, which is refused."""
+        self.ex("import numpy, numpy as np\nfrom numpy.random import *\nfrom numpy import *")
+        self.push(dict.fromkeys(PLOTTING, guard.Dummy()))
+        return "inline", "inline", []
 
     def _do_nothing(self, *args: Any, **kwargs: Any) -> Any:
         return guard.Dummy()

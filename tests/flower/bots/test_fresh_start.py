@@ -3,9 +3,12 @@
 import random
 
 import pytest
+from classroom.builders import notebook, write
 
 import kit
 from kit import flower
+from kit.classroom.collect.hand_ins import collect
+from kit.classroom.collect.register import Register
 from kit.tutor import loader
 
 # Each keeps the number of its earlier turns somewhere outside its function.
@@ -80,3 +83,13 @@ def test_the_ladder_points_at_an_action_of_the_bots_own():
     number = int(repr(tryout).partition("look at action ")[2].partition(".")[0])
     record = tryout.lost[0]
     assert record.names[record.positions()[number - 1].player] == "my_bot"
+
+
+@pytest.mark.parametrize(("body", "lesson"), [("raise NotImplementedError", "09"), ("return 0", "10")])
+def test_a_later_bot_is_entered_only_if_its_helpers_are_written(body, lesson, tmp_path):
+    bot = "def my_bot(view):\n    return view.actions()[0]"
+    later = notebook(f"def alphabeta(tree):\n    {body}", bot.replace("[0]", "[alphabeta(view)]"))
+    files = {"Ada/09_memory_bot.ipynb": notebook(bot), "Ada/10_search.ipynb": later}
+    write(tmp_path, files | {"Bea/09_memory_bot.ipynb": notebook(bot)})
+    hand_ins = {one.name: one for one in collect([tmp_path], ["my_bot"], Register()).hand_ins}
+    assert hand_ins["Ada"].answers["my_bot"].file.startswith(lesson)

@@ -82,3 +82,15 @@ def test_one_true_verdict(name, hand_ins, graded, ipython, tmp_path, monkeypatch
         )
         for message in report.message, graded.of(student, "message")[exercise]:
             assert case.get("says", "") in message
+
+
+@pytest.mark.slow
+def test_an_answer_from_another_notebook_and_one_that_needs_pylab(tmp_path, save):
+    pytest.importorskip("numpy")
+    right = "def in_bounds(cell):\n    return cell[0] in arange(4) and cell[1] in arange(5)"
+    save(tmp_path / "class/Ada/01_board.ipynb", "import kit", "%run mine.ipynb", "kit.check(in_bounds)")
+    save(tmp_path / "class/Ada/mine.ipynb", "arange = range", right)
+    save(tmp_path / "class/Bea/01_board.ipynb", "%pylab inline", right)
+    graded = grade(tmp_path / "class", tmp_path / "out")
+    assert graded.of("Ada")["in_bounds"] == "passed"
+    assert graded.of("Bea")["in_bounds"] == "passed"
