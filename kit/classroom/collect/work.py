@@ -101,7 +101,8 @@ class Work:
             usual = chosen.get(ENTRY)
             sequels = [one for one in notebooks if one.is_lesson(SEQUEL) and one.defines.get(ENTRY)]
             if usual and usual.defines[ENTRY]:
-                sequels = [one for one in sequels if not calls_a_stub(one.cells, ENTRY)]
+                cells = {one: self._shelf.contents(self._notebooks[one]).cells for one in sequels}
+                sequels = [one for one in sequels if not calls_a_stub(cells[one], ENTRY)]
             chosen |= loader.choose(one for one in sequels if usual and one.attempt >= usual.attempt)
         return chosen
 

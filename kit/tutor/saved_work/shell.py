@@ -89,7 +89,7 @@ class Shell(InteractiveShell):
             raise ValueError(error.about(Path(fname).name)) from None
 
     def enable_pylab(self, *args: Any, **kwargs: Any) -> tuple[str, str, list[str]]:
-        """NumPy's half of `%pylab`. Matplotlib would first search the computer for fonts, which is refused."""
+        """NumPy's half of `%pylab`. Matplotlib would first search for fonts, which is refused."""
         self.ex("import numpy, numpy as np\nfrom numpy.random import *\nfrom numpy import *")
         self.push(dict.fromkeys(PLOTTING, guard.Dummy()))
         return "inline", "inline", []
