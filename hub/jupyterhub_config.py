@@ -23,6 +23,7 @@ exec jupyterhub-singleuser "$@"
 c.Spawner.cmd = ["sh", "-c", START, "sh"]
 c.Spawner.default_url = "/lab/tree/my-lessons/00_play.ipynb"
 c.Spawner.environment = {"PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.defpath])}
+c.Spawner.env_keep = ["KIT_LANGUAGE", "KIT_SOLUTIONS", "LANG", "LC_ALL"]
 c.Spawner.args = [
     f"--LabApp.app_settings_dir={LAB_SETTINGS}",
     # The lesson view and the menus speak the language of KIT_LANGUAGE.

@@ -137,7 +137,8 @@ def _export_to_nbgrader(folder: Path, names: tuple[str, ...], course: Path) -> N
 @main.command(
     help=_(
         "Write the course as a static site, which runs in the browser alone.\n\n"
-        "Put the folder OUT on any web host with an https:// address. Run this again to renew it."
+        "Put the folder OUT on any web host with an https:// address. Run this again to renew it: "
+        "what you don't name stays as it was."
     )
 )
 @click.argument("out", type=FOLDER)
@@ -146,9 +147,7 @@ def _export_to_nbgrader(folder: Path, names: tuple[str, ...], course: Path) -> N
     "names",
     metavar="LESSON",
     multiple=True,
-    help=_(
-        "Only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. The default is the whole course."
-    ),
+    help=_("Only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. At first it is all."),
 )
 @click.option(
     "--exercises",
@@ -158,7 +157,12 @@ def _export_to_nbgrader(folder: Path, names: tuple[str, ...], course: Path) -> N
     type=FILE,
     help=_("A Python file that adds exercises of your own. Their notebooks lie beside it."),
 )
-@click.option("--no-solutions", is_flag=True, help=_("Have kit.solution show nothing."))
+@click.option("--no-exercises", is_flag=True, help=_("Take your own exercises out of the site."))
+@click.option(
+    "--solutions/--no-solutions",
+    default=None,
+    help=_("Whether learners may open the solutions. At first they may."),
+)
 @click.option("--serve", is_flag=True, help=_("Then preview the site on this computer."))
 @click.option(
     "--port",
@@ -168,13 +172,20 @@ def _export_to_nbgrader(folder: Path, names: tuple[str, ...], course: Path) -> N
     help=_("The port for --serve. The default is 8000."),
 )
 def site(
-    out: Path, names: tuple[str, ...], files: tuple[Path, ...], no_solutions: bool, serve: bool, port: int
+    out: Path,
+    names: tuple[str, ...],
+    files: tuple[Path, ...],
+    no_exercises: bool,
+    solutions: bool | None,
+    serve: bool,
+    port: int,
 ) -> None:
     from kit.authoring.site.serve import preview
     from kit.authoring.site.write import write_site
 
     out = out.expanduser()
-    write_site(out, lessons=names, exercise_files=files, solutions=not no_solutions, say=click.echo)
+    own = files if files or no_exercises else None
+    write_site(out, lessons=names, exercise_files=own, solutions=solutions, say=click.echo)
     click.echo(_("The site is in {folder}", folder=click.format_filename(out.resolve())))
     if serve:
         preview(out, port, click.echo)

@@ -35,13 +35,17 @@ def lessons_in(folder: Path) -> list[Path]:
 
 
 def read(path: Path) -> Notebook:
-    """A notebook in which each cell has an id, and its source as one string."""
+    """A notebook in which each cell has an id of its own, and its source as one string."""
     try:
         notebook = read_document(path)
     except UnreadableNotebook as error:
         raise CommandError(error.about(path.name)) from None
+    taken = set()
     for number, cell in enumerate(notebook["cells"], 1):
         cell.setdefault("id", f"cell-{number}")
+        while cell["id"] in taken:  # Some editors copy a cell with its id.
+            cell["id"] = f"{cell['id'][:50]}-{number}"
+        taken.add(cell["id"])
         cell.setdefault("cell_type", "code")
         cell.setdefault("metadata", {})
     return notebook

@@ -19,6 +19,7 @@ c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "flower_banana"
 c.ClearSolutions.code_stub = {{"python": {handout.UNWRITTEN!r}}}
+c.ClearSolutions.text_stub = {_("*Double-click here and write your answer.*")!r}
 """  # not text
 LESSON_LINK = re.compile(r"\]\((\d\d[a-z]?_\w+)\.ipynb")
 
@@ -49,7 +50,8 @@ def assignment(solution: Path, part_ids: Collection[str]) -> str:
         is_code = cell["cell_type"] == "code"
         if not is_code:  # nbgrader gives each assignment a folder of its own.
             cell["source"] = LESSON_LINK.sub(r"](../\1/\1.ipynb", cell["source"])
-        if handout.begun_in(cell):  # nbgrader would clear the lines that learners are given.
+        # nbgrader would clear the lines that learners are given, or put a `raise` where it stops Run All.
+        if handout.begun_in(cell) or (is_code and re.search(f"(?m)^{BEGIN}", cell["source"])):
             cell["source"] = handout.without_solutions(cell)
         elif BEGIN in cell["source"]:
             unchecked.add(task_in(cell))

@@ -31,6 +31,7 @@ const TOURNAMENT = {
   final: [round([0, 1], { actions: "0a" }), round([1, 0], { actions: "0a", winner: 1 })],
   champion: 0,
   hideNames: false,
+  run: "1",
 };
 
 function openPage(t, name, data, { hash = "", prepare = () => {} } = {}) {
@@ -85,7 +86,7 @@ test("hidden names are kept in the address and in the browser, and the address w
   const { window, one, texts } = openProjector(t);
   one("#hide").click();
   assert.equal(texts("#table .name")[0], "Bot 1");
-  assert.equal(window.location.hash, "#tab=table&top=3&hide=1&shown=0");
+  assert.equal(window.location.hash, "#tab=table&top=3&hide=1&shown=0&run=1");
   const prepare = (next) => Object.assign(next.localStorage, window.localStorage);
   assert.equal(openPage(t, "projector", TOURNAMENT, { prepare }).texts(".name")[0], "Bot 1");
   assert.equal(
@@ -96,7 +97,7 @@ test("hidden names are kept in the address and in the browser, and the address w
 
 test("an address with nonsense in it opens the table", (t) => {
   const { window } = openProjector(t, "tab=constructor&top=7&shown=-4");
-  assert.equal(window.location.hash, "#tab=table&top=3&hide=0&shown=0");
+  assert.equal(window.location.hash, "#tab=table&top=3&hide=0&shown=0&run=1");
 });
 
 test("a square of the grid tells a pairing, and plays its first round that was won", (t) => {
@@ -201,4 +202,9 @@ test("a learner's page marks the better action only where the round turned", (t)
   assert.equal(marked(), 0);
   page.one("#to-turn").click();
   assert.equal(marked(), 2);
+});
+
+test("the address of an earlier run neither shows names nor opens the final half way", (t) => {
+  const { window } = openProjector(t, "tab=final&top=3&hide=0&shown=9&run=0", { hideNames: true });
+  assert.equal(window.location.hash, "#tab=table&top=3&hide=1&shown=0&run=1");
 });

@@ -1,11 +1,16 @@
 """Write the site: JupyterLite, then our Python, pages and service worker on top of it."""
 
+import errno
 import hashlib
 import json
+import re
 import shutil
 import sys
+import sysconfig
+import zipfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,9 +18,9 @@ from tempfile import TemporaryDirectory
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.translation_utils import get_language_packs
 
-from kit import banana, flower, lab, language, templating
+from kit import banana, flower, lab, language, settings, templating
 from kit.authoring import menus
-from kit.authoring.site import content, downloads, runtime
+from kit.authoring.site import choices, content, downloads, runtime
 from kit.authoring.site.content import Page
 from kit.authoring.start import lab_settings
 from kit.errors import CommandError
@@ -24,6 +29,8 @@ from kit.view.scene import Text
 from kit.view.svg import Picture
 
 MANIFEST = "kit-site.json"
+DRAFT = ".kit-draft"
+LICENSE_FILE = re.compile(r"\.dist-info/(licenses/)?(LICEN[CS]E|COPYING|NOTICE)", re.IGNORECASE)
 STATIC = Path(__file__).with_name("static")
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = ("anywidget", "ipycanvas", "jupyterlab_widgets")  # Wheels that hold a JupyterLab extension.
@@ -40,14 +47,15 @@ def write_site(
     out: Path,
     *,
     lessons: Sequence[str] = (),
-    exercise_files: Sequence[Path] = (),
-    solutions: bool = True,
+    exercise_files: Sequence[Path] | None = None,
+    solutions: bool | None = None,
     say: Callable[[str], None] = print,
 ) -> None:
-    """Write or renew the site in `out`, which stays as it was if anything fails."""
+    """Write or renew the site in `out`, which stays as it was if anything fails. See `choices.choose`."""
     kernel = _kernel_extension()
     earlier = _earlier_files(out)
-    pages, games = content.chosen_lessons(lessons, exercise_files, say), content.games_page()
+    chosen = choices.choose(out, lessons, exercise_files, solutions)
+    pages, games = content.chosen_lessons(chosen.lessons, chosen.exercise_files, say), content.games_page()
     say(_("Fetching Python for the browser. Only the first time needs the network."))
     wheels = downloads.wheels()
     zip_library = runtime.from_tarball(downloads.FFLATE, "LICENSE", "esm/browser.js")
@@ -60,11 +68,13 @@ def write_site(
         site = _jupyterlite(Path(folder), [games, *pages], front_ends)
         wheels += [wheel for wheel in kernel.glob("static/pypi/*.whl") if "widgetsnb" not in wheel.name]
         untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}
-        packages = runtime.write(site / "python", wheels, untouched, exercise_files)
-        _configure(site / "jupyter-lite.json", packages, solutions)
+        packages = runtime.write(site / "python", wheels, untouched, chosen.exercise_files)
+        _configure(site / "jupyter-lite.json", packages, chosen.solutions and settings.read(out).solutions)
         _add_menu_language(site / "api" / "translations")
         _add_pages(site, pages, games)
         (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
+        _add_licenses(site, wheels)
+        (site / choices.FILE).write_text(chosen.as_text(out), encoding="utf-8")
         _publish(site, out, earlier)
 
 
@@ -83,7 +93,8 @@ def _earlier_files(out: Path) -> list[str]:
         return list(json.loads((out / MANIFEST).read_text(encoding="utf-8"))["files"])
     except (FileNotFoundError, ValueError, LookupError, TypeError):
         if any(
-            not path.name.startswith(".") and path.name not in ("CNAME", "kit.toml") for path in out.glob("*")
+            not path.name.startswith(".") and path.name not in ("CNAME", "kit.toml", choices.FILE)
+            for path in out.glob("*")
         ):
             raise CommandError(
                 _("{folder} holds other files. Choose a new or empty folder.", folder=out)
@@ -113,7 +124,7 @@ def _jupyterlite(folder: Path, pages: Sequence[Page], front_ends: Sequence[Path]
 
 
 def _configure(path: Path, packages: list[str], solutions: bool) -> None:
-    settings = lab_settings()
+    usual = lab_settings()
     environment = {
         "PYTHONSTARTUP": f"{runtime.SITE_PACKAGES}/{runtime.STARTUP}",
         "KIT_SOLUTIONS": "on" if solutions else "off",
@@ -132,7 +143,7 @@ def _configure(path: Path, packages: list[str], solutions: bool) -> None:
         "disabledExtensions": DISABLED,
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": {
-            name: settings.get(name, {}) | SETTINGS.get(name, {}) for name in settings | SETTINGS
+            name: usual.get(name, {}) | SETTINGS.get(name, {}) for name in usual | SETTINGS
         },
         # Open tabs are forgotten, since each would start a Python of its own at the next visit.
         "enableMemoryStorage": True,
@@ -170,6 +181,21 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
         (site / "kit" / f"{name}.svg").write_text(picture, encoding="utf-8")
 
 
+def _add_licenses(site: Path, wheels: Sequence[Path]) -> None:
+    texts = {"Flower & Banana": metadata.distribution("flower-banana-kit").read_text("licenses/LICENSE")}
+    for python in Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), Path(sys.base_prefix, "LICENSE.txt"):
+        if python.is_file():
+            texts["CPython"] = python.read_text(encoding="utf-8")
+    for wheel in sorted(wheels, key=lambda wheel: wheel.name.lower()):
+        with zipfile.ZipFile(wheel) as archive:
+            found = [archive.read(name) for name in archive.namelist() if LICENSE_FILE.search(name)]
+        if found:
+            texts[" ".join(wheel.name.split("-")[:2])] = b"\n".join(found).decode(errors="replace")
+    values = {"texts": texts, "pyodide": downloads.PYODIDE.version, "language": language.spoken()}
+    page = templating.render("authoring/site/templates/licenses.html", **values)
+    (site / "licenses.html").write_text(page, encoding="utf-8")
+
+
 def _pictures() -> dict[str, str]:
     insects = ({(3, 0), (0, 1), (1, 3)}, {(2, 0), (1, 1), (3, 3)})
     flowers = flower.visible_flowers(insects[0] | insects[1], flower.sample_flowers())
@@ -192,9 +218,22 @@ def _publish(site: Path, out: Path, earlier: list[str]) -> None:
         for path in sorted(site.rglob("*"))
         if path.is_file()
     }
-    out.mkdir(parents=True, exist_ok=True)
-    (out / MANIFEST).write_text(json.dumps({"files": files}, separators=(",", ":")), encoding="utf-8")
-    shutil.copytree(site, out, dirs_exist_ok=True, copy_function=shutil.copyfile)
-    for name in set(earlier) - files.keys():
-        if (out / name).resolve().is_relative_to(out.resolve()):
-            (out / name).unlink(missing_ok=True)
+    (site / MANIFEST).write_text(json.dumps({"files": files}, separators=(",", ":")), encoding="utf-8")
+    draft = out / DRAFT
+    try:
+        # All that needs room on the disk is done before anything is replaced.
+        for name in [MANIFEST, *files]:
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(site / name, draft / name)
+        for name in set(earlier) - files.keys():
+            if (out / name).resolve().is_relative_to(out.resolve()):
+                (out / name).unlink(missing_ok=True)
+        for name in [MANIFEST, *files]:
+            (out / name).parent.mkdir(parents=True, exist_ok=True)
+            (draft / name).replace(out / name)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise CommandError(_("The disk is full, so {folder} stays as it was.", folder=out)) from None
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -18,6 +18,7 @@ class BotFacts:
 
     problem: str = ""  # If set, why it can't play at all.
     skipped: dict[int, str] = field(default_factory=dict)  # The statements that bring a process down.
+    never_acts: str = ""  # If set, why the bot forfeits as soon as it is asked.
     is_heavy: bool = False  # The bot thinks so hard that its steps are always counted.
     borrows: bool = False  # The bot asks one of the kit's bots.
 

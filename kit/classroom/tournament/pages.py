@@ -1,5 +1,6 @@
 """Writes a tournament's files. Jinja escapes every name, and the scripts set them only as text."""
 
+import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -89,7 +90,7 @@ def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
     def replay(record: Record[Entry]) -> dict[str, object]:
         return _replay(record) | {"seats": [places[entry] for entry in record.names]}
 
-    data = {
+    data: dict[str, object] = {
         "bots": [
             {
                 "name": row.entry.name,
@@ -106,6 +107,7 @@ def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
         "champion": places[results.champion],
         "hideNames": hide_names,
     }
+    data["run"] = f"{zlib.crc32(ascii(data).encode()):x}"
     opponents = opponents_each(len(places))
     _write_page(
         "projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS

@@ -72,11 +72,15 @@ class Referee:
         entry.facts.is_heavy = True
         rounds = await self.meet(entry, SPARRING_PARTNER, ["warm-up"])
         entry.facts.is_heavy = player.most_steps > ACTION_BUDGET.steps / 6
+        if all(one.forfeit and len(one.actions) < 2 for one in rounds):
+            entry.facts.never_acts = str(rounds[0].forfeit)
         # A bot that uses up its seconds in every round would hold the class up for minutes.
         if player.stalls == len(rounds):
             entry.facts.problem = str(rounds[0].forfeit)
 
     async def meet(self, one: Entry, other: Entry, deals: Sequence[str]) -> list[Record[Entry]]:
+        if one.facts.never_acts and other.facts.never_acts:  # Whoever sat second would win without playing.
+            return []
         return [await self.play(seats, deal) for deal in deals for seats in ((one, other), (other, one))]
 
     async def final(self, leader: Entry, runner_up: Entry) -> list[Record[Entry]]:

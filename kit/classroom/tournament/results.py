@@ -37,6 +37,11 @@ class Results:
     seed: int
 
     @property
+    def is_tied_for_the_final(self) -> bool:
+        ranks = [row.rank for row in self.table if row.rank]
+        return len(ranks) > 2 and ranks[1] == ranks[2]
+
+    @property
     def champion(self) -> Entry:
         """If the final is level, the first seat wins: it went to whoever is higher in the table."""
         winners = [record.winner for record in self.final]
@@ -49,8 +54,8 @@ def table_of(entries: Sequence[Entry], rounds: Iterable[Record[Entry]]) -> list[
     for record in rounds:
         for entry in record.names:
             own[entry].append(record)
-    tallies = {entry: Tally.of(entry, own[entry]) for entry in entries}
-    students = [entry for entry in entries if not entry.level]
+    tallies = {entry: Tally.of(entry, own[entry]) for entry in entries if own[entry]}
+    students = [entry for entry in tallies if not entry.level]
     scores = sorted((tallies[entry].score for entry in students), reverse=True)
     table = []
     for entry, tally in tallies.items():

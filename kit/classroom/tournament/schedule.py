@@ -9,7 +9,9 @@ from kit.classroom.run.box import Box
 from kit.classroom.tournament.entries import Entry, secret_of
 from kit.classroom.tournament.referee import Pair, Referee, all_pairs, batches, default_deals
 from kit.classroom.tournament.results import Results, finalists, table_of
+from kit.errors import CommandError
 from kit.flower.bots.records import Record
+from kit.language import _
 
 
 class Tournament:
@@ -27,6 +29,11 @@ class Tournament:
     async def play(self, box: Box, without_bot: Mapping[str, str], on_news: Callable[[], object]) -> Results:
         students = [entry for entry in self.field if not entry.level]
         await asyncio.gather(*(box.in_turn(partial(self._warm_up, box, entry)) for entry in students))
+        if all(entry.facts.never_acts for entry in self.field):
+            reasons = sorted(f"{entry.name}: {entry.facts.never_acts}" for entry in self.field)
+            raise CommandError(
+                "\n  ".join([_("No bot can make an action, so nothing was played."), *reasons])
+            )
 
         async def play_and_tell(batch: list[Pair]) -> list[Record[Entry]]:
             played = await box.in_turn(partial(self._play, box, batch))

@@ -4,11 +4,13 @@ import csv
 import json
 import re
 from collections import Counter
+from types import SimpleNamespace
 
 import nbformat
 import pytest
 from click.testing import CliRunner
 
+from kit.classroom.tournament.results import Results
 from kit.cli import main
 
 HEAD = "import os, random\nfrom kit import flower\n"
@@ -76,8 +78,8 @@ def test_the_table_is_best_first_and_a_yardstick_has_no_rank(out):
     assert [row["score"] for row in rows] == sorted((row["score"] for row in rows), reverse=True)
     for row in rows:
         won, drawn, lost = (int(row[key]) for key in ("won", "drawn", "lost"))
-        assert won + drawn + lost == 14
-        assert float(row["score"]) == pytest.approx((won + drawn / 2) / 14, abs=1e-4)
+        assert won + drawn + lost == (6 if row["note"] else 14)
+        assert float(row["score"]) == pytest.approx((won + drawn / 2) / (won + drawn + lost), abs=1e-4)
         assert float(row["low"]) <= float(row["score"]) <= float(row["high"])
 
 
@@ -94,8 +96,22 @@ def test_the_table_is_best_first_and_a_yardstick_has_no_rank(out):
 def test_a_broken_bot_forfeits_with_the_reason_and_stays_in_the_table(out, student, reason):
     row = sheet(out / "standings.csv")[student]
     assert reason in row["note"]
-    # Against each of the four other broken bots, the one that begins is the one that forfeits.
-    assert (row["forfeits"], row["won"]) == ("10", "4")
+    # Two bots that can't act don't meet, since the one that sat second would win.
+    assert (row["forfeits"], row["won"]) == ("6", "0")
+
+
+def test_with_only_broken_bots_nothing_is_played(tmp_path):
+    for student in "Raises", "Unreadable":
+        hand_in(tmp_path / "class", student, BOTS[student])
+    result = run(tmp_path / "class", tmp_path / "out")
+    assert result.exit_code == 1
+    assert re.search("No bot can make an action.*Raises: .*ValueError.*Unreadable: ", result.output, re.S)
+
+
+def test_a_tie_for_the_final_is_explained(out):
+    table = [SimpleNamespace(rank=rank) for rank in (None, 1, 2, 2)]
+    assert Results(table, [], [], {}, 1, 1).is_tied_for_the_final
+    assert "and then by lot" not in (out / "tournament.html").read_text(encoding="utf-8")
 
 
 def test_notes_last_through_a_round_and_no_longer(out):
@@ -110,7 +126,9 @@ def test_students_with_no_bot_are_listed_apart(out):
 def test_every_pair_plays_the_same_deal_from_both_seats_and_the_final_new_ones(out):
     data = data_of(out / "tournament.html")
     seats = Counter(tuple(played["seats"]) for played in data["rounds"])
-    assert seats == {(one, other): 1 for one in range(8) for other in range(8) if one != other}
+    assert seats == {
+        (one, other): 1 for one in range(8) for other in range(8) if one != other and min(one, other) < 3
+    }
     [deal] = {played["flowers"] for played in data["rounds"]}
     assert deal not in {played["flowers"] for played in data["final"]}
     assert {data["bots"][seat]["name"] for seat in data["final"][0]["seats"]} == {"Chance", "Hoarder"}

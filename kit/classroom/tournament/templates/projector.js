@@ -15,7 +15,9 @@ const percent = (share) => `${Math.round(100 * share)}%`;
 const everybody = [...data.bots.keys()];
 
 // The choices live in the address, so that they outlast a reload. Hidden names also outlast the window.
-const chosen = new URLSearchParams(location.hash.slice(1));
+const inAddress = new URLSearchParams(location.hash.slice(1));
+const isOfAnotherRun = inAddress.has("run") && inAddress.get("run") !== data.run;
+const chosen = isOfAnotherRun ? new URLSearchParams() : inAddress;
 const state = {
   tab: Object.keys(TABS).find((tab) => tab === chosen.get("tab")) ?? "table",
   top: ["3", "5", "10", "15", "all"].find((top) => top === chosen.get("top")) ?? usualTop(),
@@ -41,7 +43,11 @@ function wereNamesHidden() {
 /** @param {Partial<typeof state>} changes */
 function change(changes) {
   const { tab, top, hide, shown } = Object.assign(state, changes);
-  history.replaceState(null, "", `#tab=${tab}&top=${top}&hide=${Number(hide)}&shown=${shown}`);
+  history.replaceState(
+    null,
+    "",
+    `#tab=${tab}&top=${top}&hide=${Number(hide)}&shown=${shown}&run=${data.run}`,
+  );
 }
 
 const nameOf = (bot) => data.bots[bot][state.hide ? "alias" : "name"];
