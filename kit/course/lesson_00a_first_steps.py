@@ -68,9 +68,7 @@ def _flight(
         commands=NAMES,
         trial=lambda function, *case: record(garden(*case), function, *case),
         accept=lambda case, expected, actual: actual.has_arrived,
-        tell=lambda case, expected, actual: (
-            actual.mishap or _("Follow the arrows: where should it go instead?")
-        ),
+        tell=lambda case, expected, actual: _("Follow the arrows: where should it go instead?"),
         picture=draw,
         mistakes=[*mistakes, *_ignores_the_variables(solution, cases), *_flight_mistakes(solution)],
         **details,
