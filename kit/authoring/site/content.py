@@ -13,7 +13,7 @@ from kit.tutor import catalog, loader
 from kit.tutor.saved_work import merge
 
 GAMES = "games.ipynb"
-TITLE_AND_TEASER = re.compile(r"#+ (?:\d+ · )?(?P<title>.+)\s*(?P<teaser>(?:.+\n?)*)")
+TITLE_AND_TEASER = re.compile(r"#+ (?:\d+[a-z]? · )?(?P<title>.+)\s*(?P<teaser>(?:.+\n?)*)")
 
 
 @dataclass(frozen=True)
