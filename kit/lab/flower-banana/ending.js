@@ -9,7 +9,10 @@ import { keepInView } from "./scrolling.js";
 export function attach(lesson) {
   const tasks = element("div", { className: "kit-tasks" });
   const ways = element("div", { className: "kit-ways" });
-  lesson.notebook.outerNode.append(element("footer", { className: "kit-ending-card" }, tasks, ways));
+  const card = element("footer", { className: "kit-ending-card" }, tasks, ways);
+  // At any key, even Shift, the notebook would take the focus back to its cell.
+  card.addEventListener("keydown", (event) => event.key === "s" || event.stopPropagation());
+  lesson.notebook.outerNode.append(card);
   const showTasks = () => tasks.replaceChildren(...tasksOf(lesson.part).map((task) => wayTo(lesson, task)));
   const showAll = () => {
     showTasks();
