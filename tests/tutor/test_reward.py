@@ -22,7 +22,7 @@ def test_a_rule_joins_those_that_are_written_in_the_saved_lessons(tmp_path, monk
     (tmp_path / "broken.ipynb").write_text("{", encoding="utf-8")
     html = report._repr_html_()
     assert "Rules that are yours: 5 of 22" in html
-    assert "✓ in_bounds" in html and "single_jumps" in html and "✓ single_jumps" not in html
+    assert "● in_bounds" in html and "single_jumps" in html and "● single_jumps" not in html
 
 
 def test_a_failure_and_a_small_step_count_no_rules(tmp_path, monkeypatch):
