@@ -29,18 +29,19 @@ sandbox = click.option(
 
 @click.command(
     help=_(
-        "Grade notebooks, folders or zips, and write a class report.\n\n"
+        "Grade notebooks, folders or zips into a class's markbook, and write its reports.\n\n"
         "A PATH may be a download from the school's system, an nbgrader course, or a folder or zip with "
-        "a file, a folder or a zip for each student. The hand-ins are never changed."
+        "a file, a folder or a zip for each student. The hand-ins are never changed. "
+        "With no PATH, the reports are made again from the markbook."
     )
 )
-@hand_ins
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
 @click.option(
     "--out",
     metavar="DIR",
     required=True,
     type=FOLDER,
-    help=_("Where to write the grades, the class report and the feedback pages."),
+    help=_("The class's folder, for the whole term: its markbook, sheets and reports."),
 )
 @click.option(
     "--lesson",
@@ -51,6 +52,25 @@ sandbox = click.option(
         "Count only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. "
         "The default is the whole course."
     ),
+)
+@click.option(
+    "--due",
+    metavar="DATE",
+    help=_("When this work is due: 2027-03-01 or '2027-03-01 14:30'. Late work keeps its mark."),
+)
+@click.option(
+    "--answer",
+    "answers",
+    metavar="ID=ANSWER",
+    multiple=True,
+    help=_("Answer a question about whose work is whose."),
+)
+@click.option(
+    "--remove",
+    "removals",
+    metavar="NAME",
+    multiple=True,
+    help=_("Leave an assignment or a student out of the markbook, until they are graded again."),
 )
 @click.option(
     "--roster",
@@ -91,7 +111,7 @@ sandbox = click.option(
     "--jobs", metavar="N", type=click.IntRange(1), help=_("Students at once. The default is one a core.")
 )
 def grade(watch: bool, **chosen: Any) -> None:
-    from kit.classroom.options import Options
+    from kit.classroom.grade import Options, grade_class
 
     with plain_errors():
         if watch:
@@ -99,8 +119,6 @@ def grade(watch: bool, **chosen: Any) -> None:
 
             watch_class(Options(**chosen), click.echo)
         else:
-            from kit.classroom.grade import grade_class
-
             grade_class(Options(**chosen), click.echo)
 
 

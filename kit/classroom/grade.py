@@ -1,177 +1,195 @@
-"""One run of `kit grade`, from the paths to the files that it writes."""
+"""One run of `kit grade`: opens the markbook, has the new work checked, and says what came of it."""
 
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
 
+import click
+import pathvalidate
 from tqdm import tqdm
 
-from kit.classroom import PROGRESS_BAR, Say, doubts
-from kit.classroom.collect.files import Shelf
-from kit.classroom.collect.hand_in import HandIn
-from kit.classroom.collect.hand_ins import Collection, collect
-from kit.classroom.collect.register import Register
-from kit.classroom.options import Options
-from kit.classroom.out_folder import OutFolder
-from kit.classroom.reports import feedback, tables, weeks
-from kit.classroom.reports.class_report import ClassReport, Live
-from kit.classroom.results import Mark, Result
-from kit.classroom.roster import upload
-from kit.classroom.roster.roster import Graded, Roster
+from kit.classroom import PROGRESS_BAR, Say
+from kit.classroom.collect.register import Doubt
+from kit.classroom.grading import Grading
+from kit.classroom.markbook import overrides
+from kit.classroom.markbook.book import FILE, Markbook
+from kit.classroom.out_folder import OutFolder, opened
+from kit.classroom.reports import feedback
+from kit.classroom.reports.class_report import Stuck
 from kit.classroom.run.grader import open_grader
-from kit.classroom.run.jobs import Checked
+from kit.classroom.run.jobs import Job
 from kit.errors import CommandError
 from kit.language import _, ngettext
 from kit.tutor import catalog
 
 MAX_NOTES_SAID = 20
-TABLES_AND_REPORT = ["grades.csv", "results.csv", "files.csv", "report.html"]
+TABLES_AND_REPORT = [FILE, "markbook.csv", "grades.csv", "results.csv", "files.csv", "report.html"]
 
 
-class Grading:
-    """The steps of grading. All that can be refused is refused here, before any student's code runs."""
-
-    def __init__(self, options: Options, say: Say) -> None:
-        self.options, self.say = options, say
-        self.exercises = options.exercises()
-        self.counted = [name for name in self.exercises if not catalog.find(name).extra]
-        self.out = OutFolder(options.out, hand_ins=options.paths)
-        for path in options.paths:
-            if not options.roster and path.suffix.lower() in (".csv", ".tsv") and path.is_file():
-                say(_("If {file} is the roster, put --roster before it.", file=path.name))
-        self.roster = roster = self._roster()
-        if roster:
-            say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
-        self.out.check(
-            TABLES_AND_REPORT + ([f"upload/{roster.sheet.name}", "upload/feedback.zip"] if roster else [])
-        )
-        self.protection = ""
-
-    def collect(self, shelf: Shelf | None = None) -> Collection:
-        options, people = self.options, self.roster.people if self.roster else ()
-        return collect(
-            options.paths,
-            self.exercises,
-            Register(),
-            people=people,
-            layout=options.layout,
-            avoid=[options.out],
-            shelf=shelf,
-        )
-
-    def results(self, hand_ins: Sequence[HandIn], checked: Mapping[str, Checked]) -> list[Result]:
-        results: dict[str, Result] = {}
-        for one in hand_ins:
-            missing = Mark("unsolved", _("No function of this name was handed in."))
-            result = results.setdefault(one.learner, Result(one.name, dict.fromkeys(self.counted, missing)))
-            marks = {name: Mark("error", why) for name, why in one.lost.items()} | one.marks(checked)
-            for name, mark in marks.items():
-                (result.marks if name in self.counted else result.extras)[name] = mark
-            result.started |= {catalog.find(name).lesson for name in one.answered if name in marks}
-            result.problems, result.is_readable = one.problems, one.is_readable
-            result.notes += one.notes + one.skipped(checked)
-            result.files += one.files
-        return list(results.values())
-
-    def publish(self, found: Collection, results: Sequence[Result], live: Live | None = None) -> ClassReport:
-        chosen = bool(self.options.lessons)
-        pages = feedback.file_names(result.student for result in results)
-        report = ClassReport(
-            results, self.counted, pages, self.protection, chosen, self.options.hide_names, live=live
-        )
-        doubt = doubts.about_lessons(found, results, self.counted, chosen)
-        if doubt:
-            report.warnings.append(doubt)
-        report.notes += found.notes + [(one.where, one.question) for one in found.doubts]
-        report.notes += [
-            (result.student, note) for result in results for note in result.problems + result.notes
-        ]
-        report.notes += [(file.file, file.reason) for file in found.left_out]
-        nobodys = found.left_out + found.ignored
-        with self.out.draft(always_there="report.html" if live else "") as folder:
-            (folder / "feedback").mkdir()
-            paths = {student: folder / "feedback" / name for student, name in pages.items()}
-            for result in results:
-                feedback.write(paths[result.student], result, chosen=chosen)
-            if roster := self.roster:
-                if not live:
-                    doubts.refuse_zeros(doubt, roster, results, chosen)
-                keys, held = (
-                    {one.name: one.learner for one in found.hand_ins},
-                    doubts.without_answers(results),
-                )
-                marks = {
-                    keys[one.student]: Graded(
-                        one.total if one.is_readable else None,
-                        len(one.marks),
-                        "",
-                        paths[one.student].read_bytes(),
-                        feedback.as_markdown(one, pictures=True),
-                        feedback.as_markdown(one, pictures=False),
-                    )
-                    for one in results
-                    if one.student not in held
-                }
-                filled = upload.fill(roster, found.register, marks)
-                (folder / "upload").mkdir()
-                for name, content in filled.files.items():
-                    (folder / "upload" / name).write_bytes(content)
-                report.absent = found.absent
-                report.unplaced = dict.fromkeys(
-                    found.strangers, _("Nobody who is left on the roster has this name or number.")
-                )
-                report.warnings += found.warnings
-                report.notes[:0] = [(roster.name, note) for note in roster.notes + filled.notes]
-            if live:
-                (folder / "live.js").write_text(f'window.kitVersion = "{live.version}";\n', encoding="ascii")
-            else:
-                report.weeks = self.out.history = weeks.so_far(results, [], self.out.history)
-            tables.write_grades(folder / "grades.csv", results, self.counted)
-            tables.write_results(folder / "results.csv", results)
-            tables.write_files(folder / "files.csv", results, nobodys)
-            report.write(folder / "report.html")
-        return report
-
-    def _roster(self) -> Roster | None:
-        if (path := self.options.roster) is None:
-            return None
-        if not self.counted:
-            raise CommandError(_("These lessons have only extras, so there are no marks for the roster."))
-        if path.resolve() == (self.options.out / "upload" / path.name).resolve():
-            raise CommandError(
-                _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
-            )
-        choice = self.options.choice() if self.options.lessons else {}
-        graded = [name for lesson, part_ids in choice.items() for name in part_ids or [lesson]]
-        return upload.read(path.name, path.read_bytes(), graded, self.options.assignment)
+@dataclass(frozen=True)
+class Options:
+    paths: Sequence[Path]
+    out: Path
+    lessons: Sequence[str] = ()
+    due: str | None = None
+    answers: Sequence[str] = ()
+    removals: Sequence[str] = ()
+    exercise_files: Sequence[Path] = ()
+    roster: Path | None = None
+    assignment: str | None = None
+    layout: str | None = None
+    hide_names: bool = False
+    sandbox: str | None = None
+    time_limit: float = 25
+    jobs: int | None = None
 
 
 def grade_class(options: Options, say: Say) -> None:
-    run = Grading(options, say)
-    found = run.collect()
-    if not (found.hand_ins or found.doubts):
+    with begin(options, say) as (grading, out):
+        jobs = _collect(grading, options, out, say)
+        if jobs:
+            with open_grader(options, {name for job in jobs for name in job.exercises}, say) as grader:
+                grading.protection = grader.protection
+                done = tqdm(grader.check(jobs), _("Grading"), len(jobs), bar_format=PROGRESS_BAR)
+                grading.book.checked |= {job.key: checked for job, checked in done}
+        grading.add()
+        if grading.roster and (slip := grading.slip()):
+            raise CommandError(slip + "\n" + _("Nothing was written, so that no wrong marks get uploaded."))
+        publish(grading, options, out)
+    _sum_up(grading, options.out, say)
+    if grading.found.doubts:
+        raise CommandError("\n".join(_how_to_answer(grading.found.doubts)))
+
+
+@contextmanager
+def begin(options: Options, say: Say) -> Iterator[tuple[Grading, OutFolder]]:
+    """All that can be refused without the hand-ins is refused here."""
+    for file in options.exercise_files:
+        catalog.add_exercises_from(file)
+    with opened(options.out, "grade", options.paths, read_back=FILE) as out:
+        book = _open_markbook(out)
+        if not (options.paths or options.roster or book.learners):
+            raise CommandError(
+                _("There is no markbook in {folder} yet. Name the hand-ins to grade.", folder=out.path)
+            )
+        for name in options.removals:
+            book.remove(name)
+        for answer in options.answers:
+            doubt, _equals, text = answer.partition("=")
+            if not (text.strip() and options.paths):
+                raise CommandError(_("Write --answer as ID=ANSWER, and name the same hand-ins again."))
+            book.register.answer(doubt, text)
+        grading = Grading(book)
+        if options.paths or options.lessons or options.due is not None:
+            grading.choose(options.lessons, options.due)
+        _read_roster(grading, options, say)
+        roster = grading.roster
+        out.check(TABLES_AND_REPORT + ([f"upload/{roster.name}", "upload/feedback.zip"] if roster else []))
+        yield grading, out
+
+
+def publish(
+    grading: Grading, options: Options, out: OutFolder, stuck: Sequence[Stuck] | None = None
+) -> dict[str, bytes]:
+    """Each assignment's upload has a copy of its own, since the next one's may have the same names."""
+    if (path := out.path / overrides.FILE).exists():
+        overrides.read(grading.book, path.read_bytes())
+    files = grading.files(hide_names=options.hide_names, stuck=stuck)
+    folder = pathvalidate.sanitize_filename(grading.work.name[:100], "_")
+    uploads = {name.removeprefix("upload/"): files[name] for name in files if name.startswith("upload/")}
+    files |= {f"uploads/{folder}/{name}": content for name, content in uploads.items()}
+    out.write(files, keep=("upload/", "uploads/"))
+    return files
+
+
+def _open_markbook(out: OutFolder) -> Markbook:
+    if (out.path / FILE).exists():
+        return Markbook.from_bytes((out.path / FILE).read_bytes())
+    if FILE in out.written:
+        raise CommandError(
+            _(
+                "{file} is missing. Put it back, or choose another --out to start a new markbook.",
+                file=out.path / FILE,
+            )
+        )
+    return Markbook.from_bytes(out.record.read_bytes()) if out.written else Markbook()
+
+
+def _read_roster(grading: Grading, options: Options, say: Say) -> None:
+    if (path := options.roster) is None:
+        for path in options.paths:
+            if path.suffix.lower() in (".csv", ".tsv", ".xlsx") and path.is_file():
+                say(_("If {file} is the roster, put --roster before it.", file=path.name))
+        return
+    if any(path.resolve().is_relative_to((options.out / name).resolve()) for name in ("upload", "uploads")):
+        raise CommandError(
+            _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
+        )
+    roster = grading.set_roster(path.name, path.read_bytes(), options.assignment)
+    say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
+
+
+def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> list[Job]:
+    jobs = grading.collect(options.paths, options.layout, avoid=[options.out])
+    while grading.found.doubts and sys.stdin.isatty() and _ask(grading, grading.found.doubts[0], say):
+        jobs = grading.collect(options.paths, options.layout, avoid=[options.out])
+    found = grading.found
+    if options.paths and not (found.hand_ins or found.doubts):
         raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths))))
     for download, systems in found.systems.items():
         say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
-    run.out.check(f"feedback/{name}" for name in feedback.file_names(h.name for h in found.hand_ins).values())
-    jobs = [job for hand_in in found.hand_ins for job in hand_in.jobs]
-    with open_grader(options, {name for job in jobs for name in job.exercises}, say) as grader:
-        run.protection = grader.protection
-        done = tqdm(grader.check(jobs), _("Grading"), len(jobs), bar_format=PROGRESS_BAR)
-        checked = {job.key: result for job, result in done}
-    _sum_up(run, run.publish(found, run.results(found.hand_ins, checked)))
+    if found.new and grading.book.learners:
+        say(_("New in the markbook: {names}", names="; ".join(found.new)))
+    pages = feedback.file_names(learner.name for learner in found.register.learners.values())
+    out.check(f"{folder}/{name}" for name in pages.values() for folder in ("feedback", "term"))
+    return jobs
 
 
-def _sum_up(run: Grading, report: ClassReport) -> None:
-    say, out = run.say, run.options.out
-    for who, note in report.notes[:MAX_NOTES_SAID]:
+def _ask(grading: Grading, doubt: Doubt, say: Say) -> bool:
+    """False if the teacher leaves the question for later."""
+    choices = dict(enumerate(doubt.choices, 1))
+    say(f"{doubt.where}: {doubt.question}")
+    for number, choice in choices.items():
+        say(f"  {number}. {doubt.choices[choice]}")
+    prompt = (
+        _("A number or a name, or Enter for later")
+        if doubt.takes_a_name
+        else _("A number, or Enter for later")
+    )
+    while text := click.prompt(prompt, default="", show_default=False).strip():
+        if answer := choices.get(int(text)) if text.isdecimal() else doubt.takes_a_name and text:
+            grading.book.register.answer(doubt.id, answer)
+            return True
+    return False
+
+
+def _how_to_answer(doubts: Sequence[Doubt]) -> Iterator[str]:
+    yield _("The rest is graded. To answer a question, give the same command again with one of its lines.")
+    for doubt in doubts:
+        yield f"{doubt.where}: {doubt.question}"
+        choices = doubt.choices | ({_("NAME"): _("Another student")} if doubt.takes_a_name else {})
+        for choice, words in choices.items():
+            # A shell would act on some signs in a name, so such a one is left for the teacher to type.
+            is_plain = all(sign.isalnum() or sign in " ,.'()-_@" for sign in choice)
+            yield f'  --answer "{doubt.id}={choice if is_plain else _("NAME")}"   ({words})'
+
+
+def _say_notes(notes: Sequence[tuple[str, str]], say: Say) -> None:
+    for who, note in notes[:MAX_NOTES_SAID]:
         say(f"  {who}: {note}")
-    if more := len(report.notes[MAX_NOTES_SAID:]):
-        say(
-            "  "
-            + ngettext(
-                "There is {n} more note in the report.", "There are {n} more notes in the report.", more
-            )
+    if more := len(notes[MAX_NOTES_SAID:]):
+        rest = ngettext(
+            "There is {n} more note in the report.", "There are {n} more notes in the report.", more
         )
-    count, most = len(report.results), len(run.counted)
+        say(f"  {rest}")
+
+
+def _sum_up(grading: Grading, out: Path, say: Say) -> None:
+    remarks, results = grading.remarks, [one for one in grading.results() if not one.is_absent]
+    _say_notes(remarks.notes, say)
+    count, most = len(results), len(grading.work.exercises)
     say(
         ngettext(
             "Graded {n} student. Marks are out of {most}.",
@@ -180,19 +198,29 @@ def _sum_up(run: Grading, report: ClassReport) -> None:
             most=most,
         )
     )
-    if report.absent:
-        say(_("Handed in nothing: {names}", names="; ".join(report.absent)))
-    if unreadable := [result.student for result in report.results if not result.is_readable]:
-        say(_("Nothing could be read, which grades.csv shows as 0: {names}", names="; ".join(unreadable)))
-    for student, why in report.unplaced.items():
+    lists = {
+        _("Handed in nothing: {names}"): remarks.absent,
+        _("Late: {names}"): [one.student for one in results if one.is_late],
+        _("Nothing could be read, so they have no mark: {names}"): [
+            one.student for one in results if one.total is None and not one.is_readable
+        ],
+        _("Your own mark stands for: {names}"): [one.student for one in grading.results() if one.is_teachers],
+        _("Assignments in the markbook: {names}"): [work.name for work in grading.book.assignments],
+    }
+    for text, names in lists.items():
+        if names:
+            say(text.format(names="; ".join(names)))
+    for student, why in remarks.unplaced.items():
         say(_("Not in the upload: {student}. {why}", student=student, why=why))
     say(
         _(
-            "Open {file}. Beside it are grades.csv, results.csv, files.csv and the feedback pages.",
+            "Open {file}. Beside it are markbook.csv, grades.csv, the feedback and the term reports.",
             file=out / "report.html",
         )
     )
-    if run.options.roster:
+    if grading.roster:
         say(_("The filled-in roster and feedback.zip are in {folder}.", folder=out / "upload"))
-    for warning in report.warnings:  # Last, where they are seen.
+    elif (out / "upload").is_dir():
+        say(_("{folder} is from an earlier run. To renew it, add --roster.", folder=out / "upload"))
+    for warning in remarks.warnings:  # Last, where they are seen.
         say(warning)

@@ -1,45 +1,39 @@
-"""The folder of results. It holds one whole run, and no file that the kit did not write is ever replaced."""
+"""The folder of results. One run at a time writes it, and no file that the kit did not write is replaced."""
 
 import hashlib
 import json
 import shutil
 import signal
-import tempfile
+import sqlite3
 import threading
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from kit.errors import CommandError
 from kit.language import _
 
-RECORD = ".kit-grade.json"  # What the kit wrote here, and how the class stood in earlier runs.
-FORMAT = 1
-DRAFT = ".kit-grade-draft-"
+FORMAT = 2
+DRAFT = ".kit-draft"
+LOCK = ".kit-lock"
 ENDINGS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class OutFolder:
-    def __init__(self, path: Path, command: str = "grade", *, hand_ins: Iterable[Path] = ()) -> None:
-        """Each command keeps a record of its own, so that two can share a folder."""
-        if path.resolve() in [one.resolve() for one in hand_ins]:
-            raise CommandError(_("--out must be a folder of its own, not the one with the hand-ins."))
-        self.path, self._record_name = path, RECORD.replace("grade", command)
-        for draft in path.glob(f"{DRAFT}*"):
-            if (draft / "swapping").exists():  # The computer stopped between two renames.
-                self._swap(draft)
-                shutil.rmtree(draft)
-        record = self._record()
-        self.history: list[Any] = record.get("history", [])
-        self._written: dict[str, str] = record.get("files", {})
+    """`read_back` is a file that the command has read, and so may replace whoever wrote it."""
+
+    def __init__(self, path: Path, record: Path, read_back: str) -> None:
+        self.path, self.record, self._read_back = path, record, read_back
+        # A file has two digests while it is being replaced.
+        self.written = _digests_in(record)
 
     def check(self, names: Iterable[str]) -> None:
         """Find out before the class is graded that a file is the teacher's, or that Excel has it open."""
         for name in names:
             path = self.path / name
-            try:
-                if path.parent.is_file() or (path.is_file() and not self._is_ours(name)) or path.is_symlink():
+            with _writing(path):
+                is_foreign = path.is_file() and name != self._read_back and not self._is_ours(name)
+                if is_foreign or path.parent.is_file() or path.is_symlink():
                     raise CommandError(
                         _(
                             "{file} was not written by the kit, was changed since, or is from its first "
@@ -49,99 +43,118 @@ class OutFolder:
                     )
                 if path.exists():
                     path.open("ab").close()
-            except OSError as error:
-                raise CommandError(
-                    _(
-                        "Can't write {file} ({cause}). Is it open in a program?",
-                        file=path,
-                        cause=error.strerror,
-                    )
-                ) from None
 
-    @contextmanager
-    def draft(self, *, always_there: str = "") -> Iterator[Path]:
-        """A folder to write a run into. If the block ends well, its files take the last run's place.
+    def write(self, files: Mapping[str, bytes], *, keep: tuple[str, ...] = ()) -> None:
+        """These take the place of the last run's files, but for those whose names start as in `keep`.
 
-        A page that reloads itself must be `always_there`, old or new, even during that.
+        All are written aside first, and then renamed, so none is ever half there.
         """
-        is_new = not self.path.exists()
-        self.path.mkdir(parents=True, exist_ok=True)
-        draft = Path(tempfile.mkdtemp(prefix=DRAFT, dir=self.path))
-        try:
-            (new := draft / "new").mkdir()
-            yield new
-            files = {name: _digest(new / name) for name in _files_in(new)}
-            self.check(files)
-            record = {"format": FORMAT, "files": files, "history": self.history}
-            (new / self._record_name).write_text(json.dumps(record), encoding="utf-8")
-            with _not_interrupted():
-                old = [*filter(self._is_ours, self._written), self._record_name]
-                if always_there in old:
-                    (draft / "old").mkdir()
-                    shutil.copy2(self.path / always_there, draft / "old")
-                self._replace(draft, old)
-                self._written = files
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-            if is_new:
-                with suppress(OSError):
-                    self.path.rmdir()
+        digests = {name: [hashlib.sha256(content).hexdigest()] for name, content in files.items()}
+        self.check(files)
+        drafts = {name: self.path / DRAFT / str(number) for number, name in enumerate(files)}
+        for name, draft in drafts.items():
+            draft.write_bytes(files[name])
+        kept = {name: its for name, its in self.written.items() if name.startswith(keep)}
+        stale = [name for name in self.written.keys() - files.keys() - kept.keys() if self._is_ours(name)]
+        with _not_interrupted():
+            # The markbook goes first: the pages can be made again, and an old record may hold its only copy.
+            if self._read_back in drafts:
+                drafts.pop(self._read_back).replace(self.path / self._read_back)
+            self._note(self.written | {name: self.written.get(name, []) + digests[name] for name in files})
+            for name in stale:
+                with _writing(self.path / name):
+                    (self.path / name).unlink()
+            for name, draft in drafts.items():
+                with _writing(path := self.path / name):
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    draft.replace(path)
+            self._note(kept | digests)
 
-    def _replace(self, draft: Path, old: list[str]) -> None:
-        """All the old files leave before any new one comes, so that two runs are never mixed."""
-        new = _files_in(draft / "new")
-        (draft / "swapping").write_text(json.dumps(old), encoding="utf-8")
-        try:
-            self._swap(draft)
-        except BaseException:
-            _move([name for name in new if not (draft / "new" / name).exists()], self.path, draft / "new")
-            _move(old, draft / "old", self.path)
-            raise
-
-    def _swap(self, draft: Path) -> None:
-        if not (draft / "cleared").exists():
-            old = json.loads((draft / "swapping").read_text(encoding="utf-8"))
-            leaving = [name for name in old if _is_inside(name) and not (draft / "old" / name).exists()]
-            _move(leaving, self.path, draft / "old")
-            (draft / "cleared").touch()
-        _move(_files_in(draft / "new"), draft / "new", self.path)
-        with suppress(OSError):
-            (self.path / "upload").rmdir()
+    def _note(self, written: dict[str, list[str]]) -> None:
+        draft = self.path / DRAFT / "record"
+        draft.write_text(json.dumps({"format": FORMAT, "files": written}), encoding="utf-8")
+        draft.replace(self.record)
+        self.written = written
 
     def _is_ours(self, name: str) -> bool:
         path = self.path / name
-        return _is_inside(name) and path.is_file() and self._written.get(name) == _digest(path)
+        is_inside = not PurePosixPath(name).is_absolute() and ".." not in name.replace("\\", "/").split("/")
+        if not is_inside or not path.is_file():
+            return False
+        return hashlib.sha256(path.read_bytes()).hexdigest() in self.written.get(name, [])
 
-    def _record(self) -> dict[str, Any]:
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            record: dict[str, Any] = json.loads((self.path / self._record_name).read_bytes())
-            if record["format"] != FORMAT:
-                raise CommandError(
-                    _("{folder} was written by a newer kit. Choose another --out.", folder=self.path)
+
+@contextmanager
+def opened(path: Path, command: str, hand_ins: Iterable[Path], read_back: str = "") -> Iterator[OutFolder]:
+    """Each command keeps a record of its own, so that two can share a folder."""
+    if path.resolve() in [one.resolve() for one in hand_ins]:
+        raise CommandError(_("--out must be a folder of its own, not the one with the hand-ins."))
+    with ExitStack() as stack:
+        try:
+            if not path.exists():
+                path.mkdir(parents=True)
+                stack.callback(_remove_if_empty, path)
+            (path / LOCK).touch()
+            stack.enter_context(_locked(path / LOCK))
+            for draft in [path / DRAFT, *path.glob(".kit-grade-draft-*")]:
+                if not (draft / "swapping").exists():  # An older kit kept the last results in such a one.
+                    shutil.rmtree(draft, ignore_errors=True)
+            (path / DRAFT).mkdir()
+        except OSError as error:
+            raise CommandError(
+                _(
+                    "Can't write in {folder} ({cause}). Choose another --out.",
+                    folder=path,
+                    cause=error.strerror,
                 )
-            if isinstance(record["files"], dict):
-                return record
-        return {}
+            ) from None
+        stack.callback(shutil.rmtree, path / DRAFT, ignore_errors=True)
+        yield OutFolder(path, path / f".kit-{command}.json", read_back)
 
 
-def _files_in(folder: Path) -> list[str]:
-    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+@contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    """SQLite's lock works on every system, and ends with the process even if that is killed."""
+    with closing(sqlite3.connect(path, timeout=0)) as connection:
+        try:
+            connection.execute("PRAGMA journal_mode = OFF")  # not text
+            connection.execute("BEGIN EXCLUSIVE")  # not text
+        except sqlite3.OperationalError:
+            raise CommandError(
+                _("Another run of the kit is using {folder}. Wait for it, or stop it.", folder=path.parent)
+            ) from None
+        try:
+            yield
+        finally:
+            connection.close()
+            with suppress(OSError):
+                path.unlink()
 
 
-def _move(names: Iterable[str], source: Path, target: Path) -> None:
-    for name in names:
-        if (source / name).is_file():
-            (target / name).parent.mkdir(parents=True, exist_ok=True)
-            (source / name).replace(target / name)
+def _remove_if_empty(path: Path) -> None:
+    with suppress(OSError):
+        path.rmdir()
 
 
-def _is_inside(name: str) -> bool:
-    return not PurePosixPath(name).is_absolute() and ".." not in name.replace("\\", "/").split("/")
+def _digests_in(record: Path) -> dict[str, list[str]]:
+    with suppress(OSError, ValueError, KeyError, TypeError, AttributeError):
+        data = json.loads(record.read_bytes())
+        if data["format"] > FORMAT:
+            raise CommandError(
+                _("{folder} was written by a newer kit. Choose another --out.", folder=record.parent)
+            )
+        return {name: [its] if data["format"] == 1 else its for name, its in data["files"].items()}
+    return {}
 
 
-def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CommandError(
+            _("Can't write {file} ({cause}). Is it open in a program?", file=path, cause=error.strerror)
+        ) from None
 
 
 @contextmanager

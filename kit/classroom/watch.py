@@ -1,11 +1,12 @@
 """`kit grade --watch`: notices learners' saves, on network drives too, and keeps the results current."""
 
+import hashlib
+import json
 import os
 import threading
 import time
-import uuid
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,124 +15,156 @@ import psutil
 import watchfiles
 
 from kit.classroom import Say
-from kit.classroom.collect.files import Shelf
 from kit.classroom.collect.hand_in import HandIn
-from kit.classroom.collect.hand_ins import Collection
 from kit.classroom.collect.reader import HIDDEN, MAX_FOLDER_DEPTH
-from kit.classroom.grade import Grading
-from kit.classroom.options import Options
-from kit.classroom.reports.class_report import Live, Stuck
-from kit.classroom.results import Result
-from kit.classroom.run import grader
+from kit.classroom.grade import Options, begin, publish
+from kit.classroom.grading import Grading
+from kit.classroom.markbook.book import Markbook
+from kit.classroom.markbook.standing import Result
+from kit.classroom.out_folder import DRAFT, OutFolder
+from kit.classroom.reports.class_report import Stuck
+from kit.classroom.run.grader import Grader, cores, open_grader
+from kit.classroom.run.jobs import Checked
 from kit.errors import CommandError
 from kit.language import _
 
 PATIENCE = 1  # Seconds that one student's slow code may hold back the news of the others.
+PERIOD = 45 * 60
 NETWORK = ("nfs", "cifs", "smb", "afp", "9p", "fuse", "webdav", "davfs", "ceph", "lustre", "vbox", "virtiofs")
 TICK_SECONDS = 0.15
 POLL_SECONDS = 1
+BEAT_SECONDS = 2
 
 
 @dataclass
-class LiveStudent:
-    """One student in mid-lesson."""
+class Clocks:
+    """An exercise's clock starts when it first fails, and again when the student passes something new."""
 
-    graded: object = None  # The versions of the files that were last given to the grader.
-    pending: Future[Result] | None = None
-    result: Result | None = None
+    last: Result | None = None
     since: dict[str, float] = field(default_factory=dict)
 
-    def take(self, result: Result) -> None:
-        """The clock of an exercise starts when it first fails, and again when something else newly passes."""
-        before = self.result.every_mark if self.result else {}
-        marks, now = result.every_mark, time.time()
+    def stuck(self, result: Result) -> Stuck | None:
+        """On the first exercise that fails, in the last saved notebook that has one."""
+        before, marks, now = self.last.every_mark if self.last else {}, result.every_mark, time.time()
+        failing = [name for name, mark in marks.items() if mark.is_failing and mark.code]
         passes = [name for name, mark in marks.items() if mark.status == "passed"]
-        if any(name not in before or before[name].status != "passed" for name in passes):
-            self.since.clear()
-        self.since = {
-            name: self.since.get(name, now if self.result else min(mark.saved or now, now))
-            for name, mark in marks.items()
-            if mark.is_failing and mark.code
-        }
-        self.result = result
-
-    def stuck(self) -> Iterator[Stuck]:
-        """On the first exercise that fails in the notebook that was saved last."""
-        if self.result:
-            marks = self.result.every_mark
-            latest = max((mark.saved for mark in marks.values() if mark.status != "unsolved"), default=0)
-            for name in [name for name in self.since if marks[name].saved == latest][:1]:
-                yield Stuck(self.result.student, name, marks[name], self.since[name])
+        if self.last is None:
+            saves = {name: min(marks[name].saved, now) for name in failing}
+            self.since = {name: saved if now - saved < PERIOD else 0 for name, saved in saves.items()}
+        elif any(name not in before or before[name].status != "passed" for name in passes):
+            self.since = {}
+        # An answer from an earlier period gets a clock once it is worked on.
+        untouched = [
+            name for name in self.since if name not in before or before[name].code == marks[name].code
+        ]
+        self.since = {name: self.since.get(name) or (0 if name in untouched else now) for name in failing}
+        self.last = result
+        name = max(failing, key=lambda name: marks[name].saved, default=None)
+        return Stuck(result.student, name, marks[name], self.since[name]) if name else None
 
 
 class Watcher:
-    def __init__(self, run: Grading, workers: grader.Grader, pool: ThreadPoolExecutor) -> None:
-        self._run, self._workers, self._pool = run, workers, pool
-        self._students: dict[str, LiveStudent] = {}
-        self._shelf = Shelf()
-        self._found: Collection | None = None
+    """The markbook gains each student's last save only, so every step starts from it as it was opened."""
+
+    def __init__(self, grading: Grading, options: Options, out: OutFolder, grader: Grader, say: Say) -> None:
+        self._grading, self._options, self._out, self._grader, self._tell = grading, options, out, grader, say
+        self._opened = grading.book.to_bytes()
+        self._checked = dict(grading.book.checked)
+        self._running: dict[str, Future[Checked]] = {}
+        self._hand_ins: list[HandIn] | None = None
+        self._ready: dict[tuple[str, str], HandIn] = {}
+        self._clocks: dict[str, Clocks] = {}
         self._news_since: float | None = None
-        self._versions: dict[str, object] = {}
-        self._said = ""
+        self._version = self._said = ""
+        self._beat = 0.0
 
     def step(self, *, has_changed: bool) -> None:
-        if has_changed or self._found is None:
-            self._found = self._run.collect(self._shelf)
-            self._versions = {
-                one.name: ([job.key for job in one.jobs], one.lost) for one in self._found.hand_ins
-            }
-            self._students = {name: self._students.get(name) or LiveStudent() for name in self._versions}
+        if has_changed or self._hand_ins is None:
+            self._collect()
+        for key in [key for key, future in self._running.items() if future.done()]:
+            self._checked[key] = self._running.pop(key).result()
             self._news_since = self._news_since or time.monotonic()
-        for hand_in in {one.name: one for one in self._found.hand_ins}.values():
-            student = self._students[hand_in.name]
-            if student.pending and student.pending.done():
-                student.take(student.pending.result())
-                student.pending, self._news_since = None, self._news_since or time.monotonic()
-            if not student.pending and student.graded != self._versions[hand_in.name]:
-                student.graded = self._versions[hand_in.name]
-                student.pending = self._pool.submit(self._grade, hand_in)
-        is_busy = any(student.pending for student in self._students.values())
-        if self._news_since and (not is_busy or time.monotonic() - self._news_since > PATIENCE):
-            self._publish(self._found)
+        if self._news_since and (not self._running or time.monotonic() - self._news_since > PATIENCE):
+            self._publish()
+        if time.time() - self._beat > BEAT_SECONDS:
+            self._signal()
 
-    def _grade(self, hand_in: HandIn) -> Result:
-        checked = {job.key: result for job, result in self._workers.check(hand_in.jobs)}
-        return self._run.results([hand_in], checked)[0]
+    def end(self) -> None:
+        """Leave an ordinary report."""
+        if self._version:
+            publish(self._grading, self._options, self._out)
 
-    def _publish(self, found: Collection) -> None:
-        results = [student.result for student in self._students.values() if student.result]
-        stuck = sorted(
-            (one for student in self._students.values() for one in student.stuck()), key=lambda one: one.since
-        )
+    def _collect(self) -> None:
+        grading, options = self._grading, self._options
+        self._hand_ins = self._hand_ins or []
+        grading.book = replace(Markbook.from_bytes(self._opened), checked=self._checked)
         try:
-            self._run.publish(found, results, Live(uuid.uuid4().hex, stuck))
-        except (CommandError, PermissionError) as error:  # Excel may have grades.csv open for a while.
+            jobs = grading.collect(options.paths, options.layout, avoid=[options.out])
+        except CommandError as error:  # Such as a zip that is still being copied.
+            if not self._version:
+                raise
             self._say(str(error))
-        else:
-            self._news_since = None
-            self._say(_("Students: {count}. Stuck: {stuck}.", count=len(results), stuck=len(stuck)))
+            return
+        self._running |= {job.key: self._grader.submit(job) for job in jobs if job.key not in self._running}
+        self._hand_ins, self._news_since = grading.found.hand_ins, self._news_since or time.monotonic()
+
+    def _publish(self) -> None:
+        grading = self._grading
+        grading.book = replace(Markbook.from_bytes(self._opened), checked=self._checked)
+        shown = []
+        for one in self._hand_ins or []:  # While a save is being checked, the one before it stands.
+            if grading.is_ready(one):
+                self._ready[one.name, one.download] = one
+            if last := self._ready.get((one.name, one.download)):
+                shown.append(replace(last, learner=one.learner))
+        grading.add(shown)
+        results = [result for result in grading.results() if not result.is_absent]
+        found = [self._clocks.setdefault(one.student, Clocks()).stuck(one) for one in results]
+        stuck = sorted(filter(None, found), key=lambda one: (not one.since, one.since))
+        try:
+            page = publish(grading, self._options, self._out, stuck)["report.html"]
+        except CommandError as error:  # Excel may have grades.csv open for a while.
+            self._say(str(error))
+            return
+        self._write("live-page.js", "kitPage", page.decode())
+        self._version, self._news_since = hashlib.sha256(page).hexdigest(), None
+        self._signal()
+        self._say(_("Students: {count}. Stuck: {stuck}.", count=len(results), stuck=len(stuck)))
+
+    def _signal(self) -> None:
+        self._beat = time.time()
+        self._write("live.js", "kitLive", {"beat": self._beat, "version": self._version})
+
+    def _write(self, name: str, variable: str, value: object) -> None:
+        """The scripts lie with the drafts, so they go when the run ends, and that tells the page."""
+        folder = self._out.path / DRAFT
+        (folder / "script").write_text(
+            f"window.{variable} = {json.dumps(value)};", encoding="ascii"
+        )  # not text
+        with suppress(PermissionError):  # On Windows, a browser may be reading it.
+            (folder / "script").replace(folder / name)
 
     def _say(self, text: str) -> None:
         if text != self._said:
-            self._run.say(f"{time.strftime('%H:%M:%S')} {text}")
+            self._tell(f"{time.strftime('%H:%M:%S')} {text}")
         self._said = text
 
 
 def watch_class(options: Options, say: Say, stop: threading.Event | None = None) -> None:
-    run = Grading(options, say)
-    say(_("Open {file}. It keeps itself current. Press Ctrl+C to stop.", file=options.out / "report.html"))
-    with (
-        suppress(KeyboardInterrupt),
-        ThreadPoolExecutor(8) as pool,
-        # More than one a core, so that a few endless loops don't keep everybody else waiting.
-        grader.open_grader(
-            replace(options, jobs=options.jobs or max(4, grader.cores())), run.exercises, say
-        ) as workers,
-    ):
-        run.protection = workers.protection
-        watcher = Watcher(run, workers, pool)
-        for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
-            watcher.step(has_changed=has_changed)
+    if not options.paths:
+        raise CommandError(_("--watch needs the folder that learners save into."))
+    # More than one a core, so that a few endless loops don't keep everybody else waiting.
+    options = replace(options, jobs=options.jobs or max(4, cores()))
+    with begin(options, say) as (grading, out), open_grader(options, grading.work.exercises, say) as grader:
+        say(
+            _("Open {file}. It keeps itself current. Press Ctrl+C to stop.", file=options.out / "report.html")
+        )
+        grading.protection = grader.protection
+        watcher = Watcher(grading, options, out, grader, say)
+        with suppress(KeyboardInterrupt):
+            for has_changed in follow_saves(options.paths, options.out, stop or threading.Event()):
+                watcher.step(has_changed=has_changed)
+        watcher.end()
 
 
 def follow_saves(paths: Sequence[Path], out: Path, stop: threading.Event) -> Iterator[bool]:

@@ -8,30 +8,33 @@ def test_the_report_draws_the_mistakes_and_hides_every_name(chromium, tmp_path):
     files = {
         "Abel.ipynb": notebook(SWAPPED),
         "Berta.ipynb": notebook(in_bounds_that("print('Berta was here')", "return")),
+        "Dan.ipynb": notebook(in_bounds_that("dans_best = 1", "dans_bets")),
         "<i>Cyril.ipynb": b"",
         "Zofia.ipynb": notebook(IN_BOUNDS),
     }
     graded = grade(write(tmp_path, {"class.zip": zipped(files)}), tmp_path / "out", "--lesson", "1")
     page = chromium.new_page()
     page.goto((graded.out / "report.html").as_uri())
-    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True, True]
+    assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 3
     assert not Axe().run(page).response["violations"]
-    expect(page.get_by_role("rowheader")).to_have_text(["<i>Cyril", "Abel", "Berta", "Zofia"])
+    grid = page.get_by_role("region", name="Every student's exercises")
+    expect(grid.get_by_role("rowheader")).to_have_text(["<i>Cyril", "Abel", "Berta", "Dan", "Zofia"])
 
-    page.get_by_role("row", name="Abel").get_by_role("button").click()
+    grid.get_by_role("row", name="Abel").get_by_role("button").click()
     expect(page.locator("dialog .listing")).to_contain_text("cell[0] < 5")
     expect(page.locator("dialog img")).to_be_visible()
     page.keyboard.press("Escape")
 
     page.get_by_label("Hide names").check()
     page.reload()
-    expect(page.locator("article p.nameless")).to_be_visible()
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
-    assert not [name for name in ("Abel", "Berta", "Cyril", "Zofia") if name in page.inner_text("body")]
+    assert not [
+        name for name in ("Abel", "Berta", "Cyril", "dans_", "Zofia") if name in page.inner_text("body")
+    ]
     expect(page.get_by_role("row", name="Student 1")).to_contain_text("✓")
 
     page.get_by_label("Hide names").uncheck()
-    page.get_by_role("link", name="Berta").click()
+    grid.get_by_role("link", name="Berta").click()
     expect(page.locator(".case")).to_contain_text("Berta was here")
     assert not Axe().run(page).response["violations"]
 

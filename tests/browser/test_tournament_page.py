@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import pytest
+from classroom.builders import write
 
 from kit.classroom.tournament import pages
 from kit.classroom.tournament.entries import Entry
@@ -28,7 +29,7 @@ def results():
 
 @pytest.fixture
 def page(chromium, results, tmp_path):
-    pages.write(tmp_path, results, hide_names=False)
+    write(tmp_path, pages.files(results, hide_names=False))
     errors = []
     with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
         opened = context.new_page()

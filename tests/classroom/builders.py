@@ -79,6 +79,9 @@ class Graded:
     def of(self, student, column="status"):
         return {row["exercise"]: row[column] for row in self.rows() if row["student"] == student}
 
+    def totals(self):
+        return {row["student"]: row["total"] for row in self.rows("grades.csv")}
+
     def page(self, name="report.html"):
         return (self.out / name).read_text(encoding="utf-8")
 

@@ -1,8 +1,14 @@
-import pytest
-from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, grade, notebook, write
+import json
+import re
 
-from kit.classroom.reports import alike, class_report, weeks
-from kit.classroom.results import Mark, Result
+import pytest
+from classroom.builders import NEIGHBORS, grade, notebook, write
+
+from kit.authoring.lesson_files import shipped_folder
+from kit.classroom.markbook.standing import Result
+from kit.classroom.reports import alike, class_report
+from kit.classroom.results import Mark
+from kit.tutor import catalog
 
 LONG = """\
 def neighbors(cell):
@@ -43,39 +49,19 @@ def test_what_is_short_or_written_by_many_is_not_noted():
     assert twins(NEIGHBORS, NEIGHBORS) == twins(*[LONG] * 5) == []
 
 
-def test_a_general_mistake_is_explained_without_anybodys_name():
-    mark = Mark("error", "Python knows no zofia_count or Zak.", "unknown-name")
-    (common,) = class_report.commonest_mistakes([Result("x", {"neighbors": mark})], ["żakzofia", "Żak"])
-    assert common.explanation == "Python knows no …_count or …."
+def test_the_solved_notebooks_answers_are_never_alike():
+    for path in (shipped_folder() / "solutions").glob("*.ipynb"):
+        for cell in json.loads(path.read_bytes())["cells"]:
+            code = "".join(cell["source"])
+            for name in catalog.exercises().keys() & re.findall(r"(?m)^def (\w+)", code):
+                copies = [result(student, **{name: ("passed", code)}) for student in "AB"]
+                assert not list(alike.groups(copies, [name])), name
 
 
-def test_a_later_run_is_a_new_week_only_if_the_class_did_new_work():
-    def run(history, *statuses):
-        results = [result(f"s{n}", flip=(status, status)) for n, status in enumerate(statuses)]
-        return weeks.so_far(results, [], history)
-
-    first = run([], *["failed"] * 5)
-    assert len(run(first, "passed", *["failed"] * 4)) == 1
-    rows = weeks.progress(run(first, "passed", "passed", "failed", "failed", "failed"))
-    assert [(row.student, row.totals, row.is_stuck) for row in rows[2:4]] == [
-        ("s4", [0, 0], True),
-        ("s0", [0, 1], False),
-    ]
-
-
-def test_several_downloads_show_who_moved_and_who_is_stuck(tmp_path):
-    work = {
-        "week 9/Ana": [SWAPPED],
-        "week 10/Ana": [IN_BOUNDS, NEIGHBORS],
-        "week 9/Bo": [SWAPPED],
-        "week 10/Bo": [SWAPPED],
-    }
-    write(tmp_path / "class", {f"{name}.ipynb": notebook(*work[name]) for name in sorted(work)})
-    run = grade(tmp_path / "class", tmp_path / "out", "--lesson", "1")
-    assert [row["total"] for row in run.rows("grades.csv")] == ["2", "0"]
-    bo, ana = run.page().partition("Week by week")[2].split("</table>")[0].split("<bdi>")[1:]
-    assert bo.startswith("Bo") and ">stuck<" in bo and "in_bounds" in bo
-    assert "<td>0</td><td>2</td>" in ana and "+2" in ana
+def test_a_false_claims_card_quotes_no_line_of_the_kits():
+    mark = Mark("failed", "", "accuses-the-innocent")
+    (common,) = class_report.commonest_mistakes([Result("x", {"test_neighbors": mark})])
+    assert "innocent" in common.example.details and "assert" not in common.example.details
 
 
 @pytest.mark.parametrize(("lesson", "possible"), [("0", "0"), ("0,1", "3")])

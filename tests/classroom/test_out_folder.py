@@ -1,4 +1,4 @@
-"""Whole results or none, and never over a teacher's own file."""
+"""Whole results or none, one run at a time, and never over a teacher's own file."""
 
 import shutil
 import signal
@@ -7,21 +7,22 @@ from pathlib import Path
 import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
-from kit.classroom.out_folder import RECORD, OutFolder
+from kit.classroom import grade as command
+from kit.classroom.out_folder import opened
 from kit.errors import CommandError
 
-OLD = {"grades.csv": b"old", "feedback/Ana.html": b"old", "report.html": b"old"}
-NEW = {"grades.csv": b"new", "feedback/Bo.html": b"new", "report.html": b"new"}
+OLD = {"book": b"old", "grades.csv": b"old", "feedback/Ana.html": b"old", "report.html": b"old"}
+NEW = {"book": b"new", "grades.csv": b"new", "feedback/Bo.html": b"new", "report.html": b"new"}
 
 
-def publish(out, files):
-    with OutFolder(out).draft() as folder:
-        write(folder, files)
+def publish(path, files):
+    with opened(path, "grade", [], read_back="book") as out:
+        out.write(files)
 
 
 def files_in(out):
     found = {path.relative_to(out).as_posix(): path for path in out.rglob("*") if path.is_file()}
-    return {name: path.read_bytes() for name, path in found.items() if name != RECORD}
+    return {name: path.read_bytes() for name, path in found.items() if name != ".kit-grade.json"}
 
 
 def at_rename(monkeypatch, number, action):
@@ -45,52 +46,33 @@ def test_a_teachers_file_is_kept(tmp_path, name, is_edited):
     assert files_in(tmp_path) == before
 
 
-@pytest.mark.parametrize("number", range(8))
-def test_a_failure_at_any_rename_leaves_the_old_results(tmp_path, monkeypatch, number):
-    def fail():
-        raise PermissionError
-
-    publish(tmp_path, OLD)
-    at_rename(monkeypatch, number, fail)
-    with pytest.raises(PermissionError):
-        publish(tmp_path, NEW)
-    assert files_in(tmp_path) == OLD
-
-
 def test_ctrl_c_waits_for_the_new_results_to_be_whole(tmp_path, monkeypatch, request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     publish(tmp_path, OLD)
-    at_rename(monkeypatch, 5, lambda: signal.raise_signal(signal.SIGINT))
+    at_rename(monkeypatch, 2, lambda: signal.raise_signal(signal.SIGINT))
     with pytest.raises(KeyboardInterrupt):
         publish(tmp_path, NEW)
     assert files_in(tmp_path) == NEW
 
 
-@pytest.mark.parametrize("number", [2, 6])
-def test_after_a_power_cut_the_next_run_finds_whole_results(tmp_path, monkeypatch, number):
+@pytest.mark.parametrize("number", range(6))
+def test_after_a_power_cut_no_file_is_cut_short_and_the_next_run_tidies_up(tmp_path, monkeypatch, number):
     publish(tmp_path / "out", OLD)
     at_rename(monkeypatch, number, lambda: shutil.copytree(tmp_path / "out", tmp_path / "cut"))
     publish(tmp_path / "out", NEW)
-    OutFolder(tmp_path / "cut")
-    assert files_in(tmp_path / "cut") == NEW
+    assert {files_in(tmp_path / "cut")[name] for name in ("book", "report.html")} <= {b"old", b"new"}
+    publish(tmp_path / "cut", OLD)
+    assert files_in(tmp_path / "cut") == OLD
 
 
-@pytest.mark.parametrize("number", range(7))
-def test_a_live_page_is_never_missing(tmp_path, monkeypatch, number):
-    publish(tmp_path, OLD)
-    seen = []
-    at_rename(monkeypatch, number, lambda: seen.append((tmp_path / "report.html").exists()))
-    with OutFolder(tmp_path).draft(always_there="report.html") as folder:
-        write(folder, NEW)
-    assert (seen, files_in(tmp_path)) == ([True], NEW)
-
-
-def test_a_record_of_the_first_format_is_read(tmp_path, data):
-    write(tmp_path, OLD | {RECORD: (data / "grade_record_v1.json").read_bytes()})
-    assert OutFolder(tmp_path).history[0]["students"]["Ana"]["passed"] == ["in_bounds"]
-    publish(tmp_path, NEW)
-    assert files_in(tmp_path) == NEW
+def test_a_folder_that_is_in_use_or_cannot_be_written_is_refused_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(command, "open_grader", None)
+    write(tmp_path, {"class/Ana.ipynb": notebook(IN_BOUNDS), "stuck/.kit-draft": b""})
+    with opened(tmp_path / "out", "tournament", []):
+        assert "Another run of the kit is using" in grade(tmp_path / "class", tmp_path / "out").said
+        assert (tmp_path / "out/.kit-draft").is_dir()
+    assert "Can't write in" in grade(tmp_path / "class", tmp_path / "stuck").said
 
 
 def test_results_with_no_record_are_kept(tmp_path):
@@ -115,5 +97,5 @@ def test_out_may_be_a_students_folder(tmp_path):
         run = grade(tmp_path, tmp_path / "Ana", "--lesson", "1")
         assert [(row["student"], row["total"]) for row in run.rows("grades.csv")] == [
             ("Ana", "1"),
-            ("Bo", "0"),
+            ("Bo", ""),
         ]

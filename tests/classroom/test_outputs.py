@@ -15,8 +15,9 @@ from classroom.builders import (
 )
 
 from kit.authoring.lesson_files import shipped_folder
-from kit.classroom.reports.tables import write_results
-from kit.classroom.results import Mark, Result
+from kit.classroom.markbook.standing import Result
+from kit.classroom.reports import tables
+from kit.classroom.results import Mark
 from kit.classroom.run.checker import vetted_picture
 from kit.tutor import catalog, checker
 
@@ -39,10 +40,10 @@ def graded(tmp_path_factory):
 def test_grades_count_the_whole_course_by_default(graded):
     grades = {row["student"]: row for row in graded.rows("grades.csv")}
     zofia = dict.fromkeys(catalog.exercises(), "0") | {"in_bounds": "1", "neighbors": "1"}
-    expected = {"student": "Zofia Żak", "total": "2", "possible": str(len(zofia)), **zofia}
+    expected = {"student": "Zofia Żak", "total": "2", "possible": str(len(zofia)), **zofia, "late": "0"}
     assert list(grades["Zofia Żak"].items()) == list(expected.items())
     assert graded.of("Zofia Żak")["jump_path"] == "unsolved"
-    assert "--lesson 01,02" in graded.said
+    assert "--lesson 1.1,1.2,2.1" in graded.said
     assert f"2 of {len(zofia)}" in graded.page("feedback/Zofia Żak.html")
     assert f"0 of {len(zofia)}" in graded.page()
 
@@ -54,9 +55,9 @@ def test_excel_keeps_the_accents_and_finds_no_formula(graded):
 
 
 @pytest.mark.parametrize("text", ["=A1", "+1", "-1", "@SUM(1)", " =A1", "\t=A1", "a;=A1"])
-def test_no_cell_starts_a_formula_with_either_separator(tmp_path, text):
-    write_results(tmp_path / "results.csv", [Result(text, {"flip": Mark("error", text)})])
-    cells = re.split("[,;\t]", (tmp_path / "results.csv").read_text(encoding="utf-8-sig").splitlines()[1])
+def test_no_cell_starts_a_formula_with_either_separator(text):
+    sheet = tables.verdicts([Result(text, {"flip": Mark("error", text)})])
+    cells = re.split("[,;\t]", sheet.decode().splitlines()[1])
     assert not [cell for cell in cells if cell.strip('" ').startswith(tuple("=+-@"))]
 
 
@@ -111,9 +112,14 @@ def test_grading_again_into_the_hand_ins_folder(tmp_path):
     (tmp_path / "Bo.ipynb").unlink()
     again = grade(tmp_path, tmp_path / "out", "--lesson", "01_board,2")
     assert [(row["student"], row["total"], row["possible"]) for row in again.rows("grades.csv")] == [
-        ("Ana", "1", "6")
+        ("Ana", "1", "6"),
+        ("Bo", "", "6"),
     ]
-    assert sorted(path.name for path in (again.out / "feedback").iterdir()) == ["Ana.html", "mine.html"]
+    assert sorted(path.name for path in (again.out / "feedback").iterdir()) == [
+        "Ana.html",
+        "Bo.html",
+        "mine.html",
+    ]
 
 
 def test_a_teachers_own_exercise_is_graded_from_folders_that_hold_its_file(tmp_path):
@@ -147,7 +153,7 @@ def test_the_last_attempt_counts_whatever_its_file_is_called(tmp_path):
 @pytest.mark.parametrize(
     ("path", "out", "options", "words"),
     [
-        ("class", "out", ["--lesson", "99"], "The lessons are: 00_play, 01_board"),
+        ("class", "out", ["--lesson", "99"], "The lessons are: 00_play, "),
         ("class", "class", [], "a folder of its own"),
         ("papers", "out", [], "no hand-ins"),
         ("class", "locked", [], "Is it open in a program?"),

@@ -31,7 +31,8 @@ def uploaded(run, column):
 
 
 @pytest.mark.parametrize(
-    ("options", "advice"), [(["--lesson", "3"], "Did you mean --lesson 01?"), ([], "add: --lesson 01")]
+    ("options", "advice"),
+    [(["--lesson", "3"], "Did you mean --lesson 1.1,1.2?"), ([], "add: --lesson 1.1,1.2")],
 )
 def test_marks_for_lessons_that_did_not_come_in_are_refused(tmp_path, options, advice):
     run = whole_class(tmp_path, [BOARD, BOARD, b""], *options)
@@ -42,7 +43,7 @@ def test_marks_for_lessons_that_did_not_come_in_are_refused(tmp_path, options, a
 def test_one_student_who_is_ahead_does_not_let_the_zeros_through(tmp_path):
     run = whole_class(tmp_path, [BOARD, BOARD, MOVEMENT], "--lesson", "2")
     assert uploaded(run, 3) == ["8", "8", "3"]
-    assert run.said.rstrip().endswith("2 of 3. Did you mean --lesson 01?")
+    assert run.said.rstrip().endswith("2 of 3. Did you mean --lesson 1.1,1.2?")
 
 
 def test_one_student_without_answers_gets_a_zero(tmp_path):
@@ -52,8 +53,8 @@ def test_one_student_without_answers_gets_a_zero(tmp_path):
 
 def test_without_a_roster_a_wrong_lesson_is_a_warning(tmp_path):
     run = grade(write(tmp_path / "c", {"Ana.ipynb": BOARD}), tmp_path / "out", "--lesson", "3")
-    assert run.code == 0 and run.said.rstrip().endswith("Did you mean --lesson 01?")
-    assert "Did you mean --lesson 01?" in run.page()
+    assert run.code == 0 and run.said.rstrip().endswith("Did you mean --lesson 1.1,1.2?")
+    assert "Did you mean --lesson 1.1,1.2?" in run.page()
 
 
 @pytest.mark.parametrize("others", [[], ["Di Ek", "Ed Po"]])
@@ -91,7 +92,7 @@ def test_only_the_kits_own_comments_are_replaced(tmp_path):
 def test_namesakes_are_told_apart_by_the_worksheets_numbers(tmp_path):
     people = [(name, "", "") for name in ("Ana Li", "Ana Li", "Bo Wu", "Bo Wu")]
     run = moodle(tmp_path, {"Ana Li_1": BOARD, "Bo Wu_3": BOARD, "Bo Wu_4": b""}, people, "--lesson", "1")
-    assert [row["student"] for row in run.rows("grades.csv")] == ["Ana Li (1)", "Bo Wu (3)", "Bo Wu (4)"]
+    assert run.totals() == {"Ana Li (1)": "2", "Ana Li (2)": "", "Bo Wu (3)": "2", "Bo Wu (4)": ""}
     assert "Handed in nothing: Ana Li (2)\n" in run.said and "may be two" not in run.said
 
 
@@ -99,7 +100,7 @@ def test_canvas_students_have_their_names_and_unreadable_work_has_no_total(tmp_p
     work = {"liana_LATE_1_901_x.ipynb": BOARD, "wubo_3_903_x.ipynb": BOARD[:99], "liana_8_908_x.ipynb": b""}
     write(tmp_path, {"d.zip": zipped(work), "b.csv": f'{GRADEBOOK}"Student, Test",9,t,7b,,,\n'.encode()})
     run = grade(tmp_path / "d.zip", tmp_path / "out", "--lesson", "1", "--roster", tmp_path / "b.csv")
-    assert {row["student"] for row in run.rows("grades.csv")} == {"Li, Ana (1)", "liana (8)", "Wu, Bo"}
+    assert run.totals().items() >= {"Li, Ana (1)": "2", "liana (8)": "", "Wu, Bo": ""}.items()
     for words in (
         "Graded 3 students. Marks are out of 3.",
         "Handed in nothing: Li, Ana (2)\n",

@@ -7,7 +7,7 @@ import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, Graded, notebook, wait_until, write
 
 from kit.classroom import watch
-from kit.classroom.options import Options
+from kit.classroom.grade import Options
 from kit.classroom.run import checker
 
 
@@ -17,7 +17,7 @@ def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, mon
     monkeypatch.setattr(checker, "check", lambda *given: runs.append(given[1].cells) or check(*given))
     monkeypatch.setattr(watch, "is_on_a_network", lambda paths: is_polled)
     homes = write(tmp_path / "homes", {f"{name}/01_board.ipynb": notebook(SWAPPED) for name in ("ana", "bo")})
-    options = Options([homes], homes / "out", ["1"], [], None, None, None, False, None, 25, None)
+    options = Options([homes], homes / "out", ["1"])
     graded, stop = Graded(options.out, 0, ""), threading.Event()
 
     def shows(**totals):
@@ -25,7 +25,9 @@ def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, mon
         with suppress(FileNotFoundError):
             page = graded.page()  # It stays in place during a swap, so it may be older than grades.csv.
             rows = re.findall(r"<bdi>(\w+)</bdi></a></th>\s*<td>(\d+)<", page)
-            in_table = {row["student"]: int(row["total"]) for row in graded.rows("grades.csv")}
+            in_table = {
+                row["student"]: int(row["total"]) for row in graded.rows("grades.csv") if row["total"]
+            }
             return {name: int(total) for name, total in rows} == in_table == totals and page
 
     with ThreadPoolExecutor() as pool:
@@ -41,4 +43,4 @@ def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, mon
         finally:
             stop.set()
     watching.result()
-    assert len(runs) == 4
+    assert len(runs) == 3  # Ana's and Bo's first notebooks are the same.

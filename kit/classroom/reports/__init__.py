@@ -1,1 +1,1 @@
-"""What grading writes: tables, the class report and feedback."""
+"""What grading writes: tables, the class report, feedback and term reports."""

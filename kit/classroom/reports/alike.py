@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
-from kit.classroom.results import Result
+from kit.classroom.markbook.standing import Result
 from kit.learner_code.functions import source_of
 from kit.tutor import catalog
 
@@ -42,7 +42,7 @@ def groups(results: Sequence[Result], exercises: Sequence[str]) -> Iterator[tupl
 
 
 def _handed_out(name: str) -> Iterator[str]:
-    with suppress(OSError, TypeError):
+    with suppress(OSError, TypeError, catalog.UnknownExercise):
         yield source_of(catalog.find(name).solution)
 
 

@@ -11,18 +11,28 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from kit.classroom.collect import names
+from kit.classroom.markbook.assignments import Assignment
+from kit.classroom.markbook.standing import Progress, Result
 from kit.classroom.reports import alike, pages
-from kit.classroom.reports.weeks import Week, progress
-from kit.classroom.results import Mark, Result
+from kit.classroom.results import Mark
+from kit.language import _
 from kit.tutor import catalog, checker
 
 SCRIPT = Path(__file__).with_name("templates") / "report.js"
 
 
+HELP = {
+    "hint": _("A hint"),
+    "steps": _("Step through"),
+    "gaps": _("Fill the gaps"),
+    "lines": _("Order the lines"),
+    "solution": _("The solution"),
+}
+
+
 @dataclass(frozen=True)
 class Stuck:
-    """`since` is when this exercise first failed, with nothing new passed after that."""
+    """`since` is when this exercise first failed, with nothing new passed after that. 0 is before today."""
 
     student: str
     exercise: str
@@ -31,63 +41,77 @@ class Stuck:
 
 
 @dataclass
-class Live:
-    """What `--watch` adds. The page reloads when `version` changes."""
+class Remarks:
+    """What the teacher is told, in the report and by the command."""
 
-    version: str
-    stuck: list[Stuck]
+    warnings: list[str] = field(default_factory=list)  # About the whole run.
+    notes: list[tuple[str, str]] = field(default_factory=list)  # Each about a learner or a file.
+    absent: list[str] = field(default_factory=list)
+    unplaced: dict[str, str] = field(default_factory=dict)  # Why their mark is not in the upload.
 
 
 @dataclass
 class ClassReport:
-    results: Sequence[Result]
-    exercises: Sequence[str]  # Those that count.
-    feedback: Mapping[str, str]  # Each student's page.
-    protection: str
-    chosen: bool  # Unless the teacher has chosen the lessons, only those that somebody started are shown.
-    hide_names: bool
-    weeks: list[Week] = field(default_factory=list)
-    notes: list[tuple[str, str]] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)  # Doubts about the whole run.
-    absent: list[str] = field(default_factory=list)
-    unplaced: Mapping[str, str] = field(default_factory=dict)
-    live: Live | None = None
+    work: Assignment
+    results: Sequence[Result]  # Of those who have handed something in, or have the teacher's mark.
+    assignments: Sequence[Assignment]
+    term: Sequence[Progress]
+    pages_of: Mapping[str, str]  # The file name of each student's feedback and term report.
+    remarks: Remarks
+    protection: str = ""
+    hide_names: bool = False
+    stuck: Sequence[Stuck] | None = None  # Only in the live view.
 
-    def write(self, path: Path) -> None:
-        results, every = self.results, pages.by_lesson(self.exercises)
-        started = {lesson for result in results for lesson in result.started}
-        lessons = {lesson: its for lesson, its in every.items() if self.chosen or lesson in started} or every
+    def page(self) -> bytes:
+        work, results = self.work, self.results
+        every = work.by_lesson(work.exercises)
+        lessons = {
+            lesson: its
+            for lesson, its in every.items()
+            if work.is_chosen or any(result.has_started(its) for result in results)
+        } or every
         shown = [name for its_exercises in lessons.values() for name in its_exercises]
-        tried = {name for result in results for name in result.extras}
-        extras = [name for name in catalog.everything() if name in tried]
-        common = commonest_mistakes(results, [result.student for result in results])
+        extras = [name for name in work.lessons if any(name in result.extras for result in results)]
+        common = commonest_mistakes(results)
         pictures = dict.fromkeys(
             mark.svg for result in results for mark in result.every_mark.values() if mark.svg
         )
         script = SCRIPT.read_text(encoding="utf-8")
-        pages.write(
+        return pages.render(
             "report.html",
-            path,
             **vars(self),
+            live=self.stuck is not None,
             lessons=lessons,
             untouched=[lesson for lesson in every if lesson not in lessons],
             shown=shown,
             extras=extras,
-            extra_lessons=pages.by_lesson(extras),
+            extra_lessons=work.by_lesson(extras),
             # Without names the rows change places too, or the alphabet would give the students away.
-            by_score=sorted(results, key=lambda r: (-r.total, [r.marks[name].status for name in shown])),
+            by_score=sorted(
+                results, key=lambda r: (-(r.total or 0), [r.marks[name].status for name in shown])
+            ),
             numbers={result.student: number for number, result in enumerate(results)},
-            median=statistics.median([result.total for result in results if result.is_readable] or [0]),
-            unreadable=[result for result in results if not result.is_readable],
+            median=statistics.median([one.total for one in results if one.total is not None] or [0]),
             counts={name: Counter(_status(result, name) for result in results) for name in shown + extras},
             mistakes=common,
             unfolded=sum(filled <= 6 for filled in accumulate(1 + one.is_wide for one in common)),
-            progress=progress(self.weeks),
+            HELP=HELP,
+            help=_help_opened(work, results),
             alike=list(alike.groups(results, shown)),
             pictures={svg: number for number, svg in enumerate(pictures)},
             script=script,
             script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         )
+
+
+def _help_opened(work: Assignment, results: Sequence[Result]) -> dict[str, dict[str, list[str]]]:
+    """For each exercise and kind of help, who opened it."""
+    opened: dict[str, dict[str, list[str]]] = {name: {kind: [] for kind in HELP} for name in work.lessons}
+    for result in results:
+        for name, kinds in (result.help or {}).items():
+            for kind in HELP.keys() & {kind.partition(" ")[0] for kind in kinds}:
+                opened[name][kind].append(result.student)
+    return {name: its for name, its in opened.items() if any(its.values())}
 
 
 def _status(result: Result, name: str) -> str:
@@ -101,8 +125,8 @@ class SharedMistake:
 
     summary: str
     example: Mark
+    is_own: bool  # It belongs to one exercise.
     is_kits_example: bool  # A student's own case may quote their code, and so their name.
-    explanation: str = ""  # Fit to show with names hidden.
     exercises: dict[str, None] = field(default_factory=dict)
     students: dict[str, None] = field(default_factory=dict)
 
@@ -113,17 +137,16 @@ class SharedMistake:
         return found is not None and int(found[1]) > 500
 
 
-def commonest_mistakes(results: Sequence[Result], known_names: Sequence[str]) -> list[SharedMistake]:
+def commonest_mistakes(results: Sequence[Result]) -> list[SharedMistake]:
     found: dict[tuple[str, str], SharedMistake] = {}
     for result in results:
         for exercise, mark in result.every_mark.items():
-            if summary := mark.mistake and checker.summary_of(exercise, mark.mistake):
+            if summary := pages.summary_of(exercise, mark.mistake):
                 # Mistakes such as printing for returning are one lesson to teach, wherever they were made.
                 is_own = any(known.id == mark.mistake for known in catalog.find(exercise).mistakes)
                 if (key := (exercise if is_own else "", mark.mistake)) not in found:
                     example = _kits_example(*key) if is_own else None
-                    explanation = example.message if example else _without_names(mark.message, known_names)
-                    found[key] = SharedMistake(summary, example or mark, bool(example), explanation)
+                    found[key] = SharedMistake(summary, example or mark, is_own, bool(example))
                 found[key].exercises[exercise] = found[key].students[result.student] = None
     return sorted(found.values(), key=_urgency, reverse=True)
 
@@ -132,18 +155,9 @@ def commonest_mistakes(results: Sequence[Result], known_names: Sequence[str]) ->
 def _kits_example(exercise: str, mistake: str) -> Mark | None:
     if (report := checker.example_of(exercise, mistake)) is None:
         return None
-    return Mark(report.status, report.message, mistake, report.details, getattr(report.picture, "svg", ""))
-
-
-def _without_names(message: str, known_names: Sequence[str]) -> str:
-    """The kit's explanation may quote a variable, and a learner may call one after themselves."""
-    words = {word for name in known_names for word in names.words(name) if len(word) > 1}
-
-    def is_a_name(word: str) -> bool:
-        run_together = len(word) > 3 and any(one.startswith(word) or one.endswith(word) for one in words)
-        return word in words or run_together or any(len(one) > 3 and one in word for one in words)
-
-    return names.WORD.sub(lambda word: "…" if is_a_name(names.plain(word[0])) else word[0], message)
+    # The line is from the kit's stand-in for a learner's test, and would mean nothing to a class.
+    details = re.sub(re.escape(_("The line that failed: {code}", code="")) + ".*", "", report.details)
+    return Mark(report.status, report.message, mistake, details, getattr(report.picture, "svg", ""))
 
 
 def _urgency(common: SharedMistake) -> tuple[bool, int]:

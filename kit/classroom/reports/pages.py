@@ -1,39 +1,72 @@
-"""What the class report and the feedback pages share. Jinja escapes every value that they show."""
+"""What the reports and the feedback share. Jinja escapes every value that they show."""
 
 import html
 import re
 from base64 import b64encode
-from collections.abc import Iterable
-from pathlib import Path
+from datetime import date
 
 from kit import templating
-from kit.language import _
-from kit.tutor import catalog, checker
-from kit.tutor.lessons import title as lesson_title
+from kit.classroom.markbook.assignments import Assignment
+from kit.language import _, pgettext
+from kit.tutor import catalog, checker, lessons
 
-SIGNS = {"passed": "✓", "failed": "✗", "error": "!", "timeout": "∞", "unsolved": "\N{EN DASH}"}
+SIGNS = {
+    "passed": "✓",
+    "failed": "✗",
+    "error": "!",
+    "timeout": "∞",
+    "unsolved": "\N{EN DASH}",
+    "unmarked": "?",
+}
 WORDS = {
     "passed": _("passed"),
     "failed": _("wrong answer"),
     "error": _("error"),
     "timeout": _("never finishes"),
     "unsolved": _("not written"),
+    "unmarked": _("not marked"),
 }
 
 
-def write(template: str, path: Path, **values: object) -> None:
-    page = templating.environment().get_template(f"classroom/reports/templates/{template}")
-    helpers = {"data_uri": data_uri, "description": _description, "unbreakable": _unbreakable}
-    with path.open("w", encoding="utf-8", errors="replace") as file:
-        names = {"title": lesson_title, "summary_of": checker.summary_of}
-        file.writelines(page.generate(SIGNS=SIGNS, WORDS=WORDS, **names, **helpers, **values))
+def render(template: str, **values: object) -> bytes:
+    helpers = {
+        "data_uri": data_uri,
+        "description": _description,
+        "unbreakable": _unbreakable,
+        "title": lessons.title,
+        "summary_of": summary_of,
+        "number": number,
+        "day": _day,
+        "label": _label,
+    }
+    page = templating.render(
+        f"classroom/reports/templates/{template}", SIGNS=SIGNS, WORDS=WORDS, **helpers, **values
+    )
+    return page.encode("utf-8", "replace")
 
 
-def by_lesson(exercises: Iterable[str]) -> dict[str, list[str]]:
-    lessons: dict[str, list[str]] = {}
-    for name in exercises:
-        lessons.setdefault(catalog.find(name).lesson, []).append(name)
-    return lessons
+def summary_of(exercise: str, mistake: str) -> str:
+    """The markbook may hold a teacher's own exercise, whose file was not given this time."""
+    return (mistake and exercise in catalog.everything() and checker.summary_of(exercise, mistake)) or ""
+
+
+def number(value: float) -> str:
+    return f"{value:g}".replace(".", pgettext("the decimal mark", "."))
+
+
+def _day(when: date) -> str:
+    months = pgettext("months, as in a date", "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec").split()
+    return pgettext(
+        "a date", "{day} {month} {year}", day=when.day, month=months[when.month - 1], year=when.year
+    )
+
+
+def _label(work: Assignment) -> str:
+    """Such as "03 Jump chains (3.1)"."""
+    if not work.is_chosen:
+        return _("The whole course")
+    titles = ", ".join(map(lessons.title, work.by_lesson(work.lessons)))
+    return f"{titles} ({work.name})" if "." in work.name else titles
 
 
 def data_uri(svg: str) -> str:

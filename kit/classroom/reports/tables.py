@@ -1,33 +1,46 @@
-"""CSV files for Excel, and the three that `kit grade` writes."""
+"""CSV files for Excel, and the four that `kit grade` writes."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 
-from kit.classroom.results import FileOutcome, Result
+from kit.classroom.markbook.assignments import Assignment
+from kit.classroom.markbook.standing import Progress, Result
+from kit.classroom.results import FileOutcome
 from kit.classroom.roster.sheets import as_text
 
 
-def write_grades(path: Path, results: Sequence[Result], exercises: Sequence[str]) -> None:
+def grades(results: Sequence[Result], exercises: Sequence[str]) -> bytes:
     rows = (
         [result.student, result.total, len(exercises)]
-        + [int(result.marks[name].status == "passed") for name in exercises]
+        + [
+            None if result.is_absent or name in result.waiting else int(result.marks[name].status == "passed")
+            for name in exercises
+        ]
+        + [int(result.is_late)]
         for result in results
     )
-    write_csv(path, ["student", "total", "possible", *exercises], rows)
+    return as_csv(["student", "total", "possible", *exercises, "late"], rows)
 
 
-def write_results(path: Path, results: Sequence[Result]) -> None:
-    write_csv(path, ["student", "exercise", "status", "mistake", "message"], _result_rows(results))
+def verdicts(results: Sequence[Result]) -> bytes:
+    return as_csv(["student", "exercise", "status", "mistake", "message"], _verdict_rows(results))
 
 
-def write_files(path: Path, results: Sequence[Result], nobodys: Sequence[FileOutcome]) -> None:
+def files(results: Sequence[Result], nobodys: Sequence[FileOutcome]) -> bytes:
     rows = [[one.file, result.student, one.fate, one.reason] for result in results for one in result.files]
     rows += [[one.file, "", one.fate, one.reason] for one in nobodys]
-    write_csv(path, ["file", "student", "fate", "reason"], rows)
+    return as_csv(["file", "student", "fate", "reason"], rows)
 
 
-def _result_rows(results: Sequence[Result]) -> Iterator[list[str]]:
+def markbook(term: Sequence[Progress], assignments: Sequence[Assignment], possible: int) -> bytes:
+    rows = (
+        [one.learner.name, *(result.total for result in one.results), one.total, possible] for one in term
+    )
+    return as_csv(["student", *(work.name for work in assignments), "total", "possible"], rows)
+
+
+def _verdict_rows(results: Sequence[Result]) -> Iterator[list[str]]:
     for result in results:
         for name, mark in result.every_mark.items():
             yield [result.student, name, mark.status, mark.mistake, mark.message]
@@ -36,9 +49,15 @@ def _result_rows(results: Sequence[Result]) -> Iterator[list[str]]:
                 yield [result.student, "", "error", "", cause]
 
 
-def write_csv(path: Path, header: list[str], rows: Iterable[Sequence[object]]) -> None:
+def as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """None is an empty cell."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in [header, *rows])
     # Without the byte order mark, Excel takes the file for the local code page and garbles accents.
-    with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(header)
-        writer.writerows([as_text(str(cell)) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "" if value is None else as_text(str(value))

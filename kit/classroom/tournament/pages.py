@@ -3,14 +3,13 @@
 import zlib
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
 from string import ascii_lowercase
 from typing import get_args
 
 from kit import templating
 from kit.classroom.reports import feedback
 from kit.classroom.reports.pages import data_uri
-from kit.classroom.reports.tables import write_csv
+from kit.classroom.reports.tables import as_csv
 from kit.classroom.tournament.entries import Entry
 from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, opponents_each
 from kit.classroom.tournament.results import Results, Row
@@ -42,16 +41,16 @@ def borrowing() -> str:
     return _("This bot asks one of the kit's bots what to do.")
 
 
-def write(folder: Path, results: Results, *, hide_names: bool) -> None:
+def files(results: Results, *, hide_names: bool) -> dict[str, bytes]:
     standings = [_standing(row) for row in results.table]
-    write_csv(folder / STANDINGS, list(standings[0]), [list(cells.values()) for cells in standings])
-    write_csv(folder / NOT_ENTERED, ["student", "reason"], results.without_bot.items())
-    _write_projector(folder / PROJECTOR, results, hide_names)
-    (folder / LEARNERS).mkdir()
     students = [row for row in results.table if not row.entry.level]
     pages = _learners_pages(row.entry for row in students)
-    for row in students:
-        _write_learner(folder / pages[row.entry.name], row, results, hide_names)
+    return {
+        STANDINGS: as_csv(list(standings[0]), [list(cells.values()) for cells in standings]),
+        NOT_ENTERED: as_csv(["student", "reason"], results.without_bot.items()),
+        PROJECTOR: _projector(results, hide_names),
+        **{pages[row.entry.name]: _learner(row, results, hide_names) for row in students},
+    }
 
 
 def _learners_pages(students: Iterable[Entry]) -> dict[str, str]:
@@ -84,7 +83,7 @@ def _alias(row: Row) -> str:
     return row.entry.name if row.entry.level else _("Bot {number}", number=row.number)
 
 
-def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
+def _projector(results: Results, hide_names: bool) -> bytes:
     places = {row.entry: place for place, row in enumerate(results.table)}
 
     def replay(record: Record[Entry]) -> dict[str, object]:
@@ -109,12 +108,10 @@ def _write_projector(path: Path, results: Results, hide_names: bool) -> None:
     }
     data["run"] = f"{zlib.crc32(ascii(data).encode()):x}"
     opponents = opponents_each(len(places))
-    _write_page(
-        "projector.html", path, data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS
-    )
+    return _page("projector.html", data=data, results=results, opponents=opponents, most=MOST_FINAL_ROUNDS)
 
 
-def _write_learner(path: Path, row: Row, results: Results, hide_names: bool) -> None:
+def _learner(row: Row, results: Results, hide_names: bool) -> bytes:
     lesson: dict[str, object] = {"data": None, "turn": None}
     if loss := _most_instructive(row):
         record, turn = loss
@@ -125,7 +122,7 @@ def _write_learner(path: Path, row: Row, results: Results, hide_names: bool) -> 
         if turn.better:
             data["better"] = _written(record.positions()[turn.played], turn.better)
         lesson = {"data": data, "turn": turn, "reason": record.forfeit}
-    _write_page("learner.html", path, row=row, alias=_alias(row), **lesson)
+    return _page("learner.html", row=row, alias=_alias(row), **lesson)
 
 
 def _most_instructive(row: Row) -> tuple[Record[Entry], TurningPoint] | None:
@@ -135,14 +132,14 @@ def _most_instructive(row: Row) -> tuple[Record[Entry], TurningPoint] | None:
     return min(turns, key=lambda found: get_args(Kind).index(found[1].kind), default=None)
 
 
-def _write_page(template: str, path: Path, **values: object) -> None:
+def _page(template: str, **values: object) -> bytes:
     page = templating.render(
         f"classroom/tournament/templates/{template}",
         pictures=_pictures(),
         max_actions=MAX_ACTIONS,
         **values,
     )
-    path.write_text(page, encoding="utf-8", errors="replace")
+    return page.encode("utf-8", "replace")
 
 
 def _replay(record: Record[Entry]) -> dict[str, object]:

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from kit.classroom import PROGRESS_BAR, Say
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.register import Register
-from kit.classroom.out_folder import OutFolder
+from kit.classroom.out_folder import OutFolder, opened
 from kit.classroom.run.grader import cores, open_box
 from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.entries import Entry
@@ -37,9 +37,13 @@ class Options:
 
 
 def hold_tournament(options: Options, say: Say) -> None:
+    with opened(options.out, "tournament", options.paths) as out:
+        _hold(options, out, say)
+
+
+def _hold(options: Options, out: OutFolder, say: Say) -> None:
     """All that can be refused is refused before any bot runs."""
     yardsticks = entries.yardsticks(options.yardsticks)
-    out = OutFolder(options.out, "tournament", hand_ins=options.paths)
     students, without_bot = _read(options, say)
     if not students:
         raise CommandError(_("Nobody handed in a function called my_bot. It is the extra task of lesson 09."))
@@ -53,8 +57,7 @@ def hold_tournament(options: Options, say: Say) -> None:
     ):
         playing = tournament.play(grader.box, without_bot, lambda: bar.update(len(tournament.rounds) - bar.n))
         results = grader.run(playing).result()
-    with out.draft() as folder:
-        pages.write(folder, results, hide_names=options.hide_names)
+    out.write(pages.files(results, hide_names=options.hide_names))
     _sum_up(results, options.out, say)
 
 

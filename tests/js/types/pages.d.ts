@@ -136,7 +136,8 @@ interface Recording {
 // The class report.
 
 /** From live.js, which `kit grade --watch` writes. */
-declare var kitVersion: string | undefined;
+declare var kitLive: { beat?: number; version?: string } | undefined;
+declare var kitPage: string | undefined;
 
 // The tournament.
 

@@ -1,6 +1,5 @@
 // The class report: hides names, opens a mark's code, unfolds for printing, and follows `--watch`.
 const hideNames = document.getElementById("hide-names");
-const version = document.currentScript?.dataset.version;
 
 // The choice is kept in the address as well, since a browser may give a local file no storage.
 const KEY = `kit-hide-names:${location.pathname}`;
@@ -35,20 +34,59 @@ addEventListener("afterprint", () => {
   for (const details of folded) details.open = false;
 });
 
-// With --watch, live.js says which version is current. A local page may load a script, but fetch nothing.
-function keepCurrent() {
-  for (const tag of document.querySelectorAll("[data-since]")) {
+// With --watch, live.js says that the command still runs, and which version live-page.js holds.
+// A local page may load a script, but fetch nothing.
+const SILENT_SECONDS = 10;
+let shown = "";
+let heard = { beat: 0, when: Date.now() };
+
+/** @param {string} name */
+function load(name) {
+  const script = Object.assign(document.createElement("script"), { src: `.kit-draft/${name}?${Date.now()}` });
+  document.head.append(script);
+  return new Promise((done) => {
+    script.onload = script.onerror = done;
+  }).then(() => script.remove());
+}
+
+/** What is unfolded, scrolled to or in focus stays so. @param {string} html */
+function update(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  for (const open of document.querySelectorAll("details[open]")) {
+    fresh.getElementById(open.id)?.setAttribute("open", "");
+  }
+  const focused = document.activeElement;
+  const focus = focused.matches("summary")
+    ? `#${CSS.escape(focused.parentElement.id)} > summary`
+    : `[data-opens="${focused.getAttribute("data-opens")}"]`;
+  const sheets = [...document.querySelectorAll(".sheet")].map((sheet) => sheet.scrollLeft);
+  const top = scrollY;
+  document.getElementById("page").replaceWith(fresh.getElementById("page"));
+  for (const [number, sheet] of [...document.querySelectorAll(".sheet")].entries()) {
+    sheet.scrollLeft = sheets[number];
+  }
+  /** @type {HTMLElement} */ (document.querySelector(focus))?.focus({ preventScroll: true });
+  return Promise.allSettled([...document.images].map((image) => image.decode())).then(() => scrollTo(0, top));
+}
+
+async function keepCurrent() {
+  window.kitLive = undefined;
+  await load("live.js");
+  const { beat = heard.beat, version = shown } = window.kitLive ?? {};
+  if (beat !== heard.beat) heard = { beat, when: Date.now() };
+  if (version && version !== shown) {
+    await load("live-page.js");
+    if (window.kitPage) await update(window.kitPage);
+    shown = version;
+  }
+  // The file is gone once the command has ended, and grows old if that was killed.
+  const isStopped = !window.kitLive || Date.now() - heard.when > 1000 * SILENT_SECONDS;
+  document.body.classList.toggle("is-stopped", isStopped);
+  for (const tag of isStopped ? [] : document.querySelectorAll("[data-since]")) {
     const { since, text = "" } = tag.dataset;
     const minutes = Math.max(0, Math.floor((Date.now() / 1000 - Number(since)) / 60));
     tag.textContent = text.replace("{minutes}", String(minutes));
   }
-  const probe = Object.assign(document.createElement("script"), { src: `live.js?${Date.now()}` });
-  probe.onload = probe.onerror = () => {
-    probe.remove();
-    const isStale = (window.kitVersion ?? version) !== version;
-    if (isStale && !document.querySelector("dialog[open]")) location.reload();
-    setTimeout(keepCurrent, 500);
-  };
-  document.head.append(probe);
+  setTimeout(keepCurrent, 500);
 }
-if (version) addEventListener("DOMContentLoaded", keepCurrent);
+if (document.currentScript.hasAttribute("data-live")) addEventListener("DOMContentLoaded", keepCurrent);

@@ -1,0 +1,282 @@
+"""A teacher's work on one markbook, for the command and the desk. It runs no code and writes no file.
+
+grading = Grading(Markbook.from_bytes(saved))
+grading.choose(["3.1"], due="2027-03-01")
+for job in grading.collect(paths):
+    grading.book.checked[job.key] = what_a_box_makes_of(job)
+grading.add()
+grading.files()
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from kit.classroom.collect.files import Shelf
+from kit.classroom.collect.hand_in import HandIn
+from kit.classroom.collect.hand_ins import Collection, collect
+from kit.classroom.markbook import assignments, standing
+from kit.classroom.markbook.book import FILE, Markbook
+from kit.classroom.markbook.record import Record
+from kit.classroom.markbook.standing import Result
+from kit.classroom.reports import feedback, tables, term
+from kit.classroom.reports.class_report import ClassReport, Remarks, Stuck
+from kit.classroom.roster import upload
+from kit.classroom.roster.roster import Graded, Roster
+from kit.classroom.run.jobs import Job
+from kit.errors import CommandError
+from kit.language import _
+from kit.tutor import catalog
+
+
+class Grading:
+    """`work` is the assignment in hand, and `found` what was last collected for it."""
+
+    def __init__(self, book: Markbook) -> None:
+        self.book = book
+        self.work = book.find(book.latest) or next(reversed(book.assignments), assignments.named_by([]))
+        self.found = Collection(book.register)
+        self.roster: Roster | None = None
+        self.remarks = Remarks()  # As of the last `files`.
+        self.protection = ""
+        self._shelf = Shelf()
+        self._outdated: set[str] = set()
+
+    def choose(self, words: Sequence[str], due: str | None = None) -> None:
+        """Take up the work that `--lesson` names. It is set once it has a due date or an answer."""
+        work = self.book.find(",".join(words) or assignments.WHOLE_COURSE)
+        if work is None or not work.lessons.keys() - catalog.everything().keys():
+            named = assignments.named_by(words)
+            work = work or named
+            work.lessons |= named.lessons  # The course may have gained a small step since.
+        self.work, self.found, self.roster = work, Collection(self.book.register), None
+        if due is not None:
+            if not work.is_chosen:
+                raise CommandError(_("--due needs --lesson, to say which work is due."))
+            work.due = due and assignments.due_date(due)
+            self._set()
+
+    def set_roster(self, name: str, content: bytes, column: str | None = None) -> Roster:
+        """A class list, or this work's sheet from Moodle or Canvas. Its people join at the next `add`."""
+        if not self.work.exercises:
+            raise CommandError(_("These lessons have only extras, so there are no marks for the roster."))
+        parts = [word for word in self.work.name.split(",") if "." in word]
+        titles = parts or list(self.work.by_lesson(self.work.exercises))
+        self.roster = upload.read(name, content, titles if self.work.is_chosen else [], column)
+        return self.roster
+
+    def collect(
+        self, paths: Sequence[Path], layout: str | None = None, avoid: Iterable[Path] = ()
+    ) -> list[Job]:
+        """Find whose work is whose. Gives the jobs whose results `book.checked` lacks."""
+        if paths and (unknown := [name for name in self.work.exercises if name not in catalog.everything()]):
+            raise CommandError(
+                _(
+                    "The kit does not know {names}. Give their file with --exercises.",
+                    names=", ".join(unknown),
+                )
+            )
+        people = self.roster.people if self.roster else ()
+        self.found = collect(
+            paths,
+            self._asked(),
+            self.book.register,
+            people=people,
+            layout=layout,
+            avoid=avoid,
+            shelf=self._shelf,
+        )
+        jobs = {job.key: job for one in self.found.hand_ins for job in one.jobs}
+        return [job for key, job in jobs.items() if key not in self.book.checked]
+
+    def is_ready(self, hand_in: HandIn) -> bool:
+        return all(job.key in self.book.checked for job in hand_in.jobs)
+
+    def add(self, hand_ins: Iterable[HandIn] | None = None) -> None:
+        """Enter the hand-ins that have been checked. It may be called again as more results come."""
+        book, found, waiting = self.book, self.found, set[str]()
+        book.register, self._outdated = found.register, set()
+        seen_again = {one.id for one in book.doubts if one.where.partition("/")[0] in found.systems}
+        settled = (
+            seen_again
+            | {one.id for one in found.doubts}
+            | (book.register.answers.keys() if found.hand_ins else set())
+        )
+        book.doubts = [one for one in book.doubts if one.id not in settled] + found.doubts
+        for one in found.hand_ins if hand_ins is None else hand_ins:
+            if one.learner in waiting or not self.is_ready(one):
+                waiting.add(one.learner)  # Their later hand-ins must not overtake this one.
+                continue
+            book.removed = [key for key in book.removed if key != one.learner]
+            if book.records.setdefault(one.learner, Record()).add(one, self._asked(), book.checked):
+                self._outdated.add(one.name)
+        is_answered = any(not (one.is_blank or one.is_absent) for one in self.results())
+        if found.hand_ins and is_answered and (self.work.is_chosen or not book.assignments):
+            self._set()
+        book.latest = self.work.name if self.work in book.assignments else book.latest
+
+    def results(self) -> list[Result]:
+        """Everybody's, in the work in hand."""
+        return [standing.result_of(self.book, one, self.work) for one in standing.in_order(self.book)]
+
+    def slip(self) -> str:
+        """Why the marks should go to no roster: the work in hand is not what came in."""
+        results = [one for one in self.results() if one.is_readable and not one.is_absent]
+        is_for_a_system = self.roster and self.roster.system and not self.work.is_chosen
+        is_slip = is_for_a_system or all(one.is_blank for one in results)
+        return self._about_the_lessons(results) if is_slip else ""
+
+    def saved(self) -> bytes:
+        """The markbook's file. Work that nobody has answered was named by mistake, and leaves no zeros."""
+        records = self.book.records
+        if self.work not in self.book.assignments:
+            asked = self._asked()
+            records = {
+                key: replace(
+                    its, deliveries=[one for one in its.deliveries if one.written or one.asked != asked]
+                )
+                for key, its in records.items()
+            }
+        return replace(self.book, records=records).to_bytes()
+
+    def files(self, *, hide_names: bool = False, stuck: Sequence[Stuck] | None = None) -> dict[str, bytes]:
+        """Every sheet and page, by its name in the class's folder."""
+        book, work, results = self.book, self.work, self.results()
+        shown = [one for one in results if not one.is_absent or one.is_teachers]
+        progress = [standing.progress_of(book, learner) for learner in standing.in_order(book)]
+        # In the order in which they joined, so that a newcomer takes nobody's page.
+        names = feedback.file_names(learner.name for learner in book.learners)
+        pages = {
+            one.student: feedback.page(one, work)
+            for one in results
+            if not one.is_absent or one.is_teachers or one.comment
+        }
+        self.remarks = self._remarks(results)
+        files = {
+            FILE: self.saved(),
+            "markbook.csv": tables.markbook(progress, book.assignments, len(standing.what_was_set(book))),
+            "grades.csv": tables.grades(results, work.exercises),
+            "results.csv": tables.verdicts(results),
+            "files.csv": tables.files(results, self.found.left_out + self.found.ignored),
+            **{f"feedback/{names[student]}": page for student, page in pages.items()},
+            **{f"term/{names[one.learner.name]}": term.page(book, one) for one in progress},
+        }
+        if self.roster and not self.slip():
+            files |= self._upload(self.roster, shown, pages)
+        report = ClassReport(
+            work, shown, book.assignments, progress, names, self.remarks, self.protection, hide_names, stuck
+        )
+        return files | {"report.html": report.page()}
+
+    def _asked(self) -> list[str]:
+        known = catalog.everything()
+        return [name for name in self.work.lessons if name in known]
+
+    def _set(self) -> None:
+        if self.work not in self.book.assignments:
+            self.book.assignments.append(self.work)
+
+    def _upload(self, roster: Roster, results: list[Result], pages: dict[str, bytes]) -> dict[str, bytes]:
+        held = dict.fromkeys(_mostly_blank(results), _("The hand-in answers no exercise that counts."))
+        held |= {
+            one.student: _("Not all of the work could be marked.")
+            for one in results
+            if one.is_readable and one.waiting and not one.is_teachers
+        }
+        marks = {
+            one.key: Graded(
+                one.total,
+                len(one.marks),
+                one.comment,
+                pages[one.student],
+                feedback.as_markdown(one, pictures=True),
+                feedback.as_markdown(one, pictures=False),
+            )
+            for one in results
+            if one.student not in held
+        }
+        filled = upload.fill(roster, self.book.register, marks)
+        self.remarks.unplaced = held | dict.fromkeys(
+            self.found.strangers, _("Nobody who is left on the roster has this name or number.")
+        )
+        self.remarks.notes[:0] = [(roster.name, note) for note in roster.notes + filled.notes]
+        return {f"upload/{name}": content for name, content in filled.files.items()}
+
+    def _remarks(self, results: list[Result]) -> Remarks:
+        found, doubts = self.found, self.book.doubts
+        notes = found.notes + [(one.student, note) for one in results for note in one.problems + one.notes]
+        notes += [
+            (name, _("The markbook has work with a later date, and that counts."))
+            for name in sorted(self._outdated)
+        ]
+        notes += [(file.file, file.reason) for file in found.left_out]
+        # Their work may be here: it is in doubt, or is still being checked.
+        in_doubt = {choice for doubt in doubts for choice in doubt.choices}
+        in_doubt |= {one.name for one in found.hand_ins}
+        absent = [
+            one.student
+            for one in results
+            if one.is_absent
+            and one.student not in in_doubt
+            and (not self.roster or one.student in found.absent)
+        ]
+        warnings = [*found.warnings, *_about_unmarked(results), self._about_lateness()]
+        warnings.append(self._about_the_lessons([one for one in results if not one.is_absent]))
+        warnings += [
+            _("Not graded until you answer: {where}: {question}", where=one.where, question=one.question)
+            for one in doubts
+        ]
+        return Remarks(list(filter(None, warnings)), notes, absent)
+
+    def _about_lateness(self) -> str:
+        deadline = self.work.deadline
+        undated = [one for one in self.found.hand_ins if one.clock == "download" and one.is_late is None]
+        if deadline and any(one.when >= deadline for one in undated):
+            return _(
+                "The download does not say when work was handed in, so it can't show who was late. "
+                "For Moodle, give its worksheet with --roster."
+            )
+        return ""
+
+    def _about_the_lessons(self, results: list[Result]) -> str:
+        answered = {name for one in self.found.hand_ins for name in one.answered} & catalog.exercises().keys()
+        if blank := _mostly_blank(results):
+            doubt = _(
+                "Hand-ins with no answer to any exercise that counts: {count} of {all}.",
+                count=len(blank),
+                all=len(results),
+            )
+            words = assignments.words_for(answered - self.work.lessons.keys())
+            return f"{doubt} {_('Did you mean --lesson {numbers}?', numbers=words)}" if words else doubt
+        if not self.work.is_chosen and 0 < len(self.work.by_lesson(answered)) < len(
+            self.work.by_lesson(self.work.exercises)
+        ):
+            return _(
+                "Marks are out of the whole course. To count only what came in, add: --lesson {numbers}",
+                numbers=assignments.words_for(answered),
+            )
+        return ""
+
+
+def _mostly_blank(results: Sequence[Result]) -> list[str]:
+    """Those who answered nothing that counts, if they are most of the class. A few such are ordinary."""
+    readable = [one for one in results if one.is_readable and one.marks]
+    blank = [one.student for one in readable if one.is_blank]
+    return blank if 2 * len(blank) > len(readable) else []
+
+
+def _about_unmarked(results: Sequence[Result]) -> list[str]:
+    causes: dict[str, dict[str, None]] = {}
+    for result in results:
+        for mark in result.marks.values():
+            if mark.status == "unmarked" and not result.is_teachers:
+                causes.setdefault(mark.message, {})[result.student] = None
+    return [
+        _(
+            "Not marked, through no fault of theirs: {names}. {cause} "
+            "Mend that and grade again, or give a mark yourself.",
+            names="; ".join(students),
+            cause=cause,
+        )
+        for cause, students in causes.items()
+    ]

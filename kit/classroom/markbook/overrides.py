@@ -1,0 +1,57 @@
+"""overrides.csv: the teacher's own marks and comments, which the kit only reads."""
+
+import re
+
+from kit.classroom.markbook.book import TERM, Markbook, Override
+from kit.classroom.roster.sheets import heading, read_sheet
+from kit.errors import CommandError
+from kit.language import _
+
+FILE = "overrides.csv"
+COLUMNS = ["student", "assignment", "mark", "comment"]
+
+
+def read(book: Markbook, content: bytes) -> None:
+    """Follow each row that is new, changed or gone. So a mark that was changed elsewhere since stays."""
+    rows = Markbook(book.register, book.assignments)
+    sheet = read_sheet(FILE, content, COLUMNS.__contains__) if content.strip() else None
+    lines = [
+        (number, row) for number, row in enumerate(sheet.rows if sheet else [], 1) if "".join(row).strip()
+    ]
+    header = [heading(cell) for cell in lines[0][1] if cell] if lines else COLUMNS
+    if header not in (COLUMNS, COLUMNS[:3]):
+        raise CommandError(
+            _("The first row of {file} must be: {columns}", file=FILE, columns=",".join(COLUMNS))
+        )
+    for number, row in lines[1:]:
+        try:
+            _follow(rows, row, sheet.separator if sheet else ",")
+        except CommandError as error:
+            raise CommandError(
+                _("{file}, row {number}: {fault}", file=FILE, number=number, fault=error)
+            ) from None
+    for key in {*rows.overrides, *book.overrides_read}:
+        now, before = rows.overrides.get(key, {}), book.overrides_read.get(key, {})
+        for name in {*now, *before}:
+            if now.get(name) != before.get(name):
+                book.overrides.setdefault(key, {})[name] = now.get(name, Override())
+    book.overrides_read = rows.overrides
+
+
+def _follow(book: Markbook, row: list[str], separator: str) -> None:
+    student, assignment, mark, *comment = row + [""] * (len(COLUMNS) - len(row))
+    learner = book.register.named(student) or book.register.named(student.removeprefix("'"))
+    if learner is None:
+        raise CommandError(
+            _("The markbook has no one student called {name!r}. See markbook.csv.", name=student)
+        )
+    if mark.strip() and not re.fullmatch(r"-?\d+([.,]\d+)?", mark.strip()):
+        raise CommandError(_("The mark {mark!r} is not a number.", mark=mark))
+    work = book.find(assignment)
+    if (work.name if work else assignment.strip()) in book.overrides.get(learner.key, {}):
+        raise CommandError(_("An earlier row is for the same student and assignment."))
+    # A comment that was typed without quotation marks is split at its commas.
+    text = separator.join(comment).rstrip(separator)
+    book.set_mark(
+        learner.key, assignment.strip() or TERM, float(mark.replace(",", ".")) if mark.strip() else None, text
+    )
