@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import pooch
 from platformdirs import user_cache_path
 
 from kit.errors import CommandError
@@ -68,6 +67,11 @@ def _by_hash(folder: Path) -> dict[str, Path]:
 def tarball(package: NpmPackage) -> Path:
     """The package's archive, from the cache or else from the npm registry."""
     file = f"{package.name}-{package.version}.tgz"
+    kept = cache_folder() / file
+    if kept.is_file() and hashlib.sha512(kept.read_bytes()).digest() == base64.b64decode(package.sha512):
+        return kept
+    import pooch  # Importing it and asking for the registry take a second, which most runs are spared.
+
     address = f"{_registry().rstrip('/')}/{package.name}/-/{file}"
     digest = f"sha512:{base64.b64decode(package.sha512).hex()}"
     downloader = pooch.HTTPDownloader(timeout=120)

@@ -16,11 +16,12 @@
   const asAddress = (script) => `data:text/javascript,${encodeURIComponent(script)}`;
   const newWorker = () => new Worker(workerAddress, { type: "module" });
 
-  const prepare = ({ runtime, purpose, workerScript }) => {
+  const prepare = async ({ runtime, purpose, workerScript }) => {
     workerAddress = asAddress(workerScript);
     for (const name of ["pyodide.mjs", "pyodide.asm.mjs"]) runtime[name] = asAddress(runtime[name]);
-    // While one compiled copy is kept, the browser does not compile Python again for each worker.
-    given = { runtime, purpose, compiled: WebAssembly.compile(runtime["pyodide.asm.wasm"]) };
+    // Compiled once, since that would take half of each worker's start.
+    runtime["pyodide.asm.wasm"] = await WebAssembly.compile(runtime["pyodide.asm.wasm"]);
+    given = { runtime, purpose };
     const maker = newWorker();
     maker.onerror = (event) => page.postMessage({ failed: event.message ?? "Worker" });
     maker.onmessage = ({ data }) => {
@@ -65,7 +66,7 @@
   };
 
   const obey = ({ data }) => {
-    if (data.purpose) prepare(data);
+    if (data.purpose) prepare(data).catch((error) => page.postMessage({ failed: String(error) }));
     else if (data.start) start(data.start);
     else if (data.end) end(data.end);
     else if (data.worker) tell(data.worker, data.line);

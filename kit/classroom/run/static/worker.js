@@ -3,12 +3,19 @@
 
 const INDEX = "pyodide://files/";
 const PURPOSE = "/tmp/purpose.json";
+// Python would compile each module of its zipped library twice, once only to learn the file's name.
+const COMPILE_ONCE = `import zipimport
+zipimport.zipimporter.get_filename = lambda self, name: (
+    f"{self.archive}/{self.prefix}{name.rpartition('.')[2]}{'/__init__' if self.is_package(name) else ''}.py"
+)`;
 
 /** Starts Python from bytes alone, since the frame's policy refuses every address. */
 async function load(runtime, options) {
-  globalThis.fetch = async (address) => {
-    const name = String(address).slice(INDEX.length);
-    return new Response(runtime[name], { headers: { "Content-Type": "application/wasm" } });
+  globalThis.fetch = async (address) =>
+    new Response(String(address).endsWith(".zip") ? runtime["python_stdlib.zip"] : "");
+  WebAssembly.instantiateStreaming = async (_response, imports) => {
+    const module = runtime["pyodide.asm.wasm"];
+    return { module, instance: await WebAssembly.instantiate(module, imports) };
   };
   const { loadPyodide } = await import(runtime["pyodide.mjs"]);
   const { default: createModule } = await import(runtime["pyodide.asm.mjs"]);
@@ -35,7 +42,8 @@ let theModule;
 
 /** What every student's Python starts from: the memory and the files of one that has prepared. */
 async function makeImage({ runtime, purpose }) {
-  const python = await load(runtime, { _makeSnapshot: true, env: purpose.environment });
+  const fsInit = (disk, { sitePackages }) => disk.writeFile(`${sitePackages}/sitecustomize.py`, COMPILE_ONCE);
+  const python = await load(runtime, { _makeSnapshot: true, env: purpose.environment, fsInit });
   python.unpackArchive(runtime["python.zip"], "zip", { extractDir: python._api.sitePackages });
   python.FS.writeFile(PURPOSE, JSON.stringify(purpose));
   python.runPython(`from kit.classroom.run.inside import BrowserHost; host = BrowserHost("${PURPOSE}")`);
@@ -104,6 +112,7 @@ function limitDisk(disk, most) {
 }
 
 let take;
+globalThis.onmessageerror = ({ type }) => postMessage({ stopped: "crash", why: type });
 globalThis.onmessage = async ({ data }) => {
   try {
     if (take) {
