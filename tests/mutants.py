@@ -1,6 +1,7 @@
 """Mechanical mutants of right answers, and whether the report on one points at the line that was changed."""
 
 import ast
+import codecs
 import copy
 import difflib
 import inspect
@@ -107,7 +108,10 @@ class Pointing(NamedTuple):
 def pointings(name, source, variables, count, seed):
     """The reports on some wrong mutants of a right answer. Its variables get other names first."""
     tree = plain(source)
-    others = {own: f"my_{own}" for own in own_names(tree)}
+    shared = {
+        name for node in ast.walk(tree) if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names
+    }
+    others = {own: codecs.encode(own, "rot13") + "_" for own in own_names(tree) if own not in shared}
     for node in ast.walk(tree):
         field = {ast.Name: "id", ast.arg: "arg"}.get(type(node))
         if field:

@@ -100,7 +100,6 @@ NO_ANSWERS: list[Analyzer] = [returns.empty_case, returns.no_answer, returns.wro
 # The answer is wrong.
 RULES: list[Analyzer] = [known_mistakes.same_answers, known_mistakes.same_sign]
 PATTERNS: list[Analyzer] = [
-    known_mistakes.one_of_several,
     parameters.unused,
     patterns.test_never_changes,
     patterns.wrong_order,
@@ -118,6 +117,7 @@ TESTED = [
     (HABITS, Claims.about_the_code),
     (NO_ANSWERS, Claims.about_a_symptom),
     (RULES, Claims.about_the_answers),
+    ([known_mistakes.one_of_several], Claims.about_several),
     (PATTERNS, Claims.about_a_symptom),
 ]
 # These need only the moment of an error, and no exercise, so they explain the error of any cell too.

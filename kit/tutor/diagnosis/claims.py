@@ -49,15 +49,25 @@ class Claims:
     def about_the_answers(self, findings: Iterable[Finding]) -> Finding | None:
         """A misread rule is said with the line that mends it. A trap of Python explains it better."""
         finding = next(iter(findings), None)
-        if not finding or not (mend := self.mend):
-            return finding
+        if not finding:
+            return None
+        # Any slip can make a function do nothing, so then the rule may be well understood.
+        does_nothing = not self.evidence.exercise.trial and patterns.does_nothing(self.evidence)
+        if not (mend := self.mend):
+            failure = self.evidence.failure
+            is_told = does_nothing and finding.case is failure and isinstance(failure.actual, bool)
+            is_told = is_told and bool(self.evidence.steps)
+            return _followed_by(finding, next(the_run.wrong_answer(self.evidence))) if is_told else finding
         found = mend.finding(self.evidence)
         if any(mend.explanation == trap.explanation for trap in TRAPS):
             return found
-        # Any slip can make a function do nothing, so the rule may be well understood.
-        if patterns.does_nothing(self.evidence):
-            return replace(found, mistake=finding.mistake)
-        return replace(finding, place=found.place)
+        return (
+            replace(found, mistake=finding.mistake) if does_nothing else replace(finding, place=found.place)
+        )
+
+    def about_several(self, findings: Iterable[Finding]) -> Finding | None:
+        """Where one edit mends everything, there are not several mistakes."""
+        return None if self.mend else next(iter(findings), None)
 
     def about_a_symptom(self, findings: Iterable[Finding]) -> Finding | None:
         """A symptom gives way to any mend that says more."""
@@ -103,7 +113,7 @@ class Claims:
                 if not fault or not crash.error:
                     return tried.passed or bool(crash.error)
                 is_past = fault.place is not None and fault.place.number != crash.line
-                return is_past or (isinstance(fault.error, NameError) and fault.error_text != crash.text)
+                return is_past or (type(fault.error) is NameError and fault.error_text != crash.text)
         return False
 
     def _edited_by(self, finding: Finding) -> list[FunctionType]:

@@ -40,10 +40,10 @@ class Crash:
     globals: dict[str, Any] = field(default_factory=dict)
     called: list[str] = field(default_factory=list)  # What the line ran that raised, and is not to blame.
 
-    def value(self, node: ast.expr) -> Any:
+    def value(self, node: ast.expr, harmless: Sequence[str] = ()) -> Any:
         """What an expression came to, or `...` if finding out could change something."""
         calls = [ast.unparse(part.func) for part in ast.walk(node) if isinstance(part, ast.Call)]
-        if {call.rpartition(".")[2] for call in calls} - _HARMLESS:
+        if {call.rpartition(".")[2] for call in calls} - {*_HARMLESS, *harmless}:
             return ...
         outcome = guard.call(eval, ast.unparse(node), self.globals | self.variables)
         return ... if outcome.fault else outcome.value

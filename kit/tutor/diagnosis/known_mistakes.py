@@ -15,7 +15,7 @@ from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings
 from kit.tutor.exercise import Exercise, Function, Mistake, fresh
 
 SOMETIMES = 0.2
-MOSTLY = 0.7
+MOSTLY = 0.8
 NEARLY_ALWAYS = 0.95
 ENOUGH_CASES = 10
 

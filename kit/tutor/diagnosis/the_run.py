@@ -11,7 +11,7 @@ from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief
 from kit.learner_code.functions import globals_of
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, code_of, variables_in
 from kit.tutor.help.recorder import Step
 
 NOT_RIGHT = _("Your function is not right for this case yet. Follow it through your code.")
@@ -32,12 +32,18 @@ def wrong_answer(evidence: Evidence) -> Findings:
             told = _joined(
                 message.format(line=node.lineno, **answers), _what_it_saw(evidence, node.value, last)
             )
-            yield evidence.found(None, told, evidence.place(node.lineno))
+            yield evidence.found(None, _joined(told, _cut_short(evidence, last)), evidence.place(node.lineno))
     yield evidence.found(None, NOT_RIGHT)
 
 
 def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
     """What the answer was worked out from, or else the test that led to it."""
+    for step in (step for step in evidence.steps[-4:] if step.event == "raise"):
+        return _(
+            "Before that, an except caught this error of line {line}: {error}",
+            line=step.line,
+            error=step.value,
+        )
     if not variables_in(answer) & last.variables.keys():
         return last_test(evidence, evidence.steps)
     seen = "" if isinstance(answer, ast.Name) else _seen(evidence, answer, last)
@@ -70,13 +76,15 @@ def _tests(evidence: Evidence, steps: list[Step]) -> list[tuple[int, ast.If, boo
 
 
 def _seen(evidence: Evidence, node: ast.expr, step: Step) -> str:
-    """The two sides of a comparison, or the variables of other code, as they were at this step."""
-    if isinstance(node, ast.Compare) and len(node.ops) == 1:
-        moment = Crash(variables=step.variables, globals=globals_of(evidence.function))
-        left, right = moment.value(node.left), moment.value(node.comparators[0])
-        if left is not ... and right is not ...:
-            return _("Its two sides were {left} and {right}.", left=brief(left), right=brief(right))
+    """The sides of a comparison, or the variables of other code, as they were at this step."""
     values = _values(node, step)
+    if isinstance(node, ast.Compare):
+        moment = Crash(variables=step.variables, globals=globals_of(evidence.function))
+        helpers = [function.__name__ for function in evidence.program.functions]
+        sides = [side for side in [node.left, *node.comparators] if variables_in(side)]
+        known = {code_of(side): moment.value(side, helpers) for side in sides}
+        if all(value is not ... for value in known.values()):
+            values = ", ".join(f"{code} = {brief(value)}" for code, value in known.items())
     return _("It saw {values}.", values=values) if values else ""
 
 
@@ -96,23 +104,50 @@ def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
     changes = _changes(steps, name, brief)
     if not changes:
         is_empty = isinstance(given := evidence.given.get(name), Sized) and not len(given)
-        return _("What should the answer be when {name} is empty?", name=name) if is_empty else ""
+        is_to_blame = is_empty and isinstance(evidence.crash.error, IndexError | ValueError)
+        return _("What should the answer be when {name} is empty?", name=name) if is_to_blame else ""
     step, _before, value = changes[-1]
     if any(loop.lineno == step.line for loop in evidence.nodes_of(ast.For)):
         return _("The loop on line {line} takes {name} to {value}.", name=name, value=value, line=step.line)
-    message = _("{name} became {value} on line {line}.", name=name, value=value, line=step.line)
+    message = _("{name} got its value on line {line}.", name=name, line=step.line)
+    return _joined(message, _never_ran(evidence, name, steps[-1].line))
+
+
+def _never_ran(evidence: Evidence, name: str, before: int) -> str:
+    """Words for a line that would have changed the variable, and for the test that kept the run from it."""
     updates = (node for node in evidence.nodes_of(ast.stmt) if _updates(node, name))
-    if unused := [node.lineno for node in updates if not evidence.ran(node.lineno)]:
-        return _joined(message, _("Line {line}, which would change it, never ran.", line=unused[0]))
-    return message
+    for update in (node for node in updates if node.lineno < before and not evidence.ran(node.lineno)):
+        message = _("Line {line}, which would change {name}, never ran.", line=update.lineno, name=name)
+        for at, node, _was_true in reversed(_tests(evidence, evidence.steps)):
+            if update in node.body:
+                why = _(
+                    "The test {code} on line {line} was never true.",
+                    code=code_of(node.test),
+                    line=node.lineno,
+                )
+                return _joined(message, why, _seen(evidence, node.test, evidence.steps[at]))
+        return message
+    return ""
+
+
+def _cut_short(evidence: Evidence, last: Step) -> str:
+    """Words for a loop that a return has ended before its last item."""
+    for loop in evidence.tree.body if evidence.tree else ():
+        if isinstance(loop, ast.For) and loop.lineno < last.line <= (loop.body[-1].end_lineno or 0):
+            laps = sum(step.line == loop.lineno for step in evidence.steps)
+            items = last.variables.get(code_of(loop.iter))
+            if isinstance(items, list | tuple | set) and laps < len(items):
+                message = _("That ends the loop on line {line} at item {number} of {total}.")
+                return message.format(line=loop.lineno, number=laps, total=len(items))
+    return ""
 
 
 def _updates(statement: ast.stmt, name: str) -> bool:
     match statement:
-        case ast.Assign([ast.Name(target)]) | ast.AugAssign(ast.Name(target)):
-            return target == name
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(target), "append" | "add" | "remove" | "extend"))):
-            return target == name
+        case ast.Assign([target]) | ast.AugAssign(target):
+            return code_of(target).partition("[")[0] == name
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name(items), "append" | "add" | "remove" | "extend"))):
+            return items == name
     return False
 
 
@@ -137,6 +172,9 @@ def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findin
     if not isinstance(actual, list | set) or not isinstance(expected, list | set) or evidence.exercise.accept:
         return
     given, wanted = _items(actual), _items(expected)
+    if isinstance(actual, list) and isinstance(expected, list) and len(actual) == len(expected):
+        yield _about_a_position(evidence, answer, actual, expected)
+        return
     for item in [*(given - wanted), *(wanted - given)][:1]:
         if given[item] < wanted[item]:
             message = _("Your answer is short of the item {item}.", item=item)
@@ -151,6 +189,25 @@ def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findin
         )
         words = words or _("Line {line} gives that answer.", line=last.line)
         yield evidence.found(None, f"{message} {words}", evidence.place(step.line))
+
+
+def _about_a_position(
+    evidence: Evidence, answer: ast.expr, actual: list[Any], expected: list[Any]
+) -> Finding:
+    at = next(at for at, item in enumerate(actual) if item != expected[at])
+    message = _("At position {position} your answer has {actual}, and it should have {expected}.")
+    message = message.format(position=at, actual=brief(actual[at]), expected=brief(expected[at]))
+    steps = evidence.steps
+    changes = _changes(
+        steps, code_of(answer), lambda value: brief(value[at : at + 1]) if type(value) is list else None
+    )
+    if not changes:
+        return evidence.found(None, message, evidence.place(steps[-1].line))
+    line = changes[-1][0].line
+    told = _joined(message, _("Line {line} puts it into {name}.", line=line, name=code_of(answer)))
+    return evidence.found(
+        None, _joined(told, _never_ran(evidence, code_of(answer), steps[-1].line)), evidence.place(line)
+    )
 
 
 def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step, str]:
@@ -175,7 +232,8 @@ def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step
                 )
     if is_extra:
         return steps[-1], _("Which line should have taken it out of {name}?", name=name)
-    return steps[-1], _("Which line should have put it into {name}?", name=name)
+    never_ran = _never_ran(evidence, name, steps[-1].line)
+    return steps[-1], never_ran or _("Which line should have put it into {name}?", name=name)
 
 
 def _is_collection(value: object, items: Counter[str]) -> bool:

@@ -2,6 +2,10 @@
 
 import ast
 import builtins
+import collections
+import itertools
+import math
+import random
 import re
 import sys
 from collections.abc import Iterator
@@ -116,6 +120,11 @@ def _not_a_variable(evidence: Evidence, name: str) -> Iterator[str]:
         yield did_you_mean(_FROM_OTHER_LANGUAGES[name])
     if name in sys.stdlib_module_names and _has_a_dot(evidence.crash, name):
         yield _("It is a module, so it needs this line first: import {name}", name=name)
+    for module in (math, random, collections, itertools):
+        if name in vars(module) and not hasattr(list, name) and _is_called(evidence.crash, name):
+            yield _(
+                "It needs this line first: from {module} import {name}", module=module.__name__, name=name
+            )
     if any(f'"{name}"' in literal(case) for case in evidence.exercise.examples[:60]):
         yield _('If you mean the word, it needs quotes: "{name}".', name=name)
 
@@ -145,7 +154,7 @@ def _misused(evidence: Evidence, name: str) -> Iterator[str]:
             yield _("Two signs, ==, only compare. To give {name} a value, write one: =.", name=name)
         if isinstance(node, ast.Call) and ast.unparse(node) == f"print({name})" and not evidence.tree:
             yield _('If you mean the word, it needs quotes: "{name}".', name=name)
-    if any(isinstance(node, ast.Call) and ast.unparse(node.func) == name for node in crash.line_nodes):
+    if _is_called(crash, name):
         if hasattr(list, name) or hasattr(str, name):
             yield _("It is a method, so it comes after a value and a dot: items.{name}(...)", name=name)
         message = _("Line {line} calls it, but no def of that name has been run.", line=crash.line)
@@ -176,6 +185,10 @@ def _known_names(crash: Crash) -> set[str]:
 
 def _outer_value(crash: Crash, name: str) -> object:
     return crash.globals.get(name, vars(builtins).get(name))
+
+
+def _is_called(crash: Crash, name: str) -> bool:
+    return any(isinstance(node, ast.Call) and ast.unparse(node.func) == name for node in crash.line_nodes)
 
 
 def _has_a_dot(crash: Crash, name: str) -> bool:

@@ -114,7 +114,8 @@ def _about_the_position(evidence: Evidence, node: ast.Subscript, length: int) ->
             "{name} gets shorter while the loop runs, but the loop's range was fixed at its start. So on "
             "line {line}, {code} asks for position {index}, which is gone. Build a new list instead."
         )
-    if isinstance(node.ctx, ast.Store):
+    fills = any(isinstance(one, ast.Assign) and node in one.targets for one in crash.line_nodes)
+    if fills and crash.value(node.slice) == length:
         message = _("On line {line}, {name} has no position {index} to fill. A list grows with .append().")
     elif not length:
         message = _("{name} is empty here, so there is no {code} for line {line} to look at.")
@@ -162,12 +163,13 @@ def no_such_method(evidence: Evidence) -> Findings:
             yield evidence.found(
                 mistake, f"{message} {advice}", edit={node: ast.Attribute(node.value, other, node.ctx)}
             )
-        elif node.attr in ("count", "index", "copy"):
+        yield evidence.found(mistake, message, about=code)
+        # Coming last, this is offered only if it mends every case.
+        if node.attr in ("count", "index", "copy"):
             advice = _("A list has, and list({code}) makes one.", code=code)
             yield evidence.found(
                 mistake, f"{message} {advice}", edit={node.value: expression("list({})", node.value)}
             )
-        yield evidence.found(mistake, message, about=code)
 
 
 NOT_A_COLLECTION = labelled("not-a-collection", _("Using a single value as a collection"))

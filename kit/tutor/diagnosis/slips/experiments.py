@@ -105,6 +105,7 @@ class Bench:
         steps = MIN_STEPS + (0 if failure.timed_out else 5 * failure.outcome.steps)
         self._first_budget = self._budget if self.exercise.trial else replace(self._budget, steps=steps)
         self._cases = self._cases_to_pass()
+        self._deadline = seconds_used() + SEARCH_SECONDS
 
     def shown_case(self, function: FunctionType, edit: Edit) -> Attempt | None:
         """What comes of the failing case with this edit. None if Python can't read the result."""
@@ -122,9 +123,8 @@ class Bench:
             return False
 
     def first_mend(self, experiments: Iterable[Experiment]) -> Experiment | None:
-        deadline = seconds_used() + SEARCH_SECONDS
         for one in islice(experiments, MAX_EXPERIMENTS):
-            if seconds_used() > deadline:
+            if seconds_used() > self._deadline:
                 break
             if not self.mends(one.function, one.edit):
                 continue

@@ -21,36 +21,34 @@ from kit.tutor.diagnosis.slips.small import CHANGES, LOOK_HERE, SLIPS, other_var
 from kit.tutor.diagnosis.slips.traps import TRAPS
 
 STEP_MISSING = _("A step is missing at line {line}. With one more there, this case comes out right.")
+NEARLY = 0.75  # The share of words and signs that two expressions have in common.
+WORD = re.compile(r"\w+|\S")
 
 # Statements of the learner's, the solution's in their place, and the learner's on either side.
 Difference = tuple[list[ast.stmt], list[ast.stmt], list[ast.stmt]]
 
 
 def find_mend(evidence: Evidence, bench: Bench) -> Experiment | None:
-    differences = _differences(evidence)
+    solution = _in_their_names(evidence)
+    differences = _differences(evidence.tree, solution) if evidence.tree and solution else []
     borrowed = bench.first_mend(_borrowing(evidence, differences))
     # No slip explains a name that was never made.
     if evidence.crash.unknown_name or (borrowed and borrowed.explanation == STEP_MISSING):
         return borrowed
     traps = [] if evidence.exercise.commands else TRAPS  # A command has no value to drop or misuse.
     slips = [*undoing(evidence, [*traps, *SLIPS]), *other_variables(evidence), *undoing(evidence, CHANGES)]
+    borrowed = borrowed or bench.first_mend(_borrowing_parts(evidence, solution))
     if borrowed:
-        on_its_line = (
-            one for one in slips if one.line == borrowed.line and one.function is borrowed.function
-        )
+        on_its_line = (one for one in slips if (one.function, one.line) == (borrowed.function, borrowed.line))
         return bench.first_mend(on_its_line) or borrowed
     # Two lines can often make up for each other. One that differs from the solution is the likelier.
     odd = {statement.lineno for theirs, _ours, _beside in differences for statement in theirs}
     return bench.first_mend(sorted(slips, key=lambda one: one.line not in odd))
 
 
-def _differences(evidence: Evidence) -> list[Difference]:
+def _differences(tree: ast.FunctionDef, solution: ast.FunctionDef) -> list[Difference]:
     """Empty unless the function is mostly written as the solution is."""
-    solution = tree_of(evidence.exercise.solution)
-    if not solution or not evidence.tree:
-        return []
-    outer = {*globals_of(evidence.function), *globals_of(evidence.exercise.solution), *vars(builtins)}
-    theirs, ours = _statements(evidence.tree), _statements(_in_their_names(solution, evidence.tree, outer))
+    theirs, ours = _statements(tree), _statements(solution)
     matcher = SequenceMatcher(None, list(map(_head, theirs)), list(map(_head, ours)), autojunk=False)
     shared = sum(block.size for block in matcher.get_matching_blocks())
     if len(theirs) > 2 * shared + 1:
@@ -72,12 +70,37 @@ def _borrowing(evidence: Evidence, differences: list[Difference]) -> Iterator[Ex
                 yield Experiment(None, STEP_MISSING, function, old, {old: new})
             elif type(old) is type(new):
                 part, other = _differing_part(old, new)
-                # With its own variables gone, the line would only go round a mistake that is further up.
-                if is_only or variables_in(part) <= variables_in(other) | set(evidence.parameters):
+                if not _goes_round(evidence, part, other, is_only):
                     yield Experiment(None, LOOK_HERE, function, part, {part: other})
         if ours and not theirs and beside:
             yield Experiment(None, STEP_MISSING, function, beside[-1], {beside[-1]: [ours[0], beside[-1]]})
             yield Experiment(None, STEP_MISSING, function, beside[0], {beside[0]: [beside[0], ours[0]]})
+
+
+def _borrowing_parts(evidence: Evidence, solution: ast.FunctionDef | None) -> Iterator[Experiment]:
+    """Each expression that is nearly one of the solution's, made just that."""
+    ours, theirs = _expressions(solution), _expressions(evidence.tree)
+    for (old, their_words), (new, our_words) in product(theirs.items(), ours.items()):
+        is_near = 2 * (their_words & our_words).total() >= NEARLY * (their_words + our_words).total()
+        if is_near and their_words not in ours.values():
+            part, other = _differing_part(old, new)
+            if not _goes_round(evidence, part, other):
+                yield Experiment(None, LOOK_HERE, inspect.unwrap(evidence.function), part, {part: other})
+
+
+def _expressions(tree: ast.FunctionDef | None) -> dict[ast.AST, Counter[str]]:
+    """Those worth comparing, each with its words and signs."""
+    nodes = [node for statement in (tree.body if tree else ()) for node in ast.walk(statement)]
+    kinds = ast.BinOp | ast.BoolOp | ast.Compare | ast.Call | ast.Subscript | ast.Tuple | ast.List
+    return {node: Counter(WORD.findall(ast.unparse(node))) for node in nodes if isinstance(node, kinds)}
+
+
+def _goes_round(evidence: Evidence, old: ast.AST, new: ast.AST, is_only_difference: bool = False) -> bool:
+    """Code that no longer uses a helper or a variable may merely go round a mistake that lies in that."""
+    dropped = variables_in(old) - variables_in(new)
+    helpers = {tree.name for tree in evidence.suspects.values() if tree is not evidence.tree}
+    own = set() if is_only_difference else variables_in(evidence.tree, ast.Store)
+    return bool(dropped & (helpers | own))
 
 
 def _differing_part(old: ast.AST, new: ast.AST) -> tuple[ast.AST, ast.AST]:
@@ -104,8 +127,12 @@ def _head(statement: ast.stmt) -> str:
     return ast.unparse(statement).partition("\n")[0]
 
 
-def _in_their_names(solution: ast.FunctionDef, theirs: ast.FunctionDef, outer: set[str]) -> Any:
+def _in_their_names(evidence: Evidence) -> Any:
     """The solution, with each variable named as the learner's that stands in the same places."""
+    solution, theirs = tree_of(evidence.exercise.solution), evidence.tree
+    if not solution or not theirs:
+        return None
+    outer = {*globals_of(evidence.function), *globals_of(evidence.exercise.solution), *vars(builtins)}
     our_words, our_shape = _words(solution, outer)
     their_words, their_shape = _words(theirs, outer)
     votes: Counter[tuple[str, str]] = Counter()
@@ -124,5 +151,5 @@ def _in_their_names(solution: ast.FunctionDef, theirs: ast.FunctionDef, outer: s
 def _words(tree: ast.FunctionDef, outer: set[str]) -> tuple[list[str], list[str]]:
     """The function's words and signs, and the same with "" for each of its variables."""
     own = variables_in(tree, ast.Store) | {one.arg for one in tree.args.args} | (variables_in(tree) - outer)
-    words = re.findall(r"\w+|\S", " ; ".join(map(_head, _statements(tree))))
+    words = WORD.findall(" ; ".join(map(_head, _statements(tree))))
     return words, ["" if word in own else word for word in words]

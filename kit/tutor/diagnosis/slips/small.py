@@ -9,7 +9,7 @@ from kit.learner_code.functions import is_placeholder
 from kit.tutor.diagnosis import patterns
 from kit.tutor.diagnosis.definition import INDENTATION
 from kit.tutor.diagnosis.errors.names import WRONG_VARIABLE
-from kit.tutor.diagnosis.evidence import Evidence, expression, labelled
+from kit.tutor.diagnosis.evidence import Evidence, expression, labelled, renaming
 from kit.tutor.diagnosis.returns import Loop
 from kit.tutor.diagnosis.slips import traps
 from kit.tutor.diagnosis.slips.experiments import Experiment, Replacements, Slips, changed
@@ -31,6 +31,10 @@ def other_variables(evidence: Evidence) -> Iterator[Experiment]:
         for site in (name for name in names if name.id in own and isinstance(name.ctx, ast.Load)):
             for other in (name for name in own if name != site.id):
                 yield Experiment(WRONG_VARIABLE, words, function, site, {site: ast.Name(other, ast.Load())})
+        for first, second in combinations([one.arg for one in tree.args.args], 2):
+            edit = {**renaming(names, first, second), **renaming(names, second, first)}
+            for site in sorted(edit, key=lambda name: name.lineno)[:1]:
+                yield Experiment(WRONG_VARIABLE, words, function, site, edit)
 
 
 @SLIPS.add(
@@ -72,13 +76,14 @@ def start_once(node: ast.AST) -> Replacements:
 
 @SLIPS.add(
     labelled("never-restarts", _("Not resetting a variable for each lap of a loop")),
-    _("A variable keeps its value from one lap of a loop to the next, but each lap should start afresh."),
+    _("Line {line} runs only before the loop on line {other}, but each of its laps should start afresh."),
 )
 def start_each_time(node: ast.AST) -> Replacements:
     body = node.body if isinstance(node, ast.FunctionDef | Loop) else []
     for (_at, start), (at, loop) in combinations(enumerate(body), 2):
         if isinstance(start, ast.Assign) and isinstance(loop, Loop):
-            yield changed(node, body=[*body[:at], changed(loop, body=[start, *loop.body]), *body[at + 1 :]])
+            lines = [*body[:at], changed(loop, body=[start, *loop.body]), *body[at + 1 :]]
+            yield changed(node, body=lines, moved=start, other=loop.lineno)
 
 
 @SLIPS.add(
@@ -146,17 +151,24 @@ def more_laps(node: ast.AST) -> Replacements:
 
 @SLIPS.add(
     labelled("off-by-one", _("Having a limit that is off by one")),
+    _("Look at {code} on line {line}. What should happen when the values that it compares are equal?"),
+)
+def include_the_limit(node: ast.AST) -> Replacements:
+    operators = node.ops if isinstance(node, ast.Compare) else []
+    for at, operator in enumerate(operators):
+        for other in _partners(operator, [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]):
+            yield changed(node, ops=[*operators[:at], other, *operators[at + 1 :]])
+
+
+@SLIPS.add(
+    include_the_limit.mistake,
     _(
-        "A limit on line {line} is off by one. "
+        "A limit in {code}, on line {line}, is off by one. "
         "Which is the first value that should count, and which the last?"
     ),
 )
 def move_a_limit(node: ast.AST) -> Replacements:
     match node:
-        case ast.Compare(ops=operators):
-            for at, operator in enumerate(operators):
-                for other in _partners(operator, [(ast.Lt, ast.LtE), (ast.Gt, ast.GtE)]):
-                    yield changed(node, ops=[*operators[:at], other, *operators[at + 1 :]])
         case ast.Slice(lower, upper):
             yield from (changed(node, lower=moved) for moved in _one_more_and_less(lower))
             yield from (changed(node, upper=moved) for moved in _one_more_and_less(upper))
@@ -218,7 +230,8 @@ def turn_round(node: ast.AST) -> Replacements:
 
 
 @SLIPS.add(
-    move_a_limit.mistake, _("A number on line {line} is off by one. Try the line by hand on this case.")
+    move_a_limit.mistake,
+    _("The number {code} on line {line} is off by one. Try the line by hand on this case."),
 )
 def other_number(node: ast.AST) -> Replacements:
     if isinstance(node, ast.Constant) and type(node.value) is int:
@@ -287,6 +300,8 @@ def swap_values(node: ast.AST) -> Replacements:
         case ast.Call(args=[first, second, *rest]):
             yield changed(node, args=[second, first, *rest])
             yield changed(node, args=[first, *rest, second])
+        case ast.BoolOp(values=[first, second]):
+            yield changed(node, values=[second, first])
         case ast.Tuple([first, second]):
             yield changed(node, elts=[second, first])
         case ast.BinOp(first, ast.Sub() | ast.Div() | ast.FloorDiv() | ast.Mod(), second):

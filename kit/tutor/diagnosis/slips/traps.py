@@ -155,6 +155,27 @@ def look_inside(node: ast.AST) -> Replacements:
 
 
 @TRAPS.add(
+    labelled("item-for-set", _("Using one item where a set of items is needed")),
+    _("On line {line}, {code} needs a set that holds one item. That is written with braces round the item."),
+)
+def set_of_one(node: ast.AST) -> Replacements:
+    match node:
+        case ast.BinOp(_, ast.Sub() | ast.BitOr(), ast.Name() | ast.Tuple() as item):
+            yield changed(node, right=ast.Set([item]))
+        case ast.Call(ast.Name("set"), [item]):
+            yield ast.Set([item])
+
+
+@TRAPS.add(
+    labelled("value-in-quotes", _("Putting True, False or None in quotes")),
+    _("On line {line}, {code} has quotes, so it is a text. Python's own value has none."),
+)
+def unquote(node: ast.AST) -> Replacements:
+    if isinstance(node, ast.Constant) and node.value in ("True", "False", "None"):
+        yield expression(str(node.value))
+
+
+@TRAPS.add(
     labelled("empty-of-another-type", _("Testing for only one type of empty collection")),
     _(
         "The test on line {line} is true for only one type of empty collection: "
