@@ -138,6 +138,9 @@ def verdicts(filename):
         end="",
     )
     print(f"endless answers stopped within {longest:.2f} s")
+    ending = [seconds for _, seconds, report in results if not report and report.status != "timeout"]
+    median = statistics.median(seconds for _, seconds, _ in results)
+    print(f"  median check {median:.3f} s (target 0.05); slowest failed one {max(ending):.2f} s (target 1)")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The checker on real students' answers, set as a teacher's own exercises with no mistakes listed.
 
-    python benchmarks/real_answers.py FILE [--half tuning|held-out] [--show N]
+    python benchmarks/real_answers.py FILE [--half tuning|held-out] [--show N [--skip N] [--seed N]]
 
 FILE is JSON:
 {"tasks": {NAME: {"solution": SOURCE, "calls": [CALL, ...], "answers": [[LABEL, SOURCE], ...]}}},
@@ -50,7 +50,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file", type=Path)
     parser.add_argument("--half", choices=["tuning", "held-out", "all"], default="all")
-    parser.add_argument("--show", type=int, default=0, metavar="N", help="print N reports, drawn at random")
+    parser.add_argument(
+        "--show", type=int, default=0, metavar="N", help="print N wrong answers, drawn at random"
+    )
+    parser.add_argument("--skip", type=int, default=0, metavar="N", help="leave out the first N of that draw")
     parser.add_argument("--seed", type=int, default=1, help="of that draw")
     options = parser.parse_args()
     results, seconds = [], []
@@ -63,12 +66,12 @@ def main():
             seconds.append(time.process_time() - start)
     differing = [result for result in results if result[1] != result[3].passed]
     wrong = [result for result in results if not result[1]]
-    failed = [result for result in results if not result[3].passed]
-    for title, is_right, source, report in (
-        random.Random(options.seed).sample(failed, options.show) + differing
-    ):
+    # The order depends on the file and the seed alone, so another version of the kit draws the same.
+    drawn = random.Random(options.seed).sample(wrong, len(wrong))[options.skip :][: options.show]
+    for title, is_right, source, report in drawn if options.show else differing:
         print(f"--- {title}, labelled {'correct' if is_right else 'wrong'}: {report.mistake}")
-        print(source.rstrip(), report, sep="\n")
+        numbered = (f"{number:3} {line}" for number, line in enumerate(source.rstrip().split("\n"), 1))
+        print(*numbered, report, sep="\n")
     print(f"verdicts that agree with the label: {len(results) - len(differing)} of {len(results)}")
     print(
         f"wrong answers with a named mistake: {sum(r[3].mistake is not None for r in wrong)} of {len(wrong)}"

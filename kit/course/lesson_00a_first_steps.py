@@ -38,11 +38,13 @@ def _puzzle(solution: Function, *, own_marks: bool = True, **details: Any) -> Ex
 
 
 def _ignores_the_variables(solution: Function, cases: Sequence[Arguments]) -> list[Mistake]:
+    variables = "|".join(solution.__code__.co_varnames[: solution.__code__.co_argcount])
     mistake = Mistake(
         "always-the-same",
         _("Doing the same whatever the variables hold"),
         _("Your code does the same every time. It must go by the variables in its def line."),
         [_does(partial(solution, *case)) for case in cases[:3]],
+        code=rf"(?s)\A(?!.*\b({variables})\b)",  # The code names none of them.
     )
     return [mistake] if len(cases) > 1 else []
 
@@ -554,7 +556,7 @@ _SAME_COLOR = Mistake(
     _("Picking the same color on every lap"),
     _("All your hats have the same color. The loop's variable holds a new color on each lap: use it."),
     lambda colors: _red_hats(len(colors)),
-    sign=_sign(lambda trip: trip.cards and len({card.color for card in trip.cards}) == 1),
+    sign=_sign(lambda trip: len(trip.cards) > 1 and len({card.color for card in trip.cards}) == 1),
     shows=lambda case: len(set(case[0]) - {"red"}) > 1,
 )
 

@@ -110,7 +110,7 @@ PATTERNS: list[Analyzer] = [
     the_run.wrong_answer,
 ]
 # Each list, with the test that its findings must stand.
-TESTED = [
+TESTED: list[tuple[list[Analyzer], Callable[[Claims, Findings], Finding | None]]] = [
     (CERTAIN, Claims.as_seen),
     (CAUSES, Claims.about_the_code),
     (FAULTS, Claims.about_a_symptom),

@@ -1,14 +1,13 @@
 """A sentence is a claim. Here each finding is tested against the learner's code before it is said."""
 
-import ast
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from types import FunctionType
 
 from kit.language import _
 from kit.learner_code.fault import CodeLine, Fault
+from kit.learner_code.functions import Edit
 from kit.tutor.diagnosis import patterns, the_run
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.slips.experiments import Bench, Experiment
@@ -40,7 +39,7 @@ class Claims:
         found = mend.finding(self.evidence)
         if not self._place_of(finding):
             return replace(finding, place=found.place)
-        if self._is_at(finding, mend):
+        if self._is_at(finding, mend) and not (mend.mistake and self.evidence.crash.error):
             return _followed_by(finding, found) if finding.about else finding
         if mend.explanation == STEP_MISSING and self.evidence.fault:
             return _followed_by(finding, found)
@@ -51,19 +50,20 @@ class Claims:
         finding = next(iter(findings), None)
         if not finding:
             return None
+        evidence, mend = self.evidence, self.mend
         # Any slip can make a function do nothing, so then the rule may be well understood.
-        does_nothing = not self.evidence.exercise.trial and patterns.does_nothing(self.evidence)
-        if not (mend := self.mend):
-            failure = self.evidence.failure
-            is_told = does_nothing and finding.case is failure and isinstance(failure.actual, bool)
-            is_told = is_told and bool(self.evidence.steps)
-            return _followed_by(finding, next(the_run.wrong_answer(self.evidence))) if is_told else finding
-        found = mend.finding(self.evidence)
+        does_nothing = not evidence.exercise.trial and patterns.does_nothing(evidence)
+        if not mend:
+            says_little = does_nothing and finding.case is evidence.failure and evidence.steps
+            if says_little and isinstance(evidence.failure.actual, bool):
+                return _followed_by(finding, next(the_run.wrong_answer(evidence)))
+            return finding
+        found = mend.finding(evidence)
         if any(mend.explanation == trap.explanation for trap in TRAPS):
             return found
-        return (
-            replace(found, mistake=finding.mistake) if does_nothing else replace(finding, place=found.place)
-        )
+        if does_nothing:
+            return replace(found, mistake=finding.mistake)
+        return replace(finding, place=found.place)
 
     def about_several(self, findings: Iterable[Finding]) -> Finding | None:
         """Where one edit mends everything, there are not several mistakes."""
@@ -98,29 +98,22 @@ class Claims:
         if proven or not findings:
             return proven, None
         # Where one edit mends everything, another that only gets past the error leads astray.
-        said = (one for one in findings if one.edit is None or (not self.mend and self._helps(one)))
+        said = (one for one in findings if one.edit is None or (not self.mend and self._helps(one.edit)))
         return next(said, None), self.mend
 
     def _is_proven(self, finding: Finding) -> bool:
-        return any(self.bench.mends(owner, finding.edit or {}) for owner in self._edited_by(finding))
+        return self.bench.mends(finding.edit) if finding.edit else False
 
-    def _helps(self, finding: Finding) -> bool:
-        """Does its edit mend the case, or get it past the line with the error? There may be more mistakes."""
-        crash = self.evidence.crash
-        for owner in self._edited_by(finding):
-            if (tried := self.bench.shown_case(owner, finding.edit or {})) and not tried.timed_out:
-                fault = tried.outcome.fault
-                if not fault or not crash.error:
-                    return tried.passed or bool(crash.error)
-                is_past = fault.place is not None and fault.place.number != crash.line
-                return is_past or (type(fault.error) is NameError and fault.error_text != crash.text)
-        return False
-
-    def _edited_by(self, finding: Finding) -> list[FunctionType]:
-        trees = self.evidence.suspects.items() if finding.edit else ()
-        return [
-            owner for owner, tree in trees if any(node in (finding.edit or ()) for node in ast.walk(tree))
-        ][:1]
+    def _helps(self, edit: Edit) -> bool:
+        """Does it mend the case, or get it past the line with the error? There may be more mistakes."""
+        tried, crash = self.bench.shown_case(edit), self.evidence.crash
+        if not tried or tried.timed_out:
+            return False
+        fault = tried.outcome.fault
+        if not fault or not crash.error:
+            return tried.passed or bool(crash.error)
+        is_past = fault.place is not None and fault.place.number != crash.line
+        return is_past or (type(fault.error) is NameError and fault.error_text != crash.text)
 
     def _place_of(self, finding: Finding) -> CodeLine | None:
         fault = self.evidence.fault
@@ -131,9 +124,8 @@ class Claims:
         place, last = self._place_of(finding), mend.line
         if mend.explanation == leave_out.explanation:
             last = vars(mend.site)["end_lineno"]
-        return bool(
-            place and place.function.endswith(mend.function.__name__) and mend.line <= place.number <= last
-        )
+        is_in_its_function = place is not None and place.function.endswith(mend.function.__name__)
+        return bool(place and is_in_its_function and mend.line <= place.number <= last)
 
     def _in_place_of(self, finding: Finding, mend: Experiment) -> Finding:
         found, crash = mend.finding(self.evidence), self.evidence.crash

@@ -233,9 +233,15 @@ class Evidence:
         expected = self.exercise.answer(self.exercise.solution, arguments)
         return self.try_briefly(self.function, arguments, expected)
 
+    @cached_property
+    def _owners(self) -> dict[object, FunctionType]:
+        """For each node, the outermost function that it is in."""
+        return {node: owner for owner, node in reversed(list(self.nodes_with_helpers()))}
+
     @contextmanager
-    def editing(self, owner: FunctionType, edit: Edit) -> Iterator[Function]:
-        """Meanwhile a copy with the edit stands in for `owner`. Gives the function to try the cases on."""
+    def editing(self, edit: Edit) -> Iterator[Function]:
+        """Meanwhile a copy with the edit stands in for its function. Gives the one to try the cases on."""
+        owner = self._owners[next(iter(edit), None)]
         self.program.restore()
         with self.program.replacing(owner, rebuilt(owner, edited(self.suspects[owner], edit))) as main:
             yield main

@@ -10,6 +10,7 @@ from itertools import chain
 from typing import Any
 
 from kit.learner_code.forms import WrongShape, literal
+from kit.learner_code.functions import is_placeholder
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings
 from kit.tutor.exercise import Exercise, Function, Mistake, fresh
@@ -22,7 +23,8 @@ ENOUGH_CASES = 10
 
 def _possible(evidence: Evidence) -> list[Mistake]:
     """The exercise's mistakes, but for those that speak of code which the learner doesn't have."""
-    source = "\n".join(map(ast.unparse, evidence.suspects.values()))
+    lines = (line for tree in evidence.suspects.values() for line in tree.body if not is_placeholder(line))
+    source = "\n".join(map(ast.unparse, lines))
     return [
         mistake for mistake in evidence.exercise.mistakes if not source or re.search(mistake.code, source)
     ]

@@ -1,15 +1,13 @@
 """Patterns in the source or in the wrong answers. No experiment proves them to be the only cause."""
 
 import ast
-import copy
 import inspect
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from kit.language import _
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import copy_of, rebuilt
 from kit.tutor.diagnosis import the_run
 from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
@@ -33,21 +31,16 @@ def function_as_test(evidence: Evidence) -> Findings:
 
 
 def test_never_changes(evidence: Evidence) -> Findings:
-    """The function does nothing, and its only test comes out the same way in every case."""
-    if not evidence.tree or not does_nothing(evidence) or evidence.function not in evidence.program.trees:
+    """The function does nothing, and in the failing case its only test comes out the same way each time."""
+    results = {(node.lineno, was_true) for _at, node, was_true in the_run.tests(evidence, evidence.steps)}
+    if len(results) != 1 or not does_nothing(evidence):
         return
-    results = _results_of_tests(evidence, evidence.tree)
-    tests = [node.test for node in evidence.nodes if isinstance(node, ast.If | ast.While)]
-    lines = [test.lineno for test in tests if test.lineno in results and not isinstance(test, ast.Constant)]
-    if len(lines) != 1 or len(results[lines[0]]) != 1:
-        return
-    if True in results[lines[0]]:
-        message = _(
-            "The test on line {line} was true every time, in all the cases tried. When should it be false?"
-        )
+    line, was_true = results.pop()
+    if was_true:
+        message = _("In this case the test on line {line} is true every time. When should it be false?")
     else:
-        message = _("The test on line {line} was never true, in any of the cases tried. When should it be?")
-    yield evidence.found_at(lines[0], TEST_NEVER_CHANGES, message)
+        message = _("In this case the test on line {line} is never true. When should it be?")
+    yield evidence.found_at(line, TEST_NEVER_CHANGES, message)
 
 
 def does_nothing(evidence: Evidence) -> bool:
@@ -55,26 +48,6 @@ def does_nothing(evidence: Evidence) -> bool:
     answers, positions = evidence.answers, range(len(evidence.parameters))
     echoes = (all(one.actual == one.arguments[at] for one in answers) for at in positions)
     return len(answers) > 3 and (all(not one.differs_from(answers[0]) for one in answers) or any(echoes))
-
-
-def _results_of_tests(evidence: Evidence, tree: ast.FunctionDef) -> dict[int, set[bool]]:
-    """By line, how each test came out, in a copy of the function where `if x` reads `if _note(line, x)`."""
-    results: dict[int, set[bool]] = defaultdict(set)
-
-    def note(line: int, value: Any) -> bool:
-        results[line].add(truth := bool(value))
-        return truth
-
-    tree = copy.deepcopy(tree)
-    for node in list(ast.walk(tree)):
-        if isinstance(node, ast.If | ast.While):
-            line = ast.Constant(node.test.lineno)
-            node.test = ast.Call(ast.Name("_note", ast.Load()), [line, node.test], [])
-    evidence.program.restore()
-    edited = rebuilt(evidence.function, ast.fix_missing_locations(tree))
-    noting = copy_of(edited, edited.__globals__ | {"_note": note})
-    attempts = (evidence.try_briefly(noting, one.arguments, one.expected) for one in evidence.answers)
-    return {} if any(one.timed_out for one in attempts) else results
 
 
 WRONG_ORDER = labelled("wrong-order", _("Giving the right items in the wrong order"))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sized
 
 from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
-from kit.learner_code.functions import is_placeholder, own_nodes
+from kit.learner_code.functions import Edit, edited, is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
 from kit.tutor.diagnosis.the_run import last_test
@@ -170,7 +170,9 @@ def return_in_loop(evidence: Evidence) -> Findings:
             line = lines[-1] if _has_one_lap(loop) else None
         if case and line and line in lines and not _only_out_of_order(case):
             place = evidence.place(line, function)
-            yield Finding(RETURN_IN_LOOP, _about_early_return(loop, line), case, place)
+            for advice, edit in _about_early_return(loop, line):
+                message = f"{ENDS_TOO_SOON.format(line=line)} {advice}"
+                yield Finding(RETURN_IN_LOOP, message, case, place, edit=edit)
 
 
 def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> Attempt | None:
@@ -187,18 +189,21 @@ def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> 
     return failure if is_partial and failure.outcome.last_return in set(_returns_of_a_find(loop)) else None
 
 
-def _about_early_return(loop: Loop, line: int) -> str:
-    cause = _(
-        "The return on line {line} is inside a loop, so it ends the function before the loop has "
-        "looked at everything."
-    )
-    after_else = [node.orelse[0] for node in _inside(loop) if isinstance(node, ast.If) and node.orelse]
-    if any(isinstance(node, ast.Return) and node.lineno == line for node in after_else):
-        advice = _("Take away the else, and move its return to after the loop.")
-    else:
-        advice = _("An answer that needs every lap must be returned after the loop.")
+ENDS_TOO_SOON = _(
+    "The return on line {line} is inside a loop, so it ends the function before the loop has "
+    "looked at everything."
+)
+AFTER_THE_LOOP = _("An answer that needs every lap must be returned after the loop.")
+
+
+def _about_early_return(loop: Loop, line: int) -> Iterator[tuple[str, Edit | None]]:
+    """Advice, with the edit that it suggests."""
     how = _("A line after a loop is indented only as far as the loop's first line.")
-    return f"{cause.format(line=line)} {advice} {how}"
+    for node in _inside(loop):
+        if isinstance(node, ast.If) and [one.lineno for one in node.orelse] == [line]:
+            advice = _("Take away the else, and move its return to after the loop.")
+            yield f"{advice} {how}", {loop: [edited(loop, {node.orelse[0]: ast.Pass()}), node.orelse[0]]}
+    yield f"{AFTER_THE_LOOP} {how}", None
 
 
 def _inside(loop: Loop) -> list[ast.AST]:

@@ -3,47 +3,40 @@
 import ast
 from collections import Counter
 from collections.abc import Callable, Sized
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from kit.language import _
 from kit.learner_code.fault import CodeLine
-from kit.learner_code.forms import brief
+from kit.learner_code.forms import brief, literal
 from kit.learner_code.functions import globals_of
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, code_of, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, variables_in
 from kit.tutor.help.recorder import Step
 
 NOT_RIGHT = _("Your function is not right for this case yet. Follow it through your code.")
 
 
 def wrong_answer(evidence: Evidence) -> Findings:
-    last = evidence.steps[-1] if evidence.steps else None
-    for node in evidence.nodes_of(ast.Return):
-        if last and node.value and node.lineno <= last.line <= (node.end_lineno or 0):
+    failure = evidence.failure
+    for last, node in product(evidence.steps[-1:], evidence.nodes_of(ast.Return)):
+        if node.value and node.lineno <= last.line <= (node.end_lineno or 0):
             yield from _about_the_items(evidence, node.value, last)
             message = _("Line {line} gives {actual}, and it should be {expected}.")
             if evidence.exercise.accept:
                 message = _("Line {line} gives {actual}, which is not a right answer.")
-            answers = {
-                "actual": brief(evidence.failure.returned),
-                "expected": brief(evidence.failure.expected),
-            }
-            told = _joined(
-                message.format(line=node.lineno, **answers), _what_it_saw(evidence, node.value, last)
-            )
-            yield evidence.found(None, _joined(told, _cut_short(evidence, last)), evidence.place(node.lineno))
+            actual, expected = brief(failure.returned), brief(failure.expected)
+            message = message.format(line=node.lineno, actual=actual, expected=expected)
+            told = _joined(message, _what_it_saw(evidence, node.value, last), _cut_short(evidence, last))
+            yield evidence.found(None, told, evidence.place(node.lineno))
     yield evidence.found(None, NOT_RIGHT)
 
 
 def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
-    """What the answer was worked out from, or else the test that led to it."""
+    """What the answer was worked out from, or else the error or the test that led to it."""
     for step in (step for step in evidence.steps[-4:] if step.event == "raise"):
-        return _(
-            "Before that, an except caught this error of line {line}: {error}",
-            line=step.line,
-            error=step.value,
-        )
+        message = _("Before that, an except caught this error of line {line}: {error}")
+        return message.format(line=step.line, error=step.value)
     if not variables_in(answer) & last.variables.keys():
         return last_test(evidence, evidence.steps)
     seen = "" if isinstance(answer, ast.Name) else _seen(evidence, answer, last)
@@ -51,8 +44,8 @@ def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
 
 
 def last_test(evidence: Evidence, steps: list[Step]) -> str:
-    """How the last `if` among these steps came out, and why."""
-    for at, node, was_true in reversed(_tests(evidence, steps)):
+    """How the last test among these steps came out, and why."""
+    for at, node, was_true in reversed(tests(evidence, steps)):
         if was_true:
             message = _("The last test before that, {code} on line {line}, was true.")
         else:
@@ -63,15 +56,17 @@ def last_test(evidence: Evidence, steps: list[Step]) -> str:
     return ""
 
 
-def _tests(evidence: Evidence, steps: list[Step]) -> list[tuple[int, ast.If, bool]]:
-    """For each step at an `if`: its number, the `if`, and whether the run went on into it."""
-    ifs = {node.lineno: node for node in evidence.nodes_of(ast.If) if node.body[0].lineno > node.lineno}
+def tests(evidence: Evidence, steps: list[Step]) -> list[tuple[int, ast.If | ast.While, bool]]:
+    """For each step at an `if` or a `while`: its number, that statement, and whether its test was true."""
+    branches = (node for node in evidence.nodes if isinstance(node, ast.If | ast.While))
+    # Where a test shares its line or has several, the steps don't show how it came out.
+    plain = {n.lineno: n for n in branches if n.lineno == n.test.end_lineno and n.body[0].lineno > n.lineno}
     found = []
     for at, (step, after) in enumerate(pairwise(steps)):
         # A test with a comprehension comes back to its own line before it is decided.
         is_decided = after.event == "return" or (after.event == "line" and after.line != step.line)
-        if (node := ifs.get(step.line)) and is_decided and node.test.end_lineno == node.lineno:
-            found.append((at, node, after.line == node.body[0].lineno))
+        if (node := plain.get(step.line)) and is_decided and variables_in(node.test):
+            found.append((at, node, node.lineno < after.line <= (node.body[-1].end_lineno or 0)))
     return found
 
 
@@ -101,12 +96,14 @@ def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
     """Where a variable last got a new value within these steps."""
     if not steps or (evidence.crash.place and not evidence.crash.place.function.endswith(steps[0].function)):
         return ""
-    changes = _changes(steps, name, brief)
+    changes = _changes(steps, name, literal)
     if not changes:
         is_empty = isinstance(given := evidence.given.get(name), Sized) and not len(given)
-        is_to_blame = is_empty and isinstance(evidence.crash.error, IndexError | ValueError)
+        is_to_blame = is_empty and isinstance(
+            evidence.crash.error, IndexError | ValueError | ZeroDivisionError
+        )
         return _("What should the answer be when {name} is empty?", name=name) if is_to_blame else ""
-    step, _before, value = changes[-1]
+    step, value = changes[-1][0], brief(steps[-1].variables.get(name))
     if any(loop.lineno == step.line for loop in evidence.nodes_of(ast.For)):
         return _("The loop on line {line} takes {name} to {value}.", name=name, value=value, line=step.line)
     message = _("{name} got its value on line {line}.", name=name, line=step.line)
@@ -118,13 +115,10 @@ def _never_ran(evidence: Evidence, name: str, before: int) -> str:
     updates = (node for node in evidence.nodes_of(ast.stmt) if _updates(node, name))
     for update in (node for node in updates if node.lineno < before and not evidence.ran(node.lineno)):
         message = _("Line {line}, which would change {name}, never ran.", line=update.lineno, name=name)
-        for at, node, _was_true in reversed(_tests(evidence, evidence.steps)):
+        for at, node, _was_true in reversed(tests(evidence, evidence.steps)):
             if update in node.body:
-                why = _(
-                    "The test {code} on line {line} was never true.",
-                    code=code_of(node.test),
-                    line=node.lineno,
-                )
+                why = _("The test {code} on line {line} was never true.")
+                why = why.format(code=code_of(node.test), line=node.lineno)
                 return _joined(message, why, _seen(evidence, node.test, evidence.steps[at]))
         return message
     return ""
@@ -172,8 +166,7 @@ def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findin
     if not isinstance(actual, list | set) or not isinstance(expected, list | set) or evidence.exercise.accept:
         return
     given, wanted = _items(actual), _items(expected)
-    if isinstance(actual, list) and isinstance(expected, list) and len(actual) == len(expected):
-        yield _about_a_position(evidence, answer, actual, expected)
+    if type(actual) is list and len(actual) == len(expected):  # Its places may matter more than its items.
         return
     for item in [*(given - wanted), *(wanted - given)][:1]:
         if given[item] < wanted[item]:
@@ -182,32 +175,11 @@ def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findin
             message = _("Your answer has the item {item} too often.", item=item)
         else:
             message = _("The item {item} doesn't belong in your answer.", item=item)
-        names = sorted(variables_in(answer) & last.variables.keys())
-        holders = [name for name in names if _is_collection(last.variables[name], given)]
-        step, words = (
-            _way_of(evidence, item, holders[0], wanted[item]) if len(names) == 1 and holders else (last, "")
-        )
-        words = words or _("Line {line} gives that answer.", line=last.line)
+        step, words = last, _("Line {line} gives that answer.", line=last.line)
+        names = list(variables_in(answer) & last.variables.keys())
+        if len(names) == 1 and _is_collection(last.variables[names[0]], given):
+            step, words = _way_of(evidence, item, names[0], wanted[item])
         yield evidence.found(None, f"{message} {words}", evidence.place(step.line))
-
-
-def _about_a_position(
-    evidence: Evidence, answer: ast.expr, actual: list[Any], expected: list[Any]
-) -> Finding:
-    at = next(at for at, item in enumerate(actual) if item != expected[at])
-    message = _("At position {position} your answer has {actual}, and it should have {expected}.")
-    message = message.format(position=at, actual=brief(actual[at]), expected=brief(expected[at]))
-    steps = evidence.steps
-    changes = _changes(
-        steps, code_of(answer), lambda value: brief(value[at : at + 1]) if type(value) is list else None
-    )
-    if not changes:
-        return evidence.found(None, message, evidence.place(steps[-1].line))
-    line = changes[-1][0].line
-    told = _joined(message, _("Line {line} puts it into {name}.", line=line, name=code_of(answer)))
-    return evidence.found(
-        None, _joined(told, _never_ran(evidence, code_of(answer), steps[-1].line)), evidence.place(line)
-    )
 
 
 def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step, str]:
@@ -223,13 +195,12 @@ def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step
             continue
         return step, _joined(message, last_test(evidence, steps[: steps.index(step) + 1]))
     # No line did wrong, so one failed to act: look for the test that turned the item away.
-    for at, node, was_true in _tests(evidence, steps):
+    for at, node, was_true in tests(evidence, steps):
         for own in sorted(variables_in(node.test) & steps[at].variables.keys()):
             if not was_true and not is_extra and brief(steps[at].variables[own]) == item:
                 message = _("When {name} is {item}, the test {code} on line {line} is false.")
-                return steps[at], message.format(
-                    name=own, item=item, code=code_of(node.test), line=node.lineno
-                )
+                message = message.format(name=own, item=item, code=code_of(node.test), line=node.lineno)
+                return steps[at], message
     if is_extra:
         return steps[-1], _("Which line should have taken it out of {name}?", name=name)
     never_ran = _never_ran(evidence, name, steps[-1].line)
@@ -250,11 +221,11 @@ def stuck_loop(evidence: Evidence, place: CodeLine) -> str:
     """Words for a while loop whose test sees the same values on lap after lap."""
     laps = [step for step in evidence.steps if step.line == place.number][-10:]
     for loop in evidence.nodes_of(ast.While) if len(laps) == 10 else ():
-        seen = {_values(loop.test, lap) for lap in laps}
-        if loop.lineno == place.number and len(seen) == 1 and "" not in seen:
+        changes = (_changes(laps, name, literal) for name in variables_in(loop.test))
+        if loop.lineno == place.number and not any(changes) and (values := _values(loop.test, laps[-1])):
             message = _(
                 "The loop on line {line} never ends, so it was stopped. Lap after lap, its test sees "
                 "{values}. Which line should change that, and does it run on every lap?"
             )
-            return message.format(line=loop.lineno, values=seen.pop())
+            return message.format(line=loop.lineno, values=values)
     return ""

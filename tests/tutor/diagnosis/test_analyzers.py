@@ -147,7 +147,7 @@ EXAMPLES = [
     ("code-in-comment", "take away the #", f"# return {RIGHT}; raise NotImplementedError"),
     ("equals-for-in", 'use "in"', "return [n for n in items if n == range(limit + 1, 99)]"),
     ("lines-in-wrong-order", "After line 5", "out, last = [], 0; for n in items:; >out += [last] * (last > limit); >last = n; return out"),
-    ("item-for-set", "with braces", "return [n for n in items if n >= limit and {n} - limit]"),
+    ("item-for-collection", "braces round", "return [n for n in items if n >= limit and {n} - limit]"),
     ("value-in-quotes", "has quotes", "return [n for n in items if (n > limit) == 'True']"),
     ("not-a-number", "can't read", "return [int('one')]"),
     ("tested-too-late", "first lap", "out, left = [], items + [None]; while True:; >out += [n for n in [left.pop(0)] if n > limit]; >if left == [None]:; >>return out"),

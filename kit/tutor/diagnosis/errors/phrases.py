@@ -1,6 +1,7 @@
 """The last word on an error: what its text alone explains, or else Python's own words."""
 
 import re
+from collections.abc import Sized
 
 from kit.language import _
 from kit.tutor.diagnosis import cell_errors, patterns, returns
@@ -18,9 +19,15 @@ def any_error(evidence: Evidence) -> Findings:
         yield evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
     for pattern, (mistake, advice) in PHRASES.items():
         if re.search(pattern, crash.text):
-            yield evidence.found(mistake, f"{opening} {advice}")
+            yield evidence.found(mistake, f"{opening} {advice}", about=_empty_argument(evidence))
     advice = _("Read Python's words, then look at the line that it names.")
     yield evidence.found(None, f"{opening} {advice}")
+
+
+def _empty_argument(evidence: Evidence) -> str | None:
+    """The one that may account for an error about nothing or about 0."""
+    empty = (name for name, value in evidence.given.items() if isinstance(value, Sized) and not len(value))
+    return next(empty, None) if re.search("empty|^ZeroDivision", evidence.crash.text) else None
 
 
 NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a tile a tuple"))

@@ -285,12 +285,17 @@ def mixed_types(evidence: Evidence) -> Findings:
                 "On line {line}, + can join a list only to another list, and {code} is a pair. "
                 "To add it as one item, put it in a list of its own: [{code}]"
             )
-            edit = {part: expression("[{}]", part)}
+            edit: Edit | None = {part: expression("[{}]", part)}
             yield evidence.found(MIXED_TYPES, message, edit=edit, line=crash.line, code=code_of(part))
         if has_a_number and (message := _used_as_a_number(value, crash.text)):
-            wrapped = f"[{code_of(parts[-1])}]" if isinstance(value, list) else f"({code_of(parts[-1])},)"
-            message = message.format(line=crash.line, code=code_of(part), value=brief(value), wrapped=wrapped)
-            yield evidence.found(MIXED_TYPES, message)
+            wrapped = expression("[{}]" if isinstance(value, list) else "({},)", parts[-1])
+            edit = {parts[-1]: wrapped} if "{wrapped}" in message else None
+            words: dict[str, Any] = {
+                "code": code_of(part),
+                "value": brief(value),
+                "wrapped": code_of(wrapped),
+            }
+            yield evidence.found(MIXED_TYPES, message, edit=edit, line=crash.line, **words)
 
 
 def _used_as_a_number(value: object, error: str) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from copy import copy
 from dataclasses import replace
 from itertools import islice
-from types import FunctionType
 from typing import Any, NamedTuple
 
 from kit.learner_code import guard
@@ -19,6 +18,8 @@ MAX_EXPERIMENTS = 500
 SEARCH_SECONDS = 0.5  # of processor time. Only slow code needs it all.
 FEW_CASES = 40  # With no more than these, an edit may pass them all by luck.
 MIN_STEPS = 2000
+# Not every edit makes sense everywhere.
+NO_SENSE = SyntaxError, ValueError, TypeError, LookupError, RecursionError
 
 # What could stand in the place of a node of the learner's code: each is a node, or several statements.
 Replacements = Iterator[ast.AST | list[ast.stmt]]
@@ -107,30 +108,30 @@ class Bench:
         self._cases = self._cases_to_pass()
         self._deadline = seconds_used() + SEARCH_SECONDS
 
-    def shown_case(self, function: FunctionType, edit: Edit) -> Attempt | None:
+    def shown_case(self, edit: Edit) -> Attempt | None:
         """What comes of the failing case with this edit. None if Python can't read the result."""
         try:
-            with self.evidence.editing(function, edit) as main:
+            with self.evidence.editing(edit) as main:
                 return attempt(self.exercise, main, *self._hard[0], self._budget)
-        except (SyntaxError, ValueError, TypeError, RecursionError):
+        except NO_SENSE:
             return None
 
-    def mends(self, function: FunctionType, edit: Edit) -> bool:
+    def mends(self, edit: Edit) -> bool:
         try:
-            with self.evidence.editing(function, edit) as main:
+            with self.evidence.editing(edit) as main:
                 return self._passes(main)
-        except (SyntaxError, ValueError, TypeError, RecursionError):  # Not every edit makes sense everywhere.
+        except NO_SENSE:
             return False
 
     def first_mend(self, experiments: Iterable[Experiment]) -> Experiment | None:
         for one in islice(experiments, MAX_EXPERIMENTS):
             if seconds_used() > self._deadline:
                 break
-            if not self.mends(one.function, one.edit):
+            if not self.mends(one.edit):
                 continue
             # An edit may work only by switching off code that shouldn't be there, which proves no slip.
             controls = _switching_off(self.evidence.suspects[one.function], one) if one.mistake else ()
-            if not any(self.mends(one.function, control) for control in controls):
+            if not any(self.mends(control) for control in controls):
                 return one
         return None
 

@@ -18,7 +18,7 @@ from kit.learner_code.functions import edited, globals_of, tree_of
 from kit.tutor.diagnosis.evidence import Evidence, variables_in
 from kit.tutor.diagnosis.slips.experiments import Bench, Experiment, undoing
 from kit.tutor.diagnosis.slips.small import CHANGES, LOOK_HERE, SLIPS, other_variables
-from kit.tutor.diagnosis.slips.traps import TRAPS
+from kit.tutor.diagnosis.slips.traps import TRAPS, keep_the_result
 
 STEP_MISSING = _("A step is missing at line {line}. With one more there, this case comes out right.")
 NEARLY = 0.75  # The share of words and signs that two expressions have in common.
@@ -35,15 +35,17 @@ def find_mend(evidence: Evidence, bench: Bench) -> Experiment | None:
     # No slip explains a name that was never made.
     if evidence.crash.unknown_name or (borrowed and borrowed.explanation == STEP_MISSING):
         return borrowed
-    traps = [] if evidence.exercise.commands else TRAPS  # A command has no value to drop or misuse.
+    # A command has no value that could be dropped.
+    traps = [trap for trap in TRAPS if not (evidence.exercise.commands and trap is keep_the_result)]
     slips = [*undoing(evidence, [*traps, *SLIPS]), *other_variables(evidence), *undoing(evidence, CHANGES)]
-    borrowed = borrowed or bench.first_mend(_borrowing_parts(evidence, solution))
-    if borrowed:
-        on_its_line = (one for one in slips if (one.function, one.line) == (borrowed.function, borrowed.line))
-        return bench.first_mend(on_its_line) or borrowed
     # Two lines can often make up for each other. One that differs from the solution is the likelier.
     odd = {statement.lineno for theirs, _ours, _beside in differences for statement in theirs}
-    return bench.first_mend(sorted(slips, key=lambda one: one.line not in odd))
+    if not (borrowed := borrowed or bench.first_mend(_borrowing_parts(evidence, solution))):
+        return bench.first_mend(sorted(slips, key=lambda one: one.line not in odd))
+    # A slip has words that say more.
+    own = [one for one in slips if one.function is borrowed.function]
+    nearby = [one for one in own if one.mistake and one.line in odd - {borrowed.line}]
+    return bench.first_mend([one for one in own if one.line == borrowed.line] + nearby) or borrowed
 
 
 def _differences(tree: ast.FunctionDef, solution: ast.FunctionDef) -> list[Difference]:

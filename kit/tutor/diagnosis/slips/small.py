@@ -282,6 +282,14 @@ def swap_lines(node: ast.AST) -> Replacements:
 
 
 @SLIPS.add(
+    more_laps.mistake, _("The if on line {line} runs its lines once at most. Should they be repeated?")
+)
+def repeat_it(node: ast.AST) -> Replacements:
+    if isinstance(node, ast.If) and not node.orelse:
+        yield ast.While(node.test, node.body, [])
+
+
+@SLIPS.add(
     patterns.ITEM_AS_POSITION,
     _("On line {line}, .pop() takes a position, but it is given an item. .remove() takes an item."),
 )
@@ -302,7 +310,7 @@ def swap_values(node: ast.AST) -> Replacements:
             yield changed(node, args=[first, *rest, second])
         case ast.BoolOp(values=[first, second]):
             yield changed(node, values=[second, first])
-        case ast.Tuple([first, second]):
+        case ast.Tuple([first, second]) if ast.dump(first) != ast.dump(second):
             yield changed(node, elts=[second, first])
         case ast.BinOp(first, ast.Sub() | ast.Div() | ast.FloorDiv() | ast.Mod(), second):
             yield changed(node, left=second, right=first)

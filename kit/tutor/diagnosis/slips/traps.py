@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from kit.language import _
+from kit.learner_code.functions import edited, own_nodes
 from kit.tutor.diagnosis import definition, outcomes, patterns, returns
 from kit.tutor.diagnosis.evidence import expression, labelled, variables_in
 from kit.tutor.diagnosis.slips.experiments import Replacements, Slips, changed
@@ -15,8 +16,8 @@ TRAPS = Slips()
 @TRAPS.add(
     patterns.CHANGED_WHILE_LOOPING,
     _(
-        "The loop on line {line} goes through a list and removes things from that same list. Each removal "
-        "makes the loop skip the next item. Collect what you want to keep in a new list or set instead."
+        "The loop on line {line} goes through a collection and removes things from that same one, so it "
+        "loses its place. Collect what you want to keep in a new list or set instead."
     ),
 )
 def loop_over_a_copy(node: ast.AST) -> Replacements:
@@ -73,6 +74,16 @@ def carry_on(node: ast.AST) -> Replacements:
 def go_on_looking(node: ast.AST) -> Replacements:
     if isinstance(node, ast.Return) and isinstance(node.value, ast.Name):
         yield ast.Continue()
+
+
+@TRAPS.add(returns.RETURN_IN_LOOP, f"{returns.ENDS_TOO_SOON} {returns.AFTER_THE_LOOP}")
+def return_afterwards(node: ast.AST) -> Replacements:
+    body = block_of(node)
+    for at, loop in enumerate(body):
+        for early in own_nodes(loop) if isinstance(loop, returns.Loop) else ():
+            if isinstance(early, ast.Return) and variables_in(early):
+                lines = [*body[:at], edited(loop, {early: ast.Pass()}), early, *body[at + 1 :]]
+                yield changed(node, body=lines, moved=early)
 
 
 @TRAPS.add(
@@ -155,15 +166,18 @@ def look_inside(node: ast.AST) -> Replacements:
 
 
 @TRAPS.add(
-    labelled("item-for-set", _("Using one item where a set of items is needed")),
-    _("On line {line}, {code} needs a set that holds one item. That is written with braces round the item."),
+    labelled("item-for-collection", _("Using one item where a collection is needed")),
+    _(
+        "On line {line}, {code} treats one item as a whole collection. To make a collection that holds the "
+        "item, put braces round it for a set, or square brackets for a list."
+    ),
 )
-def set_of_one(node: ast.AST) -> Replacements:
+def collection_of_one(node: ast.AST) -> Replacements:
     match node:
         case ast.BinOp(_, ast.Sub() | ast.BitOr(), ast.Name() | ast.Tuple() as item):
             yield changed(node, right=ast.Set([item]))
-        case ast.Call(ast.Name("set"), [item]):
-            yield ast.Set([item])
+        case ast.Call(ast.Name("set" | "list" as kind), [item]):
+            yield ast.Set([item]) if kind == "set" else ast.List([item], ast.Load())
 
 
 @TRAPS.add(
@@ -292,11 +306,11 @@ def made_on_each_call(node: ast.AST) -> Replacements:
 @TRAPS.add(
     definition.INDENTATION,
     _(
-        "Line {line} comes after the loop, so it runs only once, when the loop is over. "
-        "Look at its indentation: it belongs inside the loop."
+        "Line {line} is no part of the loop or the if above it, and it should be. "
+        "Look at its indentation: it belongs further to the right."
     ),
 )
-def into_the_loop(node: ast.AST) -> Replacements:
+def into_the_block(node: ast.AST) -> Replacements:
     body = block_of(node)
     for at, loop in enumerate(body):
         # The one, two or three lines after the loop go into it.
@@ -311,8 +325,8 @@ def block_of(node: ast.AST) -> list[ast.stmt]:
 
 
 def _taking_in(loop: ast.stmt, lines: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The loop with the lines at its end, or at the end of a loop that it ends with."""
-    if isinstance(loop, ast.For | ast.While) and not loop.orelse:
+    """The loop or the if with the lines at its end, or at the end of one that it ends with."""
+    if isinstance(loop, ast.For | ast.While | ast.If) and not loop.orelse:
         yield changed(loop, body=[*loop.body, *lines])
         for inner in _taking_in(loop.body[-1], lines):
             yield changed(loop, body=[*loop.body[:-1], inner])
