@@ -76,7 +76,7 @@ class Claims:
             return finding and self._with_the_run(finding)
         found = mend.finding(self.evidence)
         if finding.mistake and not found.mistake and self._is_at(finding, mend):
-            return _followed_by(finding, found) if finding.about else finding
+            return self._with_the_run(finding)
         if finding.mistake and not found.mistake and not self._place_of(finding):
             return _followed_by(finding, found)
         return self._in_place_of(finding, mend)

@@ -120,7 +120,7 @@ EXAMPLES = [
     ("list-for-tuple", "list with tuples", "return [n for n in items if [n > limit] == (True,)]"),
     ("method-gives-none", ".sort()", "out = items[:].sort(); return out + items"),
     ("missing-brackets", "Brackets can", "return [n for n in items if n > limit and n < 5 or n > 4]"),
-    ("missing-return", "is empty here", f"for n in items:; >if n:; >>return {RIGHT}"),
+    ("missing-return", "is empty here", f"for n in items:; >if n:; >>out = {RIGHT}; >>return out"),
     ("missing-return", "no value after it", f"if not items:; >return; return {RIGHT}"),
     ("never-called", "items.copy", "out = items.copy; return [n for n in out]"),
     ("never-restarts", "start afresh", "out = []; big = False; for n in items:; >if n > limit:; >>big = True; >out += [n] * big; return out"),

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from kit.language import _
 from kit.learner_code.functions import is_placeholder
@@ -100,6 +100,18 @@ def out_of_the_block(node: ast.AST) -> Replacements:
             for kept in reversed(range(1, len(block.body))):
                 shorter, rest = changed(block, body=block.body[:kept]), block.body[kept:]
                 yield changed(node, body=[*body[:at], shorter, *rest, *body[at + 1 :]], moved=rest[0])
+
+
+@SLIPS.add(
+    INDENTATION,
+    _("Line {line} is not indented under the if above it, so it runs whatever that test says."),
+)
+def into_the_if(node: ast.AST) -> Replacements:
+    body = traps.block_of(node)
+    for at, (block, line) in enumerate(pairwise(body)):
+        if isinstance(block, ast.If) and not block.orelse:
+            longer = changed(block, body=[*block.body, line])
+            yield changed(node, body=[*body[:at], longer, *body[at + 2 :]], moved=line)
 
 
 @SLIPS.add(

@@ -306,11 +306,11 @@ def made_on_each_call(node: ast.AST) -> Replacements:
 @TRAPS.add(
     definition.INDENTATION,
     _(
-        "Line {line} is no part of the loop or the if above it, and it should be. "
-        "Look at its indentation: it belongs further to the right."
+        "Line {line} comes after the loop, so it runs only once, when the loop is over. "
+        "Look at its indentation: it belongs inside the loop."
     ),
 )
-def into_the_block(node: ast.AST) -> Replacements:
+def into_the_loop(node: ast.AST) -> Replacements:
     body = block_of(node)
     for at, loop in enumerate(body):
         # The one, two or three lines after the loop go into it.
@@ -325,8 +325,8 @@ def block_of(node: ast.AST) -> list[ast.stmt]:
 
 
 def _taking_in(loop: ast.stmt, lines: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """The loop or the if with the lines at its end, or at the end of one that it ends with."""
-    if isinstance(loop, ast.For | ast.While | ast.If) and not loop.orelse:
+    """The loop with the lines at its end, or at the end of a loop that it ends with."""
+    if isinstance(loop, ast.For | ast.While) and not loop.orelse:
         yield changed(loop, body=[*loop.body, *lines])
         for inner in _taking_in(loop.body[-1], lines):
             yield changed(loop, body=[*loop.body[:-1], inner])
