@@ -296,3 +296,33 @@ def test_the_stage_imports_nothing_that_a_browser_lacks():
         [sys.executable, "-c", stage], capture_output=True, text=True, check=True
     ).stdout.split()
     assert "chardet" in loaded and {"psutil", "watchfiles", "tqdm", "multiprocessing"}.isdisjoint(loaded)
+
+
+def test_one_class_under_two_labels_stays_one_class(teacher):
+    files = {f"{name}.ipynb": work(name) for name in ("Ana", "Bo", "Cy")}
+    assert teacher.give("7b", files) == teacher.give("class 7b", files) and not teacher.found.new
+    assert teacher.give("7c", {"Ana.ipynb": work("another")}) == {} and teacher.asked == ["Ana.ipynb"]
+
+
+def test_a_number_of_moodles_never_overrules_a_name(teacher):
+    teacher.give("w1", {f"Ana Li_1{MOODLE}x.ipynb": work("li"), f"Ana Wu_2{MOODLE}x.ipynb": work("wu")})
+    swapped = {f"Ana Li_2{MOODLE}x.ipynb": work("li"), f"Ana Wu_1{MOODLE}x.ipynb": work("wu")}
+    assert teacher.give("w2", swapped) == {"Ana Li": "li", "Ana Wu": "wu"}
+
+
+def test_an_answer_that_fits_two_namesakes_settles_nothing(teacher):
+    files = {"Jan Kos.ipynb": work("j")}
+    assert teacher.give("w1", files, "Jan Kos\nJan Kos", ["Jan Kos"]) == {} and teacher.asked
+    assert teacher.give("w1", files, "Jan Kos\nJan Kos", ["Jan Kos (2)"]) == {"Jan Kos (2)": "j"}
+
+
+def test_a_notebook_that_is_run_by_another_lies_beside_it(teacher):
+    teacher.give(
+        "Ana",
+        {
+            "01_board.ipynb": notebook("%run mine.ipynb", IN_BOUNDS),
+            "mine.ipynb": notebook(),
+            "x.ipynb": notebook(),
+        },
+    )
+    assert list(teacher.found.hand_ins[0].jobs[0].files) == ["mine.ipynb"]

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kit.classroom.collect import names, packs
+from kit.classroom.collect.directory import enroll, on_roster
 from kit.classroom.collect.files import Claim, File, Folder, Shelf
 from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.layouts import LAYOUTS, Search, why_not_graded
 from kit.classroom.collect.reader import Reader
 from kit.classroom.collect.register import Doubt, Learner, Person, Register
-from kit.classroom.collect.whose import Part, Sorter, enroll, on_roster, parts_of
+from kit.classroom.collect.whose import Part, Sorter, parts_of
 from kit.classroom.collect.work import Work
 from kit.classroom.results import FileOutcome
 from kit.errors import CommandError
@@ -196,7 +197,7 @@ def _check_against_the_roster(found: Collection, parts: list[Part], sorter: Sort
         *sorter.strangers,
         *(part for part in parts if part.learners and listed.isdisjoint(part.learners)),
     }
-    numbers = {person.ids[0] for person in sorter.people if person.ids[0].startswith("moodle:")}
+    numbers = sorter.numbers
     from_moodle = [part for part in parts if part.first.system == "moodle" and not part.is_a_groups]
     is_by_names = numbers and from_moodle and not any(numbers.intersection(part.ids) for part in from_moodle)
     fitting = len(parts) - len(strangers)
@@ -217,6 +218,13 @@ def _check_against_the_roster(found: Collection, parts: list[Part], sorter: Sort
     accounted_for = present | sorter.undecided
     found.absent = [
         one.name for person, one in rows.items() if person.is_expected and one not in accounted_for
+    ]
+    # Namesakes on a new worksheet are told apart only by their work.
+    numbered = {part.first.number for part in parts}
+    found.absent += [
+        f"{one.name} ({one.number})"
+        for one in sorter.people
+        if one not in rows and one.number not in numbered
     ]
     groups = sorted({part.name for part in parts if part.is_a_groups and part.first.system == "canvas"})
     if groups and found.absent:

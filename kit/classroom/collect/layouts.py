@@ -124,11 +124,14 @@ class Search:
         members, people = self._members(folder), self._people(folder)
         if is_top or names.is_a_collection(folder.name) or (people and not names.person(folder.name)):
             return self._kind_of_collection(folder, members, people, is_top=is_top)
-        if self.layout == "folders" or self.register.named(names.person(folder.name)):
+        kind = "" if self._may_be_a_class(folder) else ONE
+        if (
+            self.layout == "folders"
+            or (kind and not people)
+            or self.register.named(names.person(folder.name))
+        ):
             return ONE
-        if members and all(self.register.named(self._name(member)) for member in members):
-            return SEVERAL
-        return "" if self._may_be_a_class(folder) else ONE
+        return SEVERAL if all(self.register.named(self._name(member)) for member in members) else kind
 
     def _kind_of_collection(
         self, folder: Folder, members: list[Node], people: set[str], *, is_top: bool

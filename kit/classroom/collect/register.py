@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from kit.classroom.collect import names
@@ -79,16 +80,26 @@ class Register:
         return learner
 
     def rename(self, learner: Learner, name: str) -> None:
-        taken = {other.name for other in self.learners.values() if other is not learner}
+        self._names.discard(learner.name)
         learner.name, number = name, 1
-        while learner.name in taken:
+        while learner.name in self._names:
             number += 1
             learner.name = f"{name} ({number})"
+        self._names.add(learner.name)
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {learner.name for learner in self.learners.values()}
 
     def named(self, text: str) -> Learner | None:
-        """The one learner whom a teacher can mean, whatever the case, the accents and the words' order."""
-        text, everybody = names.readable(text).strip(), self.learners.values()
-        fitting = [one for one in everybody if one.name == text] or [
-            one for one in everybody if names.spelled(text) in map(names.spelled, [one.name, *one.of("name")])
-        ]
+        fitting = self.fitting(text)
         return fitting[0] if len(fitting) == 1 else None
+
+    def fitting(self, text: str) -> list[Learner]:
+        """Whom a teacher can mean, whatever the case, the accents and the words' order."""
+        text, everybody = names.readable(text).strip(), self.learners.values()
+        spelled = names.spelled(text)
+        exactly = [one for one in everybody if one.name == text]
+        return exactly or [
+            one for one in everybody if spelled in map(names.spelled, [one.name, *one.of("name")])
+        ]

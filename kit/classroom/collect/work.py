@@ -49,7 +49,7 @@ class Work:
         notebooks = self._sort_out(hand_in)
         chosen = self._choose(notebooks)
         # An extra that was not tried is left out, unless extras are all that is asked for.
-        counted = [name for name in self._exercises if not catalog.find(name).extra] or self._exercises
+        counted = list(filter(_may_earn_a_mark, self._exercises)) or self._exercises
         to_check: dict[Saved, list[str]] = defaultdict(list)
         for name in self._exercises:
             counts, is_written = name in counted, name in chosen and chosen[name].defines[name]
@@ -204,6 +204,11 @@ class Work:
         if contents.problem:
             return FileOutcome(file.where, "unreadable", contents.problem)
         return FileOutcome(file.where, "ignored", _("It holds none of the exercises that were graded."))
+
+
+def _may_earn_a_mark(name: str) -> bool:
+    exercise = catalog.find(name)
+    return exercise.own_marks or not exercise.extra
 
 
 def _is_safe(path: str) -> bool:
