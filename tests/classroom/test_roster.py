@@ -343,3 +343,16 @@ def test_a_roster_keeps_its_letters_and_is_written_back_as_it_came(tmp_path, nam
 
 def test_a_roster_without_accents_can_take_a_comment_with_them(tmp_path):
     assert read(tmp_path, "Ana Li\nBo Wu").sheet.written([["Ćwiczenia"]]) == "Ćwiczenia\n".encode()
+
+
+def test_a_workbooks_list_may_be_on_a_later_sheet():
+    book = openpyxl.Workbook()
+    book.active.append(["Exported on Monday"])
+    page = book.create_sheet("7b")
+    for name in ("Name", "Ana Li", "Bo Wu"):
+        page.append([name])
+    book.save(saved := io.BytesIO())
+    roster = upload.read("list.xlsx", saved.getvalue())
+    assert [person.name for person in roster.people] == ["Ana Li", "Bo Wu"] and "7b was read" in roster.notes[
+        0
+    ]

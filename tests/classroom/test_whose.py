@@ -1,6 +1,8 @@
 """Whose work is whose over several runs, what the teacher is asked, and which of a learner's files counts."""
 
 import json
+import os
+import random
 import subprocess
 import sys
 import zipfile
@@ -326,3 +328,53 @@ def test_a_notebook_that_is_run_by_another_lies_beside_it(teacher):
         },
     )
     assert list(teacher.found.hand_ins[0].jobs[0].files) == ["mine.ipynb"]
+
+
+NAMES = [
+    "Ana",
+    "Ana Li",
+    "Bo Wu",
+    "Bo Wu (1)",
+    "01_board",
+    "01_board (1)",
+    "Untitled",
+    "7b",
+    "7c",
+    "late",
+    "x",
+]
+
+
+def random_tree(chance, depth=0):
+    files = {}
+    for name in chance.sample(NAMES, chance.randint(1, 4)):
+        mark, who = str(chance.random()), chance.choice(NAMES[:3])
+        inside = random_tree(chance, depth + 1) if depth < 2 else {"x.ipynb": work(mark)}
+        files |= chance.choice(
+            [
+                {f"{name}.ipynb": work(mark)},
+                {f"{name}.zip": pack(mark, who, chance.choice([None, "1", "2"]))},
+                {f"{name}/{below}": content for below, content in inside.items()},
+                {f"{who}_{chance.randint(1, 4)}{MOODLE}x.ipynb": work(mark)},
+                {f"{name}.pdf": b"%PDF"},
+            ]
+        )
+    return files
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("KIT_CLASS_SEEDS", "20"))))
+def test_any_download_is_settled_by_answers_and_stays_settled(teacher, seed):
+    chance = random.Random(seed)
+    for week in ("w1", "w2"):
+        files, answers = random_tree(chance), []
+        stored = teacher.stored
+        while (marks := teacher.give(week, files, answers=answers)) is not None and teacher.asked:
+            answers.append(chance.choice(list(teacher.found.doubts[0].choices)))
+            teacher.stored = stored
+            assert len(answers) < 60
+        found = teacher.found
+        told = [file for one in found.hand_ins for file in one.files] + found.left_out + found.ignored
+        for where in (f"{week}.zip/{name}/" for name in files):
+            assert any(where.startswith(f"{one.file}/") or one.file.startswith(where) for one in told), where
+        assert teacher.give(week, files) == marks
+        assert not teacher.asked and not teacher.found.new

@@ -7,6 +7,7 @@ Where a folder could as well be a class as one learner's, the teacher is asked.
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from kit.classroom.collect import names, packs
 from kit.classroom.collect.files import Claim, File, Folder, Node, Shelf
@@ -86,7 +87,7 @@ class Search:
             claim.shared = shared
             self._add(claim, "classroom" if file in titled else "folders", download)
         for node in rest:
-            if any(map(self.shelf.is_work, node.files())) and self.register.named(name := self._name(node)):
+            if any(map(self.shelf.is_work, node.files())) and self._is_listed(name := self._name(node)):
                 self._add(Claim(node, name), "folders", download)
             elif node.name.endswith(".py"):
                 self.leave_out(node, _("It is a module that notebooks beside it may import."))
@@ -124,14 +125,11 @@ class Search:
         members, people = self._members(folder), self._people(folder)
         if is_top or names.is_a_collection(folder.name) or (people and not names.person(folder.name)):
             return self._kind_of_collection(folder, members, people, is_top=is_top)
-        kind = "" if self._may_be_a_class(folder) else ONE
-        if (
-            self.layout == "folders"
-            or (kind and not people)
-            or self.register.named(names.person(folder.name))
-        ):
+        if self.layout == "folders" or self._is_listed(names.person(folder.name)):
             return ONE
-        return SEVERAL if all(self.register.named(self._name(member)) for member in members) else kind
+        if people and all(self._is_listed(self._name(member)) for member in members):
+            return SEVERAL
+        return "" if self._may_be_a_class(folder) else ONE
 
     def _kind_of_collection(
         self, folder: Folder, members: list[Node], people: set[str], *, is_top: bool
@@ -179,7 +177,7 @@ class Search:
             return answer
         shown = ", ".join(inside[:4] + ["..."] * (len(inside) > 4))
         question = _(
-            "Is {folder} one learner's work, or several's? It holds {files}.",
+            "Does {folder} hold one learner's work, or several learners'? In it are: {files}",
             folder=folder.where,
             files=shown,
         )
@@ -218,6 +216,19 @@ class Search:
         inside = packs.signature(node, self.shelf).name
         is_fuller = names.words(inside) < names.words(outside) and outside.istitle()
         return outside if is_fuller or not inside else inside
+
+    def _is_listed(self, name: str) -> bool:
+        """Only a roster's names count, so that the same files are read in the same way every time."""
+        return names.spelled(name) in self._listed
+
+    @cached_property
+    def _listed(self) -> set[str]:
+        return {
+            names.spelled(name)
+            for one in self.register.learners.values()
+            if one.is_listed
+            for name in one.of("name")
+        }
 
     def _most_versions(self, members: list[Node]) -> int:
         """Of one answer, without the copies that are plainly one learner's."""

@@ -195,14 +195,18 @@ class Sorter:
         self._give(part, learners)
 
     def _as_answered(self, part: Part, known: Directory) -> list[Learner]:
-        if part.answer.lower() == NOBODY:
-            return []
+        """The learner stays the same, even if a namesake comes and their names change."""
+        told = f"told:{digest(part.fingerprint, part.answer)}"
+        if part.answer.lower() == NOBODY or known.with_id(told, part.name):
+            return known.with_id(told, part.name)
         if part.answer.lower() == NEW:
-            (learner,) = known.with_id(f"new:{part.fingerprint}", part.name) or [self._new(part)]
-            learner.learn([f"new:{part.fingerprint}"])
-            return [learner]
-        fitting = self.register.fitting(part.answer) or [self.register.add(part.answer)]
-        return fitting if len(fitting) == 1 else []
+            fitting = [self._new(part)]
+        else:
+            fitting = self.register.fitting(part.answer) or [self.register.add(part.answer)]
+        if len(fitting) > 1:
+            return []
+        fitting[0].learn([told])
+        return fitting
 
     def _by_name(self, part: Part, known: Directory, barred: set[Learner]) -> list[Learner]:
         spellings = [name for claim in part.claims for name in (claim.name, claim.other_name)]

@@ -60,7 +60,7 @@ class CanvasGradebook(Roster):
             for column in (column for column in marks if THOUSANDS.fullmatch(row[column])):
                 row[column] = re.sub(r"\D", "", row[column])  # Canvas would read 1,000 as 1.
             if found := re.fullmatch(r"\s*(\d+)([.,]0+)?\s*", row[user]):
-                name = tidy(*(row[column] for column in called))
+                name = tidy(*(row[column] for column in called)) or found[1]
                 is_a_preview = name == "Student, Test"  # not text: Canvas's own, for the Student View
                 is_expected = not is_a_preview and row[self._column].strip().upper() not in LEFT_ALONE
                 self.add(

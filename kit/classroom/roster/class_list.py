@@ -30,9 +30,9 @@ HEADINGS = (FIRST, LAST, CALLED, FULL, LOGIN)
 ENTRY = re.compile(
     r"(#?\d{1,4}([.):]\s*|\s+(- )?)(?=\D)|[-*\u2022] )?(?P<name>.*?)\s*([<(](?P<address>\S+@\S+?)[>)])?[,;]?"
 )
-TITLE = re.compile(r"\b(class|period|students|roster|klasa|lista|uczniow\w*|trida|seznam)\b|^list of\b")
+TITLE = re.compile(r"\b(class|period|students|roster|klasa|uczniow\w*|trida)\b|^(list of|lista|seznam)\b")
 REMARK = re.compile(
-    r"#.*|(total|sum|count|average|mean|razem|suma|srednia|celkem|prumer)\b(\W*|.*\d.*| students)"
+    r"[#`].*|(total|sum|count|average|mean|razem|suma|srednia|celkem|prumer)\b(\W*|.*\d.*| students)"
 )
 
 
@@ -64,7 +64,7 @@ class ClassList(Roster):
         self._read(below)
 
     def _read(self, rows: dict[int, list[str]]) -> None:
-        titles = 0 if self.header else _titles(list(rows.values()))
+        titles = 0 if self.header else _titles(list(rows.values())) or _rows_set_apart(list(rows))
         columns = self._named_columns() or self._columns_of_names(list(rows.values())[titles:])
         logins = self.columns(LOGIN.fullmatch) if self.header else range(self._width)
         for count, (place, row) in enumerate(rows.items()):
@@ -155,6 +155,12 @@ def _headings(row: list[str]) -> int:
 def _has_a_split_name(row: list[str], columns: list[int]) -> bool:
     """`Lee, Ann,4` under `Name,Seat`. A remark beyond the last heading is harmless."""
     return any(row[column + 1].startswith(" ") or " " not in row[column].strip() for column in columns)
+
+
+def _rows_set_apart(places: list[int]) -> int:
+    """How many first rows stand above the only gap in a list, if they are a few."""
+    gaps = [count for count in range(1, len(places)) if places[count] > places[count - 1] + 1]
+    return gaps[0] if len(gaps) == 1 and gaps[0] <= 2 and len(places) > 2 * gaps[0] else 0
 
 
 def _titles(rows: Rows) -> int:

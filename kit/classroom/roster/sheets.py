@@ -41,6 +41,8 @@ class Sheet:
     encoding: str = "utf-8"
     line_end: str = "\r\n"
     workbook: bytes = b""  # The file, if it is Excel's.
+    title: str = ""
+    is_one_of_several: bool = False
 
     def written(self, rows: Rows) -> bytes:
         if self.workbook:
@@ -71,7 +73,9 @@ def read_sheet(name: str, content: bytes, is_heading: Callable[[str], bool]) -> 
     if len(content) > MAX_BYTES:
         raise _too_large(name)
     sheet = (
-        _workbook(name, content) if content.startswith(b"PK\x03\x04") else _text(name, content, is_heading)
+        _workbook(name, content, is_heading)
+        if content.startswith(b"PK\x03\x04")
+        else _text(name, content, is_heading)
     )
     if sum(map(any, sheet.rows)) > MAX_ROWS or max(map(len, sheet.rows), default=0) > MAX_COLUMNS:
         raise _too_large(name)
@@ -137,20 +141,31 @@ def _separator(text: str, is_heading: Callable[[str], bool]) -> str:
     return best if shows_heading or 2 * lines_split >= len(text.strip().splitlines()) else ","
 
 
-def _workbook(name: str, content: bytes) -> Sheet:
-    """The sheet that was open when the workbook was saved."""
+def _workbook(name: str, content: bytes, is_heading: Callable[[str], bool]) -> Sheet:
+    """Of several sheets, one with a heading for names is taken, and of those the one that was last open."""
     import openpyxl  # It is slow to import, and most rosters are CSV files.
 
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(entry.file_size for entry in archive.infolist()) > 5 * MAX_BYTES:
             raise _too_large(name)
     try:
-        page: Any = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True).active
-        page.reset_dimensions()  # Some programs state a wrong size.
-        rows = [_texts(row) for row in islice(page.iter_rows(values_only=True), 20 * MAX_ROWS)]
+        workbook = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        pages = {page.title: _rows_of(page) for page in workbook.worksheets}
+        last_open = workbook.active.title if workbook.active else ""
     except Exception:  # openpyxl passes on whatever its parsers raise.
         raise _not_a_table(name) from None
-    return Sheet(name, rows, workbook=content)
+
+    def fit(title: str) -> tuple[bool, ...]:
+        has_heading = any(is_heading(heading(cell)) for row in pages[title][:20] for cell in row)
+        return has_heading, sum(map(any, pages[title])) > 2, title == last_open
+
+    title = max(pages, key=fit, default="")
+    return Sheet(name, pages.get(title, []), workbook=content, title=title, is_one_of_several=len(pages) > 1)
+
+
+def _rows_of(page: Any) -> Rows:
+    page.reset_dimensions()  # Some programs state a wrong size.
+    return [_texts(row) for row in islice(page.iter_rows(values_only=True), 20 * MAX_ROWS)]
 
 
 def _texts(values: tuple[object, ...]) -> list[str]:
@@ -164,11 +179,11 @@ def _filled_workbook(sheet: Sheet, rows: Rows) -> bytes:
     """Only the cells that were added are written, so the teacher's formulas and looks stay."""
     import openpyxl
 
-    workbook: Any = openpyxl.load_workbook(io.BytesIO(sheet.workbook))
+    workbook = openpyxl.load_workbook(io.BytesIO(sheet.workbook))
     for line, (old, new) in enumerate(zip(sheet.rows, rows, strict=True), 1):
         for column, cell in enumerate(new):
             if cell and column >= len(old):
-                workbook.active.cell(line, column + 1, float(cell) if cell[0].isdigit() else cell)
+                workbook[sheet.title].cell(line, column + 1, float(cell) if cell[0].isdigit() else cell)
     workbook.save(saved := io.BytesIO())
     return saved.getvalue()
 

@@ -30,6 +30,13 @@ def read(name: str, content: bytes, lessons: Sequence[str] = (), assignment: str
         roster = ClassList(sheet)
     if not roster.people:
         raise CommandError(_("{file} names no students. It should have one on each row.", file=name))
+    if sheet.is_one_of_several:
+        roster.notes.append(
+            _(
+                "Of its sheets, {title} was read. To use another, copy it into a new workbook.",
+                title=sheet.title,
+            )
+        )
     return roster
 
 

@@ -69,6 +69,10 @@ def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
     students, without_bot = entries.students(found)
     for who, note in found.notes + [(file.file, file.reason) for file in found.left_out]:
         say(f"  {who}: {note}")
+    for doubt in found.doubts:
+        say(f"  {doubt.question}")
+    if found.doubts:
+        say(_("To enter these, give each learner a folder of their own, and add: --layout folders"))
     if without_bot:
         say(_("Not entered:"))
     for student, reason in without_bot.items():
