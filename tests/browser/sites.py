@@ -91,7 +91,7 @@ class Tab(NotebookPage):
         self.page.wait_for_function(condition, polling=100)
 
     def wait_for_notebook(self):
-        self.wait_for(f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden")
+        self.wait_for(f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar')?.hidden")
         expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
         return self
 
@@ -122,16 +122,32 @@ class Tab(NotebookPage):
         }}"""
         return self.ask(script, code).strip()
 
-    def download(self, folder):
+    @property
+    def safety(self):
+        """The words that say how safe the work is."""
+        return self.page.locator("#kit-mine .kit-safety, .kit-lesson-bar:visible .kit-safety")
+
+    def choose(self, label):
+        """A button, which in a lesson may be in the menu."""
+        self.page.locator("#kit-mine:visible, .kit-lesson-bar:visible, #kit-bar:visible").first.wait_for()
+        if not self.page.get_by_role("button", name=label).count():
+            self.person.click(self.page.locator(".kit-menu > summary:visible"))
+        self.push(label)
+
+    def download(self, folder, name=None):
+        """`name` is typed when the page asks for it."""
         with self.page.expect_download() as started:
-            self.push("Download my work")
+            self.choose("Download my work")
+            if name:
+                expect(self.page.get_by_role("dialog").get_by_role("textbox")).to_be_focused()
+                self.page.keyboard.type(f"{name}\n")
         path = Path(folder) / started.value.suggested_filename
         started.value.save_as(path)
         return path
 
     def bring_back(self, path):
         with self.page.expect_file_chooser() as chooser:
-            self.push("Bring work back")
+            self.choose("Bring work back")
         chooser.value.set_files(path)
 
     def run_every_cell(self):

@@ -75,7 +75,7 @@ def home(computer, url):
 def with_work(computer, url, pack):
     tab = home(computer, url)
     tab.bring_back(pack)
-    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("is back")
+    expect(tab.page.locator("#kit-notice-work")).to_contain_text("is back")
     tab.push("Close")
     return tab
 
@@ -102,24 +102,24 @@ def test_from_the_link_to_full_marks_with_the_tab_closed_and_the_network_gone_in
     assert sites.faults_in(tab, "03_jump_chains")[0] == []
     expect(tab.page.locator("body")).to_have_attribute("data-offline", "ready")
     assert sum(size for path, size in host.sent) < 14e6
-    tab.page.locator("#kit-name").fill("Zofia Żak")
     tab.type_into(tab.index_of("kit.check(jump_path)"), "kit.check(jump_path)  # the last words")
     deadline = time.monotonic() + PATIENCE
     while "the last words" not in tab.page.evaluate(STORED):
         assert time.monotonic() < deadline, "typing was not saved"
         tab.page.wait_for_timeout(200)
-    expect(tab.page.locator("#kit-safety")).to_have_text("Your work is only in this browser.")
+    expect(tab.safety).to_have_text("Saved here")
     typed = tab.sources()
     tab.page.close()
 
     host.is_down = True
     try:
-        tab = home(computer, host.site)
+        tab = Tab(computer, host.site)
+        tab.push("Work with no name")
         tab.person.click(tab.page.get_by_role("link", name="Go on: Jump chains"))
         assert tab.wait_until_ready().sources() == typed
         assert tab.python("import kit; print(kit.progress()['jump_path'])") == "passed"
-        pack = tab.download(tmp_path)
-        expect(tab.page.locator("#kit-safety")).to_have_text("Your download is up to date.")
+        pack = tab.download(tmp_path, name="Zofia Żak")
+        expect(tab.safety).to_have_text("Zofia Żak · Downloaded")
     finally:
         host.is_down = False
 
@@ -186,16 +186,21 @@ class TestInOnePython:
         expect(board.message).to_contain_text("firebug")
 
     def test_kit_pack_and_kit_restore_work_on_the_browsers_files(self, tab, tmp_path):
-        tab.type_into(0, "kit.pack('Ada')")
+        tab.type_into(0, "kit.pack()")
         tab.shift_enter()
         with tab.page.expect_download() as started:
             tab.person.click(tab.output(0).get_by_role("link"))
+        assert started.value.suggested_filename == "Zofia Żak.zip"
         started.value.save_as(tmp_path / "pack.zip")
-        assert files_in(DATA / "pack_v2.zip").items() <= files_in(tmp_path / "pack.zip").items()
-        said = tab.python(
-            "import os; os.remove('helpers.py'); kit.restore(); print(os.path.getsize('helpers.py'))"
-        )
-        assert said.endswith(str(len(files_in(DATA / "pack_v2.zip")["helpers.py"]))), said
+        assert "0 <= row < 4" in str(files_in(tmp_path / "pack.zip")["01_board.ipynb"])
+        code = """
+            import pathlib, shutil, kit.tutor.saved_work.files as files
+            lesson = pathlib.Path("01_board.ipynb")
+            lesson.write_bytes((files.shipped_lessons() / lesson).read_bytes())
+            kit.restore()"""
+        assert tab.python(textwrap.dedent(code)) == "01_board.ipynb is back."
+        stored = next(one for one in json.loads(tab.page.evaluate(STORED)) if one["name"] == "01_board.ipynb")
+        assert stored["type"] == "notebook" and "0 <= row < 4" in str(stored["content"]["cells"])
 
     @pytest.mark.parametrize("body", ["pass", "print('again')", "display(kept)"])
     def test_stop_ends_a_loop_and_keeps_the_variables(self, tab, body):
@@ -211,16 +216,6 @@ class TestInOnePython:
         assert "10**15" in tab.sources()[0]
 
 
-@pytest.mark.parametrize("sample", ["pack_v1.zip", "pack_v2.zip"])
-def test_work_comes_back_whole_on_another_computer(host, computer, tmp_path, sample):
-    tab = with_work(computer, host.site, DATA / sample)
-    pack = tab.download(tmp_path)
-    assert pack.name == "Zofia Żak.zip"
-    assert files_in(pack) == files_in(DATA / sample)
-    tab.bring_back(pack)
-    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("here already")
-
-
 def test_outputs_saved_by_an_installed_jupyter_show_without_stray_commas(host, computer, tmp_path):
     data = {"text/html": "<p>one</p>\n<p>two</p>", "application/x-mine+json": ["a", "b"]}
     outputs = [nbformat.v4.new_output("display_data", data), nbformat.v4.new_output("stream", text="3\n4\n")]
@@ -230,27 +225,8 @@ def test_outputs_saved_by_an_installed_jupyter_show_without_stray_commas(host, c
     tab.page.goto(f"{host.site}lab/index.html?path=mine.ipynb")
     expect(tab.wait_for_notebook().page.locator(".jp-OutputArea-output")).to_have_text(["one two", "3 4"])
     tab.save()
-    [cell] = nbformat.reads(json.dumps(files_in(tab.download(tmp_path))["mine.ipynb"]), 4).cells
+    [cell] = nbformat.reads(json.dumps(files_in(tab.download(tmp_path, name="Ada"))["mine.ipynb"]), 4).cells
     assert cell.outputs == outputs
-
-
-def test_a_learners_save_during_the_sites_own_is_no_conflict(host, computer):
-    tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb").wait_for_notebook()
-    # Slow storage: a save has been written, but JupyterLab hears of it only two seconds later.
-    tab.page.evaluate("""() => {
-        const contents = jupyterapp.serviceManager.contents, save = contents.save.bind(contents);
-        contents.save = async (path, file) => {
-            const saved = await save(path, file);
-            window.isSaving = JSON.stringify(file.content).includes("first = 1");
-            await new Promise((done) => setTimeout(done, 2000));
-            return saved;
-        };
-    }""")
-    tab.type_into(tab.index_of("import kit"), "first = 1")
-    tab.wait_for("window.isSaving")
-    tab.page.keyboard.insert_text("; second = 2")
-    tab.save()
-    assert "first = 1; second = 2" in tab.page.evaluate(STORED)
 
 
 def test_jupyterlite_never_has_to_upgrade_a_learners_database(host, computer):
@@ -262,49 +238,9 @@ def test_jupyterlite_never_has_to_upgrade_a_learners_database(host, computer):
     assert [one["version"] for one in databases if one["name"].startswith("kit ")] == [1]
 
 
-def test_bringing_work_back_covers_no_other_work(host, computer, tmp_path):
-    tab = with_work(computer, host.site, DATA / "pack_v2.zip")
-    tab.bring_back(sites.pack_of([SOLUTIONS / "01_board.ipynb"], tmp_path / "other.zip"))
-    expect(tab.page.locator("#kit-notice-restored")).to_contain_text("01_board (restored).ipynb")
-    other = files_in(tmp_path / "other.zip")["01_board.ipynb"]
-    assert files_in(tab.download(tmp_path)) == files_in(DATA / "pack_v2.zip") | {
-        "01_board (restored).ipynb": other
-    }
-
-
-def test_a_damaged_zip_changes_nothing_and_no_empty_pack_is_made(host, computer, tmp_path):
-    tab, whole = home(computer, host.site), (DATA / "pack_v2.zip").read_bytes()
-    stored = sites.pack_of([SOLUTIONS / "01_board.ipynb"], tmp_path / "stored.zip").read_bytes()
-    damaged = {"empty": b"", "cut": whole[:-40], "flipped": stored.replace(b"neighbors", b"neighb0rs", 1)}
-    for name, content in damaged.items():
-        (tmp_path / f"{name}.zip").write_bytes(content)
-        tab.bring_back(tmp_path / f"{name}.zip")
-        expect(tab.page.locator("#kit-notice-problem")).to_contain_text(f"{name}.zip is damaged")
-    tab.push("Download my work")
-    expect(tab.page.locator("#kit-notice-problem")).to_contain_text("no work to download")
-
-
-def test_the_next_learner_starts_clean_and_the_last_ones_work_stays(host, computer, tmp_path):
-    with_work(computer, host.site, DATA / "pack_v2.zip").page.close()
-    computer.add_init_script("{ const now = Date.now; Date.now = () => now() + 5 * 60 * 1000 }")
-    tab = Tab(computer, f"{host.site}lab/index.html?path=01_board.ipynb")
-    expect(tab.page.get_by_role("dialog")).to_contain_text("Zofia Żak")
-    tab.page.keyboard.press("Escape")
-    expect(tab.page.locator("#main")).to_have_count(0)
-    tab.push("I am new here")
-    unsolved = lesson_files.read(SOLUTIONS.parent / "01_board.ipynb")["cells"]
-    assert tab.wait_for_notebook().sources() == [cell["source"] for cell in unsolved]
-    tab.push("Switch learner")
-    tab.push("Zofia Żak")
-    assert files_in(tab.download(tmp_path)) == files_in(DATA / "pack_v2.zip")
-    tab.page.once("dialog", lambda question: question.accept())
-    with tab.page.expect_navigation():
-        tab.push("Remove my work")
-    expect(tab.page.locator("#kit-safety")).to_have_attribute("data-state", "noWork")
-    assert tab.page.evaluate(STORED) == "[]"
-
-
-def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer, tmp_path, monkeypatch):
+def test_two_sites_keep_apart_and_a_republished_lesson_takes_the_answers(
+    host, computer, tmp_path, monkeypatch
+):
     folder, url = shutil.copytree(host.folder / "class 8b", host.folder / "8c"), f"{host.url}/8c/"
     notebook = json.loads((folder / "files" / "02_movement.ipynb").read_bytes())
     notebook["cells"][-1]["source"] = "my notes"
@@ -313,9 +249,10 @@ def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer
     other = home(computer, host.site)
     expect(other.page.locator("#kit-safety")).to_have_attribute("data-state", "noWork")
     other.page.close()
+    tab.page.keyboard.press("Shift")  # Still here.
     tab.page.goto(f"{url}lab/index.html?path=01_board.ipynb")
     tab.wait_for_notebook().save()  # Only looked at.
-    tab.page.goto("about:blank")
+    tab.page.close()
 
     news, cells = (
         {"cell_type": "markdown", "id": "news", "metadata": {}, "source": "News"},
@@ -327,40 +264,12 @@ def test_two_sites_keep_apart_and_a_republished_lesson_is_offered(host, computer
     assert (folder / "CNAME").exists()
     assert sorted(path.stem for path in (folder / "files").iterdir()) == ["01_board", "02_movement", "games"]
 
-    tab.page.goto(f"{url}lab/index.html?path=01_board.ipynb")
+    tab = Tab(computer, f"{url}lab/index.html?path=01_board.ipynb")
+    tab.push("Work with no name")
     assert tab.wait_for_notebook().sources()[-1] == "News"
+    tab.push("Close")
     tab.page.goto(f"{url}lab/index.html?path=02_movement.ipynb")
-    assert tab.wait_for_notebook().sources()[-1] == "my notes"
-    tab.push("Open the new one too")
-    tab.wait_for(f"{PANEL}.context.path === '02_movement (new).ipynb'")
-    assert tab.wait_for_notebook().sources()[-1] == "News"
-    tab.page.evaluate(f"{PANEL}.content.scrollToItem({PANEL}.content.widgets.length - 1)")
-    tab.page.locator("a[href$='files/03_jump_chains.ipynb']").click()
-    expect(tab.page.locator("#kit-notice-link")).to_contain_text("03_jump_chains.ipynb is not on this site")
-    assert files_in(tab.download(tmp_path))["02_movement.ipynb"]["cells"][-1]["source"] in (
-        "my notes",
-        ["my notes"],
-    )
-
-
-@pytest.mark.parametrize("has_list", [True, False])
-def test_storage_of_format_1_opens_whole(host, computer, tmp_path, has_list):
-    sample = json.loads((DATA / "site_storage_v1.json").read_bytes())
-    fill = """async ([{list, files}, key, hasList]) => {
-        if (hasList) localStorage.setItem(key, JSON.stringify(list));
-        const opening = indexedDB.open(`${key} ${list.current}`);
-        opening.onupgradeneeded = () => {
-            const store = opening.result.createObjectStore("files");
-            for (const file of files) store.put(file, file.path);
-        };
-        await new Promise((resolve) => (opening.onsuccess = resolve));
-    }"""
-    tab = Tab(computer, f"{host.site}package.json")
-    tab.page.evaluate(fill, [sample, "kit /class%208b/", has_list])
-    tab.page.goto(host.site)
-    tab.push("Ada" if has_list else "Work with no name")
-    expect(tab.page.locator("#kit-go-on")).to_have_text("Go on: The board")
-    assert files_in(tab.download(tmp_path)) == {file["path"]: file["content"] for file in sample["files"]}
+    assert tab.wait_for_notebook().sources()[-2:] == ["my notes", "News"]
 
 
 @pytest.mark.parametrize(

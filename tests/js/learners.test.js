@@ -18,8 +18,9 @@ async function question({ one }) {
   assert.equal(one("dialog").open, true);
 }
 
-test("a tab that is opened again at once asks nothing", async (t) => {
-  const { ada, whoIsHere } = await afterAda(t, 1);
+test("the next page in the same tab asks nothing", async (t) => {
+  const { ada, whoIsHere } = await afterAda(t, 0);
+  ada.sitDown();
   assert.equal((await whoIsHere()).id, ada.id);
 });
 
@@ -39,7 +40,7 @@ test("work with no name is offered to a later visitor", async (t) => {
 });
 
 test("a newcomer starts clean, and Escape is no answer", async (t) => {
-  const site = await afterAda(t, 3);
+  const site = await afterAda(t, 0);
   const here = site.whoIsHere();
   await question(site);
   site.one("dialog").close();
@@ -52,14 +53,17 @@ test("a newcomer starts clean, and Escape is no answer", async (t) => {
   assert.equal(site.one("dialog").open, false);
 });
 
-test("a tab saves and leaves once somebody else sits down", async (t) => {
-  const { ada, Learner, offerToLeave, window } = await afterAda(t, 0);
+test("a tab leaves once somebody else sits down", async (t) => {
+  const { ada, Learner, whoIsHere, window } = await afterAda(t, 0);
   const done = [];
   globalThis.location = { assign: () => done.push("left") };
-  offerToLeave(ada, async () => done.push("saved"));
+  ada.sitDown();
+  await whoIsHere();
   window.dispatchEvent(new window.Event("storage"));
+  await setImmediate();
+  assert.deepEqual(done, []);
   Learner.create("Bo").sitDown();
   window.dispatchEvent(new window.Event("storage"));
   await setImmediate();
-  assert.deepEqual(done, ["saved", "left"]);
+  assert.deepEqual(done, ["left"]);
 });

@@ -9,12 +9,12 @@ import { KIT, markup, open, textsIn } from "./browser.js";
 
 globalThis.crypto ??= webcrypto; // Node 18 has no such global.
 
-/** As kit/authoring/site/content.py works it out. */
+/** As `stamp` in merge.py works it out. */
 export const editionOf = (...sources) =>
   createHash("sha256").update(sources.join("\0")).digest("hex").slice(0, 16);
 
 export function notebook(sources, edition) {
-  return { cells: sources.map((source) => ({ source })), metadata: { kit: { edition } } };
+  return { cells: sources.map((source) => ({ source, cell_type: "code" })), metadata: { kit: { edition } } };
 }
 
 export async function openSite(test, editions = {}) {
@@ -22,7 +22,9 @@ export async function openSite(test, editions = {}) {
   test.after(() => rmSync(folder, { recursive: true }));
   cpSync(new URL("authoring/site/static", KIT), join(folder, "kit"), { recursive: true });
   cpSync(new URL("../node_modules/fflate/esm/browser.js", KIT), join(folder, "kit", "fflate.js"));
-  writeFileSync(join(folder, "package.json"), '{"type": "module"}');
+  cpSync(new URL("lab/flower-banana", KIT), join(folder, "lab"), { recursive: true });
+  rmSync(join(folder, "lab", "package.json"));
+  writeFileSync(join(folder, "package.json"), '{"type": "module", "imports": {"#lab/*": "./lab/*"}}');
 
   const templates = "authoring/site/templates";
   const content = markup(`${templates}/home.html`);
@@ -36,7 +38,7 @@ export async function openSite(test, editions = {}) {
   globalThis.addEventListener = page.window.addEventListener;
   globalThis.indexedDB = new IDBFactory();
 
-  const names = ["page", "storage", "work", "zips", "packs", "learners"];
+  const names = ["page", "storage", "work", "packs", "learners"];
   const modules = await Promise.all(
     names.map((name) => import(pathToFileURL(join(folder, "kit", `${name}.js`)))),
   );

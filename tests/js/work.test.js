@@ -22,7 +22,15 @@ test("empty cells, and lines kept as a list, are no work", async (t) => {
 
 test("packs, their manifests, hidden files and caches are no work", async (t) => {
   const { learner, model, workOf } = await withLesson(t, ["# The board", "return 1"]);
-  const others = ["packed/a.py", "Ada.ZIP", "kit-pack.json", ".hidden", "a/.b/c", "a/__pycache__/b.pyc"];
+  const others = [
+    "packed/a.py",
+    "kit.toml",
+    "kit-learner.json",
+    "kit-pack.json",
+    ".hidden",
+    "a/.b/c",
+    "a/__pycache__/b.pyc",
+  ];
   await learner.change([...others, "unpacked/a.py"].map((path) => model(path, "1", "text")));
   assert.deepEqual(paths(await workOf(learner)), [LESSON, "unpacked/a.py"]);
 });
@@ -34,31 +42,14 @@ test("a fingerprint follows what is typed, and not what is run", async (t) => {
   assert.notEqual(await of({ source: "1" }), await of({ source: "2" }));
 });
 
-test("a copy's name keeps its folder and its ending", async (t) => {
-  const { beside } = await openSite(t);
-  assert.equal(beside("a.b.ipynb", "new", 1), "a.b (new).ipynb");
-  assert.equal(beside("v1.0/notes", "restored", 2), "v1.0/notes (restored 2)");
-});
-
 test("an old edition that was only read makes way for the new one", async (t) => {
-  const { learner, outdatedLessons } = await withLesson(t, ["# The board", "pass"]);
-  assert.deepEqual(await outdatedLessons(learner), []);
+  const { learner, renewLessons } = await withLesson(t, ["# The board", "pass"]);
+  await renewLessons(learner);
   assert.deepEqual(await learner.files(), []);
 });
 
-test("work in the current edition is left alone", async (t) => {
-  const { learner, outdatedLessons } = await withLesson(t, ["return 1"], NEW);
-  assert.deepEqual(await outdatedLessons(learner), []);
-  assert.deepEqual(paths(await learner.files()), [LESSON]);
-});
-
-test("an old edition with work stays, and the new one is offered until it lies beside it", async (t) => {
-  const { learner, model, outdatedLessons, addNewEdition } = await withLesson(t, ["return 1"]);
-  await learner.change([model("01_board (new).ipynb", notebook(["mine"]), "json")]);
-  assert.deepEqual(await outdatedLessons(learner), [LESSON]);
-  t.mock.method(globalThis, "fetch", async () => Response.json(notebook(["# A better board", "pass"], NEW)));
-  assert.equal(await addNewEdition(learner, LESSON), "01_board (new 2).ipynb");
-  assert.deepEqual(await outdatedLessons(learner), []);
-  const firstCells = (await learner.files()).map((file) => file.content.cells[0].source);
-  assert.deepEqual(firstCells, ["# A better board", "mine", "return 1"]);
+test("an old edition with work stays as it is when Python can't be had", async (t) => {
+  const { learner, renewLessons, workOf } = await withLesson(t, ["return 1"]);
+  await renewLessons(learner);
+  assert.deepEqual(paths(await workOf(learner)), [LESSON]);
 });

@@ -173,6 +173,7 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
         "editions": {page.file: page.edition for page in [games, *pages]},
         "lite_version": config["appVersion"],
         "language": language.spoken(),
+        "lab_texts": menus.language_pack(locale)[0]["kit"] if (locale := menus.locale()) else {},
     }
     for name, template, root in [("index.html", "home", "."), ("lab/index.html", "lab", "..")]:
         text = templating.render(f"authoring/site/templates/{template}.html", root=root, **values)

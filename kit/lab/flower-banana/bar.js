@@ -22,10 +22,13 @@ export function addToMenu(lesson, label, onclick) {
 }
 
 /** Say something in passing. `actions` maps a button's label to what it does, and makes the words stay. */
-export function say(lesson, words, actions = {}) {
+export function say(lesson, words, actions) {
+  if (!words) return bars.get(lesson)?.toast.replaceChildren();
   const note = element("p", { onclick: () => note.remove() }, words);
-  const buttons = Object.entries(actions).map(([label, onclick]) => element("button", { onclick }, label));
-  if (buttons.length) note.append(...buttons, element("button", {}, _("Close")));
+  const buttons = Object.entries(actions ?? {}).map(([label, onclick]) =>
+    element("button", { onclick }, label),
+  );
+  if (actions) note.append(...buttons, element("button", {}, _("Close")));
   else setTimeout(() => note.remove(), SAY_FOR);
   bars.get(lesson)?.toast.replaceChildren(note);
 }
@@ -79,6 +82,7 @@ function partsOf(lesson) {
     lesson.on("part", refresh);
     lesson.on("part", (shown) => shown === part && button.scrollIntoView({ block: "nearest" }));
     lesson.on("ran", refresh);
+    lesson.on("merged", refresh);
     refresh();
     list.append(button);
   }

@@ -20,6 +20,7 @@ export function attach(lesson) {
   };
   lesson.on("part", showAll);
   lesson.on("ran", showTasks);
+  lesson.on("merged", showTasks);
   showAll();
 }
 

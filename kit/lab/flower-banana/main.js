@@ -4,6 +4,7 @@ import * as bar from "./bar.js";
 import * as cells from "./cells.js";
 import * as ending from "./ending.js";
 import * as help from "./help.js";
+import * as keeping from "./keeping.js";
 import * as keys from "./keys.js";
 import { lab } from "./lab.js";
 import { Lesson } from "./lesson.js";
@@ -11,8 +12,10 @@ import * as parts from "./parts.js";
 import * as predictions from "./predictions.js";
 import * as printing from "./printing.js";
 import * as python from "./python.js";
+import * as recording from "./recording.js";
 import * as running from "./running.js";
 import * as scrolling from "./scrolling.js";
+import * as versions from "./versions.js";
 
 /**
  * A feature may export `start()`, called once before any notebook opens, and `attach(lesson)`.
@@ -25,6 +28,9 @@ const FEATURES = [
   bar,
   scrolling,
   running,
+  recording,
+  versions,
+  keeping,
   cells,
   keys,
   ending,

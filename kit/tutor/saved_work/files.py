@@ -122,7 +122,7 @@ def write_whole(contents: Mapping[Path, tuple[bytes, float]]) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a draft to write. It takes the file's place in one step, and only if the block ends well."""
     # Two kernels may write the same file at once, so each draft has a name of its own.
-    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
+    draft = path.with_name(f".{os.urandom(8).hex()}.draft{path.suffix}")
     try:
         yield draft
         draft.replace(path)

@@ -23,7 +23,9 @@ Place = tuple[int, str, int]  # Of a learner's own cell: times moved, the lesson
 
 LESSON_FORMAT = 2
 _DEFINED = re.compile(r"(?m)^def +(\w+)")  # not text
-_HOUSEKEEPING = re.compile(r"\s*|import kit|(# *)?kit\.(pack|restore)\(.*\)\s*(#.*)?")  # not text
+_HOUSEKEEPING = re.compile(
+    r"\s*|import kit|(# *|import kit; *)?kit\.(pack|restore)\(.*\)\s*(#.*)?"
+)  # not text
 
 
 class Copy(NamedTuple):
@@ -65,7 +67,7 @@ def has_work(document: Document) -> bool:
 
 
 def merge(first: Copy, *others: Copy, learner: Learner | None = None) -> Merged:
-    """The first copy gives the lesson's own text, and its outputs are kept where its cells are."""
+    """The first copy gives the lesson's own text, and its outputs come first."""
     frame = _with_worked_parts(first.document, [copy.document for copy in others])
     sides = [_Side.of(copy, frame) for copy in (first, *others)]
     given = _given(frame)
@@ -77,6 +79,7 @@ def merge(first: Copy, *others: Copy, learner: Learner | None = None) -> Merged:
     own = [key for key in histories if key not in in_lesson and versions.shown(histories[key])]
     places = {key: max(side.places.get(key, (0, "", 0)) for side in sides) for key in own}
     cells = [_cell(key, histories.get(key, []), sides, key in given) for key in _in_order(in_lesson, places)]
+    _add_outputs(cells, sides)
 
     records = {
         key: {"versions": [one.as_json() for one in history]}
@@ -213,7 +216,7 @@ def _in_order(in_lesson: list[str], places: dict[str, Place]) -> list[str]:
 
 
 def _cell(key: str, history: list[Version], sides: list[_Side], is_given: bool) -> Cell:
-    """The cell with the text that is to be shown, and with the outputs of a copy that has that text."""
+    """The cell with the text that is to be shown."""
     source, having = versions.shown(history), [side for side in sides if key in side.cells]
     if source is None:
         same = [side.cells[key] for side in having if key in side.untouched]
@@ -230,8 +233,20 @@ def _cell(key: str, history: list[Version], sides: list[_Side], is_given: bool) 
     metadata |= {name: value for name, value in field(cell, "metadata").items() if name == "kit_own"}
     made = {"id": key, "cell_type": kind, "metadata": metadata, "source": cell["source"]}
     if kind == "code":
-        return made | {"execution_count": cell.get("execution_count"), "outputs": cell.get("outputs", [])}
+        return made | {"execution_count": None, "outputs": []}
     return made | ({"attachments": cell["attachments"]} if "attachments" in cell else {})
+
+
+def _add_outputs(cells: list[Cell], sides: list[_Side]) -> None:
+    """Outputs come from a copy with the same code, so that a verdict is about the answer that is shown."""
+    for side in reversed(sides):
+        differing = [one for one in cells if one["source"] != side.cells.get(one["id"], {}).get("source")]
+        outdated = {name for one in differing for name in _DEFINED.findall(one["source"])}
+        for cell in cells:
+            if "outputs" not in cell or cell in differing or not side.cells[cell["id"]].get("outputs"):
+                continue
+            if outdated.isdisjoint(re.findall(r"\w+", cell["source"])):
+                cell |= {key: side.cells[cell["id"]].get(key) for key in ("execution_count", "outputs")}
 
 
 def _is_contested(key: str, history: list[Version], sides: list[_Side]) -> bool:

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import time
 import zipfile
 import zlib
@@ -10,6 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from kit.language import _
@@ -130,7 +132,7 @@ def renew(folder: Path, editions: Mapping[str, str]) -> list[str]:
         if len(copies) == 1 and _is_edition(copies[path].document, edition.document):
             continue
         merged = merge.merge(edition, *copies.values(), learner=owner.learner if any(owner.learner) else None)
-        outcome.writes[path] = files.as_bytes(merged.document), max(copy.saved for copy in copies.values())
+        outcome.writes[path] = files.as_bytes(merged.document), _date_after(copies.values())
         if merge.has_work(merged.document):
             outcome.lines.append(_("{file} is the newest edition now, with your answers in it.", file=name))
             outcome.lines += _contests(name, merged)
@@ -141,14 +143,38 @@ def renew(folder: Path, editions: Mapping[str, str]) -> list[str]:
     return outcome.lines
 
 
-def for_page(folder: str, paths: list[str], mine: bool) -> str:
-    """`bring_back` for the button in the page, which gets JSON."""
-    try:
-        return json.dumps({"lines": bring_back(Path(folder), [*map(Path, paths)], mine=mine)})
-    except SomebodyElses as doubt:
-        return json.dumps({"doubt": str(doubt)})
-    except (Refused, OSError) as problem:
-        return json.dumps({"problem": str(problem)})
+def for_page(folder: str, upload: str, name: str, saved: float, mine: bool) -> str:
+    """`bring_back` for the button in the page, which has put the file in the folder, and gets JSON."""
+    here = Path(folder)
+    with TemporaryDirectory() as scratch:
+        path = Path(shutil.move(here / upload, Path(scratch, files.safe_name(name))))
+        os.utime(path, (saved, saved))
+        try:
+            lines = bring_back(here, [path], mine=mine)
+        except SomebodyElses as doubt:
+            return json.dumps({"doubt": str(doubt)})
+        except (Refused, OSError) as problem:
+            return json.dumps({"problem": str(problem)})
+    newest_first = sorted(files.notebooks_in(here), key=lambda one: -one.stat().st_mtime)
+    return json.dumps(
+        {"lines": lines, "lesson": next((one.name for one in newest_first if _holds_work(one)), None)}
+    )
+
+
+def add_published(folder: str, names: list[str]) -> None:
+    """A site keeps a lesson for a learner only once it is saved, but a merge must know its edition."""
+    for name, text in _published(names).items():
+        if files.create(path := Path(folder, name), text.encode()):
+            os.utime(path, (1, 1))
+
+
+def renew_for_page(folder: str, names: list[str]) -> str:
+    return json.dumps({"lines": renew(Path(folder), _published(names))})
+
+
+def _published(names: list[str]) -> dict[str, str]:
+    lessons = files.shipped_lessons() or Path()
+    return {name: (lessons / name).read_text(encoding="utf-8") for name in names}
 
 
 def zips_in(folder: Path) -> list[Path]:
@@ -312,12 +338,17 @@ def _merge_notebook(folder: Path, name: str, copies: list[Copy], owner: Owner, o
     merged = merge.merge(*copies, learner=owner.learner)
     if before and _work_in(before) == _work_in(merged.document):
         return
-    outcome.writes[path] = files.as_bytes(merged.document), max(copy.saved for copy in copies)
+    outcome.writes[path] = files.as_bytes(merged.document), _date_after(copies)
     owner.packed.pop(name, None)
     if before and _sources(before) == _sources(merged.document):
         outcome.lines += _contests(name, merged)
     else:
         outcome.lines += [_("{file} is back.", file=readable(name)), *_contests(name, merged)]
+
+
+def _date_after(copies: Iterable[Copy]) -> float:
+    """When the work was done, and a moment more, so that an open lesson sees that its file has changed."""
+    return max(copy.saved for copy in copies) + 0.005
 
 
 def _take_newest(folder: Path, name: str, file: PackedFile, outcome: Outcome) -> None:

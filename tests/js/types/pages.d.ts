@@ -49,6 +49,7 @@ interface Site {
   games: string;
   editions: Record<string, string>;
   liteVersion: string;
+  labTexts: Record<string, string[]>;
   texts: Record<string, string>;
 }
 
@@ -79,7 +80,8 @@ interface StoredFile {
   type: string;
   mimetype: string;
   format: "json" | "text" | "base64";
-  content: unknown;
+  // biome-ignore lint/suspicious/noExplicitAny: A notebook's JSON, or a text.
+  content: any;
   size: number;
   created: string;
   last_modified: string;

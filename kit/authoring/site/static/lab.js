@@ -1,17 +1,14 @@
 // The page that holds JupyterLab: starts it on this learner's files, saves as they type, and makes Stop work.
-import { offerToLeave, whoIsHere } from "./learners.js";
-import { offerPacks, showSafety } from "./packs.js";
-import { $, keep, lessonUrl, notice, site, start, text } from "./page.js";
-import { addNewEdition, outdatedLessons } from "./work.js";
+import { keepSaved, saveAll } from "#lab/saving.js";
+import { switchLearner, whoIsHere } from "./learners.js";
+import { keeperFor, offerPacks, renewLessons } from "./packs.js";
+import { $, element, keep, lessonUrl, notice, site, start, text } from "./page.js";
 
-const NEWS = "kit news"; // What a restore did, kept over the reload that shows it.
-const SAVE_AFTER = 700;
 const RESTART_AFTER = 4000;
 const FOR_OFFLINE =
   /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.*\.js$|build\/.*MathJax.*\.woff$)/;
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
-const savers = new Map(); // open document -> the function that saves it now
-const saveAll = () => Promise.all([...savers.values()].map((save) => save()));
+const watched = new WeakSet();
 const progress = $("kit-loading").querySelector("progress");
 const RELOAD = { [text("reload")]: () => saveAll().then(() => location.reload()) };
 
@@ -26,41 +23,27 @@ start(async () => {
     () => notice("python", text("noPython"), RELOAD),
   );
   const learner = await whoIsHere();
-  const outdated = await outdatedLessons(learner);
+  await renewLessons(learner);
+  const menu = () => [element("button", { onclick: () => switchLearner(learner) }, text("switchLearner"))];
+  globalThis.kitKeeper = { ...keeperFor(learner), menu };
   if (!new URLSearchParams(location.search).has("path")) {
     history.replaceState(null, "", lessonUrl(learner.facts.lesson ?? site.first));
   }
   const app = await startJupyterLab(learner);
-  offerToLeave(learner, saveAll);
-  offerPacks(learner, saveAll, (news) => {
-    sessionStorage.setItem(NEWS, news);
-    location.reload();
-  });
-  notice("restored", sessionStorage.getItem(NEWS));
-  sessionStorage.removeItem(NEWS);
+  offerPacks(globalThis.kitKeeper);
   $("kit-home").onclick = (event) => {
     event.preventDefault();
     saveAll().then(() => location.assign($("kit-home").href));
   };
-  document.addEventListener("visibilitychange", saveAll);
   $("kit-bar").hidden = false;
 
   const look = () => {
     watchNewPanels(app);
     const path = app.shell.currentWidget?.context?.path;
     if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
-    if (!outdated.includes(path)) return;
-    outdated.splice(outdated.indexOf(path), 1);
-    const open = async () =>
-      app.commands.execute("docmanager:open", { path: await addNewEdition(learner, path) });
-    notice("edition", text("newEdition", { file: path }), { [text("openNewEdition")]: open });
   };
   app.shell.currentChanged.connect(look);
   app.shell.layoutModified.connect(look);
-  // This reads every file, so it rests once more typing can't change its answer.
-  app.serviceManager.contents.fileChanged.connect(
-    () => $("kit-safety").dataset.state === "onlyHere" || showSafety(learner),
-  );
   look();
   // With no notebook there is no Python to wait for.
   await pause(3000);
@@ -69,9 +52,9 @@ start(async () => {
 
 function watchNewPanels(app) {
   for (const panel of app.shell.widgets("main")) {
-    if (!panel.context || savers.has(panel.context)) continue;
-    saveOneAtATime(panel.context);
-    saveWhileTyping(panel.context);
+    if (!panel.context || watched.has(panel.context)) continue;
+    watched.add(panel.context);
+    keepSaved(panel);
     if (panel.content.widgets) watchPython(app, panel);
   }
 }
@@ -87,6 +70,8 @@ async function startJupyterLab(learner) {
   );
   Object.defineProperty(window, "jupyterapp", { value: app });
   joinLinesOnOpening(app.serviceManager.contents);
+  keepLessonsNames(app.serviceManager.contents);
+  openEvenWhenFull(app.serviceManager.contents);
   await app.restored;
   return app;
 }
@@ -109,47 +94,24 @@ function joinLinesOnOpening(contents) {
   };
 }
 
-// JupyterLab takes a save that overlaps another for somebody else's change, and offers to revert the work.
-function saveOneAtATime(context) {
-  const save = context.save.bind(context);
-  const next = () => (context.isDisposed ? undefined : save());
-  let last = Promise.resolve();
-  context.save = () => (last = last.then(next, next));
+// JupyterLab makes a checkpoint as it opens a file, and closes the file again if there is no room for one.
+function openEvenWhenFull(contents) {
+  const create = contents.createCheckpoint.bind(contents);
+  contents.createCheckpoint = (path) => create(path).catch(() => ({ id: "", last_modified: "" }));
 }
 
-// JupyterLab's own autosave takes a key that is typed during a save for saved.
-function saveWhileTyping(context) {
-  let changed = false;
-  let saving = Promise.resolve();
-  let timer;
-  async function write() {
-    if (!changed || context.isDisposed) return;
-    changed = false;
-    try {
-      await context.save();
-      notice("saving");
-    } catch {
-      changed = true;
-      notice("saving", text("notSaved", { file: context.path }));
-    }
-    if (changed && !context.isDisposed) context.model.dirty = true;
-  }
-  function save() {
-    clearTimeout(timer);
-    timer = undefined;
-    saving = saving.then(write);
-    return saving;
-  }
-  savers.set(context, save);
-  context.disposed.connect(() => savers.delete(context));
-  context.ready.then(() => {
-    const note = () => {
-      changed = true;
-      timer ??= setTimeout(save, SAVE_AFTER);
-    };
-    context.model.contentChanged.connect(note);
-    if (context.model.dirty) note();
-  });
+// JupyterLite would let a file take a lesson's place unasked, and show a blank lesson in place of a renamed one.
+function keepLessonsNames(contents) {
+  const rename = contents.rename.bind(contents);
+  contents.rename = async (from, to) => {
+    const isDraft = /(^|\/)\.\w+\.draft/.test(from); // This is how the kit's Python writes a file whole.
+    if (isDraft) return rename(from, to);
+    if (from in site.editions || to in site.editions) throw new Error(text("keepsItsName"));
+    const isTaken = await contents.get(to, { content: false }).catch(() => false);
+    // At this status JupyterLab asks before it overwrites.
+    if (isTaken) throw Object.assign(new Error(to), { response: { status: 409 } });
+    return rename(from, to);
+  };
 }
 
 async function watchPython(app, panel) {

@@ -1,86 +1,148 @@
-// The two buttons that carry work between computers, and the line that says whether a copy exists.
-import { $, element, notice, Problem, reporting, text } from "./page.js";
-import { beside, fingerprint, isUntouched, model, typed, workOf } from "./work.js";
-import { pack, unpack } from "./zips.js";
+// Carrying work out of this browser, which needs no Python, and merging it back in, which does.
+import { bringingBack, downloading, offer, showSafety } from "#lab/carrying.js";
+import { strToU8, zipSync } from "./fflate.js";
+import { $, notice, site, text } from "./page.js";
+import { bytesOf, fileOf, fingerprint, foldersAbove, isUntouched, model, sortOut, workOf } from "./work.js";
 
-/** `saveAll` saves what is open, and `refresh` shows files that have changed behind the page's back. */
-export function offerPacks(learner, saveAll, refresh) {
-  $("kit-download").onclick = reporting(async () => {
-    await saveAll();
-    await download(learner);
-  });
-  $("kit-restore").onclick = () => $("kit-zip").click();
-  $("kit-zip").onchange = reporting(async ({ target }) => {
-    const [zip] = target.files;
-    const bytes = new Uint8Array(await zip.arrayBuffer());
-    target.value = "";
-    notice("problem");
-    await saveAll();
-    const news = await restore(learner, unpack(bytes, zip.name));
-    notice("restored", news);
-    await showSafety(learner);
-    await refresh(news);
-  });
-  return showSafety(learner);
+const MAX_BYTES = 500e6;
+
+/** @returns {import("#lab/carrying.js").Keeper} */
+export function keeperFor(/** @type {Learner} */ learner, afterMerge = () => {}) {
+  return {
+    place: learner.database,
+    neverSaved: site.games,
+    learner: () => learner.identity(),
+    state: () => stateOf(learner),
+    tell: (words) => notice("work", words),
+    prepare: worker,
+    download: (name, unsaved) => download(learner, name, unsaved),
+    async bringBack(file, isMine) {
+      if (file.size > MAX_BYTES) return { problem: text("packTooLarge", { file: file.name }) };
+      const upload = {
+        name: file.name,
+        time: file.lastModified,
+        bytes: new Uint8Array(await file.arrayBuffer()),
+      };
+      const wasEmpty = !(await workOf(learner)).length;
+      const answer = await merge(learner, { upload, isMine });
+      if (answer.lesson) learner.note({ lesson: answer.lesson });
+      if (answer.lines && wasEmpty && /\.zip$/i.test(file.name))
+        await noteAsCopied(learner, await workOf(learner));
+      afterMerge();
+      return answer;
+    },
+  };
 }
 
-/** @param {Learner} learner */
-export async function showSafety(learner) {
+/** Wire the page's own buttons. A lesson has its own, in its bar. */
+export function offerPacks(keeper) {
+  $("kit-download").onclick = downloading(keeper);
+  $("kit-restore").onclick = bringingBack(keeper);
+  return showSafety(keeper, $("kit-safety"));
+}
+
+async function noteAsCopied(learner, work) {
+  learner.note({ downloaded: await fingerprint(sortOut(work).used, (await learner.identity()).name) });
+}
+
+/** @type {string | undefined} The learner's last download, once that is known to be out of date. */
+let outOfDate;
+
+async function stateOf(/** @type {Learner} */ learner) {
+  // This reads every file, so it rests while more typing can't change its answer.
+  const { downloaded = "" } = learner.facts;
+  if (outOfDate === downloaded && learner.facts.worked) return "onlyHere";
   const work = await workOf(learner);
-  const isCopied = (await fingerprint(work)) === learner.facts.downloaded;
-  let state = isCopied ? "copied" : "onlyHere";
-  if (!work.length) state = "noWork";
-  if (work.length && !learner.facts.worked) {
+  if (!work.length) return "noWork";
+  if (!learner.facts.worked) {
     learner.note({ worked: true });
     navigator.storage?.persist?.(); // Or the browser may drop the files when its disk fills up.
   }
-  if ($("kit-safety").dataset.state === state) return;
-  $("kit-safety").dataset.state = state;
-  $("kit-safety").textContent = $("kit-safety").title = text(state);
+  const now = await fingerprint(sortOut(work).used, (await learner.identity()).name);
+  outOfDate = now === downloaded ? undefined : downloaded;
+  return now === downloaded ? "copied" : "onlyHere";
 }
 
-/** @param {Learner} learner */
-async function download(learner) {
-  const work = await workOf(learner);
-  if (!work.length) throw new Problem("nothingToDownload");
-  const { name = "" } = learner.facts;
+/** The pack, in format 3, as `kit.pack()` writes it. */
+async function download(/** @type {Learner} */ learner, name, unsaved) {
+  const onScreen = unsaved.map(({ path, content, format }) => model(path, content, format));
+  const stored = await workOf(learner).catch(() => []);
+  const work = [...stored.filter(({ path }) => !unsaved.some((file) => file.path === path)), ...onScreen];
+  const { used, unused, cleared } = sortOut(work);
+  await learner.rename(name).catch(console.warn); // Full storage must not stop a download.
+  const { id } = await learner.identity();
+  const saved = Object.fromEntries(used.map((file) => [file.path, Date.parse(file.last_modified) / 1000]));
+  const manifest = strToU8(JSON.stringify({ format: 3, id, name, saved }, null, 1));
+  const contents = Object.fromEntries(used.map((file) => [file.path, bytesOf(file)]));
+  const zip = new Blob([zipSync({ "kit-pack.json": manifest, ...contents })], { type: "application/zip" });
   const stem = name
     .replace(/[<>:"/\\|?*\p{Cc}]/gu, "_")
     .slice(0, 60)
     .replace(/^[. ]+|[. ]+$/g, "");
-  const href = URL.createObjectURL(new Blob([pack(work, name)], { type: "application/zip" }));
-  element("a", { href, download: `${stem || "my-lessons"}.zip` }).click();
-  learner.note({ downloaded: await fingerprint(work) });
-  notice("problem");
-  await showSafety(learner);
+  offer(URL.createObjectURL(zip), `${stem || "my-lessons"}.zip`);
+  await noteAsCopied(learner, work).catch(console.warn);
+  const lists = Object.entries({ holds: used, leftOut: unused, cleared }).filter(([, files]) => files.length);
+  return {
+    lines: lists.map(([key, files]) => text(key, { files: files.map(({ path }) => path).join(", ") })),
+  };
 }
 
-/** Write each file where it covers no work, and say what became of it. */
-async function restore(/** @type {Learner} */ learner, { name, files }) {
-  const before = await workOf(learner);
-  const here = new Map(before.map((file) => [file.path, typed(file)]));
-  const written = [];
-  const news = [];
-  for (const file of files) {
-    if (await isUntouched(file)) continue;
-    let path = file.path;
-    for (let number = 1; here.has(path) && here.get(path) !== typed(file); number++) {
-      path = beside(file.path, "restored", number);
-    }
-    if (here.has(path)) continue;
-    here.set(path, typed(file));
-    written.push(...foldersAbove(path), model(path, file.content, file.format, new Date(file.last_modified)));
-    news.push(text(path === file.path ? "restored" : "restoredBeside", { file: file.path, copy: path }));
+/** Give the learner each lesson's newest edition, with their answers in it. */
+export async function renewLessons(/** @type {Learner} */ learner) {
+  let hasAnswersToMove = false;
+  for (const file of await learner.files()) {
+    const lesson = file.path.replace(/( \((restored|new)( \d+)?\))+/, "");
+    const about = file.content?.metadata?.kit;
+    if (!site.editions[lesson] || file.format !== "json") continue;
+    if (
+      lesson === file.path &&
+      lesson !== site.games &&
+      about?.given &&
+      about.edition === site.editions[lesson]
+    )
+      continue;
+    if (await isUntouched(file)) await learner.change([], [file.path]);
+    else if (lesson !== site.games) hasAnswersToMove = true;
+    else await learner.change([model(`games ${Date.now()}.ipynb`, file.content, "json")], [file.path]);
   }
-  await learner.change(written);
-  if (!before.length) {
-    learner.note({ name: learner.facts.name || name, downloaded: await fingerprint(await workOf(learner)) });
-    $("kit-name").value = learner.facts.name ?? "";
-  }
-  return news.join("\n") || text("nothingToRestore");
+  if (!hasAnswersToMove) return;
+  notice("work", text("renewing"));
+  // With no Python, the learner goes on in the edition that they have.
+  const { lines = [] } = await merge(learner, {}).catch(() => ({}));
+  notice("work", lines.join("\n"));
 }
 
-function foldersAbove(path) {
-  const paths = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
-  return paths.map((folder) => ({ ...model(folder, null, "json"), type: "directory", size: 0 }));
+/** @type {Worker | undefined} */
+let started;
+
+function worker() {
+  const url = new URL(`merging.js?language=${document.documentElement.lang}`, import.meta.url);
+  started ??= new Worker(url, { type: "module" });
+  return started;
+}
+
+async function merge(/** @type {Learner} */ learner, task) {
+  const stored = (await learner.files()).filter(({ type }) => type !== "directory");
+  const files = stored.map((file) => ({
+    path: file.path,
+    bytes: bytesOf(file),
+    time: Date.parse(file.last_modified),
+  }));
+  const lessons = Object.keys(site.editions).filter((name) => name !== site.games);
+  const { error, written, removed, ...answer } = await new Promise((resolve) => {
+    worker().onmessage = ({ data }) => resolve(data);
+    worker().onerror = () => resolve({ error: text("noPython") });
+    worker().postMessage({ files, lessons, ...task });
+  });
+  if (!answer.doubt) {
+    started?.terminate(); // It holds a whole Python.
+    started = undefined;
+  }
+  if (error) throw new Error(error);
+  const models = written.flatMap(({ path, bytes, time }) => [
+    ...foldersAbove(path),
+    fileOf(path, bytes, new Date(time)),
+  ]);
+  await learner.change(models, removed);
+  return answer;
 }

@@ -1,11 +1,14 @@
 // All that the site keeps in the browser. Format 1, with PATH for the site's path on its host:
 //   localStorage "kit PATH":  {format, current, learners: [{id, name, lesson, seen, worked, downloaded}]}
 //   IndexedDB "kit PATH ID":  one learner's files, in JupyterLite's store "files", by path
+// Among the files is kit-learner.json, as in a folder of lessons. It has the id and name that packs carry.
 import { Problem, root } from "./page.js";
+import { bytesOf, model } from "./work.js";
 
 const FORMAT = 1;
 // JupyterLite would add each as it first needs it, and hangs for good if a file is saved at that moment.
 const STORES = ["files", "checkpoints", "counters", "settings", "local-forage-detect-blob-support"];
+const LEARNER_FILE = "kit-learner.json";
 export const KEY = `kit ${root.pathname}`;
 
 /** @returns {LearnerList} */
@@ -38,6 +41,8 @@ export class Learner {
   constructor(id) {
     this.id = id;
     this.database = `${KEY} ${id}`;
+    this.isLeaving = false;
+    this.renaming = Promise.resolve();
   }
 
   static create(name = "", id = String(crypto.randomUUID())) {
@@ -55,6 +60,29 @@ export class Learner {
     changeList((list) => Object.assign(list.learners.find((one) => one.id === this.id) ?? {}, facts));
   }
 
+  /** @returns {Promise<{id: string, name: string}>} */
+  async identity() {
+    this.known ??= { format: 1, id: this.id, name: this.facts.name ?? "" };
+    try {
+      const { result } = await this.#transact("readonly", (store) => store.get(LEARNER_FILE));
+      if (result) this.known = JSON.parse(new TextDecoder().decode(bytesOf(result)));
+      if (this.known.name !== this.facts.name) this.note({ name: this.known.name });
+    } catch {} // What was read last still holds.
+    return this.known;
+  }
+
+  /** Write the learner's file, with another name if one is given. Each key of a name waits for the last. */
+  rename(name) {
+    const write = async () => {
+      const known = await this.identity();
+      this.known = { ...known, name: name ?? known.name };
+      await this.change([model(LEARNER_FILE, JSON.stringify(this.known), "text")]);
+      this.note({ name: this.known.name });
+    };
+    this.renaming = this.renaming.then(write, write);
+    return this.renaming;
+  }
+
   sitDown() {
     sessionStorage.setItem(KEY, this.id);
     changeList((list) => (list.current = this.id));
@@ -67,6 +95,7 @@ export class Learner {
   }
 
   async remove() {
+    this.isLeaving = true;
     this.standUp();
     await finished(indexedDB.deleteDatabase(this.database));
     changeList((list) => (list.learners = list.learners.filter((one) => one.id !== this.id)));

@@ -1,8 +1,11 @@
-// Which of a learner's files hold work, and what a republished lesson means for them.
-import { root, site } from "./page.js";
+// Which of a learner's files hold work, and their bytes.
+import { strFromU8, strToU8 } from "./fflate.js";
+import { site } from "./page.js";
 
-// Packs and their manifests, hidden files and Python's caches.
-const NEVER_WORK = /^packed\/|\.zip$|(^|\/)(\.|__pycache__\/|kit-pack\.json$)/i;
+// Packs, what the kit keeps for itself, hidden files and Python's caches.
+const NEVER_WORK = /^(packed|replaced)\/|(^|\/)(\.|__pycache__\/|kit-(pack|learner)\.json$|kit\.toml$)/i;
+const MAX_OTHER_BYTES = 50 * 2 ** 20;
+const MAX_OUTPUT_BYTES = 5 * 2 ** 20;
 
 async function hash(text) {
   const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text)));
@@ -23,6 +26,7 @@ export function typed(file) {
 
 /** Whether the file is still a lesson as it was published, then or now. */
 export async function isUntouched(/** @type {StoredFile} */ file) {
+  if (file.content?.metadata?.kit_history) return false;
   return [editionOf(file), site.editions[file.path]].includes(await hash(typed(file)));
 }
 
@@ -36,7 +40,44 @@ export async function workOf(learner) {
   return work;
 }
 
-export const fingerprint = (work) => hash(JSON.stringify(work.map((file) => [file.path, typed(file)])));
+export const fingerprint = (work, name) =>
+  hash(JSON.stringify([name, work.map((file) => [file.path, typed(file)]).sort()]));
+
+/** A pack takes each notebook, without huge outputs, and the files that are named in what it takes. */
+export function sortOut(/** @type {StoredFile[]} */ work) {
+  const notebooks = work.filter((file) => Array.isArray(file.content?.cells));
+  const cleared = notebooks.filter((file) => file.size > MAX_OUTPUT_BYTES);
+  const used = notebooks.map((file) => (cleared.includes(file) ? withoutHugeOutputs(file) : file));
+  const unused = work.filter((file) => !notebooks.includes(file));
+  let room = MAX_OTHER_BYTES;
+  for (const user of used) {
+    const code = user.content?.cells?.filter((cell) => cell.cell_type === "code").map((cell) => cell.source);
+    const words = code?.flat().join("\n") ?? (user.name.endsWith(".py") ? String(user.content) : "");
+    const isImported = (name) =>
+      words
+        .match(/^\s*(from|import) .*/gm)
+        ?.join(" ")
+        .split(/\W+/)
+        .includes(name);
+    const isNamed = ({ name }) => words.includes(name) || isImported(name.replace(/\.py$/, ""));
+    for (const file of unused.filter((one) => isNamed(one) || one.name === "__init__.py")) {
+      if (file.size > room) continue;
+      room -= file.size;
+      used.push(...unused.splice(unused.indexOf(file), 1));
+    }
+  }
+  return { used, unused, cleared };
+}
+
+function withoutHugeOutputs(file) {
+  const { cells, metadata } = file.content;
+  const isHuge = (cell) => JSON.stringify(cell.outputs ?? []).length > MAX_OUTPUT_BYTES / cells.length;
+  const small = cells.map((cell) => (isHuge(cell) ? { ...cell, outputs: [] } : cell));
+  return {
+    ...file,
+    content: { ...file.content, cells: small, metadata: { ...metadata, widgets: undefined } },
+  };
+}
 
 /** @returns {StoredFile} */
 export function model(path, content, format, saved = new Date()) {
@@ -50,31 +91,24 @@ export function model(path, content, format, saved = new Date()) {
   return { name, path, content, format, size, created: time, last_modified: time, writable: true, ...kind };
 }
 
-/** "03_jump_chains (new).ipynb", then "03_jump_chains (new 2).ipynb", and so on. */
-export function beside(path, word, number) {
-  const label = number > 1 ? `${word} ${number}` : word;
-  return path.replace(/(\.[^./]*)?$/, ` (${label})$1`);
+export function foldersAbove(path) {
+  const paths = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  return paths.map((folder) => ({ ...model(folder, null, "json"), type: "directory", size: 0 }));
 }
 
-/** Let new editions show where nothing was typed into the old. Returns the lessons where something was. */
-export async function outdatedLessons(/** @type {Learner} */ learner) {
-  const files = await learner.files();
-  const outdated = [];
-  for (const file of files) {
-    const edition = site.editions[file.path];
-    if (!edition || !editionOf(file) || editionOf(file) === edition) continue;
-    if (await isUntouched(file)) await learner.change([], [file.path]);
-    else if (!files.some((other) => editionOf(other) === edition)) outdated.push(file.path);
+export function bytesOf({ format, content }) {
+  if (format === "base64") return Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+  return strToU8(format === "json" ? `${JSON.stringify(content, null, 1)}\n` : content);
+}
+
+/** A notebook if it is one, or else text, or else bytes. */
+export function fileOf(path, bytes, saved) {
+  let text;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    if (/\.ipynb$/i.test(path)) return model(path, JSON.parse(text), "json", saved);
+  } catch {
+    if (text === undefined) return model(path, btoa(strFromU8(bytes, true)), "base64", saved);
   }
-  return outdated;
-}
-
-/** Put the site's lesson beside the learner's own, and return its name. */
-export async function addNewEdition(/** @type {Learner} */ learner, path) {
-  const notebook = await (await fetch(new URL(`files/${encodeURIComponent(path)}`, root))).json();
-  const taken = new Set((await learner.files()).map((file) => file.path));
-  let number = 1;
-  while (taken.has(beside(path, "new", number))) number++;
-  await learner.change([model(beside(path, "new", number), notebook, "json")]);
-  return beside(path, "new", number);
+  return model(path, text, "text", saved);
 }
