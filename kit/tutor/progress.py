@@ -66,6 +66,19 @@ class Progress(dict[str, str]):
             for lesson, names in groupby(shown, lambda name: catalog.find(name).lesson)
         ]
 
+    def _marks_by_part(self) -> str:
+        """A teacher sets and marks parts, so these are the figures in the markbook."""
+        statuses = self | self.extras
+        marks = [
+            f"{part.id}: {its.count('passed')}/{len(its)}"
+            for lesson in lessons.of_the_course().values()
+            for part in lesson.parts
+            if set(its := [statuses[name] for name in part.exercises]) - {"unsolved"}
+        ]
+        if self._is_blind or not marks:
+            return ""
+        return _("Your marks in the parts that you have begun: {marks}", marks=" · ".join(marks))
+
     def _headline(self) -> str:
         if self._is_blind:
             return _("Your progress can't be shown in full.")
@@ -83,7 +96,7 @@ class Progress(dict[str, str]):
         lines = [self._headline()]
         for lesson, statuses in self._lessons():
             lines.append(f"{lesson:<15} " + ", ".join(map(" ".join, statuses.items())))
-        lines += self.problems
+        lines += filter(None, [self._marks_by_part(), *self.problems])
         if name := self._next():
             lines.append(_("Next: {name}, in {file}", name=name, file=self.files[name]))
         return "\n".join(lines)
@@ -93,6 +106,7 @@ class Progress(dict[str, str]):
             "tutor/templates/progress.html",
             headline=self._headline(),
             following=self._next(),
+            by_part=self._marks_by_part(),
             is_blind=self._is_blind,
             lessons=[(lessons.title(lesson), statuses) for lesson, statuses in self._lessons()],
             links={

@@ -168,6 +168,18 @@ def test_work_that_was_named_by_mistake_is_not_set_or_can_be_removed(out, tmp_pa
     assert table(again(out, "--remove", "2", "--remove", "Ed")) == table(term[1])
 
 
+def test_progress_tells_the_learner_the_marks_of_the_markbook(tmp_path, monkeypatch):
+    calls_it = """def neighbors(cell):
+        r, c = cell
+        return {one for one in [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)] if in_bounds(one)}"""
+    home = write(tmp_path / "Ana", {"01_board.ipynb": notebook(SWAPPED, calls_it)})
+    for part in "1.1", "1.2":
+        run = grade(home, tmp_path / "out", "--lesson", part)
+    assert table(run) == [["Ana", "0", "1", "1", "2"]]
+    monkeypatch.chdir(home)
+    assert "1.1: 0/1 · 1.2: 1/1\n" in repr(kit.progress())
+
+
 def test_a_missing_library_is_nobodys_zero(out, tmp_path):
     needy = "import seaborn_x\ndef in_bounds(cell):\n    return seaborn_x.inside(cell)"
     run = grade(hand_in(tmp_path / "c", 21, Ana=needy, Ed=needy), out, "--lesson", "1.1")

@@ -28,7 +28,9 @@ NAMES = ["Ana Li", "Jiří Dvořák", "Zofia Żak", "Max O'Neil", "Wei Nowak", "
 DUE = 10  # A day in March.
 LAYOUTS = {
     "moodle": lambda name, number, day: f"{name}_{100 * day + number}_assignsubmission_file/x.ipynb",
-    "canvas": lambda name, number, day: f"{'abcdef'[number]}li_{'LATE_' * (day > DUE)}{number + 1}_{900 + day}_x.ipynb",
+    "canvas": lambda name, number, day: (
+        f"{'abcdef'[number]}li_{'LATE_' * (day > DUE)}{number + 1}_{900 + day}_x.ipynb"
+    ),
     "brightspace": lambda name, number, day: f"{number + 1}-55 - {name} - Mar {day}, 2026 1015 AM - x.ipynb",
     "folders": lambda name, number, day: f"{name}.ipynb",
 }

@@ -22,11 +22,11 @@ SCRIPT = Path(__file__).with_name("templates") / "report.js"
 
 
 HELP = {
-    "hint": _("A hint"),
-    "steps": _("Step through"),
+    "hint": _("Hints"),
+    "steps": _("Step through it"),
     "gaps": _("Fill the gaps"),
-    "lines": _("Order the lines"),
-    "solution": _("The solution"),
+    "lines": _("Shuffled lines"),
+    "solution": _("Solution"),
 }
 
 
