@@ -356,3 +356,13 @@ def test_a_workbooks_list_may_be_on_a_later_sheet():
     assert [person.name for person in roster.people] == ["Ana Li", "Bo Wu"] and "7b was read" in roster.notes[
         0
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "is_a_learner"), [("wubo_3_901_x.ipynb", False), ("studenttest_9_901_x.ipynb", True)]
+)
+def test_canvass_test_student_is_a_learner_only_with_a_hand_in(tmp_path, name, is_a_learner):
+    found = collected(
+        tmp_path, read(tmp_path, f'{GRADEBOOK}"Student, Test",9,t,7b,,,\n', assignment="Board"), name
+    )
+    assert bool(found.register.named("Student, Test")) == is_a_learner and "Test" not in str(found.absent)

@@ -52,8 +52,10 @@ def collect(
 ) -> Collection:
     """`people` are a roster's. Nothing is written, and `register` stays as it is."""
     found = Collection(Register.from_json(register.as_json()))
-    enroll(people, found.register)
+    enroll([person for person in people if not person.is_a_preview], found.register)
     search = _search(paths, Reader(avoid), Search(shelf or Shelf(), found.register, layout))
+    ids = {claim.id for claims in search.downloads.values() for claim in claims}
+    enroll([person for person in people if person.is_a_preview and person.number in ids], found.register)
     sorter = Sorter(found.register, people)
     downloads = [
         parts_of(search.downloads[name], name, search.shelf) for name in _oldest_first(search.downloads)
@@ -224,7 +226,7 @@ def _check_against_the_roster(found: Collection, parts: list[Part], sorter: Sort
     found.absent += [
         f"{one.name} ({one.number})"
         for one in sorter.people
-        if one not in rows and one.number not in numbered
+        if one.is_expected and one not in rows and one.number not in numbered
     ]
     groups = sorted({part.name for part in parts if part.is_a_groups and part.first.system == "canvas"})
     if groups and found.absent:

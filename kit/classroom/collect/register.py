@@ -36,6 +36,7 @@ class Person:
     number: str = ""  # In the system that made the roster.
     group: str = ""
     is_expected: bool = True  # To hand something in. Somebody who is excused is not.
+    is_a_preview: bool = False  # A system's pretend student, who is a learner only with a hand-in.
     handed_in: float = 0  # When, if the roster says.
 
 

@@ -64,7 +64,9 @@ class CanvasGradebook(Roster):
                 is_a_preview = name == "Student, Test"  # not text: Canvas's own, for the Student View
                 is_expected = not is_a_preview and row[self._column].strip().upper() not in LEFT_ALONE
                 self.add(
-                    place, Person(name, number=found[1], is_expected=is_expected), [row[n] for n in logins]
+                    place,
+                    Person(name, number=found[1], is_expected=is_expected, is_a_preview=is_a_preview),
+                    [row[n] for n in logins],
                 )
         points = (row for row in rows if any(POINTS.fullmatch(heading(cell)) for cell in row))
         self._most = next((number(row[self._column]) for row in points), None)

@@ -99,9 +99,9 @@ class ClassList(Roster):
                 )
             )
         if last and (other := first or full or called):  # Beside a surname, "Name" may be the first name.
-            return full if other is full and self._repeats(full[0], last[0]) else sorted(other[:1] + last)
+            return full if other is full and self._repeats(full[0], last[0]) else other[:1] + last
         if first and full:  # In German and French, "Name" is the surname.
-            return full if self._repeats(full[0], first[0]) else sorted(first + full)
+            return full if self._repeats(full[0], first[0]) else first + full
         return (
             full
             or self._with_its_neighbor(first or last or called)
