@@ -150,7 +150,7 @@ def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> li
 def _ask(grading: Grading, doubt: Doubt, say: Say) -> bool:
     """False if the teacher leaves the question for later."""
     choices = dict(enumerate(doubt.choices, 1))
-    say(f"{doubt.where}: {doubt.question}")
+    say(doubt.question)
     for number, choice in choices.items():
         say(f"  {number}. {doubt.choices[choice]}")
     prompt = (
@@ -168,7 +168,7 @@ def _ask(grading: Grading, doubt: Doubt, say: Say) -> bool:
 def _how_to_answer(doubts: Sequence[Doubt]) -> Iterator[str]:
     yield _("The rest is graded. To answer a question, give the same command again with one of its lines.")
     for doubt in doubts:
-        yield f"{doubt.where}: {doubt.question}"
+        yield doubt.question
         choices = doubt.choices | ({_("NAME"): _("Another student")} if doubt.takes_a_name else {})
         for choice, words in choices.items():
             # A shell would act on some signs in a name, so such a one is left for the teacher to type.

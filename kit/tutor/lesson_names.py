@@ -15,7 +15,7 @@ _MARKS = re.compile(
     r"|( ?\((\d{1,3}|restored[ \d]*)\)|-copy\d+| ([-\u2013\u2014] )?(copy|kopi[ae])( \d+)?"
     r"|[ _-]+((v|version)[ _-]?\d+|final|fixed|new|poprawione|oprava))+$",
     re.IGNORECASE,
-)
+)  # not text
 
 
 def known() -> tuple[str, ...]:

@@ -100,7 +100,7 @@ def test_canvas_students_have_their_names_and_unreadable_work_has_no_total(tmp_p
     work = {"liana_LATE_1_901_x.ipynb": BOARD, "wubo_3_903_x.ipynb": BOARD[:99], "liana_8_908_x.ipynb": b""}
     write(tmp_path, {"d.zip": zipped(work), "b.csv": f'{GRADEBOOK}"Student, Test",9,t,7b,,,\n'.encode()})
     run = grade(tmp_path / "d.zip", tmp_path / "out", "--lesson", "1", "--roster", tmp_path / "b.csv")
-    assert run.totals().items() >= {"Li, Ana (1)": "2", "liana (8)": "", "Wu, Bo": ""}.items()
+    assert run.totals().items() >= {"Li, Ana (1)": "2", "liana": "", "Wu, Bo": ""}.items()
     for words in (
         "Graded 3 students. Marks are out of 3.",
         "Handed in nothing: Li, Ana (2)\n",

@@ -19,18 +19,18 @@ _FIRST = r"(first|given|christian) ?names?|first|forenames?|imie|imiona|(krestni
 _LAST = r"(last|family) ?names?|last|surnames?|nazwisko|prijmeni|nachname"
 _EITHER = rf"({_FIRST}|{_LAST}|name)"
 FIRST, LAST = _column(_FIRST), _column(_LAST)
-CALLED = _column(r"(preferred|chosen|nick) ?(first )?name|known as")
+CALLED = _column(r"(preferred|chosen|nick) ?(first )?name|known as")  # not text
 FULL = _column(
     rf"(full ?|display ?)?names?|cele jmeno|nom|{_EITHER}\W+((and|i|a) )?{_EITHER}"
     r"|students?|pupils?|learners?|uczen|uczniowie|zaci"
-)
+)  # not text
 LOGIN = _column(r"(adres )?e.?mail( address)?|login|user ?(name|id)?|id( number)?|identifier")
 HEADINGS = (FIRST, LAST, CALLED, FULL, LOGIN)
 # Such as "3. Ana Li <ana@example.org>"
 ENTRY = re.compile(
     r"(#?\d{1,4}([.):]\s*|\s+(- )?)(?=\D)|[-*\u2022] )?(?P<name>.*?)\s*([<(](?P<address>\S+@\S+?)[>)])?[,;]?"
 )
-TITLE = re.compile(r"\b(class|period|students|roster|klasa|uczniow\w*|trida)\b|^(list of|lista|seznam)\b")
+TITLE = re.compile(r"\b(class|period|students|roster|klasa|uczniow\w*|trida)\b|^(list.of|lista|seznam)\b")
 REMARK = re.compile(
     r"[#`].*|(total|sum|count|average|mean|razem|suma|srednia|celkem|prumer)\b(\W*|.*\d.*| students)"
 )
