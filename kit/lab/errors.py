@@ -37,7 +37,7 @@ def no_task() -> None:
 
 # The analyzers look among the cases for a word that has lost its quotes.
 NO_EXERCISE = Exercise(no_task, cases=[], hints=["-"])
-vars(NO_EXERCISE).update(examples=[((*surroundings.SHOWN_AS, *LEVELS), None)], parameters=[])
+vars(NO_EXERCISE).update(examples=[((*surroundings.words_of_the_games(), *LEVELS), None)], parameters=[])
 
 
 class Explanation(NamedTuple):
@@ -54,10 +54,13 @@ class Explanation(NamedTuple):
 
 def explain(error: BaseException) -> Explanation:
     """For the cell that is running now."""
-    cell = replace(parse(history.follow()[-1].text), error=error)
+    typed = history.follow()[-1].text
+    cell = replace(parse(typed), error=error)
     unreadable = _about_unreadable_code(cell)
     crash = Crash() if unreadable else crash_of(error)
     finding = unreadable or next(_findings(cell, crash, error))
+    if crash.place and crash.place.source.startswith("get_ipython()"):  # So IPython rewrites a line with %.
+        crash.place = CodeLine.within(typed.lstrip("\n"), crash.line)
     facts = []
     if crash.place:
         facts.append((_("Where it stopped"), str(crash.place)))

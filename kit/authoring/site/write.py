@@ -204,7 +204,8 @@ def _pictures() -> dict[str, str]:
     cards = [("pink", "frog"), ("blue", "strawberry"), ("green", "whale"), ("yellow", "flamingo")]
     # The captions say what to type in code, which is English and of no use here.
     scene = banana.draw(cards).scene
-    bare = replace(scene, shapes=tuple(shape for shape in scene.shapes if not isinstance(shape, Text)))
+    shapes = tuple(shape for shape in scene.shapes if not isinstance(shape, Text))
+    bare = replace(scene, shapes=shapes, height=scene.height - 20)
     pictures = {"flower": board, "banana": Picture(bare)}
     return {name: one.svg for name, one in pictures.items()}
 

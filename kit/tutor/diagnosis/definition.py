@@ -50,7 +50,7 @@ def _written_def(cell: CodeCell, name: str) -> ast.FunctionDef | None:
 
 def _is_in_use(tree: ast.FunctionDef, notebook: Notebook) -> bool:
     running = tree_of(notebook.variables.get(tree.name))
-    return running is not None and ast.dump(running) == ast.dump(tree)
+    return running is not None and (running is tree or ast.dump(running) == ast.dump(tree))
 
 
 def _is_missing(evidence: Evidence) -> bool:

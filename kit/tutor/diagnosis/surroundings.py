@@ -11,8 +11,6 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from kit.banana import cards
-from kit.flower import messages
 from kit.language import _, spoken
 from kit.learner_code.fault import CodeLine, is_library
 from kit.learner_code.functions import (
@@ -31,9 +29,6 @@ from kit.tutor.saved_work.needs import needs_of
 ONLY_TIMED = labelled("only-timed", _("Writing the answer in a cell that only measures time"))
 STRAY_COMMA = labelled("stray-comma", _("Leaving a comma after a value"))
 NOT_ENGLISH = labelled("not-english", _("Using the board's own word for a value in code"))
-
-# The games' values, each with the word that the boards show for it.
-SHOWN_AS = messages.FLOWER_NAMES | cards.NAMES
 
 
 def only_timed(evidence: Evidence) -> Findings:
@@ -162,10 +157,19 @@ def translated_value(nodes: Iterable[ast.AST]) -> tuple[int, str] | None:
     return None
 
 
+def words_of_the_games() -> dict[str, str]:
+    """The games' values, each with the word that the boards show for it."""
+    from kit.banana.cards import NAMES  # Most checks need only one game.
+    from kit.flower.messages import FLOWER_NAMES
+
+    return FLOWER_NAMES | NAMES
+
+
 @cache
 def _in_english(word: str) -> str | None:
     """A color's last letter changes with the thing that has it."""
-    for value, shown in SHOWN_AS.items() if word not in SHOWN_AS else ():
+    words = words_of_the_games()
+    for value, shown in words.items() if word not in words else ():
         if word == shown or (len(shown) > 4 and word[:-1] == shown[:-1]):
             return value
     return None

@@ -53,6 +53,7 @@ _ESCAPES = {
     *("socket.connect", "socket.sendto", "socket.getaddrinfo"),
 }
 _WATCHED = frozenset({*_CHANGES, *_ESCAPES})
+_libraries: set[str] = set()  # The modules already seen to be no learner's. There are hundreds.
 # The folder to which the code that is running now is confined.
 _confinement: ContextVar["Scratch | None"] = ContextVar("confinement", default=None)
 
@@ -203,9 +204,11 @@ class Isolation:
     def _own_modules(self) -> Iterator[None]:
         """A helper that the kernel has imported may be older than its file, so it is set aside meanwhile."""
         inside = f"{self.scratch.original}{os.sep}"
-        hidden = {}
-        for name, module in list(sys.modules.items()):
-            if name in self._modules or (_location(module).startswith(inside) and _is_helper(module)):
+        hidden = {name: sys.modules.pop(name) for name in self._modules.keys() & sys.modules.keys()}
+        for name in sys.modules.keys() - _libraries:
+            if not _is_helper(sys.modules[name]):
+                _libraries.add(name)
+            elif _location(sys.modules[name]).startswith(inside):
                 hidden[name] = sys.modules.pop(name)
         before = dict(sys.modules)
         sys.modules.update(self._modules)
