@@ -117,16 +117,25 @@ def keep_the_dice():
     random.setstate(before)
 
 
+def the_test_bench():
+    bench = {"kit": kit, "flower": flower, "random": random, "three_rules": {}}
+    for name in "quick_bot", "starter_share", "playtest":
+        source = next(cell for cell in CELLS if cell.startswith(f"def {name}"))
+        exec(source.partition("\n\n\n[play_round")[0].partition("\n\n\nplaytest")[0], bench)
+    return bench["playtest"]
+
+
+def test_a_rule_that_allows_no_first_action_gets_no_score(capsys):
+    the_test_bench()("Nowhere", {"place_targets": lambda occupied: set()}, 2)
+    assert capsys.readouterr().out.startswith("By these rules nobody can make a first action")
+
+
 @pytest.mark.parametrize("idea", IDEAS)
 def test_an_idea_does_what_it_says_and_can_be_measured(idea, capsys):
     rule, function, does_it = IDEAS[idea]
     assert any(f"| `{rule}(" in line and idea in line for cell in CELLS for line in cell.splitlines())
     assert does_it({rule: function})
-    bench = {"kit": kit, "flower": flower, "random": random, "three_rules": {}}
-    for name in "quick_bot", "starter_share", "playtest":
-        source = next(cell for cell in CELLS if cell.startswith(f"def {name}"))
-        exec(source.partition("\n\n\n[play_round")[0].partition("\n\n\nplaytest")[0], bench)
-    bench["playtest"](idea, {rule: function}, 2)
+    the_test_bench()(idea, {rule: function}, 2)
     assert "The starter scores" in capsys.readouterr().out
     result = flower.arena({"a": "easy", "b": "random"}, 2, seed=1, max_actions=20, using={rule: function})
     assert [record.forfeit for record in result.rounds] == [None, None]

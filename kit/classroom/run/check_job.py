@@ -4,6 +4,7 @@ It says what it is about to do before each step, so that a crash or a hang costs
 """
 
 import pickle
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,6 @@ from kit import games
 from kit.classroom.run.inside import Send, seed_chance
 from kit.classroom.run.libraries import MissingLibraries
 from kit.tutor import catalog, loader
-from kit.tutor.saved_work import shell
 from kit.tutor.saved_work.cells import defs_in
 
 # A teacher's files lie where libraries do, so that their solutions are refused like the kit's.
@@ -30,7 +30,7 @@ def prepare(shared: Path) -> None:
         game.room("rules")
     # A failed check imports and compiles most of what any student's will need.
     loader.load(["import kit\ndef in_bounds(cell):\n    return True"]).report("in_bounds").picture  # noqa: B018
-    shell.prepare()
+    import_module("kit.tutor.saved_work.shell").prepare()  # The teacher's own process needs no IPython.
 
 
 def load(order: dict[str, Any], send: Send) -> loader.Work:
