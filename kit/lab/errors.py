@@ -16,7 +16,7 @@ from IPython.core.error import UsageError
 
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
-from kit.learner_code.fault import KIT_FOLDER, Fault
+from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault
 from kit.learner_code.guard import KINDS, Outcome
 from kit.templating import render
 from kit.tutor.attempt import Attempt

@@ -44,12 +44,13 @@ class Shell(InteractiveShell):
     @contextmanager
     def as_the_only_one(self) -> Iterator[None]:
         """Meanwhile `get_ipython()` gives this shell, and not a running kernel's."""
-        kernels, InteractiveShell._instance = InteractiveShell._instance, self
+        singleton: Any = InteractiveShell
+        kernels, singleton._instance = singleton._instance, self
         try:
             with self.builtin_trap:
                 yield
         finally:
-            InteractiveShell._instance = kernels
+            singleton._instance = kernels
 
     def run_statement(self, statement: Statement, ends_its_cell: bool) -> None:
         """Raises what would have stopped the cell."""
@@ -81,7 +82,8 @@ class Shell(InteractiveShell):
     def safe_execfile_ipy(self, fname: Any, *args: Any, **kwargs: Any) -> None:
         """`%run` of a notebook. IPython's own way needs nbformat, which a browser lacks."""
         if Path(fname).suffix != ".ipynb":
-            return super().safe_execfile_ipy(fname, *args, **kwargs)
+            super().safe_execfile_ipy(fname, *args, **kwargs)
+            return
         try:
             for cell in read_cells(Path(fname)):
                 self.run_cell(cell, silent=True).raise_error()

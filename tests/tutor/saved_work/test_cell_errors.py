@@ -75,6 +75,11 @@ def test_the_traceback_is_folded_below_the_cause(lesson):
     assert "Traceback" in folded and "outer" in folded and "\x1b" not in folded
 
 
+def test_a_command_is_quoted_as_it_was_typed(lesson):
+    [panel], _sent = lesson("x = 1\n%tmie x")
+    assert "line 2: %tmie x" in panel["text/plain"]
+
+
 def test_a_name_that_a_later_cell_makes(lesson, folder, save):
     save(folder / "01_board.ipynb", "import kit", "print(garden)", "garden = {}")
     [panel], _sent = lesson("import kit", "print(garden)")
