@@ -92,7 +92,7 @@ class Shell(InteractiveShell):
 
     def enable_pylab(self, *args: Any, **kwargs: Any) -> tuple[str, str, list[str]]:
         """NumPy's half of `%pylab`. Matplotlib would first search for fonts, which is refused."""
-        self.ex("import numpy, numpy as np\nfrom numpy.random import *\nfrom numpy import *")
+        self.ex("import numpy, numpy as np\nfrom numpy.random import *\nfrom numpy import *")  # not text
         self.push(dict.fromkeys(PLOTTING, guard.Dummy()))
         return "inline", "inline", []
 
