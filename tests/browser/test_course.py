@@ -28,44 +28,38 @@ OUTPUTS = f"(id) => {PANEL}.content.widgets.find((cell) => cell.model.id === id)
 
 
 class Learner:
-    """Gets each answer wrong once, and then right. Notes all that is out of view after a cell has run."""
+    """Notes all that is out of view after a cell has run."""
 
     def __init__(self, page):
         self.lesson = LessonPage(page, None)
         self.faults, self.counts = [], Counter()
 
     def take(self, part, answers):
-        lesson, answer = self.lesson, None
-        while True:
+        """Go down the part. A mistake is made only in exercises, since they have the largest reports."""
+        lesson, answer, cell = self.lesson, None, {"id": None}
+        while cell["id"] != part.cells[-1]:
             cell = lesson.selected
             if cell["id"] in answers:
-                answer = cell["id"]
-                lesson.write(MARKER.sub("", SOLVED.sub(r"\1return set()", answers[answer])))
-            if re.fullmatch(r"kit\.check\(\w+\)", cell["source"]) and answer:
-                self.fail_and_mend(cell, answer, MARKER.sub("", answers[answer]))
-                answer = None
-            elif answer and cell["cell_type"] == "code" and cell["id"] != answer:
-                self.mend(answer, MARKER.sub("", answers[answer]), back_to=cell["id"])
-                answer = None
-            else:
+                answer, solved = cell["id"], answers[cell["id"]]
+                is_wrong = any(f"def {name}(" in solved for name in part.exercises)
+                lesson.write(MARKER.sub("", SOLVED.sub(r"\1return set()", solved) if is_wrong else solved))
+            if not (answer and re.fullmatch(r"kit\.check\(\w+\)", cell["source"])):
                 self.run(cell)
-            if cell["id"] == part.cells[-1] and lesson.selected["id"] == cell["id"]:
-                return
-
-    def fail_and_mend(self, check, answer, source):
-        code = self.lesson.with_id(answer).locator(".jp-InputArea-editor")
-        self.run(check, code)
-        self.mend(answer, source, back_to=check["id"])
-        status = self.run(check).locator("[data-kit-status]").get_attribute("data-kit-status")
-        if status != "passed":
-            self.faults.append(f"{check['id']}: {status}")
+                continue
+            if is_wrong:
+                self.run(cell, lesson.with_id(answer).locator(".jp-InputArea-editor"))
+                self.mend(answer, MARKER.sub("", solved), back_to=cell["id"])
+            verdict = self.run(cell).locator("[data-kit-status]")
+            if verdict.get_attribute("data-kit-status") != "passed":
+                self.faults.append(f"{cell['id']}: {verdict.inner_text()}")
+            answer = None
 
     def mend(self, answer, source, back_to):
         lesson = self.lesson
-        lesson.page.evaluate("document.activeElement.closest('.jp-Cell')?.focus({preventScroll: true})")
         for _ in range(10):
-            if lesson.selected["id"] != answer:
-                lesson.page.keyboard.press("ArrowUp")
+            if lesson.selected["id"] == answer:
+                break
+            lesson.page.keyboard.press("ArrowUp")
         assert lesson.selected["id"] == answer
         lesson.write(source)
         while lesson.selected["id"] != back_to:
@@ -119,7 +113,9 @@ def test_every_verdict_and_board_of_every_part_is_in_view(chromium, tmp_path):
                     page.keyboard.press("Shift+Enter")
                     page.wait_for_url(lambda url, part=part: not url.endswith(f"part={part.id}"))
             server.end_session(file)
+            print(file, learner.faults)
         print(learner.counts)
         assert learner.faults == []
-        assert learner.counts["verdicts"] >= 2 * sum(len(part.tasks) for one in LESSONS for part in one.parts)
+        parts = [part for one in LESSONS for part in one.parts]
+        assert learner.counts["verdicts"] >= sum(len(part.tasks + part.exercises) for part in parts)
         assert learner.counts["boards"] and learner.counts["pictures"]

@@ -11,6 +11,7 @@ const STUB = /raise NotImplementedError.*|\b___\b/;
 const hasCommandKey = (event) => (event.ctrlKey && !event.altKey) || event.metaKey;
 
 const isRunKey = (event) => event.key === "Enter" && (event.shiftKey || hasCommandKey(event));
+const isStep = (event) => /^Arrow(Up|Down)$/.test(event.key) && !event.altKey && !event.ctrlKey;
 const isSaveKey = (event) => event.key === "s" && hasCommandKey(event);
 
 /** With Option, AltGr or a dead key, which is how most Polish and Czech letters are typed. */
@@ -45,7 +46,16 @@ function onKey(event) {
   const { target } = event;
   if (!lesson || !(target === document.body || lesson.notebook.node.contains(target))) return;
   if (target.closest(".cm-editor") && isComposed(event)) event.stopPropagation();
-  if (!lesson.isGuided || target.closest("input[type=text], input:not([type]), textarea")) return;
+  if (lesson.isGuided) onKeyInLesson(lesson, event);
+}
+
+function onKeyInLesson(lesson, event) {
+  const { target } = event;
+  if (target.closest("input[type=text], input:not([type]), textarea")) {
+    // Or the keyboard could not get past the box for a guess.
+    if (target.closest(".kit-guess") && isStep(event)) onSelectedCell(lesson, event);
+    return;
+  }
 
   if (isRunKey(event)) {
     event.preventDefault();
@@ -69,9 +79,10 @@ function onRunKey(lesson, { target, shiftKey }) {
 
 function onSelectedCell(lesson, event) {
   const cell = lesson.notebook.activeCell;
-  const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (step && !event.altKey && !event.ctrlKey) {
+  if (isStep(event)) {
     event.preventDefault();
+    event.stopPropagation();
+    const step = event.key === "ArrowUp" ? -1 : 1;
     const cells = lesson.cellsOf();
     const next = cells[cells.indexOf(cell) + step] ?? cell;
     lesson.select(next);
