@@ -40,6 +40,8 @@ def python(site, tmp_path):
 def test_the_wheel_carries_its_types_and_the_lessons_solved_and_unsolved(site):
     assert (site / "kit" / "py.typed").is_file()
     assert (site / "kit" / "authoring" / "lab_settings" / "overrides.json").is_file()
+    [extension] = site.glob("*.data/data/share/jupyter/labextensions/flower-banana")
+    assert sorted(os.listdir(extension)) == sorted(os.listdir(ROOT / "kit" / "lab" / "flower-banana"))
     for folder in ("notebooks", "notebooks/solutions"):
         assert len(list((site / "kit" / folder).glob("*.ipynb"))) == 14
 
