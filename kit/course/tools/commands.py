@@ -154,9 +154,13 @@ def _fly(rows: int, columns: int, steps: int) -> None:
             trip.bump = onto
 
 
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
 def _current_trip() -> Trip:
     if not _trips:
-        shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+        shell = _shell()
         if shell is None or guard.is_active():  # Nobody would see this trip.
             return Trip.through(Garden())
         _trips.append(Trip.through(Garden()))
@@ -169,10 +173,9 @@ def _current_trip() -> Trip:
 
 
 def _show_trip(result: object) -> None:
-    from IPython.core.getipython import get_ipython
     from IPython.display import display
 
-    get_ipython().events.unregister("post_run_cell", _show_trip)
+    _shell().events.unregister("post_run_cell", _show_trip)
     trip = _trips.pop()
     if trip.has_moved or not trip.cards:
         display(trip.draw())
