@@ -206,15 +206,24 @@ def edited(node: Any, edit: Edit) -> Any:
         return _placed(edit[node], node)
     if not isinstance(node, ast.AST) or not node._fields:
         return node
+    if isinstance(node, ast.stmt) and not any(_may_hold(node, old) for old in edit):
+        return node
     return ast.copy_location(type(node)(*(edited(getattr(node, f, None), edit) for f in node._fields)), node)
+
+
+def _may_hold(statement: ast.stmt, node: ast.AST) -> bool:
+    line = getattr(node, "lineno", statement.lineno)
+    return statement.lineno <= line <= (statement.end_lineno or line)
 
 
 def _placed(new: Any, old: ast.AST) -> Any:
     """A copy of new code that stands where the old did. A statement that was moved keeps its own line."""
     if isinstance(new, list):
         return [_placed(part, old) for part in new]
-    if not isinstance(new, ast.AST) or not new._fields:
+    if not isinstance(new, ast.AST) or not (new._fields or new._attributes):
         return new
+    if not hasattr(old, "lineno"):  # The `for` of a comprehension has no place of its own.
+        old = vars(old).get("target", old)
     old = new if isinstance(new, ast.stmt) and getattr(new, "end_lineno", None) else old
     return ast.copy_location(type(new)(*(_placed(getattr(new, f, None), old) for f in new._fields)), old)
 
@@ -222,7 +231,7 @@ def _placed(new: Any, old: ast.AST) -> Any:
 def rebuilt(function: FunctionType, tree: ast.FunctionDef) -> FunctionType:
     """A copy of the function with another body."""
     with warnings.catch_warnings(action="ignore"):
-        module = compile(ast.fix_missing_locations(ast.Module([tree], [])), file_of(function), "exec")
+        module = compile(ast.Module([tree], []), file_of(function), "exec")
     codes = [code for code in module.co_consts if inspect.iscode(code) and code.co_name == tree.name]
     # Compiled on its own, an inner function looks for the variables of its closure among the globals.
     shared = {name: cell.cell_contents for name, cell in _closure_of(function).items()}

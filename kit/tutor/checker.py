@@ -79,15 +79,17 @@ def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, A
     return replace(report, _reward=partial(reward.html, found, fn)) if report else report
 
 
-def verdict(name: str, notebook: Notebook, function: Function | None = None) -> Report:
+def verdict(
+    name: str, notebook: Notebook, function: Function | None = None, *, quick: bool = False
+) -> Report:
     """The report on an exercise in a notebook, whatever became of its function."""
     function = notebook.variables.get(name) if function is None else function
-    return _judge(Evidence(catalog.find(name), name, function, notebook))
+    return _judge(Evidence(catalog.find(name), name, function, notebook, is_for_a_mark=quick))
 
 
-def mark(name: str, notebook: Notebook) -> Report:
+def mark(name: str, notebook: Notebook, *, quick: bool = False) -> Report:
     """The verdict that counts. One mistake costs one mark, so the kit stands in for earlier wrong ones."""
-    report = verdict(name, notebook)
+    report = verdict(name, notebook, quick=quick)
     function = notebook.variables.get(name)
     if report.status in ("passed", "unsolved") or not callable(function):
         return report
@@ -100,7 +102,7 @@ def mark(name: str, notebook: Notebook) -> Report:
     with ExitStack() as replaced:
         for one in wrong:
             replaced.enter_context(program.replacing(helpers[one], catalog.find(one).solution))
-        if not (wrong and verdict(name, notebook)):
+        if not (wrong and verdict(name, notebook, quick=True)):
             return report
     message = _(
         "It is right once the kit's {names} stands in for yours, so it earns its mark.",
@@ -110,7 +112,7 @@ def mark(name: str, notebook: Notebook) -> Report:
 
 
 def _is_wrong_answer(name: str, helper: Function, notebook: Notebook) -> bool:
-    return notebook.variables.get(name) is helper and not verdict(name, notebook)
+    return notebook.variables.get(name) is helper and not verdict(name, notebook, quick=True)
 
 
 def example_of(exercise: str, mistake: str) -> Report | None:

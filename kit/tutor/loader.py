@@ -29,9 +29,10 @@ class Work:
         held = {name: self.replay_of(name).notebook.variables.get(name) for name in catalog.everything()}
         return {name: value for name, value in held.items() if callable(value)}
 
-    def report(self, name: str) -> Report:
+    def report(self, name: str, *, quick: bool = False) -> Report:
+        """`quick` leaves out the search for the line of a known mistake."""
         with self.replay_of(name).entered():
-            report = checker.mark(name, self.replay_of(name).notebook)
+            report = checker.mark(name, self.replay_of(name).notebook, quick=quick)
         if report and name in self.rescued:
             note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
             return replace(report, message=f"{report.message} {note}")

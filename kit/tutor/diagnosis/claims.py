@@ -11,7 +11,7 @@ from kit.learner_code.functions import Edit
 from kit.tutor.diagnosis import patterns, the_run
 from kit.tutor.diagnosis.evidence import Evidence, Finding
 from kit.tutor.diagnosis.slips.experiments import Bench, Experiment
-from kit.tutor.diagnosis.slips.search import STEP_MISSING, find_mend
+from kit.tutor.diagnosis.slips.search import STEP_MISSING, find_mend, find_trap
 from kit.tutor.diagnosis.slips.small import leave_out
 from kit.tutor.diagnosis.slips.traps import TRAPS
 
@@ -50,7 +50,8 @@ class Claims:
         finding = next(iter(findings), None)
         if not finding:
             return None
-        evidence, mend = self.evidence, self.mend
+        evidence = self.evidence
+        mend = find_trap(evidence, self.bench) if evidence.is_for_a_mark and self._can_mend else self.mend
         # Any slip can make a function do nothing, so then the rule may be well understood.
         does_nothing = not evidence.exercise.trial and patterns.does_nothing(evidence)
         if not mend:
@@ -83,13 +84,15 @@ class Claims:
 
     @cached_property
     def mend(self) -> Experiment | None:
+        return find_mend(self.evidence, self.bench) if self._can_mend else None
+
+    @property
+    def _can_mend(self) -> bool:
         evidence, has_a_line = self.evidence, self.evidence.exercise.has_a_line
         # An edit can't be judged by answers that come by chance.
         if evidence.program.uses("random") or evidence.program.uses("choice") or evidence.is_late:
-            return None
-        if has_a_line and not has_a_line(evidence.failure.actual):
-            return None
-        return find_mend(evidence, self.bench)
+            return False
+        return not has_a_line or has_a_line(evidence.failure.actual)
 
     def _choose(self, findings: Iterable[Finding]) -> tuple[Finding | None, Experiment | None]:
         """The first finding that may be said, and the mend, unless that finding's own edit is one."""

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from kit.learner_code.fault import CodeLine, Fault, shorten
 from kit.learner_code.functions import Edit, Program, edited, helpers_of, own_nodes, rebuilt, text_of
+from kit.learner_code.guard import sampling
 from kit.learner_code.monitor import seconds_used
 from kit.tutor import catalog
 from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
@@ -84,6 +85,7 @@ class Evidence:
     name: str  # What the notebook calls the function.
     function: Any  # Whatever has that name, which may be None or no function.
     notebook: Notebook
+    is_for_a_mark: bool = False  # A teacher needs a known mistake's name, and not the line that mends it.
 
     # The source.
 
@@ -190,19 +192,21 @@ class Evidence:
     def attempts(self) -> list[Attempt]:
         """Attempts at every case, or at an even sample of them if that shows the mistake many times over.
 
-        Empty if one hangs, since half the evidence could mislead.
+        They are not traced, so they know no lines. Empty if one hangs, since half the evidence could mislead.
         """
         tried = [self.failure]
         stride = len(self.exercise.examples) // SAMPLE_SIZE + 1
         self.program.restore()
-        for first in range(stride):
-            for case in self.exercise.examples[first::stride]:
-                if tried[-1].timed_out or self.is_late:
-                    return []
-                if case[0] is not self.failure.arguments:
-                    tried.append(attempt(self.exercise, self.function, *case))
-            if sum(not one.right for one in tried) >= ENOUGH_WRONG_ANSWERS:
-                break
+        with sampling() as can_sample:
+            traced = not can_sample or self.exercise.budget.counts_calls
+            for first in range(stride):
+                for case in self.exercise.examples[first::stride]:
+                    if tried[-1].timed_out or self.is_late:
+                        return []
+                    if case[0] is not self.failure.arguments:
+                        tried.append(attempt(self.exercise, self.function, *case, traced=traced))
+                if sum(not one.right for one in tried) >= ENOUGH_WRONG_ANSWERS:
+                    break
         return [] if tried[-1].timed_out else tried
 
     @cached_property

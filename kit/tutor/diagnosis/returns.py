@@ -182,7 +182,7 @@ def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> 
         if failure.outcome.last_return in return_lines:
             return failure
         # The first failure may be a case in which the loop never starts.
-        wrong = (one for one in evidence.attempts if not one.right)
+        wrong = (evidence.try_afresh(one.arguments) for one in evidence.attempts if not one.right)
         return next((one for one in wrong if one.outcome.last_return in return_lines), None)
     actual, expected = failure.actual, failure.expected
     is_partial = isinstance(actual, set) and isinstance(expected, set) and actual < expected
@@ -251,6 +251,8 @@ def wrong_type(evidence: Evidence) -> Findings:
     case = next((one for one in odd if one.returned is not None), None)
     if case is None:
         return
+    if case is not evidence.failure:
+        case = evidence.try_afresh(case.arguments)  # Now it is traced, and knows its return.
     if inspect.isroutine(case.returned):
         message = _("Your function returns a function that was never called with ().")
     elif isinstance(case.returned, str):

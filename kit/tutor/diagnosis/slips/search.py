@@ -35,9 +35,12 @@ def find_mend(evidence: Evidence, bench: Bench) -> Experiment | None:
     # No slip explains a name that was never made.
     if evidence.crash.unknown_name or (borrowed and borrowed.explanation == STEP_MISSING):
         return borrowed
-    # A command has no value that could be dropped.
-    traps = [trap for trap in TRAPS if not (evidence.exercise.commands and trap is keep_the_result)]
-    slips = [*undoing(evidence, [*traps, *SLIPS]), *other_variables(evidence), *undoing(evidence, CHANGES)]
+    slips = [
+        *_traps(evidence),
+        *undoing(evidence, SLIPS),
+        *other_variables(evidence),
+        *undoing(evidence, CHANGES),
+    ]
     # Two lines can often make up for each other. One that differs from the solution is the likelier.
     odd = {statement.lineno for theirs, _ours, _beside in differences for statement in theirs}
     if not (borrowed := borrowed or bench.first_mend(_borrowing_parts(evidence, solution))):
@@ -46,6 +49,16 @@ def find_mend(evidence: Evidence, bench: Bench) -> Experiment | None:
     own = [one for one in slips if one.function is borrowed.function]
     nearby = [one for one in own if one.mistake and one.line in odd - {borrowed.line}]
     return bench.first_mend([one for one in own if one.line == borrowed.line] + nearby) or borrowed
+
+
+def find_trap(evidence: Evidence, bench: Bench) -> Experiment | None:
+    return bench.first_mend(_traps(evidence))
+
+
+def _traps(evidence: Evidence) -> Iterator[Experiment]:
+    # A command has no value that could be dropped.
+    traps = [trap for trap in TRAPS if not (evidence.exercise.commands and trap is keep_the_result)]
+    return undoing(evidence, traps)
 
 
 def _differences(tree: ast.FunctionDef, solution: ast.FunctionDef) -> list[Difference]:
