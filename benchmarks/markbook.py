@@ -47,10 +47,11 @@ def hand_in(folder, student, part, week):
 def possible_marks(name):
     """The earlier weeks are not timed, so their marks are drawn from these and no code is run."""
     code = f"def {name}():\n" + "    a_line_of_the_usual_length = in_an_answer(of, a, learner)\n" * 8
-    reports = filter(None, (checker.example_of(name, one.id) for one in catalog.find(name).mistakes[:3]))
+    reports = [checker.example_of(name, one.id) for one in catalog.find(name).mistakes[:3]]
     wrong = [
         Mark(one.status, one.message, one.mistake, one.details, getattr(one.picture, "svg", ""), code)
         for one in reports
+        if one is not None
     ]
     return wrong + [Mark("passed", "", code=code)] * max(1, 2 * len(wrong))
 

@@ -16,8 +16,8 @@ from kit.classroom.grading import Grading
 from kit.classroom.markbook import overrides
 from kit.classroom.markbook.book import FILE, Markbook
 from kit.classroom.out_folder import OutFolder, opened
-from kit.classroom.reports import feedback
-from kit.classroom.reports.class_report import Stuck
+from kit.classroom.reports import feedback, pages
+from kit.classroom.reports.class_report import Stuck, commonest_mistakes
 from kit.classroom.run.grader import open_grader
 from kit.classroom.run.jobs import Job
 from kit.errors import CommandError
@@ -52,8 +52,12 @@ def grade_class(options: Options, say: Say) -> None:
         if jobs:
             with open_grader(options, {name for job in jobs for name in job.exercises}, say) as grader:
                 grading.protection = grader.protection
-                done = tqdm(grader.check(jobs), _("Grading"), len(jobs), bar_format=PROGRESS_BAR)
-                grading.book.checked |= {job.key: checked for job, checked in done}
+                running = {job.key: grader.submit(job) for job in jobs}
+                # This much of the report is made ready while the box starts.
+                pages.load_templates()
+                commonest_mistakes(grading.results())
+                for key in tqdm(running, _("Grading"), bar_format=PROGRESS_BAR):
+                    grading.book.checked[key] = running[key].result()
         grading.add()
         if grading.roster and (slip := grading.slip()):
             raise CommandError(slip + "\n" + _("Nothing was written, so that no wrong marks get uploaded."))
@@ -142,8 +146,8 @@ def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> li
         say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
     if found.new and grading.book.learners:
         say(_("New in the markbook: {names}", names="; ".join(found.new)))
-    pages = feedback.file_names(learner.name for learner in found.register.learners.values())
-    out.check(f"{folder}/{name}" for name in pages.values() for folder in ("feedback", "term"))
+    names = feedback.file_names(learner.name for learner in found.register.learners.values())
+    out.check(f"{folder}/{name}" for name in names.values() for folder in ("feedback", "term"))
     return jobs
 
 

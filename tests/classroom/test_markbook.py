@@ -240,3 +240,10 @@ def test_the_desks_code_imports_nothing_that_a_browser_lacks():
         "multiprocessing",
         "kit.classroom.run.grader",
     } & set(loaded)
+
+
+@pytest.mark.parametrize(("code", "day"), [("pl", "7 mar 2026"), ("cs", "7. 3. 2026")])
+def test_a_term_report_is_all_in_the_folders_language(out, code, day):
+    page = again(out, "--language", code).page("term/Ana.html")
+    assert day in page and page.count('class="skill"') == 2
+    assert not [words for words in ("unpack a tuple", "build a set", "Skills shown") if words in page]

@@ -5,6 +5,7 @@ import random
 import shutil
 import time
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -45,7 +46,8 @@ def reading_grader(*_):
         right = [name for name in job.exercises if f"def {name}():\n    return 'right'" in code]
         return Checked({name: Mark("passed" if name in right else "failed", "") for name in job.exercises})
 
-    yield SimpleNamespace(protection="", check=lambda jobs: [(job, checked(job)) for job in jobs])
+    with ThreadPoolExecutor(1) as pool:
+        yield SimpleNamespace(protection="", submit=lambda job: pool.submit(checked, job))
 
 
 @dataclass

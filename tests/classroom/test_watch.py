@@ -1,5 +1,6 @@
 import re
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -8,6 +9,8 @@ from classroom.builders import IN_BOUNDS, NEIGHBORS, SWAPPED, Graded, notebook, 
 
 from kit.classroom import watch
 from kit.classroom.grade import Options
+from kit.classroom.markbook.standing import Result
+from kit.classroom.results import Mark
 from kit.classroom.run import checker
 
 
@@ -44,3 +47,16 @@ def test_the_report_follows_the_saves_and_only_what_changed_is_run(tmp_path, mon
             stop.set()
     watching.result()
     assert len(runs) == 3  # Ana's and Bo's first notebooks are the same.
+
+
+def test_a_stuck_student_stays_listed_and_an_old_answer_has_no_clock():
+    def saves(board, movement, code="a"):
+        marks = {"in_bounds": Mark("failed", "", code=code, saved=board)}
+        return Result("Ana", marks | {"place_targets": Mark("passed", "", code="b", saved=movement)})
+
+    clocks, now = watch.Clocks(), time.time()
+    last_week = now - 7 * 86400
+    assert clocks.stuck(saves(last_week, last_week)).since == 0
+    assert clocks.stuck(saves(last_week, now)).exercise == "in_bounds"
+    since = clocks.stuck(saves(now, now, code="changed")).since
+    assert since >= now and clocks.stuck(saves(now, now + 9, code="again")).since == since

@@ -4,12 +4,14 @@ import html
 import re
 from base64 import b64encode
 from datetime import date
+from pathlib import Path
 
 from kit import templating
 from kit.classroom.markbook.assignments import Assignment
 from kit.language import _, pgettext
 from kit.tutor import catalog, checker, lessons
 
+FOLDER = "classroom/reports/templates/"
 SIGNS = {
     "passed": "✓",
     "failed": "✗",
@@ -28,6 +30,11 @@ WORDS = {
 }
 
 
+def load_templates() -> None:
+    for path in Path(__file__).with_name("templates").glob("*.html"):
+        templating.environment().get_template(FOLDER + path.name)
+
+
 def render(template: str, **values: object) -> bytes:
     helpers = {
         "data_uri": data_uri,
@@ -39,9 +46,7 @@ def render(template: str, **values: object) -> bytes:
         "day": _day,
         "label": _label,
     }
-    page = templating.render(
-        f"classroom/reports/templates/{template}", SIGNS=SIGNS, WORDS=WORDS, **helpers, **values
-    )
+    page = templating.render(FOLDER + template, SIGNS=SIGNS, WORDS=WORDS, **helpers, **values)
     return page.encode("utf-8", "replace")
 
 

@@ -1,5 +1,6 @@
 """term/NAME.html: one printed page about one learner, for a parent."""
 
+import textwrap
 from dataclasses import dataclass, field
 from datetime import date
 
@@ -30,6 +31,10 @@ def page(book: Markbook, progress: Progress) -> bytes:
         if result.is_teachers and (result.total or 0) < sum(map(record.has_passed, work.exercises)):
             passed = {name: day for name, day in passed.items() if name not in work.lessons}
     learned = {lesson: _learned(lesson, passed) for lesson in sorted(set(lessons.values()))}
+    comment = book.overrides.get(progress.learner.key, {}).get(TERM, Override()).comment
+    comments = [comment, *(result.comment for result in progress.results)]
+    lines = len(rows) + sum(len(textwrap.wrap(text, 80)) for text in comments)
+    lines += sum(2 + len(one.skills) + bool(one.steps) for one in learned.values())
     return pages.render(
         "term.html",
         student=progress.learner.name,
@@ -37,7 +42,8 @@ def page(book: Markbook, progress: Progress) -> bytes:
         possible=len(what_was_set(book)),
         rows=[(work, result) for work, result in rows if work.exercises or result.comment],
         learned={lesson: one for lesson, one in learned.items() if one != Learned()},
-        comment=book.overrides.get(progress.learner.key, {}).get(TERM, Override()).comment,
+        comment=comment,
+        lines=lines,
     )
 
 
@@ -48,7 +54,9 @@ def _learned(lesson: str, passed: dict[str, date | None]) -> Learned:
         needed = part.exercises or part.steps
         if needed and all(name in passed for name in needed):
             days = [day for name in needed if (day := passed[name])]
-            skills = [translations("lessons").gettext(f"- {one}").removeprefix("- ") for one in part.skills]
+            # The catalog has them as the one list that they are in the notebook.
+            listed = translations("lessons").gettext("\n".join(f"- {one}" for one in part.skills))
+            skills = [line.removeprefix("- ") for line in listed.splitlines()]
             learned.skills.append(("; ".join(skills), max(days) if len(days) == len(needed) else None))
         learned.steps += [name for name in part.steps if name in passed]
         learned.stretch += [name for name in part.stretch if name in passed]
