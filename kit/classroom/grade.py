@@ -146,6 +146,10 @@ def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> li
         say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
     if found.new and grading.book.learners:
         say(_("New in the markbook: {names}", names="; ".join(found.new)))
+    if (path := out.path / overrides.FILE).exists():  # A mistake in it is told before any code runs.
+        known = grading.book.assignments
+        trial = Markbook(found.register, known if grading.work in known else [*known, grading.work])
+        overrides.read(trial, path.read_bytes())
     names = feedback.file_names(learner.name for learner in found.register.learners.values())
     out.check(f"{folder}/{name}" for name in names.values() for folder in ("feedback", "term"))
     return jobs

@@ -92,6 +92,7 @@ class Watcher:
     def end(self) -> None:
         """Leave an ordinary report."""
         if self._version:
+            self._enter_the_marks()
             publish(self._grading, self._options, self._out)
 
     def _collect(self) -> None:
@@ -108,7 +109,7 @@ class Watcher:
         self._running |= {job.key: self._grader.submit(job) for job in jobs if job.key not in self._running}
         self._hand_ins, self._news_since = grading.found.hand_ins, self._news_since or time.monotonic()
 
-    def _publish(self) -> None:
+    def _enter_the_marks(self) -> None:
         grading = self._grading
         grading.book = replace(Markbook.from_bytes(self._opened), checked=self._checked)
         shown = []
@@ -118,6 +119,10 @@ class Watcher:
             if last := self._ready.get((one.name, one.download)):
                 shown.append(replace(last, learner=one.learner))
         grading.add(shown)
+
+    def _publish(self) -> None:
+        grading = self._grading
+        self._enter_the_marks()
         results = [result for result in grading.results() if not result.is_absent]
         found = [self._clocks.setdefault(one.student, Clocks()).stuck(one) for one in results]
         stuck = sorted(filter(None, found), key=lambda one: (not one.since, one.since))

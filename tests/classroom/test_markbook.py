@@ -156,6 +156,12 @@ def test_unchanged_work_is_not_run_and_a_copy_of_old_work_lowers_no_mark(out, tm
     assert grade(hand_in(tmp_path / "one", 25, Bo=SWAPPED), out, "--lesson", "1.1").totals()["Bo"] == "1"
 
 
+def test_a_damaged_file_takes_no_mark_away(out, tmp_path):
+    grade(hand_in(tmp_path / "c", 21, Ana=PLACE, Bo=PLACE.replace(" - occupied", "")), out, "--lesson", "2.1")
+    run = grade(hand_in(tmp_path / "d", 22, Ana=b"{", Bo=b"{"), out, "--lesson", "2.1")
+    assert (run.totals()["Ana"], run.totals()["Bo"]) == ("1", "0") and "Bo: Bo.ipynb" in run.said
+
+
 def test_an_exercise_in_two_assignments_counts_once(out, tmp_path):
     run = grade(hand_in(tmp_path / "c", 21, Ana=VISIBLE), out, "--lesson", "1")
     assert table(run)[0] == ["Ana", "1", "1", "3", "3", "3"]

@@ -80,8 +80,12 @@ def result_of(book: Markbook, learner: Learner, work: Assignment) -> Result:
         last = deliveries[-1]
         result.problems, result.notes = last.problems, last.notes
         result.files = list(dict.fromkeys(file for one in deliveries for file in one.files))
-        result.is_readable = bool(counted) or last.is_readable
+        readable = [one for one in deliveries if one.is_readable]
+        result.is_readable = bool(counted or readable)
+        # A file that can't be read changes nothing that another hand-in has shown.
         lost = last.lost if last.is_readable else dict.fromkeys(tasks, " ".join(last.problems[:5]))
+        seen = {name for one in readable for name in one.asked if name not in one.lost}
+        lost = {name: cause for name, cause in lost.items() if name not in seen}
     missing = (
         _("Nothing was handed in.") if result.is_absent else _("No function of this name was handed in.")
     )
@@ -122,10 +126,13 @@ def _total(book: Markbook, key: str, exercises: Sequence[str]) -> tuple[float, b
     return round(sum(theirs.get(name, record.has_passed(name)) for name in exercises), 2), bool(theirs)
 
 
-def what_was_set(book: Markbook) -> list[str]:
+def what_counts(book: Markbook) -> list[Assignment]:
     """The whole course counts only until the teacher names some work."""
-    chosen = [one for one in book.assignments if one.is_chosen] or book.assignments
-    return list(dict.fromkeys(name for one in chosen for name in one.exercises))
+    return [one for one in book.assignments if one.is_chosen] or book.assignments
+
+
+def what_was_set(book: Markbook) -> list[str]:
+    return list(dict.fromkeys(name for one in what_counts(book) for name in one.exercises))
 
 
 def progress_of(book: Markbook, learner: Learner) -> Progress:

@@ -6,7 +6,7 @@ from datetime import date
 
 from kit.classroom.markbook.book import TERM, Markbook, Override
 from kit.classroom.markbook.record import Record
-from kit.classroom.markbook.standing import Progress, day_passed, what_was_set
+from kit.classroom.markbook.standing import Progress, day_passed, what_counts, what_was_set
 from kit.classroom.reports import pages
 from kit.language import translations
 from kit.tutor.lessons import parts_of
@@ -31,6 +31,7 @@ def page(book: Markbook, progress: Progress) -> bytes:
         if result.is_teachers and (result.total or 0) < sum(map(record.has_passed, work.exercises)):
             passed = {name: day for name, day in passed.items() if name not in work.lessons}
     learned = {lesson: _learned(lesson, passed) for lesson in sorted(set(lessons.values()))}
+    counted = [work for work in what_counts(book) if work.exercises]
     comment = book.overrides.get(progress.learner.key, {}).get(TERM, Override()).comment
     comments = [comment, *(result.comment for result in progress.results)]
     lines = len(rows) + sum(len(textwrap.wrap(text, 80)) for text in comments)
@@ -40,7 +41,7 @@ def page(book: Markbook, progress: Progress) -> bytes:
         student=progress.learner.name,
         total=progress.total,
         possible=len(what_was_set(book)),
-        rows=[(work, result) for work, result in rows if work.exercises or result.comment],
+        rows=[(work, result) for work, result in rows if work in counted or result.comment],
         learned={lesson: one for lesson, one in learned.items() if one != Learned()},
         comment=comment,
         lines=lines,

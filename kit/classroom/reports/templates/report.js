@@ -55,9 +55,9 @@ function update(html) {
   for (const open of document.querySelectorAll("details[open]")) {
     fresh.getElementById(open.id)?.setAttribute("open", "");
   }
-  const focused = document.activeElement;
+  const focused = document.activeElement ?? document.body;
   const focus = focused.matches("summary")
-    ? `#${CSS.escape(focused.parentElement.id)} > summary`
+    ? `#${CSS.escape(focused.parentElement?.id ?? "")} > summary`
     : `[data-opens="${focused.getAttribute("data-opens")}"]`;
   const sheets = [...document.querySelectorAll(".sheet")].map((sheet) => sheet.scrollLeft);
   const top = scrollY;
@@ -89,4 +89,4 @@ async function keepCurrent() {
   }
   setTimeout(keepCurrent, 500);
 }
-if (document.currentScript.hasAttribute("data-live")) addEventListener("DOMContentLoaded", keepCurrent);
+if (document.currentScript?.hasAttribute("data-live")) addEventListener("DOMContentLoaded", keepCurrent);
