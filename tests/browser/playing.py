@@ -30,11 +30,11 @@ def best_target(text):
     return "banana"
 
 
-def play_race(board, reach, go_on, rounds=8, winner="You win"):
+def play_race(board, reach, go_on, rounds=8):
     for number in range(1, rounds + 1):
         expect(board.text).to_contain_text(re.compile(f"Round {number} of {rounds}"))
         while "is judged" not in (text := board.text.text_content()):
             reach(best_target(text))
             expect(board.text).not_to_have_text(text)
         go_on()
-    expect(board.message).to_have_text(re.compile(rf"^{winner} with \d+ cards!$"))
+    expect(board.message).to_have_text(re.compile(r"^You win with \d+ cards!$"))
