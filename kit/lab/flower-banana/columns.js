@@ -2,7 +2,7 @@
 
 const MARGIN = 16;
 
-/** The cells to the left of a check: the text of the task, the answer, and any text after that. */
+/** The cells to the left of a check: the text of the task, the answer, and what follows that. */
 export function leftOf(lesson, check) {
   const answer = lesson.answerBefore(check);
   if (!answer) return [];

@@ -140,11 +140,11 @@ export class Lesson extends EventTarget {
     return sourceOf(cell).match(/^kit\.check\((\w+)\)\s*$/)?.[1];
   }
 
-  /** The answer that stands just before a check, with nothing but text between them. */
+  /** The answer that stands before a check. Between them may be text, and a cell that tries the answer. */
   answerBefore(check) {
     if (!this.checkedBy(check)) return undefined;
     const code = this.cells.slice(0, this.cells.indexOf(check)).filter((cell) => cell.model.type === "code");
-    return code.slice(-1).find((cell) => this.isAnswer(cell));
+    return code.slice(-2).findLast((cell) => this.isAnswer(cell) && !this.isOwn(cell));
   }
 
   /** Select a cell, and give it the keys. Its part is then shown. */
