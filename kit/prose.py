@@ -15,8 +15,6 @@ _FENCE_OR_PARAGRAPH = re.compile(
 _COMMENT_OR_STRING = re.compile(
     r"""(?P<comment>\#.*(?:\n[ ]*\#[ ].*)*)|(?P<quote>"{3}|'{3}|"|')(?P<text>(?s:\\.|.)*?)(?P=quote)"""
 )
-# Mermaid's spoken title and description, and the quoted text of a box or an arrow.
-_DIAGRAM_LABEL = re.compile(r'(?<=accTitle: ).+|(?<=accDescr: ).+|(?<=[(|]")[^"\n]+(?="[)|])')
 _FOR_TOOLS = re.compile(r"#(##| noqa| type:| NBVAL)")
 _WORD = re.compile(r"[^\W\d_]{2}")
 # "yellow" and "upper_left" are values. "Yellow", "left over" and "after:" are for a reader.
@@ -29,12 +27,13 @@ def in_cell(kind: str, source: str, say: Say) -> str:
 
 
 def in_markdown(text: str, say: Say) -> str:
-    """The text with each paragraph, list or table replaced, and the prose in its code and diagrams."""
+    """The text with each paragraph, list or table replaced, and the prose in its code."""
 
     def replace(found: re.Match[str]) -> str:
         if found["open"]:
-            walk = {"python": in_code, "mermaid": _in_diagram}.get(found["kind"])
-            return f"{found['open']}{walk(found['code'], say)}```" if walk else found[0]
+            return (
+                f"{found['open']}{in_code(found['code'], say)}```" if found["kind"] == "python" else found[0]
+            )
         return (
             _between_spaces(found[0], say) if _WORD.search(re.sub(r"<[^<>=]*>", "", found[0])) else found[0]
         )
@@ -57,10 +56,6 @@ def in_code(source: str, say: Say) -> str:
         return f"{quote}{text}{quote}"
 
     return _COMMENT_OR_STRING.sub(replace, source)
-
-
-def _in_diagram(source: str, say: Say) -> str:
-    return _DIAGRAM_LABEL.sub(lambda label: say(label[0]), source)
 
 
 def _comment(comment: str, before: str, say: Say) -> str:

@@ -146,7 +146,7 @@ def _minutes_for(cell: Cell) -> float:
 
 
 def _minutes_for_text(text: str) -> float:
-    without_markup = re.sub(r"```mermaid.*?```|<\S+>", "", text, flags=re.DOTALL)
+    without_markup = re.sub(r"<\S+>", "", text)
     reading = len(re.findall(r"\w+", without_markup)) / WORDS_A_MINUTE
     predictions, changes = text.count("**Predict.**"), text.count("**Change it.**")  # not text
     return reading + predictions * MINUTES["prediction"] + changes * MINUTES["change"]

@@ -38,9 +38,3 @@ def test_markdown_goes_a_paragraph_at_a_time_and_spares_code():
     said = []
     assert prose.in_markdown(text, lambda part: said.append(part) or part) == text
     assert said == ["# Title", "- a list\n- stays whole", "one"]
-
-
-def test_a_diagrams_labels_change_and_its_shape_stays():
-    diagram = '```mermaid\nflowchart LR\n    accTitle: {}\n    a("{}") -.->|"{}"| b("{}")\n```'
-    words = ["Two states", "bugs: (0, 2)", "act", "done"]
-    assert prose.in_markdown(diagram.format(*words), shout) == diagram.format(*map(shout, words))
