@@ -53,7 +53,7 @@ def test_the_copy_has_stubs_and_no_trace_of_the_solution(notebooks, lesson):
     assert "secret" not in text
     copy = nbformat.reads(text, as_version=4)
     nbformat.validate(copy)
-    assert copy.cells[1].metadata == {"deletable": False}
+    assert copy.cells[1].metadata == {"deletable": False, "tags": ["answer"]}
     namespace = {}
     exec(f"{copy.cells[0].source}\n{copy.cells[1].source}", namespace)
     with pytest.raises(NotImplementedError):
