@@ -4,7 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from types import FunctionType
 from typing import Any, TypeVar
@@ -14,7 +14,7 @@ from kit.learner_code.functions import Edit, Program, edited, helpers_of, own_no
 from kit.learner_code.guard import sampling
 from kit.learner_code.monitor import seconds_used
 from kit.tutor import catalog
-from kit.tutor.attempt import Attempt, attempt, first_failure, hurried
+from kit.tutor.attempt import QUICK_SHARE, Attempt, attempt, first_failure, hurried
 from kit.tutor.diagnosis.crash import Crash, replay
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 from kit.tutor.help.recorder import Step, record
@@ -199,12 +199,13 @@ class Evidence:
         self.program.restore()
         with sampling() as can_sample:
             traced = not can_sample or self.exercise.budget.counts_calls
+            budget = replace(self.exercise.budget, seconds=self.exercise.budget.seconds / QUICK_SHARE)
             for first in range(stride):
                 for case in self.exercise.examples[first::stride]:
                     if tried[-1].timed_out or self.is_late:
                         return []
                     if case[0] is not self.failure.arguments:
-                        tried.append(attempt(self.exercise, self.function, *case, traced=traced))
+                        tried.append(attempt(self.exercise, self.function, *case, budget, traced=traced))
                 if sum(not one.right for one in tried) >= ENOUGH_WRONG_ANSWERS:
                     break
         return [] if tried[-1].timed_out else tried

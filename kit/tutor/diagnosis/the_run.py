@@ -40,7 +40,8 @@ def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
     if not variables_in(answer) & last.variables.keys():
         return last_test(evidence, evidence.steps)
     seen = "" if isinstance(answer, ast.Name) else _seen(evidence, answer, last)
-    return _joined(seen, _origin_within(evidence, answer, evidence.steps))
+    told = _joined(seen, _origin_within(evidence, answer, evidence.steps))
+    return told or last_test(evidence, evidence.steps)
 
 
 def last_test(evidence: Evidence, steps: list[Step]) -> str:
@@ -193,7 +194,7 @@ def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step
             message = _("Line {line} takes it out of {name}.", line=step.line, name=name)
         else:
             continue
-        return step, _joined(message, last_test(evidence, steps[: steps.index(step) + 1]))
+        return step, _joined(message, _test_above(evidence, step))
     # No line did wrong, so one failed to act: look for the test that turned the item away.
     for at, node, was_true in tests(evidence, steps):
         for own in sorted(variables_in(node.test) & steps[at].variables.keys()):
@@ -205,6 +206,15 @@ def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step
         return steps[-1], _("Which line should have taken it out of {name}?", name=name)
     never_ran = _never_ran(evidence, name, steps[-1].line)
     return steps[-1], never_ran or _("Which line should have put it into {name}?", name=name)
+
+
+def _test_above(evidence: Evidence, step: Step) -> str:
+    """The last test before a step says why it ran only if its line stands under that test."""
+    before = evidence.steps[: evidence.steps.index(step) + 1]
+    for _at, node, _was_true in tests(evidence, before)[-1:]:
+        if node.lineno < step.line <= (node.end_lineno or 0):
+            return last_test(evidence, before)
+    return ""
 
 
 def _is_collection(value: object, items: Counter[str]) -> bool:

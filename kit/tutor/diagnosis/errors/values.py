@@ -142,7 +142,7 @@ def nothing_to_pick(evidence: Evidence) -> Findings:
     if isinstance(items, Sized) and not len(items) and "empty" in crash.text:
         message = _("On line {line}, {name} is empty, so {code} has nothing to pick.")
         yield evidence.found(NOTHING_TO_PICK, message, about=name, **values)
-    elif isinstance(items, list | set | tuple) and re.search("not in|^KeyError", crash.text):
+    elif isinstance(items, list | set | tuple) and re.search("not in|^KeyError", crash.text):  # not text
         message = _("On line {line}, {code} looks for an item that is not in {name}.")
         yield evidence.found(MISSING_KEY, message, about=name, **values)
 
