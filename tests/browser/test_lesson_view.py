@@ -37,7 +37,7 @@ def open_lesson(chromium, server):
 
 @pytest.fixture(scope="module")
 def shared(open_lesson):
-    with open_lesson(**SMALL_LAPTOP) as lesson:
+    with open_lesson(viewport=SMALL_LAPTOP["viewport"]) as lesson:
         yield lesson
 
 

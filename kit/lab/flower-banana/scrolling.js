@@ -62,11 +62,21 @@ export function attach(lesson) {
   });
   watcher.observe(notebook.outerNode);
   const watch = () => {
-    for (const cell of lesson.cells) watcher.observe(cell.node);
+    // A check is as tall as the cells beside it, so its output can grow while the cell doesn't.
+    for (const cell of lesson.cells) {
+      watcher.observe(cell.node);
+      if (cell.outputArea) watcher.observe(cell.outputArea.node);
+    }
   };
   panel.model.cells.changed.connect(watch);
   panel.disposed.connect(() => watcher.disconnect());
   watch();
+
+  // After a run JupyterLab scrolls in this way to the next cell, past what was run.
+  const scrollToItem = notebook.scrollToItem.bind(notebook);
+  notebook.scrollToItem = async (index, way, ...rest) => {
+    if (!lesson.isGuided || way !== "smart") await scrollToItem(index, way, ...rest);
+  };
 
   const letGo = () => wishes.delete(lesson);
   for (const type of ["wheel", "pointerdown", "beforeinput"]) {
