@@ -40,6 +40,9 @@ class ServerKeeper {
     this.contents = lab.app.serviceManager.contents;
     this.folder = lesson.panel.context.path.replace(/[^/]*$/, "");
     this.known = this.readLearner();
+    lesson.on("ran", ({ cell }) => {
+      if (/(pack|restore)\(/.test(cell.model.sharedModel.source)) this.known = this.readLearner();
+    });
   }
 
   async readLearner() {

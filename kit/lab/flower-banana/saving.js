@@ -139,6 +139,10 @@ class Saver {
   async write() {
     if (!this.isChanged) return;
     const { changes, context } = this;
+    // Python may write this file at any moment then, and a save could fall on top of that unseen.
+    const isRestoring = (cell) =>
+      cell.executionState === "running" && cell.sharedModel.source.includes("restore(");
+    if ([...(context.model.cells ?? [])].some(isRestoring)) return this.noteChange();
     if (context.path !== globalThis.kitKeeper?.neverSaved) {
       this.seen = (await lab.app.serviceManager.contents.save(context.path, this.asFile())).last_modified;
     }

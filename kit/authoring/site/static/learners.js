@@ -26,7 +26,7 @@ export async function whoIsHere() {
 async function choose() {
   const { current, learners } = readList();
   const last = learners.find((one) => one.id === current);
-  const idle = Date.now() - performance.now() - (last?.seen ?? 0);
+  const idle = Date.now() - (last?.seen ?? 0);
   if (last && sessionStorage.getItem(KEY) === last.id && idle < BETWEEN_PAGES) {
     return new Learner(last.id);
   }
