@@ -158,7 +158,7 @@ def test_unchanged_work_is_not_run_and_a_copy_of_old_work_lowers_no_mark(out, tm
 
 def test_a_damaged_file_takes_no_mark_away(out, tmp_path):
     grade(hand_in(tmp_path / "c", 21, Ana=PLACE, Bo=PLACE.replace(" - occupied", "")), out, "--lesson", "2.1")
-    run = grade(hand_in(tmp_path / "d", 22, Ana=b"{", Bo=b"{"), out, "--lesson", "2.1")
+    run = grade(hand_in(tmp_path / "c", 22, Ana=b"{", Bo=b"{"), out, "--lesson", "2.1")
     assert (run.totals()["Ana"], run.totals()["Bo"]) == ("1", "0") and "Bo: Bo.ipynb" in run.said
 
 

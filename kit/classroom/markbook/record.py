@@ -54,6 +54,11 @@ class Delivery:
     files: list[FileOutcome] = field(default_factory=list)
     jobs: list[str] = field(default_factory=list)
 
+    def replaces(self, other: "Delivery") -> bool:
+        """The same download, given again. What could be read the time before is not forgotten."""
+        is_no_worse = self.is_readable >= other.is_readable and self.lost.keys() <= other.lost.keys()
+        return (self.download, self.asked) == (other.download, other.asked) and is_no_worse
+
 
 @dataclass
 class Record:
@@ -99,9 +104,7 @@ class Record:
             hand_in.files,
             [job.key for job in hand_in.jobs],
         )
-        others = [
-            one for one in self.deliveries if (one.download, one.asked) != (hand_in.download, delivery.asked)
-        ]
+        others = [one for one in self.deliveries if not delivery.replaces(one)]
         self.deliveries = sorted([*others, delivery], key=lambda one: one.when)
         return [name for name, one in new.items() if one.passed and not self.has_passed(name)]
 
