@@ -222,10 +222,7 @@ class Grading:
         ]
         warnings = [*found.warnings, *_about_unmarked(results), self._about_lateness()]
         warnings.append(self._about_the_lessons([one for one in results if not one.is_absent]))
-        warnings += [
-            _("Not graded until you answer: {where}: {question}", where=one.where, question=one.question)
-            for one in doubts
-        ]
+        warnings += [_("Not graded until you answer: {question}", question=one.question) for one in doubts]
         return Remarks(list(filter(None, warnings)), notes, absent)
 
     def _about_lateness(self) -> str:
