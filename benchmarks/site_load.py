@@ -1,4 +1,4 @@
-"""What the static site costs a learner: bytes, the wait for Python beside a bare JupyterLite, and checks.
+"""What the static site costs a learner: bytes, the waits beside a bare JupyterLite, and checks.
 
 python benchmarks/site_load.py [VISITS [SITE_FOLDER]]
 """
@@ -35,6 +35,17 @@ for name, function in kit.my_rules().items():
 assert times
 print(json.dumps(times))
 """
+MICROPIP = "micropip==0.11.1"  # A bare JupyterLite imports it. Our site has none.
+CHANGE_PARTS = """async () => {
+    const lesson = (await import("#lab/lesson.js")).lessonIn(), seconds = [];
+    for (const part of [...lesson.parts.slice(1), lesson.parts[0]]) {
+        const start = performance.now();
+        lesson.show(part);
+        await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
+        seconds.push((performance.now() - start) / 1000);
+    }
+    return Math.max(...seconds);
+}"""
 
 
 def bare_jupyterlite(site, folder):
@@ -45,8 +56,10 @@ def bare_jupyterlite(site, folder):
     options += ["--apps=lab", "--no-sourcemaps", "--no-unused-shared-packages"]
     downloads.run([sys.executable, "-m", "jupyterlite_core", "build", *options], "JupyterLite", folder)
     shutil.copytree(site / "python", folder / "_output" / "python")
+    add_installers(folder / "_output" / "python", folder)
     config = json.loads((folder / "_output" / "jupyter-lite.json").read_bytes())
     ours = json.loads((site / "jupyter-lite.json").read_bytes())["jupyter-config-data"]["litePluginSettings"]
+    ours[f"{write.KERNEL}:kernel"]["pyodideUrl"] = "./python/pyodide.mjs"
     options = ours[f"{write.KERNEL}:kernel"]["loadPyodideOptions"]
     not_for_ipython = (
         "kit",
@@ -64,13 +77,24 @@ def bare_jupyterlite(site, folder):
     (folder / "_output" / "jupyter-lite.json").write_text(json.dumps(config), encoding="utf-8")
 
 
+def add_installers(python, scratch):
+    downloads.run([sys.executable, "-m", "pip", "download", "--no-deps", MICROPIP], "pip", scratch)
+    lock = json.loads((python / "pyodide-lock.json").read_bytes())
+    for name, folder in {"micropip": scratch, "piplite": write._kernel_extension()}.items():
+        (wheel,) = folder.rglob(f"{name}-*.whl")
+        lock["packages"][name] = runtime._package(python, name, runtime._in_wheel(wheel))
+    (python / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
+
+
 def open_lesson(context, url):
-    """The tab, and the seconds until Python has answered."""
+    """The tab, the seconds until Python has answered, and those until an answer could be typed."""
     start = time.perf_counter()
     tab = sites.Tab(context, f"{url}/lab/index.html?path={LESSON}")
+    tab.wait_for("document.querySelector('#kit-preview textarea, .jp-Notebook .cm-line')")
+    can_type = time.perf_counter() - start
     tab.wait_for(f"{pages.KERNEL}?.status === 'idle'")
     assert tab.python("print(6 * 7)") == "42"
-    return tab, time.perf_counter() - start
+    return tab, time.perf_counter() - start, can_type
 
 
 def checks_in_a_native_kernel(folder):
@@ -99,7 +123,8 @@ def one_learner(browser, host, scratch):
         home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solved.zip"))
         home.page.locator("#kit-notice-restored").wait_for()
         tab = open_lesson(context, f"{host.url}/site")[0]
-        assert sites.faults_in(tab, Path(LESSON).stem)[0] == []
+        assert sites.faults_in(tab.wait_until_ready(), Path(LESSON).stem)[0] == []
+        print(f"a part changes in at most {tab.ask(CHANGE_PARTS):.2f} s")
         tab.page.locator("body[data-offline]").wait_for(state="attached")
         print(f"first visit, through lesson 03: {megabytes(host)} in {len(host.sent)} requests")
         there = json.loads(tab.python(TIME_CHECKS))
@@ -108,7 +133,7 @@ def one_learner(browser, host, scratch):
         compare(there, json.loads(alone), "in a script, with no notebook to read")
         tab.page.close()
         host.sent.clear()
-        tab, seconds = open_lesson(context, f"{host.url}/site")
+        tab, seconds, _can_type = open_lesson(context, f"{host.url}/site")
         print(f"second visit: {megabytes(host)}, ready in {seconds:.1f} s")
         start = time.perf_counter()
         tab.wait_for_notebook().page.evaluate(
@@ -120,7 +145,7 @@ def one_learner(browser, host, scratch):
         print(f"Stop, where Python must start again: {time.perf_counter() - start:.1f} s")
         tab.page.close()
         host.is_down = True
-        tab, seconds = open_lesson(context, f"{host.url}/site")
+        tab, seconds, _can_type = open_lesson(context, f"{host.url}/site")
         print(f"offline: ready in {seconds:.1f} s, {len(sites.faults_in(tab, Path(LESSON).stem)[0])} faults")
         host.is_down = False
 
@@ -140,10 +165,15 @@ def main(scratch, visits=3, site=None):
         seconds = {"site": [], "bare/_output": []}
         for name in [*seconds] * int(visits):
             with sites.computer(browser) as context:
-                seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1])
-                print(f"    {name}: {seconds[name][-1]:.1f} s")
-        ours, bare = map(statistics.median, seconds.values())
-        print(f"first visit, ready in {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x")
+                seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1:])
+                print("    {}: Python {:.1f} s, typing {:.1f} s".format(name, *seconds[name][-1]))
+        (ours, typing), (bare, _typing) = (
+            map(statistics.median, zip(*one, strict=True)) for one in seconds.values()
+        )
+        print(
+            f"first visit, Python answers in {ours:.1f} s; bare JupyterLite {bare:.1f} s; {ours / bare:.2f}x"
+        )
+        print(f"first visit, the lesson can be read and typed in after {typing:.1f} s: {typing / bare:.2f}x")
 
 
 if __name__ == "__main__":

@@ -23,7 +23,7 @@ from typing import Any, TextIO, TypeVar, cast
 from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, Kind, is_library
 from kit.learner_code.functions import Function, copy_of, file_of, globals_of
 from kit.learner_code.monitor import BOT_BUDGET as BOT_BUDGET
-from kit.learner_code.monitor import LOOK_EVERY, Monitor, Stop, this_thread
+from kit.learner_code.monitor import IN_BROWSER, LOOK_EVERY, Monitor, Stop, this_thread
 from kit.learner_code.monitor import RULE_BUDGET as RULE_BUDGET
 from kit.learner_code.monitor import Budget as Budget
 
@@ -31,6 +31,7 @@ F = TypeVar("F", bound=Function)
 
 MAX_SLEEP = 2.0  # seconds in all, for one call
 HEADROOM = 50  # calls beyond Python's limit on recursion
+BROWSER_DEPTH = 300  # Deeper recursion through C, as in max(key=), can end a browser's Python.
 MONITORING_TOOL = 4  # 0 to 2 and 5 are meant for debuggers, coverage, profilers and optimizers.
 
 KINDS: dict[type[BaseException], Kind] = {
@@ -301,6 +302,8 @@ def sampling(forbidden: Function | None = None) -> Iterator[bool]:
         return
     limit = sys.getrecursionlimit()
     try:
+        if IN_BROWSER:
+            sys.setrecursionlimit(min(limit, BROWSER_DEPTH))
         with ticks(), _announced(forbidden) if forbidden else nullcontext():
             yield True
     finally:

@@ -83,9 +83,13 @@ class Progress(dict[str, str]):
         if self._is_blind:
             return _("Your progress can't be shown in full.")
         passed = list(self.values()).count("passed")
-        return ngettext(
+        exercises = ngettext(
             "{passed} of {n} exercise passed.", "{passed} of {n} exercises passed.", len(self), passed=passed
         )
+        if not (count := list(self.extras.values()).count("passed")):
+            return exercises
+        extras = _("Warm-ups, small steps and extras passed: {count}.", count=count)
+        return f"{exercises} {extras}" if passed else extras
 
     def _next(self) -> str | None:
         waiting = [name for name, status in self.items() if status != "passed"]

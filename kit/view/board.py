@@ -191,12 +191,14 @@ class Board(LiveWidget, Generic[S]):
 
     def _before_any_cell(self, info: Any) -> None:
         """The board closes when its cell runs again, or is found deleted."""
-        if self._cell == info.cell_id or self._cell in self._cell_request().get("deletedCells", ()):
+        request = self._cell_request()
+        if self._cell == request.get("cellId") or self._cell in request.get("deletedCells", ()):
             self.close()
 
     def _cell_request(self) -> dict[str, Any]:
         """What the front end said about the cell that it is running; nothing outside a notebook."""
-        return dict(getattr(self._shell, "parent_header", {}).get("metadata") or {})
+        kernel = getattr(self._shell, "kernel", None)
+        return dict(kernel.get_parent().get("metadata") or {}) if kernel else {}
 
     def _soon(self, callback: Callback) -> None:
         self._on_own_thread(partial(self._gesture, callback))

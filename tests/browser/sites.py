@@ -49,10 +49,27 @@ class Host:
 
     def __init__(self, folder):
         self.folder, self.sent, self.is_down = Path(folder), [], False
+        self.headers, self.unknown_types, self.filtered, self.held_back = {}, (), (), ()
         host = self
 
         class Counting(Compressing):
+            def guess_type(self, path):
+                is_unknown = str(path).endswith(host.unknown_types)
+                return "application/octet-stream" if is_unknown else super().guess_type(path)
+
+            def translate_path(self, path):
+                """A school's filter answers with a page of its own, and status 200."""
+                is_filtered = path.partition("?")[0].endswith(host.filtered)
+                return str(host.folder / "filter.html") if is_filtered else super().translate_path(path)
+
+            def end_headers(self):
+                for header in host.headers.items():
+                    self.send_header(*header)
+                super().end_headers()
+
             def send_head(self):
+                while self.path.partition("?")[0].endswith(host.held_back):
+                    time.sleep(0.1)
                 self.close_connection |= host.is_down
                 return None if host.is_down else super().send_head()
 
@@ -92,7 +109,7 @@ class Tab(NotebookPage):
 
     def wait_for_notebook(self):
         self.wait_for(f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar')?.hidden")
-        expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+        expect(self.page.locator("#jupyterlab-splash, #kit-preview")).to_have_count(0)
         return self
 
     def wait_until_ready(self):

@@ -9,7 +9,7 @@ const hashOf = (text) => createHash("sha256").update(text).digest("hex").slice(0
 
 /** The worker, with a cache of its own, before a made-up host that has these files. */
 function start(files) {
-  const host = { files, asked: [], isDown: false, isFull: false, broken: [] };
+  const host = { files, asked: [], isDown: false, isFull: false, broken: [], filtered: [] };
   async function fetch(request) {
     if (host.isDown) throw new TypeError("Failed to fetch");
     const name = decodeURIComponent((request.url ?? request).slice(ROOT.length).split("?")[0]);
@@ -18,6 +18,7 @@ function start(files) {
       return Response.json({ files: Object.fromEntries(hashes) });
     }
     host.asked.push(name);
+    if (host.filtered.includes(name)) return new Response("<!DOCTYPE html><h1>Blocked</h1>");
     if (host.broken.includes(name) || !(name in files)) return new Response("", { status: 404 });
     return new Response(new TextEncoder().encode(files[name]));
   }
@@ -33,7 +34,7 @@ function start(files) {
   };
   const listeners = {};
   runInNewContext(source("authoring/site/static/service-worker.js"), {
-    ...{ URL, Response, AbortSignal, fetch, crypto: webcrypto, importScripts() {} },
+    ...{ URL, Response, TextDecoder, AbortSignal, fetch, crypto: webcrypto, importScripts() {} },
     location: new URL("service-worker.js", ROOT),
     caches: { open: async () => cache },
     self: { addEventListener: (type, listener) => (listeners[type] = listener) },
@@ -86,6 +87,21 @@ test("an old copy stands in while the new one can't be had", async () => {
   assert.deepEqual([await read("a.js"), (await ask("b.js")).type], ["old", "error"]);
   Object.assign(host, { isDown: false, broken: [] });
   assert.equal(await read("a.js"), "new");
+});
+
+test("a filter's page is neither taken for a file nor kept", async () => {
+  const { host, ask, read } = start({ "a.js": "code" });
+  host.filtered = ["a.js"];
+  assert.equal((await ask("a.js")).ok, false);
+  host.filtered = [];
+  assert.equal(await read("a.js"), "code");
+});
+
+test("a script gets its type whatever the host says, also if it was kept with a wrong one", async () => {
+  const { kept, ask } = start({ "a.mjs": "code" });
+  const headers = { "content-type": "application/octet-stream", "x-kit-hash": hashOf("code") };
+  kept.set(`${ROOT}a.mjs`, new Response("code", { headers }));
+  assert.equal((await ask("a.mjs")).headers.get("content-type"), "text/javascript");
 });
 
 test("a full disk does not stop a download", async () => {

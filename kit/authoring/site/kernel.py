@@ -1,5 +1,7 @@
 """Runs in the browser as a kernel starts. Makes Stop work, even on a loop that prints."""
 
+import builtins
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable
@@ -19,9 +21,12 @@ def prepare(exercise_files: Iterable[str]) -> None:
     shell = import_module("IPython").get_ipython()
     kernel = sys.modules["pyodide_kernel"]
     shell.Completer.use_jedi = False
-    stop_script = Path(__file__).with_name("stop.js").read_text("utf-8")
-    new_interrupt_buffer = import_module("pyodide.code").run_js(stop_script)
-    set_interrupt_buffer = import_module("pyodide_js").setInterruptBuffer
+    pyodide = import_module("pyodide_js")
+    # So that a learner's numbers.py hides no module of Python's, and no import waits for the slow drive.
+    sys.path.sort(key=lambda entry: entry == "")
+    time.sleep = _sleep  # type: ignore[assignment]
+    shell.ask_exit = _end_cell
+    shell.starting_dir = ""  # The notebook's folder is not there yet.
     output = Output()
     for stream in (kernel.stdout_stream, kernel.stderr_stream):
         stream.write = output.paced(stream.write)
@@ -30,24 +35,54 @@ def prepare(exercise_files: Iterable[str]) -> None:
     def before_cell(info: object) -> None:
         output.begin()
         request = shell.kernel.get_parent()
-        set_interrupt_buffer(new_interrupt_buffer(request["header"]["session"]))
+        pyodide.setInterruptBuffer(import_module("js").kitInterruptBuffer(request["header"]["session"]))
+        builtins.input = _checked(builtins.input, pyodide.checkInterrupt)  # Each request brings a new one.
+        shell.starting_dir = shell.starting_dir or os.getcwd()
         shell.user_ns["__session__"] = request["metadata"].get("notebook")  # As a Jupyter server sets it.
 
     def after_cell(result: object) -> None:
-        set_interrupt_buffer(None)
+        pyodide.setInterruptBuffer(None)
         output.end()
         # A lesson's page loads the kit's extension so, and this kernel would ignore it.
         shell.user_expressions(shell.kernel.get_parent()["content"].get("user_expressions") or {})
 
-    def stopped(shell: Any, *error: object, tb_offset: object = None) -> None:
-        # On a slow computer a whole traceback takes so long that the page would start Python again.
-        shell.showtraceback(error, exception_only=True)
-
-    shell.set_custom_exc((KeyboardInterrupt,), stopped)
+    shell.set_custom_exc((KeyboardInterrupt, _Exit), _say_why_it_ended)
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
     for path in exercise_files:
         import_module("kit.tutor.catalog").add_exercises_from(Path(path))
+
+
+class _Exit(BaseException):
+    """Here exit() ends only its cell. No server would start another Python."""
+
+
+def _end_cell() -> None:
+    raise _Exit
+
+
+def _say_why_it_ended(shell: Any, kind: type, error: BaseException, *_rest: object, **_more: object) -> None:
+    # On a slow computer a whole traceback takes so long that the page would start Python again.
+    if kind is _Exit:
+        print(_("exit() has ended this cell."))
+    else:
+        shell._showtraceback(kind, error, [_("You stopped this cell.")])
+
+
+def _sleep(seconds: float) -> None:
+    """Python looks for a Stop only while it runs lines, which Pyodide's own sleep does not."""
+    until = time.monotonic() + seconds
+    while time.monotonic() < until:
+        pass
+
+
+def _checked(ask: Callable[..., str], look_for_stop: Callable[[], None]) -> Callable[..., str]:
+    def ask_and_look(*prompt: object) -> str:
+        answer = ask(*map(str, prompt))
+        look_for_stop()  # At a Stop, the page answers for the learner.
+        return answer
+
+    return ask_and_look
 
 
 class Output:
@@ -89,7 +124,9 @@ class Output:
         self.characters += len(text)
         is_cut = len(text) > room
         if is_cut:
-            note = _("This cell prints too much. The rest is not shown.")
+            note = _(
+                "This cell prints too much, so the rest is not shown. It may still be running: ■ stops it."
+            )
             text = f"{text[:room]}\n{note}\n"
         self.waiting.setdefault(send, []).append(text)
         if is_cut or self.messages < FREE_MESSAGES or time.monotonic() > self.sent_at + SECONDS_BETWEEN:
@@ -101,9 +138,7 @@ class Output:
             if self.is_running and not options.get("update"):
                 self.messages += 4  # A picture costs the page more than a line does.
                 if self.messages > FREE_MESSAGES:
-                    until = time.monotonic() + SECONDS_BETWEEN / 2
-                    while time.monotonic() < until:  # Not `sleep`, which does not look for a Stop.
-                        pass
+                    time.sleep(SECONDS_BETWEEN / 2)
             return publish(*arguments, **options)
 
         return display

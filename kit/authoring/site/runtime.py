@@ -21,6 +21,12 @@ STARTUP = "kit_site_startup.py"
 NEVER_USED = re.compile(
     r"\.so$|\.data/|/(tests|labextension|nbextension|__pycache__)/"
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
+    r"|^IPython/(sphinxext|testing/plugin)/|\.dist-info/RECORD$"
+)
+# Servers, mail, a terminal, and the code pages of other alphabets.
+NEVER_USED_OF_PYTHON = re.compile(
+    r"_pyrepl/(?!__init__|pager)|(dbm|wsgiref|xmlrpc)/|(ftplib|imaplib|mailbox|pickletools|poplib|smtplib)\.py"
+    r"|encodings/(cp(?!125[02]|437|85[02])|iso8859_(?![12]\.)|mac_|koi8|iso2022|euc|gb|big5|shift)"
 )
 NOT_IN_A_BROWSER = re.compile(
     r"kit/(locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
@@ -35,11 +41,14 @@ def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: I
     lock = json.loads(core.pop("pyodide-lock.json"))
     for name, content in core.items():
         (folder / name).write_bytes(content)
+    with zipfile.ZipFile(io.BytesIO(core["python_stdlib.zip"])) as library:
+        used = [name for name in library.namelist() if not NEVER_USED_OF_PYTHON.match(name)]
+        _package(folder, "python_stdlib", {name: library.read(name) for name in used})
     packages = {wheel.name.split("-")[0].lower().replace("_", "-"): _in_wheel(wheel) for wheel in wheels}
     for_learners = {name: data for name, data in _the_kit().items() if not name.startswith(FOR_TEACHERS)}
     packages["kit"] = {**for_learners, **extras, **_startup(list(exercise_files))}
-    # The kernel insists on this name. Jedi itself is 5 MB, and IPython completes names without it.
-    packages["jedi"] = {}
+    # The kernel insists on these names. IPython completes without Jedi, and there is nothing to install.
+    packages |= {"jedi": {}, "micropip": {}, "piplite": {"piplite/piplite.py": b""}}
     lock["packages"] = {name: _package(folder, name, files) for name, files in packages.items()}
     (folder / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
     return list(packages)

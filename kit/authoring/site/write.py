@@ -15,6 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import mistune
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.translation_utils import get_language_packs
 
@@ -41,6 +42,12 @@ SETTINGS = {
 }
 # The first would delete a learner's work; the second makes links that show nobody else anything.
 DISABLED = [f"@jupyterlite/application-extension:{name}" for name in ("clear-browser-data", "share-file")]
+# These cost every visit time, and no lesson has a use for them.
+UNUSED = [
+    *("audio", "celltags", "console", "csvviewer", "help", "htmlviewer", "inspector", "logconsole", "lsp"),
+    *("metadataform", "pdf", "running", "settingeditor", "statusbar", "terminal", "toc", "vega5", "video"),
+    "workspaces",
+]
 
 
 def write_site(
@@ -69,7 +76,8 @@ def write_site(
         wheels += [wheel for wheel in kernel.glob("static/pypi/*.whl") if "widgetsnb" not in wheel.name]
         untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}
         packages = runtime.write(site / "python", wheels, untouched, chosen.exercise_files)
-        _configure(site / "jupyter-lite.json", packages, chosen.solutions and settings.read(out).solutions)
+        solutions = chosen.solutions and settings.read(out).solutions
+        _configure(site / "jupyter-lite.json", packages, solutions, any("$" in page.text for page in pages))
         _add_menu_language(site / "api" / "translations")
         _add_pages(site, pages, games)
         (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
@@ -123,15 +131,16 @@ def _jupyterlite(folder: Path, pages: Sequence[Page], front_ends: Sequence[Path]
     return folder / "site"
 
 
-def _configure(path: Path, packages: list[str], solutions: bool) -> None:
+def _configure(path: Path, packages: list[str], solutions: bool, has_math: bool) -> None:
     usual = lab_settings()
+    unused = UNUSED if has_math else [*UNUSED, "mathjax"]
     environment = {
         "PYTHONSTARTUP": f"{runtime.SITE_PACKAGES}/{runtime.STARTUP}",
         "KIT_SOLUTIONS": "on" if solutions else "off",
         language.VARIABLE: language.spoken(),
     }
     kernel = {
-        "pyodideUrl": "./python/pyodide.mjs",
+        "pyodideUrl": "./kit/python-worker.js",
         "disablePyPIFallback": True,
         "loadPyodideOptions": {"packages": packages, "env": environment},
     }
@@ -140,7 +149,7 @@ def _configure(path: Path, packages: list[str], solutions: bool) -> None:
         "appName": "Flower & Banana",
         "faviconUrl": "./kit/flower.svg",
         "exposeAppInBrowser": True,
-        "disabledExtensions": DISABLED,
+        "disabledExtensions": DISABLED + [f"@jupyterlab/{name}-extension" for name in unused],
         "litePluginSettings": {f"{KERNEL}:kernel": kernel},
         "settingsOverrides": {
             name: usual.get(name, {}) | SETTINGS.get(name, {}) for name in usual | SETTINGS
@@ -164,6 +173,8 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
     shutil.copytree(STATIC, site / "kit")
     (site / "service-worker.js").rename(site / "kit" / "lite-service-worker.js")
     (site / "kit" / "service-worker.js").rename(site / "service-worker.js")
+    (worker,) = (site / "extensions" / KERNEL / "static").glob("comlink.worker.*.js")
+    worker.rename(site / "kit" / "lite-python-worker.js")
     (site / "lab" / "favicon.ico").unlink()  # 300 KB
     (site / ".nojekyll").touch()  # Or GitHub Pages would drop the names that begin with "_".
     config = json.loads((site / "jupyter-lite.json").read_text(encoding="utf-8"))["jupyter-config-data"]
@@ -178,6 +189,11 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
     for name, template, root in [("index.html", "home", "."), ("lab/index.html", "lab", "..")]:
         text = templating.render(f"authoring/site/templates/{template}.html", root=root, **values)
         (site / name).write_text(text, encoding="utf-8")
+    (site / "previews").mkdir()
+    for page in pages:  # For static/preview.js.
+        cells = [cell for cell in json.loads(page.text)["cells"] if cell["cell_type"] == "markdown"]
+        texts = {cell["id"]: mistune.html("".join(cell["source"])) for cell in cells}
+        (site / "previews" / f"{page.file}.json").write_text(json.dumps(texts), encoding="utf-8")
     for name, picture in _pictures().items():
         (site / "kit" / f"{name}.svg").write_text(picture, encoding="utf-8")
 

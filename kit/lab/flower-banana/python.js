@@ -10,6 +10,18 @@ const LOAD = {
   user_expressions: { kit: "get_ipython().extension_manager.load_extension('kit.lab.extension')" },
 };
 
+export function start() {
+  // Boards need this, and without it draw but ignore clicks. Chromebooks that get no more updates lack it.
+  AbortSignal.any ??= (signals) => {
+    const either = new AbortController();
+    for (const signal of signals) {
+      if (signal.aborted) either.abort(signal.reason);
+      signal.addEventListener("abort", () => either.abort(signal.reason));
+    }
+    return either.signal;
+  };
+}
+
 /** @param {import("./lesson.js").Lesson} lesson */
 export function attach(lesson) {
   const session = lesson.panel.sessionContext;

@@ -31,5 +31,5 @@ def test_too_much_text_is_cut_with_one_note_and_the_next_cell_starts_afresh(outp
     output.end()
     output.begin()
     write("next")
-    note = "\nThis cell prints too much. The rest is not shown.\n"
+    note = "\nThis cell prints too much, so the rest is not shown. It may still be running: ■ stops it.\n"
     assert sent == ["a" * kernel.MOST_CHARACTERS + note, "next"]

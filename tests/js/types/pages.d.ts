@@ -42,6 +42,9 @@ declare var kitHelpOffered: Map<string, number>;
 declare function kitCannot(words: string): void;
 /** JupyterLite's own script. */
 declare module "*/config-utils.js";
+declare module "*/lite-python-worker.js";
+declare module "*/python/pyodide.mjs";
+declare var jupyterapp: object | undefined;
 
 /** From templates/page.html. */
 interface Site {

@@ -11,4 +11,14 @@ window.kitCannot = function (words) {
   else if (!window.isSecureContext && location.protocol === "http:") kitCannot(texts.insecure);
   else if (!window.isSecureContext) kitCannot(texts.cannotKeep);
   else if (!window.WebAssembly || !window.Response || !Response.json) kitCannot(texts.tooOld);
+  else if (!CSS.supports("selector(:has(a))")) kitCannot(texts.tooOld);
+
+  // Until JupyterLab is up, a script that does not load or can't be read would leave an empty page.
+  function onError(event) {
+    if (window.jupyterapp || !document.getElementById("kit-cannot").hidden) return;
+    if (event.target instanceof HTMLScriptElement)
+      kitCannot(texts.blocked.replace("{file}", event.target.src));
+    else if (event.error instanceof SyntaxError && !/JSON/.test(event.message)) kitCannot(texts.tooOld);
+  }
+  addEventListener("error", onError, true);
 })();

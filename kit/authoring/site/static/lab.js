@@ -1,27 +1,15 @@
-// The page that holds JupyterLab: starts it on this learner's files, saves as they type, and makes Stop work.
+// The page that holds JupyterLab: starts it on this learner's files, and saves as they type.
 import { keepSaved, saveAll } from "#lab/saving.js";
+import { startPython, watchPython } from "./kernels.js";
 import { switchLearner, whoIsHere } from "./learners.js";
 import { keeperFor, offerPacks, renewLessons } from "./packs.js";
-import { $, element, keep, lessonUrl, notice, site, start, text } from "./page.js";
+import { $, element, lessonUrl, site, start, text } from "./page.js";
+import { showPreview } from "./preview.js";
 
-const RESTART_AFTER = 4000;
-const FOR_OFFLINE =
-  /^(index\.html|(kit|lab|files|api\/contents)\/|extensions\/.*\.js$|build\/.*MathJax.*\.woff$)/;
-const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 const watched = new WeakSet();
-const progress = $("kit-loading").querySelector("progress");
-const RELOAD = { [text("reload")]: () => saveAll().then(() => location.reload()) };
-
-function creep() {
-  if (!$("kit-loading").hidden) progress.value += (1 - progress.value) / 12;
-}
 
 start(async () => {
-  // Half of the bar is the download. How long the start takes is not known, so the rest fills ever more slowly.
-  keep(/^python\//, (share) => (progress.value = share / 2)).then(
-    () => setInterval(creep, 1000),
-    () => notice("python", text("noPython"), RELOAD),
-  );
+  const labIsUp = startPython();
   const learner = await whoIsHere();
   await renewLessons(learner);
   const menu = () => [element("button", { onclick: () => switchLearner(learner) }, text("switchLearner"))];
@@ -29,6 +17,7 @@ start(async () => {
   if (!new URLSearchParams(location.search).has("path")) {
     history.replaceState(null, "", lessonUrl(learner.facts.lesson ?? site.first));
   }
+  const preview = showPreview(learner).catch(console.warn); // Offline there may be none.
   const app = await startJupyterLab(learner);
   offerPacks(globalThis.kitKeeper);
   $("kit-home").onclick = (event) => {
@@ -45,9 +34,8 @@ start(async () => {
   app.shell.currentChanged.connect(look);
   app.shell.layoutModified.connect(look);
   look();
-  // With no notebook there is no Python to wait for.
-  await pause(3000);
-  if (!document.querySelector(".jp-NotebookPanel")) $("kit-loading").hidden = true;
+  labIsUp();
+  (await preview)?.(app);
 });
 
 function watchNewPanels(app) {
@@ -55,7 +43,7 @@ function watchNewPanels(app) {
     if (!panel.context || watched.has(panel.context)) continue;
     watched.add(panel.context);
     keepSaved(panel);
-    if (panel.content.widgets) watchPython(app, panel);
+    if (panel.content.widgets) watchPython(panel).then(() => openGames(app, panel));
   }
 }
 
@@ -114,63 +102,11 @@ function keepLessonsNames(contents) {
   };
 }
 
-async function watchPython(app, panel) {
-  const session = panel.sessionContext;
-  const attach = async () => {
-    const kernel = session.session?.kernel;
-    if (!kernel) return;
-    makeStoppable(kernel);
-    nameNotebook(kernel, panel.context);
-    await showLoading(kernel);
-    keep(FOR_OFFLINE).then(() => (document.body.dataset.offline = "ready"), console.warn);
-  };
-  await Promise.all([panel.context.ready, session.ready]);
-  session.kernelChanged.connect(attach);
-  attach();
-  if (panel.context.path === site.games) {
-    panel.addClass("kit-games");
-    app.shell.collapseLeft();
-    await app.commands.execute("notebook:run-all-cells");
-    panel.content.activeCellIndex = 0;
-    panel.content.scrollToItem(0);
-  }
-}
-
-async function showLoading(kernel) {
-  if ($("kit-loading").hidden) progress.value = 0.1;
-  $("kit-loading").hidden = false;
-  const timer = setTimeout(() => notice("python", text("slowPython"), RELOAD), 120000);
-  await kernel.requestKernelInfo().catch(() => {});
-  clearTimeout(timer);
-  notice("python");
-  $("kit-loading").hidden = true;
-}
-
-// Or each check would search every file for the running notebook, and files are slow to reach here.
-function nameNotebook(kernel, context) {
-  const run = kernel.requestExecute.bind(kernel);
-  kernel.requestExecute = (content, dispose, metadata) =>
-    run(content, dispose, { ...metadata, notebook: context.path });
-}
-
-// Ask Python to stop (see ../stop.js). If it can't or won't, start it again: the notebook keeps its text.
-function makeStoppable(kernel) {
-  const cancelWaitingCells = kernel.interrupt.bind(kernel);
-  let isStopping = false;
-  kernel.interrupt = async () => {
-    if (isStopping || kernel.status !== "busy") return cancelWaitingCells();
-    isStopping = true;
-    let hasStopped = false;
-    const look = (_sender, status) => (hasStopped ||= status !== "busy");
-    kernel.statusChanged.connect(look);
-    navigator.serviceWorker.controller?.postMessage({ stop: kernel.clientId, at: Date.now() });
-    await cancelWaitingCells();
-    for (let waited = 0; waited < RESTART_AFTER && !hasStopped; waited += 100) await pause(100);
-    kernel.statusChanged.disconnect(look);
-    isStopping = false;
-    if (hasStopped) return;
-    notice("restart", text("restarted"));
-    await kernel.restart();
-    await showLoading(kernel);
-  };
+async function openGames(app, panel) {
+  if (panel.context.path !== site.games) return;
+  panel.addClass("kit-games");
+  app.shell.collapseLeft();
+  await app.commands.execute("notebook:run-all-cells");
+  panel.content.activeCellIndex = 0;
+  panel.content.scrollToItem(0);
 }

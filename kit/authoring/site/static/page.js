@@ -55,9 +55,17 @@ export async function start(page) {
   try {
     await serviceWorker().catch(() => Promise.reject(new Problem("cannotKeep")));
     await page();
+    warnOfSafari();
   } catch (error) {
     window.kitCannot(wordsFor(error));
   }
+}
+
+/** Every browser on an iPad or iPhone is Safari inside. Once for each tab is enough. */
+function warnOfSafari() {
+  if (!navigator.vendor.startsWith("Apple") || sessionStorage.getItem("kit warned")) return;
+  sessionStorage.setItem("kit warned", "yes");
+  notice("safari", text("safariForgets"));
 }
 
 async function serviceWorker() {
@@ -83,15 +91,37 @@ async function serviceWorker() {
 export async function keep(pattern, report = (_share) => {}) {
   const { files } = await (await fetch(new URL("kit-site.json", root))).json();
   const names = Object.keys(files).filter((name) => pattern.test(name));
+  if (!names.length) throw new Problem("blocked", { file: "kit-site.json" });
   const total = names.reduce((sum, name) => sum + files[name][1], 0);
   let done = 0;
   await Promise.all(
     names.map(async (name) => {
       const answer = await fetch(new URL(name.split("/").map(encodeURIComponent).join("/"), root));
-      if (!answer.ok) throw new Error(`${name}: ${answer.status}`);
+      if (!answer.ok) throw new Problem("blocked", { file: name });
       await answer.body?.cancel();
       done += files[name][1];
       report(done / total);
     }),
   );
+}
+
+// The pieces of JupyterLab that a lesson loads. All of them would be 3 MB more. test_site_traps.py holds the list.
+const LAB_CHUNKS = `114 137 256 290 447 644 723 953 981 1104 1164 1359 1459 1495 1664 2282 2368 2436 2585
+  2762 2819 2982 3003 3058 3429 3594 3653 3703 3732 3776 3805 3826 3896 4117 4121 4164 4228 4275 4286
+  4402 4641 4858 5017 5058 5079 5244 5283 5353 5538 5593 5655 5751 5754 5876 6136 6656 6757 6920 7006
+  7051 7387 7766 8037 8068 8070 8150 8179 8198 8262 8470 8522 8985 9128 9283 9641 9650 9713 9784 9855`.split(
+  /\s+/,
+);
+const FOR_OFFLINE = new RegExp(
+  [
+    "^(index\\.html|config-utils|jupyter-lite\\.|kit/|lab/|files/|python/|api/)",
+    "^extensions/.*\\.(js|css)$",
+    `^build/(lab/bundle|jlab_core|schemas/all|themes/.*\\.css|(${LAB_CHUNKS.join("|")})\\.)`,
+  ].join("|"),
+);
+
+/** Fetch all that the lessons need, so that they open without a network. */
+export async function keepForOffline() {
+  await keep(FOR_OFFLINE);
+  document.body.dataset.offline = "ready";
 }

@@ -4,6 +4,8 @@
   const root = new URL("./", location.href).href;
   const MANIFEST = `${root}kit-site.json`;
   const HASH = "x-kit-hash";
+  // A host may not know these, and browsers refuse a script of the wrong type.
+  const TYPES = { css: "text/css", js: "text/javascript", mjs: "text/javascript", wasm: "application/wasm" };
   const openCache = () => caches.open(`kit ${root}`);
   const stops = new Map(); // kernel session -> when Stop was clicked
   const downloading = new Map();
@@ -35,13 +37,24 @@
       .replace(/(^|\/)$/, "$1index.html");
   }
 
-  async function download(url, wanted) {
+  const typeOf = (url, answer) => TYPES[url.split(".").pop()] ?? answer.headers.get("content-type") ?? "";
+
+  /** A host may touch a page up. A filter sends a page of its own, and may well call that a success. */
+  function isFiltered(url, body, size) {
+    const looksLikePage = /^\s*<(!doctype|html|head|body)/i.test(new TextDecoder().decode(body.slice(0, 99)));
+    return url.endsWith(".html") ? body.byteLength < size / 2 : looksLikePage || body.byteLength < size / 10;
+  }
+
+  async function download(url, wanted, size) {
     const answer = await fetch(`${url}?v=${wanted}`);
     if (!answer.ok) return answer;
     const body = await answer.arrayBuffer();
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body)).slice(0, 8);
     const hash = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    const headers = { "content-type": answer.headers.get("content-type") ?? "", [HASH]: hash };
+    if (hash !== wanted && isFiltered(url, body, size)) return new Response("", { status: 502 });
+    // A page that the host has sent with such a policy starts only workers that have it too.
+    const policy = /\.m?js$/.test(url) && { "cross-origin-embedder-policy": "require-corp" };
+    const headers = { "content-type": typeOf(url, answer), [HASH]: hash, ...policy };
     const file = new Response(body, { headers });
     await (await openCache()).put(url, file.clone()).catch(() => {}); // A full disk must not stop the lesson.
     return file;
@@ -51,12 +64,13 @@
   async function respond(request) {
     if (request.mode === "navigate" || !manifest) manifest = readManifest(request.mode === "navigate");
     const name = nameOf(request.url);
-    const [wanted] = (await manifest)[name] ?? [];
+    const [wanted, size] = (await manifest)[name] ?? [];
     if (!wanted) return request.url === MANIFEST ? Response.json({ files: await manifest }) : fetch(request);
     const url = root + name.split("/").map(encodeURIComponent).join("/");
     const kept = await (await openCache()).match(url);
-    if (kept?.headers.get(HASH) === wanted) return kept;
-    if (!downloading.has(url)) downloading.set(url, download(url, wanted));
+    if (kept?.headers.get(HASH) === wanted && kept.headers.get("content-type") === typeOf(url, kept))
+      return kept;
+    if (!downloading.has(url)) downloading.set(url, download(url, wanted, size));
     try {
       const file = await downloading.get(url);
       return file.ok || !kept ? file.clone() : kept;
