@@ -89,9 +89,9 @@ def hand_in(course, folder, students):
         path.write_text(json.dumps(notebook), encoding="utf-8")
 
 
-def kit_grade(course, folder):
-    cost = measure(course, "kit", "grade", folder, "--out", "grades", "--lesson", LESSON)
-    with (course / "grades/grades.csv").open(encoding="utf-8-sig", newline="") as file:
+def kit_grade(course, folder, box):
+    cost = measure(course, "kit", "grade", folder, "--out", f"{folder}-marks", "--lesson", LESSON, *box)
+    with (course / f"{folder}-marks/grades.csv").open(encoding="utf-8-sig", newline="") as file:
         return cost, {row["student"]: int(row["total"]) for row in csv.DictReader(file)}
 
 
@@ -125,7 +125,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=["nbgrader", "scale", "collect"], help="run one of the comparisons")
     parser.add_argument("--students", type=int, default=300, help="the size of the large class")
+    parser.add_argument("--sandbox", default="bubblewrap")
     options = parser.parse_args()
+    box = ["--sandbox", options.sandbox]
     if options.only in (None, "collect"):
         collecting()
     if options.only == "collect":
@@ -138,7 +140,7 @@ def main():
         measure(ROOT, "kit", "build", "--nbgrader", name, LESSON)
         measure(course, "nbgrader", "generate_assignment", LESSON)
         hand_in(course, "submitted", 30)
-        ours, totals = kit_grade(course, "submitted")
+        ours, totals = kit_grade(course, "submitted", box)
         print(f"kit grade, 30 students           {ours}")
         if options.only != "scale":
             theirs = measure(course, "nbgrader", "autograde", LESSON)
@@ -149,7 +151,7 @@ def main():
             )
         if options.only != "nbgrader":
             hand_in(course, "school", options.students)
-            large, totals = kit_grade(course, "school")
+            large, totals = kit_grade(course, "school", box)
             print(f"kit grade, {len(totals)} students          {large}")
             print(f"That is {large.seconds / ours.seconds:.1f} times as long as 30 students.")
 

@@ -51,10 +51,13 @@ class Grading:
             work.lessons |= named.lessons  # The course may have gained a small step since.
         self.work, self.found, self.roster = work, Collection(self.book.register), None
         if due is not None:
-            if not work.is_chosen:
-                raise CommandError(_("--due needs --lesson, to say which work is due."))
-            work.due = due and assignments.due_date(due)
-            self._set()
+            self.set_due(due)
+
+    def set_due(self, due: str) -> None:
+        if not self.work.is_chosen:
+            raise CommandError(_("--due needs --lesson, to say which work is due."))
+        self.work.due = due and assignments.due_date(due)
+        self._set()
 
     def set_roster(self, name: str, content: bytes, column: str | None = None) -> Roster:
         """A class list, or this work's sheet from Moodle or Canvas. Its people join at the next `add`."""
@@ -220,10 +223,10 @@ class Grading:
             and one.student not in in_doubt
             and (not self.roster or one.student in found.absent)
         ]
-        warnings = [*found.warnings, *_about_unmarked(results), self._about_lateness()]
-        warnings.append(self._about_the_lessons([one for one in results if not one.is_absent]))
+        plain = list(filter(None, [*found.warnings, *_about_unmarked(results), self._about_lateness()]))
+        warnings = [*plain, self._about_the_lessons([one for one in results if not one.is_absent])]
         warnings += [_("Not graded until you answer: {question}", question=one.question) for one in doubts]
-        return Remarks(list(filter(None, warnings)), notes, absent)
+        return Remarks(list(filter(None, warnings)), notes, absent, for_any_reader=plain)
 
     def _about_lateness(self) -> str:
         deadline = self.work.deadline
@@ -231,7 +234,7 @@ class Grading:
         if deadline and any(one.when >= deadline for one in undated):
             return _(
                 "The download does not say when work was handed in, so it can't show who was late. "
-                "For Moodle, give its worksheet with --roster."
+                "For Moodle, add its grading worksheet as the roster."
             )
         return ""
 

@@ -89,3 +89,27 @@ class Graded:
 def grade(path, out, *options):
     run = CliRunner().invoke(main, ["grade", str(path), "--out", str(out), *options], catch_exceptions=False)
     return Graded(out, run.exit_code, run.output)
+
+
+HEADINGS = "Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed"
+HEADINGS += ",Last modified (submission),Last modified (grade),Feedback comments"
+
+
+def moodle_week(folder, week, lesson, answers):
+    """`answers` has each learner's cells, or None. Gives the download and its worksheet."""
+    files, rows = {}, [HEADINGS]
+    for number, (name, cells) in enumerate(answers.items(), 100 * week):
+        when = f'"Monday, {7 * week} September 2026, 10:00 AM"' if cells else "-"
+        status = "Submitted for grading" if cells else "No submission"
+        address = name.split()[0].lower() + "@school.example"
+        rows.append(f"Participant {number},{name},{address},{status},,10.00,Yes,{when},-,")
+        if cells:
+            files[f"{name}_{number}_assignsubmission_file/{lesson}.ipynb"] = notebook("import kit", *cells)
+    download, sheet = folder / f"CS-Week {week}-{week}.zip", folder / f"Grades-CS-Week {week}-{week}.csv"
+    download.write_bytes(zipped(files))
+    sheet.write_text("\n".join(rows), encoding="utf-8-sig")
+    return download, sheet
+
+
+def rows_of(content):
+    return list(csv.DictReader(io.StringIO(content.decode("utf-8-sig"))))

@@ -57,17 +57,33 @@ def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: I
 def for_a_box() -> Files:
     """Pyodide's own files, and the teacher's Python beside them."""
     core = from_tarball(downloads.PYODIDE, *CORE, "pyodide-lock.json")
-    return {**core, "python.zip": teachers_python(zipfile.ZIP_STORED)}
+    return {**core, "python.zip": _zipped(_teachers_python(), zipfile.ZIP_STORED)}
 
 
-def teachers_python(compression: int) -> bytes:
-    """The whole kit and its libraries in one zip, for running students' code and for the teacher's desk."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for files in (*map(_in_wheel, downloads.wheels()), _the_kit()):
+def for_the_desk(exercise_files: Iterable[Path], wheels: Iterable[Path]) -> Files:
+    """What the desk needs beyond a learner's Python. `wheels` are those that students' code does not get."""
+    return {
+        **from_tarball(downloads.PYODIDE, "python_stdlib.zip"),
+        "python.zip": _zipped([*_teachers_python(), _own(exercise_files)], zipfile.ZIP_DEFLATED),
+        "desk.zip": _zipped(map(_in_wheel, wheels), zipfile.ZIP_DEFLATED),
+    }
+
+
+def _teachers_python() -> list[Files]:
+    return [*map(_in_wheel, downloads.wheels()), _the_kit()]
+
+
+def _zipped(packages: Iterable[Files], compression: int) -> bytes:
+    """The same files give the same zip, so that browsers keep it."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for files in packages:
             for name in sorted(files):
-                archive.writestr(zipfile.ZipInfo(name), files[name], compression)
+                archive.writestr(zipfile.ZipInfo(name), files[name], compression, 9)
     return buffer.getvalue()
+
+
+def _own(exercise_files: Iterable[Path]) -> Files:
+    return {f"kit_exercises/{path.name}": path.read_bytes() for path in exercise_files}
 
 
 def from_tarball(package: downloads.NpmPackage, *names: str) -> dict[str, bytes]:
@@ -95,18 +111,16 @@ def _the_kit() -> Files:
 
 def _startup(exercise_files: list[Path]) -> Files:
     """A teacher's files, where notebooks can import them, and the line that IPython runs first."""
-    added = {f"kit_exercises/{path.name}": path.read_bytes() for path in exercise_files}
+    added = _own(exercise_files)
     paths = [f"{SITE_PACKAGES}/{name}" for name in added]
     line = f"__import__('importlib').import_module('kit.authoring.site.kernel').prepare({paths!a})"
     return {**added, STARTUP: line.encode()}
 
 
 def _package(folder: Path, name: str, files: Files) -> dict[str, object]:
-    """Write one zip, the same for the same files so that browsers keep it, and return its lock entry."""
+    """Write one zip, and return its lock entry."""
     path = folder / f"{name}.zip"
-    with zipfile.ZipFile(path, "w") as archive:
-        for member in sorted(files):
-            archive.writestr(zipfile.ZipInfo(member), files[member], zipfile.ZIP_DEFLATED, 9)
+    path.write_bytes(_zipped([files], zipfile.ZIP_DEFLATED))
     return {
         "name": name,
         "version": "0",

@@ -81,7 +81,9 @@ def write_site(
         _add_menu_language(site / "api" / "translations")
         _add_pages(site, pages, games)
         (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
-        _add_licenses(site, wheels)
+        desk_wheels = downloads.wheels(downloads.DESK_WHEELS)
+        _add_desk(site / "teacher", pages, runtime.for_the_desk(chosen.exercise_files, desk_wheels))
+        _add_licenses(site, wheels + desk_wheels)
         (site / choices.FILE).write_text(chosen.as_text(out), encoding="utf-8")
         _publish(site, out, earlier)
 
@@ -196,6 +198,20 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
         (site / "previews" / f"{page.file}.json").write_text(json.dumps(texts), encoding="utf-8")
     for name, picture in _pictures().items():
         (site / "kit" / f"{name}.svg").write_text(picture, encoding="utf-8")
+
+
+def _add_desk(folder: Path, pages: Sequence[Page], python: runtime.Files) -> None:
+    classroom = Path(templating.__file__).with_name("classroom")
+    shutil.copytree(classroom / "desk" / "static", folder)
+    for name in "box.js", "frame.js", "worker.js":
+        shutil.copyfile(classroom / "run" / "static" / name, folder / name)
+    for name, data in python.items():
+        (folder / name).write_bytes(data)
+    abouts = [json.loads(page.text)["metadata"]["kit"] for page in pages]
+    lessons = {about["lesson"]: [part["id"] for part in about.get("parts", ())] for about in abouts}
+    values = {"lessons": lessons, "language": language.spoken()}
+    page = templating.render("classroom/desk/templates/index.html", **values)
+    (folder / "index.html").write_text(page, encoding="utf-8")
 
 
 def _add_licenses(site: Path, wheels: Sequence[Path]) -> None:

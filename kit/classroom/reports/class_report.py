@@ -48,6 +48,7 @@ class Remarks:
     notes: list[tuple[str, str]] = field(default_factory=list)  # Each about a learner or a file.
     absent: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # Why their mark is not in the upload.
+    for_any_reader: list[str] = field(default_factory=list)  # The warnings that name no option.
 
 
 @dataclass

@@ -35,7 +35,7 @@ def load_templates() -> None:
         templating.environment().get_template(FOLDER + path.name)
 
 
-def render(template: str, **values: object) -> bytes:
+def render(template: str, folder: str = FOLDER, /, **values: object) -> bytes:
     helpers = {
         "data_uri": data_uri,
         "description": _description,
@@ -46,7 +46,7 @@ def render(template: str, **values: object) -> bytes:
         "day": _day,
         "label": _label,
     }
-    page = templating.render(FOLDER + template, SIGNS=SIGNS, WORDS=WORDS, **helpers, **values)
+    page = templating.render(folder + template, SIGNS=SIGNS, WORDS=WORDS, **helpers, **values)
     return page.encode("utf-8", "replace")
 
 

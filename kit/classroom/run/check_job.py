@@ -4,6 +4,7 @@ It says what it is about to do before each step, so that a crash or a hang costs
 """
 
 import pickle
+from base64 import b64decode
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -22,15 +23,20 @@ def prepare(shared: Path) -> None:
     for file in sorted(shared.glob(f"{OWN}/*/*")):
         catalog.add_exercises_from(file)
     for built in shared.glob("*.cases"):
-        exercise = catalog.find(built.stem)
-        # Fill the two cached properties.
-        vars(exercise)["examples"] = pickle.loads(built.read_bytes())
-        exercise.answer_form  # noqa: B018
+        _take_cases(built.name, built.read_bytes())
     for game in games.GAMES:
         game.room("rules")
     # A failed check imports and compiles most of what any student's will need.
-    loader.load(["import kit\ndef in_bounds(cell):\n    return True"]).report("in_bounds").picture  # noqa: B018
+    wrong = "import kit\ndef in_bounds(cell):\n    return True"  # not text
+    loader.load([wrong]).report("in_bounds").picture  # noqa: B018
     import_module("kit.tutor.saved_work.shell").prepare()  # The teacher's own process needs no IPython.
+
+
+def _take_cases(file: str, content: bytes) -> None:
+    """Fill an exercise's two cached properties."""
+    exercise = catalog.find(file.removesuffix(".cases"))
+    vars(exercise)["examples"] = pickle.loads(content)
+    exercise.answer_form  # noqa: B018
 
 
 def load(order: dict[str, Any], send: Send) -> loader.Work:
@@ -46,6 +52,8 @@ def load(order: dict[str, Any], send: Send) -> loader.Work:
 
 
 def begin(order: dict[str, Any], send: Send) -> None:
+    for file, content in order["cases"].items():
+        _take_cases(file, b64decode(content))
     libraries = MissingLibraries(order["cells"])
     notebook = load(order, send)
     send(loaded=True)

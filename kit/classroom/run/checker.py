@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -16,6 +17,7 @@ from kit.classroom.run.jobs import Checked, Job
 from kit.language import _
 from kit.tutor import catalog
 from kit.tutor.checker import summary_of
+from kit.tutor.exercise import Exercise
 
 MAX_SKIPPED = 6  # Statements of one notebook that may each bring down a worker.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -68,9 +70,17 @@ def for_grading(exercises: Iterable[str], own_files: Sequence[Path], seconds: fl
     shared = {
         f"{check_job.OWN}/{number:03}/{path.name}": path.read_bytes() for number, path in enumerate(own_files)
     }
-    for name in set(exercises).intersection(games.rule_names()):
-        shared[f"{name}.cases"] = pickle.dumps(catalog.find(name).examples)
-    return Purpose(check_job.__name__, Limits(seconds), shared)
+    return Purpose(check_job.__name__, Limits(seconds), shared | _cases(exercises))
+
+
+def _cases(exercises: Iterable[str]) -> dict[str, bytes]:
+    rules = set(exercises).intersection(games.rule_names())
+    return {f"{name}.cases": _pickled(catalog.find(name)) for name in rules}
+
+
+@cache
+def _pickled(exercise: Exercise) -> bytes:
+    return pickle.dumps(exercise.examples)
 
 
 async def check(box: Box, job: Job) -> Checked:
@@ -88,7 +98,9 @@ class _Check:
     async def run(self) -> Checked:
         loading = Loading()
         while waiting := [name for name in self._job.exercises if name not in self._marks]:
-            async with self._box.start(loading.order(replace(self._job, exercises=waiting))) as worker:
+            unshared = _cases(name for name in waiting if f"{name}.cases" not in self._box.purpose.shared)
+            order = loading.order(replace(self._job, exercises=waiting)) | {"cases": as_text(unshared)}
+            async with self._box.start(order) as worker:
                 if await loading.wait_for(worker):
                     await self._collect_marks(worker, waiting)
             if loading.failure:

@@ -4,6 +4,7 @@ import ast
 import builtins
 import difflib
 import dis
+import re
 import sys
 import threading
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,11 @@ from typing import Any
 
 from kit.learner_code.fault import is_learners
 from kit.tutor.saved_work.cells import parse
+
+WELL_KNOWN = re.compile(
+    "numpy|scipy|pandas|matplotlib|pylab|seaborn|plotly|sympy|networkx|sklearn|torch|numba|PIL|cv2|pygame|rich"
+    "|colorama|termcolor|tabulate|icecream|more_itertools|sortedcontainers|toolz|attrs|requests|hypothesis"
+)
 
 
 class MissingLibraries:
@@ -23,11 +29,12 @@ class MissingLibraries:
     def __init__(self, cells: Sequence[str]) -> None:
         modules = [path.read_text("utf-8", "replace") for path in Path().rglob("*.py") if path.is_file()]
         nodes = [statement.node for source in (*cells, *modules) for statement in parse(source).statements]
-        self._imported = {name for node in nodes for name in _imports_in(node)}
+        read = {one.id for node in nodes for one in ast.walk(node) if isinstance(one, ast.Name)} | {"*"}
+        self._imported = {name for node in nodes for name in _libraries_in(node, read)}
         self._own = [path.stem for path in Path().iterdir()]
         self._used: set[str] = set()
         self._usual_import = builtins.__import__
-        builtins.__import__ = self._import  # type: ignore[assignment]
+        builtins.__import__ = self._import
         if sys.platform == "emscripten":
             threading.Thread.start = lambda thread: self._used.add("threading")  # type: ignore[assignment]
 
@@ -78,11 +85,15 @@ class _Missing:
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __rtruediv__ = _use
 
 
-def _imports_in(node: ast.AST) -> Iterator[str]:
+def _libraries_in(node: ast.AST, read: set[str]) -> Iterator[str]:
+    """Names that are taken from an unknown module, and used, are taken to be from a file of the learner's."""
     if isinstance(node, ast.Import):
         yield from (alias.name.partition(".")[0] for alias in node.names)
     elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
-        yield node.module.partition(".")[0]
+        name = node.module.partition(".")[0]
+        is_used = any((alias.asname or alias.name) in read for alias in node.names)
+        if WELL_KNOWN.fullmatch(name) or name in sys.stdlib_module_names or not is_used:
+            yield name
     elif not isinstance(node, ast.Try):
         for child in ast.iter_child_nodes(node):
-            yield from _imports_in(child)
+            yield from _libraries_in(child, read)

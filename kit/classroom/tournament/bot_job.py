@@ -32,7 +32,7 @@ UNCOUNTED_SECONDS = 0.03
 
 def prepare(shared: Path) -> None:
     """Fill the loader's and the engine's caches once."""
-    loader.load(["import kit"], [ENTRY])
+    loader.load(["import kit"], [ENTRY])  # not text
     dice = random.Random(0)
     for deal in range(60):
         position = Round.deal(deal)

@@ -1,12 +1,11 @@
 """The arena, where every pair of bots plays the same deals from both seats, and its standings."""
 
 import random
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
-from types import CoroutineType
 from typing import Any, cast
 
 from kit.flower.actions import Action
@@ -26,7 +25,7 @@ from kit.view.scene import INK, PAPER, Circle, Line, Rect, Scene, Shape, Text
 from kit.view.svg import Picture
 
 # A bot, or a function that awaits the answer of a bot in a box.
-Seat = Callable[[View], "Action | CoroutineType[Any, Any, Action]"]
+Seat = Callable[[View], Action | Coroutine[Any, Any, Action]]
 
 MOST_PRINTED = 2000
 HOW_TO_READ = _(
@@ -100,7 +99,7 @@ async def playing(seats: Mapping[Name, Seat], start: Round, max_actions: int) ->
             break
         try:
             action = seats[names[position.player]](position.view())
-            if isinstance(action, CoroutineType):
+            if isinstance(action, Coroutine):
                 action = await action
         except BotFault as fault:
             return Record(names, start, tuple(actions), names[1 - position.player], forfeit=str(fault))

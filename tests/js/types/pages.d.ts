@@ -180,4 +180,5 @@ interface Tournament {
   final: (Round & { seats: number[] })[];
   champion: number;
   hideNames: boolean;
+  run: string;
 }

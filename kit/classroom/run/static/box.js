@@ -3,7 +3,7 @@
 
 const POLICY = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval' data:; worker-src data:";
 const TEXTS = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json"];
-const BYTES = ["pyodide.asm.wasm", "python_stdlib.zip"];
+const ZIPS = ["python_stdlib.zip", "python.zip"];
 // Seconds are counted as ticks, so that a sleeping laptop or a hidden tab raises no false alarm.
 const MOST_SILENT_TICKS = 12;
 
@@ -20,10 +20,11 @@ export class Box {
   /** @type {MessagePort | undefined} */
   #port;
   #pulse = 0;
+  #openings = 0;
 
   /**
    * @param {URL} pyodide the folder with Pyodide's own files
-   * @param {URL} python the zip with the kit and its libraries
+   * @param {URL} python the folder with Python's whole library, and the kit with its own
    * @param {(message: string) => void} tell takes each message for the teacher's Python
    */
   constructor(pyodide, python, tell) {
@@ -42,12 +43,14 @@ export class Box {
 
   async #open(purpose) {
     this.#close();
+    const turn = ++this.#openings;
     const own = async (name) => (await download(new URL(name, import.meta.url))).text();
     const [frameScript, workerScript, runtime] = await Promise.all([
       own("frame.js"),
       own("worker.js"),
       this.#runtime(),
     ]);
+    if (turn !== this.#openings) return; // A later purpose has taken over.
     const frame = Object.assign(document.createElement("iframe"), { hidden: true });
     frame.sandbox.add("allow-scripts");
     frame.srcdoc = `<meta http-equiv="Content-Security-Policy" content="${POLICY}"><script>${frameScript}</script>`;
@@ -63,12 +66,11 @@ export class Box {
   }
 
   async #runtime() {
-    const from = (name) => download(new URL(name, this.pyodide));
-    const files = await Promise.all([
-      ...TEXTS.map(async (name) => [name, await (await from(name)).text()]),
-      ...BYTES.map(async (name) => [name, await (await from(name)).arrayBuffer()]),
-    ]);
-    return { ...Object.fromEntries(files), "python.zip": await (await download(this.python)).arrayBuffer() };
+    const text = async (name) => [name, await (await download(new URL(name, this.pyodide))).text()];
+    const bytes = async (name, folder) => [name, await (await download(new URL(name, folder))).arrayBuffer()];
+    const zips = ZIPS.map((name) => bytes(name, this.python));
+    const files = [...TEXTS.map(text), bytes("pyodide.asm.wasm", this.pyodide), ...zips];
+    return Object.fromEntries(await Promise.all(files));
   }
 
   /** @param {MessagePort} port */

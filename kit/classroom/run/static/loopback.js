@@ -4,7 +4,7 @@ import { Box } from "./box.js";
 
 const socket = new WebSocket(`ws://${location.host}/box?token=${location.hash.slice(1)}`);
 const here = new URL(location.origin);
-const box = new Box(here, new URL("python.zip", here), (message) => socket.send(message));
+const box = new Box(here, here, (message) => socket.send(message));
 
 // A token works once. The first message is the next one, with which a reload can go on.
 socket.onmessage = ({ data: token }) => {

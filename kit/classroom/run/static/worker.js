@@ -14,6 +14,7 @@ async function load(runtime, options) {
   globalThis.fetch = async (address) =>
     new Response(String(address).endsWith(".zip") ? runtime["python_stdlib.zip"] : "");
   WebAssembly.instantiateStreaming = async (_response, imports) => {
+    /** @type {WebAssembly.Module} */
     const module = runtime["pyodide.asm.wasm"];
     return { module, instance: await WebAssembly.instantiate(module, imports) };
   };

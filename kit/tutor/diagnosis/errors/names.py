@@ -92,9 +92,14 @@ def unknown_name(evidence: Evidence) -> Findings:
     advice = _("Check its spelling, and that the line which gives it a value has been run.")
     yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     # Coming last, a name that is not even alike is offered only if it mends every case.
-    for other in _own_names(crash):
+    for other in _unlike_names(crash, name):
         edit = renaming(crash.function_nodes, name, other)
         yield evidence.found(UNKNOWN_NAME, f"{unknown} {did_you_mean(other)}", edit=edit)
+
+
+def _unlike_names(crash: Crash, name: str) -> list[str]:
+    """A name that only has the wrong capitals, as `true` has, stands for no other."""
+    return [] if closest(name, _known_names(crash), cutoff=1) else list(_own_names(crash))
 
 
 def _made_elsewhere(evidence: Evidence, name: str) -> Iterator[str]:

@@ -299,7 +299,7 @@ def mixed_types(evidence: Evidence) -> Findings:
 
 
 def _used_as_a_number(value: object, error: str) -> str:
-    if _is_pair(value):
+    if isinstance(value, tuple) and _is_pair(value) and all(isinstance(part, int) for part in value):
         return _(
             "On line {line}, {code} is the pair {value}, but it is used as one number. "
             "Take its two parts out first, and use each on its own."
