@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from datetime import datetime
+from types import SimpleNamespace
 
 import pytest
 from classroom.builders import IN_BOUNDS, NEIGHBORS, PLACE, SWAPPED, VISIBLE, grade, notebook, write
@@ -186,6 +188,22 @@ def test_progress_tells_the_learner_the_marks_of_the_markbook(tmp_path, monkeypa
     assert "1.1: 0/1 · 1.2: 1/1\n" in repr(kit.progress())
 
 
+@pytest.mark.parametrize("at_a_terminal", [False, True])
+def test_a_question_is_asked_until_it_is_answered(out, tmp_path, monkeypatch, at_a_terminal):
+    folder = hand_in(tmp_path / "c", 21, Bo=IN_BOUNDS, Untitled=SWAPPED + "# whose?")
+    write(tmp_path, {"list.csv": b"Ana\nBo\nCy\nDi\n"})
+    options = ["--lesson", "1.1", "--roster", tmp_path / "list.csv", "--layout", "folders"]
+    run = grade(folder, out, *options)
+    assert (run.code, run.totals()["Bo"]) == (1, "1") and "until you answer" in again(out).page()
+    doubt = re.search(r'--answer "(\w+)=', run.said)[1]
+    if at_a_terminal:
+        monkeypatch.setattr(command, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True)))
+        monkeypatch.setattr(command.click, "prompt", lambda *_, **__: "Di")
+    run = grade(folder, out, *options, *([] if at_a_terminal else ["--answer", f"{doubt}=Di"]))
+    assert (run.code, run.totals()["Di"]) == (0, "0") and "until you answer" not in run.page()
+    assert grade(folder, out, *options).code == 0
+
+
 def test_a_missing_library_is_nobodys_zero(out, tmp_path):
     needy = "import seaborn_x\ndef in_bounds(cell):\n    return seaborn_x.inside(cell)"
     run = grade(hand_in(tmp_path / "c", 21, Ana=needy, Ed=needy), out, "--lesson", "1.1")
@@ -248,7 +266,7 @@ def test_the_desks_code_imports_nothing_that_a_browser_lacks():
     } & set(loaded)
 
 
-@pytest.mark.parametrize(("code", "day"), [("pl", "7 mar 2026"), ("cs", "7. 3. 2026")])
+@pytest.mark.parametrize(("code", "day"), [("pl", "7 marca 2026"), ("cs", "7. 3. 2026")])
 def test_a_term_report_is_all_in_the_folders_language(out, code, day):
     page = again(out, "--language", code).page("term/Ana.html")
     assert day in page and page.count('class="skill"') == 2
