@@ -19,6 +19,7 @@ from kit.tutor.saved_work.merge import stamp
 
 UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
 PREDICT = "**Predict.**"  # not text
+ANSWER = "<details>"  # not text
 PICTURE = re.compile(r"^([\w.]+\.draw\(.*|\w+)\Z", re.MULTILINE)  # A code cell's last line.
 KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
 
@@ -47,8 +48,8 @@ def _tag_predictions(cells: list[Cell]) -> None:
         if not asks or cell["cell_type"] != "markdown":
             continue
         below = [one["source"] for one in cells[at + 1 : at + 3]]
-        is_about_picture = "<details>" not in question and len(below) == 2 and PICTURE.search(below[0])
-        metadata = cells[at + 2 if is_about_picture and "<details>" in below[1] else at]["metadata"]
+        is_about_picture = ANSWER not in question and len(below) == 2 and PICTURE.search(below[0])
+        metadata = cells[at + 2 if is_about_picture and ANSWER in below[1] else at]["metadata"]
         metadata["tags"] = [*metadata.get("tags", ()), "prediction"]
 
 

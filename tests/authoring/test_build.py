@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from kit.authoring import handout, lesson_files
 from kit.cli import main
 from kit.tutor import catalog
 
@@ -223,3 +224,10 @@ def test_the_parts_reach_the_copy_the_table_and_the_guide_but_the_notes_no_learn
         first["cells"],
         second["cells"],
     ]
+
+
+def test_a_guess_is_asked_for_under_its_question_or_under_the_picture_that_it_is_about():
+    cells = handout.worked_cells(lesson_files.shipped_folder() / "solutions" / "03_jump_chains.ipynb")
+    tagged = [cell["id"] for cell in cells if "prediction" in cell["metadata"].get("tags", ())]
+    assert tagged[:2] == ["03-04", "03-05"]
+    assert len(tagged) == sum(cell["source"].count("**Predict.**") for cell in cells)

@@ -294,3 +294,8 @@ def test_a_failed_write_leaves_the_old_file_and_no_draft(folder):
         draft.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in folder.iterdir()] == ["old"]
+
+
+def test_a_passed_warm_up_is_not_reported_as_nothing(folder, save):
+    save(folder / "00_play.ipynb", str(kit.solution("insects_in_hand")))
+    assert str(kit.progress()).splitlines()[0] == "Warm-ups, small steps and extras passed: 1."

@@ -73,5 +73,5 @@ function progressOf(notebook) {
     passed: parts.flat().filter(isPassed).length,
     total: parts.flat().length,
   });
-  return [words, ...parts.map((tasks) => element("span", {}, ...tasks.map(dot)))];
+  return [element("b", {}, words), ...parts.map((tasks) => element("span", {}, ...tasks.map(dot)))];
 }
