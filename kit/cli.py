@@ -191,6 +191,61 @@ def site(
         preview(out, port, click.echo)
 
 
+@main.command(
+    help=_(
+        "Write plans, worksheets, tests and both games, as pages to print.\n\n"
+        "Then open OUT/index.html. The folder holds the keys, so keep it from the class."
+    )
+)
+@click.argument("out", type=FOLDER)
+@click.option(
+    "--lesson",
+    "given",
+    metavar="LESSON",
+    multiple=True,
+    help=_("Only these lessons or parts: 3, 03_jump_chains, 3.1 or 1,2,3.1. At first it is all."),
+)
+@click.option(
+    "--roster", metavar="FILE", type=FILE, help=_("A class list. Each name gets its own test paper.")
+)
+@click.option(
+    "--seed",
+    metavar="N",
+    type=int,
+    help=_("Another number gives other questions. At first it is random, and the folder remembers it."),
+)
+@click.option(
+    "--exercises",
+    "files",
+    metavar="FILE",
+    multiple=True,
+    type=FILE,
+    help=_("A Python file that adds exercises of your own."),
+)
+def materials(
+    out: Path, given: tuple[str, ...], roster: Path | None, seed: int | None, files: tuple[Path, ...]
+) -> None:
+    from kit.authoring.materials.folder import write_materials
+    from kit.tutor import catalog
+
+    for file in files:
+        catalog.add_exercises_from(file)
+    out, names = out.expanduser(), _names_in(roster) if roster else []
+    write_materials(
+        out, given, seed=seed, names=names, class_name=roster.stem if roster else "", say=click.echo
+    )
+    click.echo(_("The materials begin at {file}", file=click.format_filename(out.resolve() / "index.html")))
+
+
+def _names_in(file: Path) -> list[str]:
+    from kit.classroom.roster import upload
+
+    roster = upload.read(file.name, file.read_bytes())
+    for note in roster.notes:
+        click.echo(note)
+    return [person.name for person in roster.people]
+
+
 main.add_command(grade)
 main.add_command(tournament)
 
@@ -225,5 +280,6 @@ def _add_language_option(command: click.Command, folder_option: str) -> None:
 _add_language_option(start, folder_option="folder")
 _add_language_option(build, folder_option="course")
 _add_language_option(site, folder_option="out")
+_add_language_option(materials, folder_option="out")
 _add_language_option(grade, folder_option="out")
 _add_language_option(tournament, folder_option="out")

@@ -6,12 +6,12 @@ A solved notebook says what its lesson is made of. `kit build` copies that into 
 import json
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import resources
 from pathlib import PurePath
 
-from kit import games
+from kit import games, prose
 from kit.errors import CommandError
 from kit.language import _, translations
 
@@ -72,6 +72,17 @@ def of_the_course() -> dict[str, Lesson]:
         for row in json.loads((resources.files(course) / TABLE).read_bytes()):
             found[row["name"]] = Lesson(row["name"], row["title"], [Part(**part) for part in row["parts"]])
     return found
+
+
+def translated(lesson: Lesson) -> Lesson:
+    """The catalog of the lessons has each text as it stands in the notebook: as a heading, or as a list."""
+    say, parts = translations("lessons").gettext, []
+    for number, part in enumerate(lesson.parts, 1):
+        heading = say(f"## Part {number} · {part.title}")  # not text
+        skills = prose.in_markdown("\n".join(f"- {skill}" for skill in part.skills), say)
+        listed, notes = [line[2:] for line in skills.splitlines()], prose.in_markdown(part.notes, say)
+        parts.append(replace(part, title=heading.partition(" · ")[2], skills=listed, notes=notes))
+    return Lesson(lesson.name, translations().gettext(lesson.title), parts)
 
 
 def parts_of(name: str) -> list[Part]:

@@ -1,0 +1,1 @@
+"""`kit materials`: plans, worksheets, tests and games to print, computed from the lessons."""

@@ -1,0 +1,341 @@
+"""Questions that are computed. The rule gives the right answer, and a known mistake each wrong one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from random import Random
+from textwrap import dedent
+from typing import Any
+
+from kit.authoring.materials import figures, programs
+from kit.authoring.materials.figures import Board, Figure
+from kit.course import paper
+from kit.course.tools.commands import Trip
+from kit.learner_code.forms import WrongShape
+from kit.tutor.exercise import Arguments, Exercise, Function, fresh
+from kit.tutor.help import worked
+
+TRIED = 160  # cases of an exercise, evenly spread
+POOL = 24  # those of about the same size, from which papers draw
+ENOUGH = 8
+MOST_WRONG = 3
+LONGEST_CALL, LONGEST_ANSWER = 120, 72  # in letters: more is no longer work for a pencil
+MOST_INSECTS, MOST_CARDS = 7, 10
+
+Example = tuple[Arguments, Any]
+
+
+@dataclass(frozen=True)
+class Choice:
+    figure: Figure
+    is_right: bool = False
+    meaning: str = ""
+
+
+@dataclass(frozen=True)
+class Question:
+    """One question, with all that its key needs.
+
+    kind     "apply" the rule, say "which" case gives True, "trace" commands, find the "bug",
+             "catch" it with a test, fill the "gaps" or "order" the lines
+    choices  the right answer, and the wrong ones that tell something. An open question shows none of them
+    key      the code as the teacher's key has it
+    """
+
+    kind: str
+    exercise: Exercise
+    given: Figure
+    choices: Sequence[Choice] = ()
+    code: Sequence[str] = ()
+    key: Sequence[str] = ()
+    slip: programs.Slip | None = None
+    is_open: bool = False
+
+    @property
+    def right(self) -> Choice:
+        return next(choice for choice in self.choices if choice.is_right)
+
+    @property
+    def letter(self) -> str:
+        return "ABCD"[self.choices.index(self.right)]
+
+    @property
+    def topic(self) -> str:
+        """The same for two questions that differ only in their choices."""
+        about = self.right.figure if self.kind in ("which", "catch") else None
+        return repr((self.exercise.name, self.given, self.code, about))
+
+
+@dataclass
+class Asker:
+    """Draws the questions of one sheet, and repeats none while there is another."""
+
+    dice: Random
+    asked: set[str] = field(default_factory=set)
+
+    def has_new(self, pool: Iterable[Question]) -> bool:
+        return any(question.topic not in self.asked for question in pool)
+
+    def draw(self, pool: Sequence[Question], *, is_open: bool = False) -> Question:
+        mixed = self.dice.sample(pool, len(pool))
+        question = next((one for one in mixed if one.topic not in self.asked), mixed[0])
+        self.asked.add(question.topic)
+        if not question.choices or question.kind == "bug":
+            return question
+        wrong = [choice for choice in question.choices if not choice.is_right]
+        may_be_open = question.kind == "trace" or (question.kind == "apply" and not question.exercise.accept)
+        if not wrong or (is_open and may_be_open):
+            return replace(question, choices=[question.right, *wrong[:MOST_WRONG]], is_open=True)
+        # An exercise lists its commonest mistakes first.
+        likely = wrong[: MOST_WRONG + 2]
+        choices = [question.right, *self.dice.sample(likely, min(MOST_WRONG, len(likely)))]
+        return replace(question, choices=self.dice.sample(choices, len(choices)))
+
+
+# --- Cases ---
+
+
+@cache
+def by_hand(exercise: Exercise) -> list[Example]:
+    """Those of the cases that can be printed, and worked out with a pencil."""
+    if exercise.trial and not exercise.commands:
+        return []
+    examples = exercise.examples[:: 1 + len(exercise.examples) // TRIED]
+    return [one for one in examples if exercise.commands or _is_small(exercise, *one)]
+
+
+def _is_small(exercise: Exercise, case: Arguments, right: Any) -> bool:
+    call = figures.of_call(exercise, case)
+    marks = list((call.board or {}).values())
+    # In the middle of a chain no insect stands on `start`, which would puzzle a reader.
+    if "occupied" in call.drawn and ["ring"] in marks:
+        return False
+    return (
+        _can_be_read(call.text, LONGEST_CALL)
+        and _can_be_read(figures.of_answer(right, call.board).text, LONGEST_ANSWER)
+        and sum("firebug" in one for one in marks) <= MOST_INSECTS
+        and sum(map(len, call.cards.values())) <= MOST_CARDS
+    )
+
+
+def _can_be_read(text: str, most: int) -> bool:
+    """Not an object's address, nor a value that was cut short, nor a long fraction."""
+    return len(text) <= most and not re.search(r"<.*>|\.\.\.|…|\.\d{4}", text)
+
+
+def wrong_answer(exercise: Exercise, program: Function, case: Arguments, right: Any) -> Any:
+    """What a known mistake gives, or `...` if that is right or nothing."""
+    try:
+        answer = exercise.answer(program, case)
+    except (WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
+        return ...
+    return ... if exercise.is_right(case, right, answer) else answer
+
+
+def _wrong_choices(exercise: Exercise, case: Arguments, right: Any, board: Board | None) -> list[Choice]:
+    found = []
+    for mistake in exercise.mistakes:
+        if not mistake.shows or mistake.shows(fresh(case)):
+            answer = wrong_answer(exercise, mistake.programs[0], case, right)
+            if answer is not ...:
+                found.append(Choice(figures.of_answer(answer, board), meaning=mistake.summary))
+    return [one for one in _merged(found) if _can_be_read(one.figure.text, LONGEST_ANSWER)]
+
+
+def _merged(choices: Iterable[Choice]) -> list[Choice]:
+    """Mistakes that give the same answer make one choice, which names the first two."""
+    alike = defaultdict(list)
+    for choice in choices:
+        alike[repr(choice.figure)].append(choice)
+    return [
+        replace(same[0], meaning=" / ".join(list(dict.fromkeys(one.meaning for one in same))[:2]))
+        for same in alike.values()
+    ]
+
+
+def _equally_hard(questions: list[Question]) -> list[Question]:
+    """Those with as many choices as this exercise allows, and of a middling size."""
+    answers = min(3, len({repr(one.right.figure) for one in questions}))
+    for count in range(1 + MOST_WRONG, 0, -1):
+        rich = [one for one in questions if len(one.choices) >= count]
+        is_varied = len({repr(one.right.figure) for one in rich}) >= answers
+        if len(rich) >= min(ENOUGH, len(questions) / 2) and is_varied:
+            break
+    if count > MOST_WRONG or count == 1:
+        return _middling(rich)
+    return _middling([replace(one, choices=one.choices[:count]) for one in rich])
+
+
+def _middling(questions: list[Question]) -> list[Question]:
+    ranked = sorted(questions, key=size)
+    start = max(0, (len(ranked) - POOL) // 2)
+    return ranked[start : start + POOL]
+
+
+def size(question: Question) -> int:
+    """How much there is to read and to find: tiles, cards, numbers and words."""
+
+    def items(figure: Figure) -> int:
+        marks = sum(map(len, (figure.board or {}).values()))
+        return marks + sum(map(len, figure.cards.values())) + len(re.findall(r"\w+", figure.text))
+
+    return items(question.given) + items(question.right.figure)
+
+
+# --- The kinds of question. Each function gives all that may be asked of an exercise ---
+
+
+@cache
+def applying(exercise: Exercise) -> list[Question]:
+    if exercise.commands:
+        return _tracing(exercise)
+    questions = []
+    for case, right in by_hand(exercise):
+        call = figures.of_call(exercise, case)
+        answer = Choice(figures.of_answer(right, call.board), is_right=True)
+        choices = [answer, *_wrong_choices(exercise, case, right, call.board)]
+        questions.append(Question("apply", exercise, call, choices))
+    return _which_is_true(exercise) or _equally_hard(questions)
+
+
+def _which_is_true(exercise: Exercise) -> list[Question]:
+    """True or False is too easy to guess, so four cases that differ in their first argument are offered."""
+    if len(exercise.parameters) not in (1, 2) or "flowers" in exercise.parameters or not by_hand(exercise):
+        return []
+    if any(type(right) is not bool for _case, right in exercise.examples):
+        return []
+    groups = defaultdict(list)
+    for case, right in exercise.examples:
+        groups[figures.as_code(case[1:])].append((case, right))
+    dice = Random(0)
+    largest = sorted(groups.values(), key=len, reverse=True)[:POOL]
+    found = [question for group in largest for question in _one_true_among(exercise, group, dice)]
+    return _middling(found)
+
+
+def _one_true_among(exercise: Exercise, group: list[Example], dice: Random) -> Iterable[Question]:
+    def choice(case: Arguments, **details: Any) -> Choice:
+        return Choice(figures.of_first(exercise, case), **details)
+
+    false = [case for case, right in group if not right]
+    traps: dict[
+        str, list[Choice]
+    ] = {}  # By mistake, so that the choices of one question tell different things.
+    for case in false[:: 1 + len(false) // TRIED]:
+        for wrong in _wrong_choices(exercise, case, False, None):
+            traps.setdefault(wrong.meaning, []).append(choice(case, meaning=wrong.meaning))
+    if sum(map(len, traps.values())) < 2:
+        return
+    true = [case for case, right in group if right]
+    for case in dice.sample(true, min(len(true), POOL)):
+        # The first cases are the smallest, and the nearest to the edge of a rule.
+        mixed = [dice.sample(cases[:ENOUGH], len(cases[:ENOUGH])) for cases in traps.values()]
+        in_turn = [cases[at] for at in range(MOST_WRONG) for cases in mixed if at < len(cases)]
+        given = figures.of_others(exercise, case)
+        yield Question("which", exercise, given, [choice(case, is_right=True), *in_turn[:MOST_WRONG]])
+
+
+def _tracing(exercise: Exercise) -> list[Question]:
+    """Commands to follow by hand. The solution with a slip is as good a program as the solution."""
+    questions = []
+    for lines in [programs.solution(exercise), *(slip.lines for slip in programs.slips(exercise))]:
+        for case, _right in by_hand(exercise):
+            trip = programs.result(exercise, lines, case)
+            if trip is ... or not (right := _outcome(trip)) or len(trip.cards) > 5:
+                continue
+            choices = [Choice(right, is_right=True), *_misreadings(exercise, lines, case, right)]
+            values = [f"{n} = {figures.as_code(v)}" for n, v in zip(exercise.parameters, case, strict=True)]
+            code = [*values, *dedent("\n".join(lines[1:])).split("\n")]
+            board = figures.of_garden(trip.garden, flowers=False) if trip.garden.flowers else None
+            questions.append(Question("trace", exercise, Figure(board=board), choices, code))
+    return _equally_hard([question for question in questions if len(question.choices) > 1])
+
+
+def _misreadings(exercise: Exercise, lines: programs.Lines, case: Arguments, right: Figure) -> list[Choice]:
+    found, body = [], "\n".join(lines[1:])
+    for meaning, pattern, instead in paper.MISREADINGS:
+        if (seen := re.sub(pattern, instead, body)) != body:
+            trip = programs.result(exercise, (lines[0], seen), case)
+            if trip is not ... and (figure := _outcome(trip)) and figure != right and len(trip.cards) <= 6:
+                found.append(Choice(figure, meaning=meaning))
+    return _merged(found)
+
+
+def _outcome(trip: Trip, *, flowers: bool = False) -> Figure | None:
+    """Where the butterfly stops, or the cards that are picked. A sheet asks about no trip with a bump."""
+    if trip.bump:
+        return None
+    if not trip.garden.flowers:
+        return figures.of_picked(trip.cards)
+    return figures.of_answer({trip.path[-1]}, figures.of_garden(trip.garden, flowers=flowers))
+
+
+@cache
+def debugging(exercise: Exercise) -> list[Question]:
+    questions = []
+    examples = by_hand(exercise)
+    examples = examples[len(examples) // 4 :] if len(examples) > POOL else examples
+    for slip in programs.slips(exercise):
+        found = (_bug(exercise, slip, *one) for one in examples[:: 1 + len(examples) // (2 * ENOUGH)])
+        questions += [question for question in found if question][:3]
+    return _middling(questions)
+
+
+def _bug(exercise: Exercise, slip: programs.Slip, case: Arguments, right: Any) -> Question | None:
+    answer = programs.result(exercise, slip.lines, case)
+    if answer is ... or not _is_wrong(exercise, case, right, answer):
+        return None
+    given = figures.of_call(exercise, case)
+    if exercise.commands:
+        given = Figure(
+            given.text, figures.of_garden(right.garden, flowers=True) if right.garden.flowers else None
+        )
+        figure = _outcome(answer, flowers=True)
+    else:
+        figure = figures.of_answer(answer, given.board)
+    if not figure or not _can_be_read(figure.text, LONGEST_ANSWER):
+        return None
+    return Question(
+        "bug", exercise, given, [Choice(figure, is_right=True)], slip.lines, slip=slip, is_open=True
+    )
+
+
+def _is_wrong(exercise: Exercise, case: Arguments, right: Any, answer: Any) -> bool:
+    """And of the right type, so that the fault is in the answer and not in its shape."""
+    if type(answer) is not type(right):
+        return False
+    return not exercise.is_right(case, right, exercise.answer_form.read(answer))
+
+
+@cache
+def catching(exercise: Exercise) -> list[Question]:
+    """For the lesson on tests: of four true claims, only one fails for a function with a slip."""
+    questions, dice = [], Random(0)
+    for slip in programs.slips(exercise):
+        claims: dict[bool, list[Choice]] = {True: [], False: []}
+        for case, right in dice.sample(by_hand(exercise), min(POOL, len(by_hand(exercise)))):
+            answer = programs.result(exercise, slip.lines, case)
+            claim = f"assert {exercise.call_text(case, exercise.name)} == {figures.as_code(right)}"
+            if answer is not ...:
+                claims[answer != right].append(Choice(Figure(claim), is_right=answer != right))
+        for catch in claims[True][:3] if len(claims[False]) >= MOST_WRONG else []:
+            choices = [catch, *dice.sample(claims[False], MOST_WRONG)]
+            questions.append(Question("catch", exercise, Figure(), choices, slip.lines, slip=slip))
+    return questions
+
+
+@cache
+def completing(exercise: Exercise) -> list[Question]:
+    """The gaps and the shuffled lines of the help buttons. Lines are to be ordered only if one way works."""
+    lines = programs.solution(exercise)
+    if not lines or exercise.commands or not by_hand(exercise):
+        return []
+    gaps = programs.bare(worked.with_gaps(exercise).split("\n"))
+    gaps = gaps[len(gaps) - len(lines) + 1 :]
+    questions = [Question("gaps", exercise, Figure(), code=[lines[0], *gaps], key=lines, is_open=True)]
+    if programs.has_one_order(exercise, by_hand(exercise)[:: 1 + len(by_hand(exercise)) // ENOUGH]):
+        mixed = programs.bare(worked.puzzle(exercise).split("\n"))[-len(lines) :]
+        questions.append(Question("order", exercise, Figure(), code=mixed, key=lines, is_open=True))
+    return questions
