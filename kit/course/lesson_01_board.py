@@ -41,11 +41,8 @@ def _face_up_cases() -> list[Arguments]:
 def _draw_face_up(case: Arguments, expected: Flowers, actual: Any) -> Picture:
     if actual is ...:
         return flower.draw(case[0], flowers=expected)
-    wrong = {cell for cell in expected if actual.get(cell, expected[cell]) != expected[cell]}
     shown = {cell: name for cell, name in actual.items() if name in FLOWERS and cell in BOARD}
-    return flower.draw(
-        case[0], flowers=shown | expected, marks=tiles.differences(expected, set(actual) - wrong)
-    )
+    return flower.draw(case[0], flowers=shown | expected, marks=tiles.differences(expected, actual))
 
 
 # --- in_bounds ---

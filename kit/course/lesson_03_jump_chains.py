@@ -536,9 +536,7 @@ def _path_cases() -> list[Arguments]:
 
 def _draw_path(case: Arguments, expected: Path, actual: Any) -> Picture:
     start, end, occupied = case
-    marks = {end: "target"}
-    if actual is not ...:
-        marks |= tiles.differences((expected or [])[1:], set(actual or []) - {start})
+    marks = {end: "target"}  # Another chain may be as short, so no tile is surely missing or extra.
     caption = _("The arrows show a shortest chain.") if expected else _("No chain leads to the marked tile.")
     return flower.draw(
         {start}, occupied=occupied, start=start, marks=marks, path=expected or (), caption=caption

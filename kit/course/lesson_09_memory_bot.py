@@ -9,7 +9,7 @@ from typing import Any
 
 from kit import flower
 from kit.course.shared.patterns import fours_of_a_kind
-from kit.course.shared.tiles import COLUMN_LINES, ROW_LINES
+from kit.course.shared.tiles import COLUMN_LINES, ROW_LINES, differences
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.contest import ACTION_BUDGET, on_a_copy
 from kit.flower.contracts import TILES
@@ -50,9 +50,7 @@ def _snapshot_cases() -> Iterator[Arguments]:
 
 
 def _draw_memory(case: Arguments, expected: Flowers, actual: Any) -> Picture:
-    given = expected if actual is ... else actual
-    marks = {cell: "missing" for cell in expected if given.get(cell) != expected[cell]}
-    marks |= {cell: "extra" for cell in given if cell not in expected and cell in _GARDEN}
+    marks = {} if actual is ... else differences(expected, actual)
     return flower.draw(flowers=expected, marks=marks, caption=_("The tiles that have been seen."))
 
 
@@ -133,12 +131,13 @@ def _whose_turn(player: int) -> str:
     return _("Firebugs to play.") if player else _("Butterflies to play.")
 
 
+def _landing(action: Action) -> Cell | None:
+    return action.end if isinstance(action, Move) else action.cell if isinstance(action, Place) else None
+
+
 def _draw_position(position: Round, marked: dict[Action, str], caption: str = "") -> Picture:
     """The position, with a mark where each action lands and an arrow for the first move."""
-    landings = {
-        a.end if isinstance(a, Move) else a.cell: marked[a] for a in marked if isinstance(a, Move | Place)
-    }
-    marks = {cell: kind for cell, kind in landings.items() if cell in _GARDEN}
+    marks = {cell: marked[one] for one in marked if (cell := _landing(one)) and cell in _GARDEN}
     moves = [action for action in marked if isinstance(action, Move) and action in position.actions()]
     route = position.route(moves[0].start, moves[0].end) if moves else None
     sentences = [_whose_turn(position.player)]
@@ -220,7 +219,8 @@ def _draw_wins(case: Arguments, expected: list[Action], actual: Any) -> Picture:
     if actual is ...:
         return _draw_position(case[0], dict.fromkeys(expected, "target"))
     extra = {action: "extra" for action in actual if action not in expected}
-    return _draw_position(case[0], extra | {action: "missing" for action in expected if action not in actual})
+    missing = {action: "missing" for action in expected if action not in actual}
+    return _draw_position(case[0], extra | missing, _("Each mark is about one action that lands there."))
 
 
 def _actions_where(test: Function) -> Function:
@@ -397,7 +397,7 @@ def _any_win(case: Arguments, expected: Action, actual: Action) -> bool:
 
 
 def _draw_choice(case: Arguments, expected: Action, actual: Any) -> Picture:
-    if actual is ...:
+    if actual is ... or _landing(actual) not in _GARDEN.keys() - {_landing(expected)}:
         return _draw_position(case[0], {expected: "target"}, _("The dot marks the right choice."))
     caption = _("The dot marks the right choice, and the cross yours.")
     return _draw_position(case[0], {actual: "extra", expected: "target"}, caption)

@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import ne
@@ -28,7 +29,7 @@ class Attempt:
     outcome: Outcome
     after: Arguments
     right: bool
-    untidied: bool | float | None = None  # Such as a False that was taken for 0.
+    untidied: Any = None  # Of a wrong answer, such as a list that was taken for a set.
 
     @property
     def actual(self) -> Any:
@@ -37,7 +38,7 @@ class Attempt:
 
     @property
     def returned(self) -> Any:
-        """The answer as the learner would know it: a collection is tidied if that was possible."""
+        """The answer as the function gave it. A generator is used up by then, so its items stand for it."""
         value = self.outcome.value if self.untidied is None else self.untidied
         return value.answer if isinstance(value, Misshapen) else value
 
@@ -83,7 +84,7 @@ def attempt(
 
     def read(answer: Any) -> Any:
         nonlocal untidied
-        untidied = answer if type(answer) in (bool, float) else None
+        untidied = None if hasattr(answer, "__next__") else answer
         tidied = exercise.answer_form.read(answer)
         # A learner's own __eq__ may never end, so it gets its first run here, under the guard.
         _holds(lambda: (tidied == expected, copies == arguments), otherwise=False)
@@ -102,9 +103,12 @@ def attempt(
         outcome.borrowed = True
     was_stopped = outcome.fault is not None and outcome.fault.kind in TIMEOUTS
     after = arguments if exercise.may_change_arguments or was_stopped else copies
-    tried = Attempt(arguments, expected, outcome, after, right=False, untidied=untidied)
+    tried = Attempt(arguments, expected, outcome, after, right=False)
     if tried.actual is not ...:
         tried.right = _holds(partial(exercise.is_right, arguments, expected, tried.actual), otherwise=False)
+    if tried.actual is not ... and not tried.right:
+        with suppress(RecursionError):  # A list may hold itself.
+            tried.untidied = fresh(untidied)  # The next call may change it.
     return tried
 
 

@@ -179,7 +179,7 @@ def _report(exercise: Exercise, finding: Finding, called: str, crash: Crash | No
         finding.mistake,
         fresh(case.arguments),
         fresh(case.expected),
-        case.returned,
+        case.actual if isinstance(case.actual, set | list | tuple | dict) else case.returned,
         facts,
         exercise.picture and partial(exercise.picture, case.arguments, case.expected, case.actual),
     )

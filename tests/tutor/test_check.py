@@ -43,7 +43,7 @@ def test_a_report_is_the_same_on_every_run():
     script = """if True:
         import kit
         def wanted(tasks):
-            return {word for task in tasks for word in task}, list({"a", "b", "c", "d"})
+            return {word for task in tasks for word in task}, {"a", "b", "c", "d"}
         def flip(card):
             while card:
                 print(object())

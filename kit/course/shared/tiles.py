@@ -96,13 +96,16 @@ def box(top: int, bottom: int, left: int, right: int) -> Inside:
 
 
 def differences(expected: Iterable[Cell], actual: Any) -> dict[Cell, str]:
-    """Marks for a set of cells that should have been another. With no answer, marks for the right one."""
+    """Marks for a set or dict of cells that should have been another. With no answer, for the right one."""
     if actual is ...:
         return dict.fromkeys(expected, "target")
     missing = sorted(set(expected) - set(actual))
     extra = sorted(set(actual) - set(expected))
     near = [cell for cell in extra if max(map(abs, cell)) < FAR][:20]
-    return dict.fromkeys(missing, "missing") | dict.fromkeys(near, "extra")
+    marks = dict.fromkeys(missing, "missing") | dict.fromkeys(near, "extra")
+    if isinstance(expected, dict):
+        marks |= {cell: "wrong" for cell in expected if cell in actual and actual[cell] != expected[cell]}
+    return marks
 
 
 def draw_targets(case: Arguments, expected: set[Cell], actual: Any) -> Picture:

@@ -25,6 +25,7 @@ _MARKS = {
     "target": ("*", _("marked")),
     "missing": ("+", _("missing")),
     "extra": ("x", _("should not be there")),
+    "wrong": ("!", _("you have another value")),
     "pattern": ("#", _("pattern")),
 }
 _NO_FLOWER = _("There is no flower called {name!r}. Choose from: {known}.")
@@ -50,7 +51,7 @@ def draw(
     flowers   the tiles to show face up, as {cell: flower}
     occupied  cells with an insect; those not in `insects` get a firebug
     start     the insect that is about to move
-    marks     {cell: "target", "missing", "extra" or "pattern"}, also just off the board
+    marks     {cell: "target", "missing", "extra", "wrong" or "pattern"}, also just off the board
     path      cells to join with arrows
     labels    {cell: a few letters or a number}
     size      the board's width on the screen, in pixels
@@ -157,7 +158,7 @@ class _Figure:
         return Group(words, x - (44 - width * 0.4), y + 28, scale=0.8) if in_the_way else Group(words, x, y)
 
     def _footer(self, width: float) -> Iterator[tuple[Shape, ...]]:
-        for kind in ("missing", "extra"):
+        for kind in ("missing", "extra", "wrong"):
             if kind in self.marks.values():
                 words = Text(82, 0, _MARKS[kind][1], size=22, anchor="start", room=width - 92)
                 yield badge(kind, 58, 0, scale=1.2), words

@@ -1,5 +1,6 @@
 """A sentence is a claim. Here each finding is tested against the learner's code before it is said."""
 
+import ast
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -38,7 +39,7 @@ class Claims:
             return finding and self._with_the_run(finding)
         found = mend.finding(self.evidence)
         if not self._place_of(finding):
-            return replace(finding, place=found.place)
+            return _sent_to(finding, found, mend)
         if self._is_at(finding, mend) and not (mend.mistake and self.evidence.crash.error):
             return _followed_by(finding, found) if finding.about else finding
         if mend.explanation == STEP_MISSING and self.evidence.fault:
@@ -58,13 +59,14 @@ class Claims:
             says_little = does_nothing and finding.case is evidence.failure and evidence.steps
             if says_little and isinstance(evidence.failure.actual, bool):
                 return _followed_by(finding, next(the_run.wrong_answer(evidence)))
-            return finding
+            lost = "" if evidence.is_for_a_mark else the_run.lost_answer(evidence.about(finding.case))
+            return replace(finding, message=f"{finding.message} {lost}".strip())
         found = mend.finding(evidence)
         if any(mend.explanation == trap.explanation for trap in TRAPS):
             return found
         if does_nothing:
             return replace(found, mistake=finding.mistake)
-        return replace(finding, place=found.place)
+        return _sent_to(finding, found, mend)
 
     def about_several(self, findings: Iterable[Finding]) -> Finding | None:
         """Where one edit mends everything, there are not several mistakes."""
@@ -144,6 +146,14 @@ class Claims:
         if finding.about and (origin := the_run.origin(self.evidence, finding.about, self.evidence.steps)):
             return replace(finding, message=f"{finding.message} {origin}")
         return finding
+
+
+def _sent_to(finding: Finding, found: Finding, mend: Experiment) -> Finding:
+    """A line that is only misplaced, or next to a missing one, looks right. It needs the mend's words."""
+    is_misplaced = isinstance(mend.site, ast.stmt) and mend.site not in mend.edit
+    if is_misplaced or mend.explanation == STEP_MISSING:
+        return _followed_by(finding, found)
+    return replace(finding, place=found.place)
 
 
 def _followed_by(finding: Finding, mend: Finding) -> Finding:

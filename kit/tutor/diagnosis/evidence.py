@@ -4,6 +4,7 @@ import ast
 import inspect
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from types import FunctionType
@@ -181,6 +182,14 @@ class Evidence:
         recording = record(self.function, run, hurried(self.exercise))
         steps = [step for step in recording.steps if not step.callers and step.function == self.tree.name]
         return steps if recording.is_whole or self.failure.timed_out else []
+
+    def about(self, case: Attempt | None) -> "Evidence":
+        """The same evidence, but its steps follow another case that gave a wrong answer."""
+        other = copy(self)
+        if case and case is not self.failure:
+            other.failure = case
+            vars(other).pop("steps", None)
+        return other
 
     def ran(self, line: int) -> bool:
         """Did this line of the function run in the failing case, as far as is known?"""

@@ -8,7 +8,7 @@ from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.functions import Edit, edited, is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
 from kit.tutor.diagnosis.the_run import last_test
 
 Loop = ast.For | ast.While
@@ -179,14 +179,23 @@ def _case_cut_short(evidence: Evidence, loop: Loop, return_lines: list[int]) -> 
     """A failing case in which the loop was left too soon."""
     failure = evidence.failure
     if _has_one_lap(loop):
-        if failure.outcome.last_return in return_lines:
+        if failure.outcome.last_return in return_lines and _has_more_laps(evidence, loop, failure):
             return failure
-        # The first failure may be a case in which the loop never starts.
-        wrong = (evidence.try_afresh(one.arguments) for one in evidence.attempts if not one.right)
+        # The first failure may be a case in which the loop never starts, or has only one item anyway.
+        longer = (one for one in evidence.attempts if not one.right and _has_more_laps(evidence, loop, one))
+        wrong = (evidence.try_afresh(one.arguments) for one in longer)
         return next((one for one in wrong if one.outcome.last_return in return_lines), None)
     actual, expected = failure.actual, failure.expected
     is_partial = isinstance(actual, set) and isinstance(expected, set) and actual < expected
     return failure if is_partial and failure.outcome.last_return in set(_returns_of_a_find(loop)) else None
+
+
+def _has_more_laps(evidence: Evidence, loop: Loop, case: Attempt) -> bool:
+    """False if the loop goes through a value of the case that has no second item."""
+    names = variables_in(loop.iter if isinstance(loop, ast.For) else loop.test)
+    given = zip(evidence.parameters, case.arguments, strict=False)
+    sizes = [len(value) for name, value in given if name in names and isinstance(value, Sized)]
+    return max(sizes, default=2) > 1
 
 
 ENDS_TOO_SOON = _(

@@ -7,9 +7,9 @@ from itertools import pairwise, product
 from typing import Any
 
 from kit.language import _
-from kit.learner_code.fault import CodeLine
+from kit.learner_code.fault import CodeLine, shorten
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import globals_of
+from kit.learner_code.functions import globals_of, is_placeholder
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, variables_in
 from kit.tutor.help.recorder import Step
@@ -18,18 +18,30 @@ NOT_RIGHT = _("Your function is not right for this case yet. Follow it through y
 
 
 def wrong_answer(evidence: Evidence) -> Findings:
-    failure = evidence.failure
     for last, node in product(evidence.steps[-1:], evidence.nodes_of(ast.Return)):
         if node.value and node.lineno <= last.line <= (node.end_lineno or 0):
             yield from _about_the_items(evidence, node.value, last)
-            message = _("Line {line} gives {actual}, and it should be {expected}.")
-            if evidence.exercise.accept:
-                message = _("Line {line} gives {actual}, which is not a right answer.")
-            actual, expected = brief(failure.returned), brief(failure.expected)
-            message = message.format(line=node.lineno, actual=actual, expected=expected)
-            told = _joined(message, _what_it_saw(evidence, node.value, last), _cut_short(evidence, last))
-            yield evidence.found(None, told, evidence.place(node.lineno))
+            saw, cut_short = _what_it_saw(evidence, node.value, last), _cut_short(evidence, last)
+            told = _joined(_what_it_gave(evidence, node.lineno), saw, cut_short)
+            yield evidence.found(None, told, _place_of_all_the_work(evidence))
     yield evidence.found(None, NOT_RIGHT)
+
+
+def _what_it_gave(evidence: Evidence, line: int) -> str:
+    """The line is named only to tell one return from the others."""
+    actual, expected = brief(evidence.failure.returned), brief(evidence.failure.expected)
+    if len(evidence.nodes_of(ast.Return)) == 1:
+        return _("Your answer here is {actual}.", actual=actual)
+    if evidence.exercise.accept:
+        return _("Line {line} gives {actual}, which is not a right answer.", line=line, actual=actual)
+    message = _("Line {line} gives {actual}, and it should be {expected}.")
+    return message.format(line=line, actual=actual, expected=expected)
+
+
+def _place_of_all_the_work(evidence: Evidence) -> CodeLine | None:
+    """A return mostly hands on what other lines got wrong. It is surely at fault only if it stands alone."""
+    lines = [one for one in evidence.tree.body if not is_placeholder(one)] if evidence.tree else []
+    return evidence.place(lines[0].lineno) if [type(one) for one in lines] == [ast.Return] else None
 
 
 def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
@@ -37,11 +49,32 @@ def _what_it_saw(evidence: Evidence, answer: ast.expr, last: Step) -> str:
     for step in (step for step in evidence.steps[-4:] if step.event == "raise"):
         message = _("Before that, an except caught this error of line {line}: {error}")
         return message.format(line=step.line, error=step.value)
-    if not variables_in(answer) & last.variables.keys():
-        return last_test(evidence, evidence.steps)
+    if not isinstance(answer, ast.Name) and not variables_in(answer) & last.variables.keys():
+        return _right_return(evidence) or last_test(evidence, evidence.steps)
     seen = "" if isinstance(answer, ast.Name) else _seen(evidence, answer, last)
     told = _joined(seen, _origin_within(evidence, answer, evidence.steps))
-    return told or last_test(evidence, evidence.steps)
+    return told or (last_test(evidence, evidence.steps) if code_of(answer) in evidence.parameters else "")
+
+
+def _right_return(evidence: Evidence) -> str:
+    """Words for a return that has the right answer, and for the test that kept the run from it."""
+    right = literal(evidence.failure.expected)
+    returns = [one for one in evidence.nodes_of(ast.Return) if one.value and code_of(one.value) == right]
+    if len(returns) != 1 or not (why := _never_true(evidence, returns[0])):
+        return ""
+    message = _("Line {line} would give {right}, but it never ran.", line=returns[0].lineno, right=right)
+    return f"{message} {why}"
+
+
+def lost_answer(evidence: Evidence) -> str:
+    """Words for a returned variable that held the right answer, until a line overwrote it."""
+    for last, node in product(evidence.steps[-1:], evidence.nodes_of(ast.Return)):
+        if node.lineno == last.line and isinstance(node.value, ast.Name):
+            for _step, old, _new in _changes(evidence.steps, node.value.id, literal)[-1:]:
+                is_lost = old == literal(evidence.failure.expected)
+                if is_lost and _overwritten(evidence, node.value.id, evidence.steps):
+                    return origin(evidence, node.value.id, evidence.steps)
+    return ""
 
 
 def last_test(evidence: Evidence, steps: list[Step]) -> str:
@@ -72,6 +105,11 @@ def tests(evidence: Evidence, steps: list[Step]) -> list[tuple[int, ast.If | ast
 
 
 def _seen(evidence: Evidence, node: ast.expr, step: Step) -> str:
+    values = _sides(evidence, node, step)
+    return _("It saw {values}.", values=values) if values else ""
+
+
+def _sides(evidence: Evidence, node: ast.expr, step: Step) -> str:
     """The sides of a comparison, or the variables of other code, as they were at this step."""
     values = _values(node, step)
     if isinstance(node, ast.Compare):
@@ -81,16 +119,17 @@ def _seen(evidence: Evidence, node: ast.expr, step: Step) -> str:
         known = {code_of(side): moment.value(side, helpers) for side in sides}
         if all(value is not ... for value in known.values()):
             values = ", ".join(f"{code} = {brief(value)}" for code, value in known.items())
-    return _("It saw {values}.", values=values) if values else ""
+    return values
 
 
 def _origin_within(evidence: Evidence, node: ast.expr, steps: list[Step], *, in_loops: bool = True) -> str:
-    """The origin of the first variable in this code that the function itself has made."""
-    skipped = set(evidence.parameters)
+    """The origin of the first variable in this code that the function itself has made or changed."""
+    skipped: set[str] = set()
     for loop in () if in_loops else evidence.nodes_of(ast.For):
         skipped |= variables_in(loop.target)
     names = sorted(variables_in(node) & steps[-1].variables.keys() - skipped)
-    return origin(evidence, names[0], steps) if names else ""
+    names.sort(key=evidence.parameters.__contains__)
+    return next(filter(None, (origin(evidence, name, steps) for name in names)), "")
 
 
 def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
@@ -108,7 +147,22 @@ def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
     if any(loop.lineno == step.line for loop in evidence.nodes_of(ast.For)):
         return _("The loop on line {line} takes {name} to {value}.", name=name, value=value, line=step.line)
     message = _("{name} got its value on line {line}.", name=name, line=step.line)
-    return _joined(message, _never_ran(evidence, name, steps[-1].line))
+    return _joined(message, _overwritten(evidence, name, steps) or _never_ran(evidence, name, steps[-1].line))
+
+
+def _overwritten(evidence: Evidence, name: str, steps: list[Step]) -> str:
+    """Words for a change to the variable that the next one, on another line, threw away."""
+    # A start value is meant to be overwritten.
+    starts = {one.lineno for one in evidence.tree.body} if evidence.tree else set()
+    for (early, _start, value), (late, _old, _new) in pairwise(_changes(steps, name, literal)[-2:]):
+        afresh = (
+            one.lineno for one in evidence.nodes_of(ast.Assign) if name not in variables_in(one, ast.Load)
+        )
+        if early.line not in {*starts, late.line} and late.line in afresh:
+            return _(
+                "Before that, line {line} had made it {value}.", line=early.line, value=shorten(value, 80)
+            )
+    return ""
 
 
 def _never_ran(evidence: Evidence, name: str, before: int) -> str:
@@ -116,13 +170,20 @@ def _never_ran(evidence: Evidence, name: str, before: int) -> str:
     updates = (node for node in evidence.nodes_of(ast.stmt) if _updates(node, name))
     for update in (node for node in updates if node.lineno < before and not evidence.ran(node.lineno)):
         message = _("Line {line}, which would change {name}, never ran.", line=update.lineno, name=name)
-        for at, node, _was_true in reversed(tests(evidence, evidence.steps)):
-            if update in node.body:
-                why = _("The test {code} on line {line} was never true.")
-                why = why.format(code=code_of(node.test), line=node.lineno)
-                return _joined(message, why, _seen(evidence, node.test, evidence.steps[at]))
-        return message
+        return _joined(message, _never_true(evidence, update))
     return ""
+
+
+def _never_true(evidence: Evidence, statement: ast.stmt) -> str:
+    """Words for the test right above a line, if it was never true, with what it saw on its first laps."""
+    laps = [lap for lap in tests(evidence, evidence.steps) if statement in lap[1].body]
+    if not laps or any(was_true for _at, _node, was_true in laps):
+        return ""
+    test = laps[0][1].test
+    message = _("The test {code} on line {line} was never true.", code=code_of(test), line=test.lineno)
+    seen = [*dict.fromkeys(_sides(evidence, test, evidence.steps[at]) for at, _node, _was_true in laps[:20])]
+    values = "; ".join(seen if len(seen) <= 3 else [*seen[:2], _("and so on")])
+    return _joined(message, _("It saw {values}.", values=values) if seen[0] else "")
 
 
 def _cut_short(evidence: Evidence, last: Step) -> str:
@@ -176,11 +237,12 @@ def _about_the_items(evidence: Evidence, answer: ast.expr, last: Step) -> Findin
             message = _("Your answer has the item {item} too often.", item=item)
         else:
             message = _("The item {item} doesn't belong in your answer.", item=item)
-        step, words = last, _("Line {line} gives that answer.", line=last.line)
+        step, words = last, ""
         names = list(variables_in(answer) & last.variables.keys())
         if len(names) == 1 and _is_collection(last.variables[names[0]], given):
             step, words = _way_of(evidence, item, names[0], wanted[item])
-        yield evidence.found(None, f"{message} {words}", evidence.place(step.line))
+        place = _place_of_all_the_work(evidence) if step is last else evidence.place(step.line)
+        yield evidence.found(None, _joined(message, words), place)
 
 
 def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step, str]:
@@ -211,8 +273,10 @@ def _way_of(evidence: Evidence, item: str, name: str, wanted: int) -> tuple[Step
 def _test_above(evidence: Evidence, step: Step) -> str:
     """The last test before a step says why it ran only if its line stands under that test."""
     before = evidence.steps[: evidence.steps.index(step) + 1]
+    # To quote a helper's answer would cast doubt on one that passes its own check.
+    trusted = {helper.__name__ for helper, passes in evidence.helpers.items() if passes}
     for _at, node, _was_true in tests(evidence, before)[-1:]:
-        if node.lineno < step.line <= (node.end_lineno or 0):
+        if node.lineno < step.line <= (node.end_lineno or 0) and not variables_in(node.test) & trusted:
             return last_test(evidence, before)
     return ""
 

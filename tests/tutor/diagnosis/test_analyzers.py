@@ -128,6 +128,8 @@ EXAMPLES = [
     ("not-a-collection", "range(len(items))", "return [items[at] for at in len(items) if items[at] > limit]"),
     ("number-called", "Is a * missing", "return [limit(2)]"),
     ("off-by-one", "The number", "return [n for n in items if n - limit in range(1, 99) or n == 3 * 0 + 1]"),
+    ("compared-with-truth", "never equal", "return [n for n in items if [n][: n > limit] == True]"),
+    ("old-value-lost", "old value", "a, b = limit, items; a = b; b = a; return [n for n in a if n > b]"),
     ("one-object-two-names", "two names", "big = small = []; for n in items:; >(big if n > limit else small).append(n); return big"),
     ("power-before-division", "** before /", "return [n for n in items if (n * n) ** 1 / 2 > limit]"),
     ("restarts-in-loop", "every lap", "if not items:; >return []; for n in items:; >out = []; >if n > limit:; >>out.append(n); return out"),

@@ -47,6 +47,23 @@ def test_a_slip_is_pointed_at(line, words, untrue, source):
     assert not untrue or untrue not in report.message
 
 
+def test_the_answer_is_shown_as_the_function_gave_it():
+    report = kit.check(defined("def neighbors(cell):\n    return [[9, 9], [9, 9]]"))
+    assert "It returned:\n    [[9, 9], [9, 9]]" in report.details
+
+
+def test_a_tile_with_a_wrong_value_is_not_called_missing():
+    source = "def visible_flowers(occupied, flowers):\n    return dict.fromkeys(occupied, 'tulip')"
+    text = str(kit.check(defined(source)))
+    assert "! you have another value: (0, " in text and "missing" not in text
+
+
+def test_a_return_in_a_loop_is_shown_on_a_case_with_a_second_lap():
+    source = "def match_scores(results):\n    for points, winner in results:\n        return [winner, 7]"
+    report = kit.check(defined(source + "\n    return [0, 0]"))
+    assert report.mistake == "return-in-loop" and len(report.arguments[0]) > 1
+
+
 def test_a_guilty_suspect_is_not_caught_by_the_form_of_a_question():
     board = [(0, 0), (0, 1)]
     assert all(

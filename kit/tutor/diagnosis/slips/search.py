@@ -112,6 +112,10 @@ def _expressions(tree: ast.FunctionDef | None) -> dict[ast.AST, Counter[str]]:
 
 def _goes_round(evidence: Evidence, old: ast.AST, new: ast.AST, is_only_difference: bool = False) -> bool:
     """Code that no longer uses a helper or a variable may merely go round a mistake that lies in that."""
+    # Code in place of a fixed answer may work out afresh what the lines above it got wrong.
+    is_answer = any(old is node.value for node in evidence.nodes_of(ast.Return))
+    if is_answer and not is_only_difference and variables_in(new) and not variables_in(old):
+        return True
     dropped = variables_in(old) - variables_in(new)
     helpers = {tree.name for tree in evidence.suspects.values() if tree is not evidence.tree}
     own = set() if is_only_difference else variables_in(evidence.tree, ast.Store)

@@ -65,13 +65,16 @@ def add_up(node: ast.AST) -> Replacements:
 @SLIPS.add(
     labelled("restarts-in-loop", _("Resetting a variable inside the loop")),
     _(
-        "The loop on line {line} sets a variable back to its start on every lap, and so loses the earlier "
-        "laps."
+        "Line {line} is inside the loop on line {other}, so it sets its variable back to the start on every "
+        "lap, and the earlier laps are lost."
     ),
 )
 def start_once(node: ast.AST) -> Replacements:
-    if isinstance(node, Loop) and len(node.body) > 1 and isinstance(node.body[0], ast.Assign):
-        yield [node.body[0], changed(node, body=node.body[1:])]
+    body = traps.block_of(node)
+    for at, loop in enumerate(body):
+        if isinstance(loop, Loop) and len(loop.body) > 1 and isinstance(loop.body[0], ast.Assign):
+            lines = [*body[:at], loop.body[0], changed(loop, body=loop.body[1:]), *body[at + 1 :]]
+            yield changed(node, body=lines, moved=loop.body[0], other=loop.lineno)
 
 
 @SLIPS.add(

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import pairwise
 
 from kit.language import _
 from kit.learner_code.functions import edited, own_nodes
@@ -119,6 +120,37 @@ def ask_each_question(node: ast.AST) -> Replacements:
         node = node.orelse[0]
     if separate and isinstance(node, ast.If):
         yield [*separate, node]
+
+
+@TRAPS.add(
+    labelled("compared-with-truth", _("Comparing a list or a number with True or False")),
+    _(
+        "Line {line} compares a value with True or False, but that value is of another kind. "
+        "A list or a set is never equal to either, even when it is empty."
+    ),
+)
+def take_as_truth(node: ast.AST) -> Replacements:
+    match node:
+        case ast.Compare(value, [ast.Eq() | ast.NotEq()], [ast.Constant(bool())]):
+            yield changed(node, left=expression("bool({})", value))
+
+
+@TRAPS.add(
+    labelled("old-value-lost", _("Changing a variable whose old value is still needed")),
+    _("Line {line} needs the old value of a variable, but line {other} has just given it a new one."),
+)
+def both_at_once(node: ast.AST) -> Replacements:
+    body = block_of(node)
+    for at, pair in enumerate(pairwise(body)):
+        match pair:
+            case ast.Assign([ast.Name() as one], first), ast.Assign([other], second) as late:
+                if one.id in variables_in(second):
+                    both = ast.Assign(
+                        [ast.Tuple([one, other], ast.Store())], expression("{}, {}", first, second)
+                    )
+                    yield changed(
+                        node, body=[*body[:at], both, *body[at + 2 :]], moved=late, other=one.lineno
+                    )
 
 
 @TRAPS.add(
