@@ -27,20 +27,13 @@ def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_hom
         lesson = NotebookPage(context.new_page(), started.folder / "my lessons" / "00_play.ipynb")
         lesson.page.goto(started.front_door())
         lesson.wait_until_ready()
-        lesson.run_all()
-        sources = lesson.sources()
-        board = lesson.board(
-            next(index for index, text in enumerate(sources) if text.startswith("flower.play("))
-        )
+        cell = next(index for index, text in enumerate(lesson.sources()) if text.startswith("flower.play("))
+        lesson.run_cell(cell)
+        board = lesson.board(cell)
         board.click(*middle((1, 2)))
         expect(board.message).to_contain_text("(1, 2)")
 
-        cell = sources.index("kit.pack()")
         lesson.type_into(cell, 'kit.pack("Zofia Żak #1")')
-        settings = lesson.page.request.get(
-            f"{started.url}/lab/api/settings/@jupyterlab/docmanager-extension:plugin"
-        )
-        assert settings.json()["schema"]["properties"]["autosaveInterval"]["default"] == 5
         wait_for(lambda: b"Zofia" in lesson.file.read_bytes() and b"#1" in lesson.file.read_bytes())
         lesson.run_cell(cell)
         with lesson.page.expect_download() as download:

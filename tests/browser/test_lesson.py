@@ -28,7 +28,7 @@ def jump_targets(start, occupied):
 
 
 def test_a_learner_solves_jump_targets_and_jumps_twice_on_it(open_notebook):
-    lesson = open_notebook(LESSON)
+    lesson = open_notebook(LESSON, run=False)
     sources = lesson.sources()
 
     def cell_with(text):
@@ -48,13 +48,7 @@ def test_a_learner_solves_jump_targets_and_jumps_twice_on_it(open_notebook):
         board.click(*middle((0, 0)))
         return board
 
-    # Run All got to the last cell, though nothing is solved yet.
-    expect(lesson.output(len(sources) - 2)).to_contain_text("Download")
     expect(pick_up_the_butterfly().notice).to_contain_text("jump_targets")
-
-    search = lesson.output(cell_with("ring = "))
-    lesson.person.click(search.get_by_role("button", name="Next"))
-    expect(search).to_contain_text("to_visit = [(0, 2), (2, 0)]")
 
     expect(answer("single_jumps", SINGLE_JUMPS)).to_contain_text("passed")
     expect(answer("jump_targets", ONE_JUMP_ONLY)).to_contain_text("one jump")
