@@ -126,9 +126,9 @@ def test_a_failed_check_shows_the_code_the_sentence_and_the_picture_whatever_hel
 
     # The check's own button must not judge the older code.
     lesson.person.click(code)
-    lesson.write("def single_jumps(start, occupied):\n    return flower.single_jumps(start, occupied).oops")
+    lesson.write("def single_jumps(start, occupied):\n    return start.oops")
     lesson.person.double_click(check.locator(".kit-run"))
-    expect(check).to_contain_text("oops")
+    expect(check.locator(".kit-facts")).to_contain_text("start.oops")
 
 
 def test_a_learners_own_cell_stays_short_shows_that_it_runs_and_can_be_had_back(lesson):
@@ -143,6 +143,7 @@ def test_a_learners_own_cell_stays_short_shows_that_it_runs_and_can_be_had_back(
     lesson.person.click(page.locator(".kit-stop"))
     expect(page.locator(".kit-stop")).to_be_hidden()
     with_mine = page.evaluate(CELLS)
+    page.keyboard.press("ArrowUp")
     lesson.person.click(cell.get_by_role("button", name="Remove this cell"))
     assert page.evaluate(CELLS) == before
     lesson.person.click(page.get_by_role("button", name="Bring it back"))
