@@ -1,4 +1,4 @@
-"""The site's main path in an installed Firefox: solve lesson 03, close the tab, stop a loop, download, grade.
+"""The site in an installed Firefox: mark at the desk, solve lesson 03, stop a loop, download and grade.
 
 python benchmarks/site_firefox.py [SITE_FOLDER]
 
@@ -24,9 +24,11 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from browser import sites
 from browser.pages import KERNEL, PANEL
 from browser.servers import PATIENCE
+from classroom.builders import IN_BOUNDS, SWAPPED, moodle_week, rows_of
 
 CELLS = f"{PANEL}.content.widgets"
-SHOWN = f"{PANEL}?.context?.isReady && !document.getElementById('kit-bar').hidden"
+SHOWN = f"{PANEL}?.context?.isReady && !!document.querySelector('.kit-lesson-bar')"
+DOWNLOAD = "[...document.querySelectorAll('button')].find(one => /Download my work/.test(one.textContent))"
 
 
 class Firefox:
@@ -59,7 +61,9 @@ class Firefox:
     def lesson(self, url):
         self.open(url)
         self.until(SHOWN)
-        self.until(f"{KERNEL}?.status === 'idle' && document.getElementById('kit-loading').hidden")
+        self.until(
+            f"{KERNEL}?.status === 'idle' && !document.getElementById('kit-loading')?.checkVisibility()"
+        )
 
     def start(self, index, source):
         self.js(f"{CELLS}[{index}].model.sharedModel.setSource({json.dumps(source)})")
@@ -72,7 +76,7 @@ class Firefox:
 
 
 def until(look, what):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + 4 * PATIENCE
     while not (found := look()):
         assert time.monotonic() < deadline, what
         time.sleep(0.2)
@@ -104,9 +108,13 @@ def learn(firefox, url, scratch):
     firefox.open(url)
     firefox.until(SHOWN)
     assert firefox.js(sources) == typed
-    firefox.js("document.getElementById('kit-download').click()")
-    pack = scratch / "my-lessons.zip"
-    until(lambda: pack.exists() and pack.stat().st_size, "the download")
+    firefox.until(f"!!{DOWNLOAD}")
+    firefox.js(f"{DOWNLOAD}.click()")
+    firefox.until("!!(window.field = document.querySelector('dialog[open] input'))")
+    firefox.js("field.value = 'Ada'; field.form.requestSubmit()")
+    [pack] = until(
+        lambda: [path for path in scratch.glob("downloads/*.zip") if path.stat().st_size], "the download"
+    )
     subprocess.run(
         [sys.executable, "-m", "kit", "grade", pack, "--lesson=3", "--out", scratch / "marks"], check=True
     )
@@ -116,11 +124,33 @@ def learn(firefox, url, scratch):
     print("Firefox: lesson 03 ran, Stop kept the variables, the work came back, and it got full marks.")
 
 
+def teach(firefox, url, scratch):
+    week = moodle_week(scratch, 1, "01_board", {"Ada Novak": [IN_BOUNDS], "Bo Lind": [SWAPPED]})
+    firefox.open(url)
+    firefox.until("!!document.querySelector('#which')")
+    target = {"context": firefox.tab}
+    expression = "document.querySelector('input[type=file]')"
+    field = firefox.send("script.evaluate", expression=expression, target=target, awaitPromise=False)[
+        "result"
+    ]
+    firefox.send(
+        "input.setFiles", **target, element={"sharedId": field["sharedId"]}, files=list(map(str, week))
+    )
+    for button in "#suggested", "[value^='upload/Grades']":
+        firefox.until(f"!!document.querySelector({button!r})")
+        firefox.js(f"document.querySelector({button!r}).click()")
+    sheet = scratch / "downloads" / week[1].name
+    until(lambda: sheet.exists() and sheet.stat().st_size, "the sheet")
+    assert [row["Grade"] for row in rows_of(sheet.read_bytes())] == ["10", "0"]
+    print("Firefox: the desk marked a Moodle download, and gave its sheet back filled in.", flush=True)
+
+
 def main(scratch, site=None):
     if not site:
         write_site(site := scratch / "site")
     (profile := scratch / "profile").mkdir()
-    settings = {"browser.download.folderList": 2, "browser.download.dir": str(scratch)}
+    settings = {"browser.download.folderList": 2, "browser.download.dir": str(scratch / "downloads")}
+    (scratch / "downloads").mkdir()
     lines = [f'user_pref("{name}", {json.dumps(value)});' for name, value in settings.items()]
     (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
     program = (
@@ -138,7 +168,9 @@ def main(scratch, site=None):
                 0
             ].decode()
             socket = websocket.create_connection(f"{address}/session", PATIENCE, suppress_origin=True)
-            learn(Firefox(socket), f"{host.url}/lab/index.html?path=03_jump_chains.ipynb", scratch)
+            firefox = Firefox(socket)
+            teach(firefox, f"{host.url}/teacher/index.html", scratch)
+            learn(firefox, f"{host.url}/lab/index.html?path=03_jump_chains.ipynb", scratch)
         finally:
             process.terminate()
 

@@ -30,7 +30,7 @@ DOTTED_NAME = re.compile(r"(?<![\w./-])(?:kit|flower|banana|Round|Game)(?:\.\w+)
 COMMAND = re.compile(r"(?:^|&& |bin/|-m )kit (\w+)(.*?)(?= -- | #| &&|$)", re.MULTILINE)
 FLAG = re.compile(r"--[a-z][a-z-]*")
 FLAGS = {
-    name: {"--help", *(flag for option in command.params for flag in option.opts)}
+    name: {"--help", *(flag for option in command.params for flag in option.opts + option.secondary_opts)}
     for name, command in cli.main.commands.items()
 }
 

@@ -23,7 +23,7 @@ from classroom.builders import (
 from kit.classroom.desk.desk import Desk
 from kit.classroom.run.processes import ProcessBox
 
-KEPT = Path(__file__).parents[1] / "data" / "desk-1.json"
+KEPT = Path(__file__).parents[1] / "data" / "desk_v1.json"
 FIRST = {"Ada Novak": [IN_BOUNDS], "Bo <b>Lind": [SWAPPED], "Cy Moss": None}
 SECOND = {"Ada Novak": [IN_BOUNDS, NEIGHBORS], "Bo <b>Lind": [IN_BOUNDS, NEIGHBORS], "Cy Moss": [IN_BOUNDS]}
 

@@ -3,6 +3,7 @@
 import errno
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from classroom.builders import notebook, write, zipped
@@ -107,6 +108,12 @@ def test_renewing_keeps_what_is_not_named(tmp_path, own):
     assert choices.choose(out, ["All"], [], True) == choices.Choices((), [], True)
     own.unlink()
     assert "your exercises from own_file.py, which was not found" in refusal()
+
+
+def test_settings_of_format_1_open(tmp_path, own):
+    sample = Path(__file__).parents[2] / "data" / "site_settings_v1.json"
+    out = write(tmp_path / "out", {choices.FILE: sample.read_bytes()})
+    assert choices.choose(out, [], None, None) == choices.Choices(["1,3.1"], [own], False)
 
 
 def test_a_site_of_an_earlier_release_keeps_its_settings_too(tmp_path):
