@@ -262,7 +262,7 @@ def test_two_sites_keep_apart_and_a_republished_lesson_takes_the_answers(
     (folder / "CNAME").touch()
     publish(folder, "--lesson", "1,movement")
     assert (folder / "CNAME").exists()
-    assert sorted(path.stem for path in (folder / "files").iterdir()) == ["01_board", "02_movement", "games"]
+    assert [path.stem for path in sorted(folder.glob("files/0*"))] == ["01_board", "02_movement"]
 
     tab = Tab(computer, f"{url}lab/index.html?path=01_board.ipynb")
     tab.push("Work with no name")

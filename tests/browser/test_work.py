@@ -144,6 +144,7 @@ def school_home_school_home(tmp_path, arrive):
     tab = arrive("school", "Ada Lovelace")
     tab.write(WRONG)
     tab.check("in_bounds")
+    tab.person.click(tab.page.get_by_text("Hint 1", exact=True).first)
     pack = tab.download(tmp_path / "monday", name="Ada Lovelace")
     tab.page.close()
 
@@ -188,6 +189,7 @@ def school_home_school_home(tmp_path, arrive):
         (IN_BOUNDS, ""),
         (newest[0], ""),
     ]
+    assert history[0].help == ("hint 1",)
     assert marks(tmp_path, hers, his) == {"Ada Lovelace": 2, "Ben Okri": 1}
 
 
@@ -259,6 +261,12 @@ def test_what_is_overwritten_or_cut_comes_back_with_one_click_after_a_reload(lin
         tab.person.click(tab.my_versions(name).filter(has_text=source).get_by_role("button"))
         assert tab.answer(name) == source
     assert tab.index_of("def neighbors(") < tab.index_of("kit.check(neighbors)")
+
+    from axe_playwright_python.sync_playwright import Axe
+
+    tab.my_versions("in_bounds")
+    found = Axe().run(tab.page, context=".kit-ask").response
+    assert found["passes"] and [fault["id"] for fault in found["violations"]] == []
 
 
 def test_two_tabs_on_one_lesson_lose_nothing(link, computer):
@@ -374,6 +382,12 @@ def test_a_damaged_file_changes_nothing_and_a_plain_notebook_is_taken(site, comp
     tab.bring_back(notebook)
     tab.hear(f"{LESSON} is back")
     assert answer_in(tab.download(tmp_path, name="Ada"), "in_bounds") == mine
+    tab.hear("It holds")
+    zips = []
+    tab.page.on("download", lambda started: zips.append(started))
+    tab.page.locator("#kit-download").dblclick(delay=150)
+    tab.hear("It holds")
+    assert len(zips) == 1
 
 
 @pytest.mark.parametrize("has_list", [True, False])

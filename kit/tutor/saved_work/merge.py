@@ -59,9 +59,14 @@ def about(document: Document) -> dict[str, Any]:
     return field(document, "metadata", "kit")
 
 
+def histories_in(document: Document) -> dict[str, list[Version]]:
+    """Of each cell that the learner has changed, whether or not their editor has recorded that."""
+    return _Side.of(Copy(document), document).histories
+
+
 def has_work(document: Document) -> bool:
     """Running a cell is not work, nor is a line that packs or restores."""
-    histories = _Side.of(Copy(document), document).histories.values()
+    histories = histories_in(document).values()
     lines = (line for history in histories for one in history for line in (one.source or "").splitlines())
     return not all(map(_HOUSEKEEPING.fullmatch, lines))
 

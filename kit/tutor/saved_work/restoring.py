@@ -78,7 +78,9 @@ class Owner:
         """The notebook, with the history that an editor which keeps none would otherwise have lost."""
         document = files.document_in(path.read_bytes())
         records = dict(versions.field(document, "metadata", HISTORY, "cells"))
-        for key, record in versions.field(self.packed, name).items():
+        # A cell with no trace of work is that of a fresh lesson, and has not grown from what was packed.
+        for key in versions.field(self.packed, name).keys() & merge.histories_in(document).keys():
+            record = self.packed[name][key]
             both = versions.versions_in(records.get(key)) + versions.versions_in(record)
             listed = {"versions": [one.as_json() for one in both]}
             records[key] = versions.field(record) | versions.field(records, key) | listed
@@ -330,7 +332,7 @@ def _notebook_in(file: PackedFile) -> Document | None:
 def _merge_notebook(folder: Path, name: str, copies: list[Copy], owner: Owner, outcome: Outcome) -> None:
     path, before = folder / name, None
     if here := _lesson_at(path, owner, name):
-        before = merge.merge(here, learner=owner.learner).document
+        before = merge.merge(Copy(files.document_in(path.read_bytes()), here.saved)).document
         copies = [here, *copies]
     else:
         _set_aside(folder, name, outcome)

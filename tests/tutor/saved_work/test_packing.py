@@ -92,6 +92,17 @@ def test_an_old_pack_does_not_undo_what_was_typed_after_it():
     assert answer_in(LESSON, "in_bounds") == later
 
 
+@pytest.mark.parametrize("has_begun_again", [False, True])
+def test_a_lesson_that_was_handed_out_afresh_gets_its_packed_work_back(has_begun_again):
+    mine, other = answer(LESSON, "in_bounds", "1"), answer(LESSON, "neighbors", "2")
+    kit.pack("Ada")
+    shutil.copy(shipped_lessons() / LESSON, LESSON)
+    newest = answer(LESSON, "in_bounds", "3") if has_begun_again else mine
+    kit.restore()
+    assert [answer_in(LESSON, name) for name in ("in_bounds", "neighbors")] == [newest, other]
+    assert mine in texts_in(LESSON)
+
+
 @pytest.mark.parametrize("older_passed", [True, False])
 def test_of_two_changes_the_one_that_passed_wins_or_else_the_newer(new_server, capsys, older_passed):
     school = Path.cwd()
