@@ -78,7 +78,11 @@ def bare_jupyterlite(site, folder):
 
 
 def add_installers(python, scratch):
-    downloads.run([sys.executable, "-m", "pip", "download", "--no-deps", MICROPIP], "pip", scratch)
+    downloads.run(
+        [sys.executable, "-m", "pip", "download", "--no-deps", "--python-version=3.14", MICROPIP],
+        "pip",
+        scratch,
+    )
     lock = json.loads((python / "pyodide-lock.json").read_bytes())
     for name, folder in {"micropip": scratch, "piplite": write._kernel_extension()}.items():
         (wheel,) = folder.rglob(f"{name}-*.whl")
