@@ -145,7 +145,7 @@ class TestInOnePython:
         tab.type_into(0, f"print('started')\n{source}")
         tab.page.keyboard.press("ControlOrMeta+Enter")
         expect(tab.output(0)).to_contain_text("started")
-        tab.person.click(tab.page.locator("[data-command='notebook:interrupt-kernel']"))
+        tab.person.click(tab.cell_as_it_lies(0).locator(".kit-run"))
 
     def test_a_teachers_own_lesson_comes_unsolved_and_with_its_check(self, tab):
         assert "NotImplementedError" in tab.sources()[0]

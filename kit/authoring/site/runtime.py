@@ -23,9 +23,9 @@ NEVER_USED = re.compile(
     r"|^pygments/lexers/(?!(__init__|_mapping|python|diff|special)\.py)"
     r"|^IPython/(sphinxext|testing/plugin)/|\.dist-info/RECORD$"
 )
-# Servers, mail, a terminal, and the code pages of other alphabets.
+# Servers, mail, and the code pages of other alphabets.
 NEVER_USED_OF_PYTHON = re.compile(
-    r"_pyrepl/(?!__init__|pager)|(dbm|wsgiref|xmlrpc)/|(ftplib|imaplib|mailbox|pickletools|poplib|smtplib)\.py"
+    r"(dbm|wsgiref|xmlrpc)/|(ftplib|imaplib|mailbox|pickletools|poplib|smtplib)\.py"
     r"|encodings/(cp(?!125[02]|437|85[02])|iso8859_(?![12]\.)|mac_|koi8|iso2022|euc|gb|big5|shift)"
 )
 NOT_IN_A_BROWSER = re.compile(
