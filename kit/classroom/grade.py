@@ -131,8 +131,11 @@ def _read_roster(grading: Grading, options: Options, say: Say) -> None:
         raise CommandError(
             _("--roster must be the file as you downloaded it, not the one that the kit filled in.")
         )
+    work = grading.work
     roster = grading.set_roster(path.name, path.read_bytes(), options.assignment)
     say(_("Roster: {kind}. Names on it: {count}.", kind=roster.title, count=len(roster.people)))
+    if grading.work is not work:
+        say(_("{file} is the sheet of {work}.", file=roster.name, work=grading.work.name))
 
 
 def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> list[Job]:
@@ -196,16 +199,20 @@ def _say_notes(notes: Sequence[tuple[str, str]], say: Say) -> None:
 
 def _sum_up(grading: Grading, out: Path, say: Say) -> None:
     remarks, results = grading.remarks, [one for one in grading.results() if not one.is_absent]
-    _say_notes(remarks.notes, say)
-    count, most = len(results), len(grading.work.exercises)
-    say(
-        ngettext(
-            "Graded {n} student. Marks are out of {most}.",
-            "Graded {n} students. Marks are out of {most}.",
-            count,
-            most=most,
+    old = set(remarks.old_notes)
+    _say_notes([note for note in remarks.notes if note not in old], say)
+    count, most = len({one.learner for one in grading.found.hand_ins}), len(grading.work.exercises)
+    if count:
+        say(
+            ngettext(
+                "Graded {n} student. Marks are out of {most}.",
+                "Graded {n} students. Marks are out of {most}.",
+                count,
+                most=most,
+            )
         )
-    )
+    else:
+        say(_("Nothing new was graded. Marks are out of {most}.", most=most))
     lists = {
         _("Handed in nothing: {names}"): remarks.absent,
         _("Late: {names}"): [one.student for one in results if one.is_late],

@@ -12,10 +12,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from kit.classroom.collect.directory import on_roster
 from kit.classroom.collect.files import Shelf
 from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection, collect
 from kit.classroom.markbook import assignments, standing
+from kit.classroom.markbook.assignments import Assignment
 from kit.classroom.markbook.book import FILE, Markbook
 from kit.classroom.markbook.record import Record
 from kit.classroom.markbook.standing import Result
@@ -40,7 +42,10 @@ class Grading:
         self.remarks = Remarks()  # As of the last `files`.
         self.protection = ""
         self._shelf = Shelf()
-        self._outdated: set[str] = set()
+        self._is_named = False  # Whether the teacher chose the work in hand.
+        self._was_graded = False  # Whether any of it had come in before the last `collect`.
+        self._before: dict[tuple[str, str], float] = {}  # Marks that may rise, by learner and assignment.
+        self._news: list[tuple[str, str]] = []  # Notes from the last `add`.
 
     def choose(self, words: Sequence[str], due: str | None = None) -> None:
         """Take up the work that `--lesson` names. It is set once it has a due date or an answer."""
@@ -50,6 +55,7 @@ class Grading:
             work = work or named
             work.lessons |= named.lessons  # The course may have gained a small step since.
         self.work, self.found, self.roster = work, Collection(self.book.register), None
+        self._is_named, self._before, self._news = True, {}, []
         if due is not None:
             self.set_due(due)
 
@@ -60,19 +66,25 @@ class Grading:
         self._set()
 
     def set_roster(self, name: str, content: bytes, column: str | None = None) -> Roster:
-        """A class list, or this work's sheet from Moodle or Canvas. Its people join at the next `add`."""
+        """A class list, or this work's sheet from Moodle or Canvas. Its people join at the next `add`.
+
+        If no work was chosen, a sheet that the markbook knows takes up its own assignment.
+        """
         if not self.work.exercises:
             raise CommandError(_("These lessons have only extras, so there are no marks for the roster."))
         parts = [word for word in self.work.name.split(",") if "." in word]
         titles = parts or list(self.work.by_lesson(self.work.exercises))
         self.roster = upload.read(name, content, titles if self.work.is_chosen else [], column)
+        if not self._is_named and len(owners := self._owners(self.roster)) == 1:
+            self.work = owners[0]
         return self.roster
 
     def collect(
         self, paths: Sequence[Path], layout: str | None = None, avoid: Iterable[Path] = ()
     ) -> list[Job]:
         """Find whose work is whose. Gives the jobs whose results `book.checked` lacks."""
-        if paths and (unknown := [name for name in self.work.exercises if name not in catalog.everything()]):
+        known = catalog.everything()
+        if paths and (unknown := [name for name in self.work.exercises if name not in known]):
             raise CommandError(
                 _(
                     "The kit does not know {names}. Give their file with --exercises.",
@@ -80,15 +92,22 @@ class Grading:
                 )
             )
         people = self.roster.people if self.roster else ()
-        self.found = collect(
+        set_before = {name: None for work in self._other_work() for name in work.exercises}
+        found = collect(
             paths,
             self._asked(),
             self.book.register,
+            set_before=[name for name in set_before if name in known and name not in self.work.lessons],
             people=people,
             layout=layout,
             avoid=avoid,
             shelf=self._shelf,
         )
+        if self.roster and (cause := self._why_not_its_sheet(self.roster, found.hand_ins)):
+            self.roster = None
+            raise CommandError(cause)
+        self.found = found
+        self._look_back()
         jobs = {job.key: job for one in self.found.hand_ins for job in one.jobs}
         return [job for key, job in jobs.items() if key not in self.book.checked]
 
@@ -98,7 +117,7 @@ class Grading:
     def add(self, hand_ins: Iterable[HandIn] | None = None) -> None:
         """Enter the hand-ins that have been checked. It may be called again as more results come."""
         book, found, waiting = self.book, self.found, set[str]()
-        book.register, self._outdated = found.register, set()
+        book.register, self._news = found.register, []
         seen_again = {one.id for one in book.doubts if one.where.partition("/")[0] in found.systems}
         settled = (
             seen_again
@@ -111,11 +130,12 @@ class Grading:
                 waiting.add(one.learner)  # Their later hand-ins must not overtake this one.
                 continue
             book.removed = [key for key in book.removed if key != one.learner]
-            if book.records.setdefault(one.learner, Record()).add(one, self._asked(), book.checked):
-                self._outdated.add(one.name)
+            self._enter(one)
+        self._take_the_sheets_times()
         is_answered = any(not (one.is_blank or one.is_absent) for one in self.results())
         if found.hand_ins and is_answered and (self.work.is_chosen or not book.assignments):
             self._set()
+            self._remember_its_numbers()
         book.latest = self.work.name if self.work in book.assignments else book.latest
 
     def results(self) -> list[Result]:
@@ -179,6 +199,118 @@ class Grading:
         if self.work not in self.book.assignments:
             self.book.assignments.append(self.work)
 
+    def _other_work(self) -> list[Assignment]:
+        return [one for one in self.book.assignments if one.is_chosen and one != self.work]
+
+    def _look_back(self) -> None:
+        """Notes how things stand before the hand-ins are entered, and which earlier answers to check."""
+        book, whole = self.book, standing.whole_of(self.book, self.work)
+        self._was_graded = whole in book.assignments and any(
+            one.written and set(whole.exercises) <= set(one.asked) <= whole.lessons.keys()
+            for record in book.records.values()
+            for one in record.deliveries
+        )
+        self._before = {}
+        for one in self.found.hand_ins:
+            one.mended = book.records.get(one.learner, Record()).worth_checking(one.mended)
+            for work in self._other_work():
+                if not one.mended.keys().isdisjoint(work.exercises):
+                    learner = self.found.register.learners[one.learner]
+                    self._before[one.learner, work.name] = standing.result_of(book, learner, work).total or 0
+
+    def _enter(self, hand_in: HandIn) -> None:
+        record, checked = self.book.records.setdefault(hand_in.learner, Record()), self.book.checked
+        for work in self._other_work():
+            record.mend(hand_in, work.exercises, checked)
+        if self._would_make_a_false_zero(hand_in):
+            self._news.append(
+                (hand_in.name, _("The hand-in holds nothing of this work, and changes nothing."))
+            )
+        elif record.add(hand_in, self._asked(), checked):
+            self._news.append((hand_in.name, _("The markbook has work with a later date, and that counts.")))
+
+    def _would_make_a_false_zero(self, hand_in: HandIn) -> bool:
+        """Once the work has been graded, a hand-in with none of it may well be another week's."""
+        book, marks = self.book, hand_in.marks(self.book.checked)
+        holds_any = hand_in.lost or any(
+            one.is_written or marks[name].status == "passed" for name, one in hand_in.answers.items()
+        )
+        if holds_any or not self._was_graded:
+            return False
+        learner = book.register.learners[hand_in.learner]
+        return standing.result_of(book, learner, standing.whole_of(book, self.work)).total is None
+
+    def _take_the_sheets_times(self) -> None:
+        here = {one.learner for one in self.found.hand_ins}
+        dated = [one for one in self.roster.people if one.handed_in] if self.roster else []
+        for person, learner in on_roster(dated, self.book.register).items():
+            record = self.book.records.get(learner.key, Record())
+            if not record.date(person.ids[0], person.handed_in) and learner.key not in here:
+                note = _("The worksheet has a later date than the work that was graded. Download it again.")
+                self._news.append((learner.name, note))
+
+    def _owners(self, roster: Roster) -> list[Assignment]:
+        """The assignments that this sheet, or the download that goes with it, was used for."""
+        numbers = roster.known_by
+        if roster.system == "moodle":  # A number may be a group's or another site's, as its name shows.
+            numbers = {person.ids[0] for person in on_roster(roster.people, self.book.register)}
+        return [work for work in self.book.assignments if not numbers.isdisjoint(work.known_by)]
+
+    def _why_not_its_sheet(self, roster: Roster, hand_ins: Sequence[HandIn]) -> str:
+        work, owners = self.work, self._owners(roster)
+        if not roster.system or work in owners:
+            return ""
+        has_another = any(number.startswith(f"{roster.system}:") for number in work.known_by)
+        sources = {one.source for one in hand_ins} - {""}
+        # A teacher may use one assignment of the system all term, or correct the parts that they named.
+        is_used_again = hand_ins and (not sources or sources & roster.known_by)
+        is_corrected = any(work.lessons.keys() & one.lessons.keys() for one in owners)
+        if owners and (has_another or not work.is_chosen or not (is_used_again or is_corrected)):
+            return _(
+                "{file} is the sheet of {owner}, so it can't take the marks of {work}. "
+                "Choose {owner}, or give the sheet of {work}.",
+                file=roster.name,
+                owner=owners[-1].name,
+                work=work.name,
+            )
+        if has_another and not hand_ins and (roster.system == "moodle" or not self._is_named):
+            return _(
+                "{file} is not the sheet that {work} was graded with. "
+                "Choose the work that it is for, and give its download too.",
+                file=roster.name,
+                work=work.name,
+            )
+        return ""
+
+    def _remember_its_numbers(self) -> None:
+        """Work that has numbers takes none of another's: a later week's download may be graded for it."""
+        work, numbers = self.work, {one.source for one in self.found.hand_ins} - {""}
+        if self.roster and (not numbers or numbers & self.roster.known_by):
+            numbers |= self.roster.known_by
+        is_anothers = any(numbers.intersection(one.known_by) for one in self._other_work())
+        if work.is_chosen and not (work.known_by and is_anothers):
+            work.known_by = sorted(numbers.union(work.known_by))
+
+    def _about_mended_work(self) -> list[str]:
+        risen: dict[str, list[str]] = {}
+        for (key, name), before in self._before.items():
+            learner, work = self.book.register.learners.get(key), self.book.find(name)
+            if (
+                learner
+                and work
+                and ((now := standing.result_of(self.book, learner, work)).total or 0) > before
+            ):
+                text = _("{student} now has {mark}, late") if now.is_late else _("{student} now has {mark}")
+                risen.setdefault(name, []).append(text.format(student=now.student, mark=f"{now.total:g}"))
+        return [
+            _(
+                "Later work raised marks in {work}: {marks}. If you uploaded its sheet, fill that in again.",
+                work=name,
+                marks="; ".join(marks),
+            )
+            for name, marks in risen.items()
+        ]
+
     def _upload(self, roster: Roster, results: list[Result], pages: dict[str, bytes]) -> dict[str, bytes]:
         held = dict.fromkeys(_mostly_blank(results), _("The hand-in answers no exercise that counts."))
         held |= {
@@ -207,15 +339,14 @@ class Grading:
 
     def _remarks(self, results: list[Result]) -> Remarks:
         found, doubts = self.found, self.book.doubts
-        notes = found.notes + [(one.student, note) for one in results for note in one.problems + one.notes]
-        notes += [
-            (name, _("The markbook has work with a later date, and that counts."))
-            for name in sorted(self._outdated)
-        ]
+        kept = [(one.student, note) for one in results for note in one.problems + one.notes]
+        here = {one.name for one in found.hand_ins}
+        old = [note for note in kept if note[0] not in here]
+        notes = found.notes + kept + list(dict.fromkeys(self._news))
         notes += [(file.file, file.reason) for file in found.left_out]
         # Their work may be here: it is in doubt, or is still being checked.
         in_doubt = {choice for doubt in doubts for choice in doubt.choices}
-        in_doubt |= {one.name for one in found.hand_ins}
+        in_doubt |= here
         absent = [
             one.student
             for one in results
@@ -223,10 +354,20 @@ class Grading:
             and one.student not in in_doubt
             and (not self.roster or one.student in found.absent)
         ]
-        plain = list(filter(None, [*found.warnings, *_about_unmarked(results), self._about_lateness()]))
+        plain = list(
+            filter(
+                None,
+                [
+                    *found.warnings,
+                    *_about_unmarked(results),
+                    self._about_lateness(),
+                    *self._about_mended_work(),
+                ],
+            )
+        )
         warnings = [*plain, self._about_the_lessons([one for one in results if not one.is_absent])]
         warnings += [_("Not graded until you answer: {question}", question=one.question) for one in doubts]
-        return Remarks(list(filter(None, warnings)), notes, absent, for_any_reader=plain)
+        return Remarks(list(filter(None, warnings)), notes, absent, for_any_reader=plain, old_notes=old)
 
     def _about_lateness(self) -> str:
         deadline = self.work.deadline

@@ -28,7 +28,7 @@ SET = {
 NAMES = ["Ana Li", "Jiří Dvořák", "Zofia Żak", "Max O'Neil", "Wei Nowak", "Eva Kos"]
 DUE = 10  # A day in March.
 LAYOUTS = {
-    "moodle": lambda name, number, day: f"{name}_{100 * day + number}_assignsubmission_file/x.ipynb",
+    "moodle": lambda name, number, day: f"{name}_{100 + number}_assignsubmission_file/x.ipynb",
     "canvas": lambda name, number, day: (
         f"{'abcdef'[number]}li_{'LATE_' * (day > DUE)}{number + 1}_{900 + day}_x.ipynb"
     ),
@@ -57,6 +57,10 @@ class Download:
     assignment: str
     day: int
     work: dict
+
+    def number(self, place):
+        """Moodle numbers its participants anew for each assignment."""
+        return 10 * list(SET).index(self.assignment) + place
 
 
 @dataclass
@@ -116,7 +120,8 @@ def zip_of(download, system, names):
             f"def {one}():\n    return '{'right' if is_right else 'wrong'}'  # day {download.day}\n"
             for one, is_right in (answers or {}).items()
         ]
-        path = LAYOUTS[system](name, names.index(name), download.day)
+        place = names.index(name)
+        path = LAYOUTS[system](name, download.number(place) if system == "moodle" else place, download.day)
         files[zipfile.ZipInfo(path, (2026, 3, download.day, 10, 15, 0))] = (
             notebook(*cells) if answers else b"{"
         )
@@ -129,7 +134,9 @@ def roster_of(system, names, download):
         return "\n".join(["Student,ID,SIS Login ID,Section,Work (7)", "    Points Possible,,,,10", *rows])
     if system == "moodle":
         when = time.strftime('"%A, %d %B %Y, 10:15 AM"', time.strptime(f"2026-03-{download.day}", "%Y-%m-%d"))
-        rows = [f"Participant {100 * download.day + n},{name},,,10,{when},-," for n, name in enumerate(names)]
+        rows = [
+            f"Participant {100 + download.number(n)},{name},,,10,{when},-," for n, name in enumerate(names)
+        ]
         header = (
             "Identifier,Full name,Status,Grade,Maximum Grade,Last modified (submission),Last modified (grade)"
         )

@@ -264,7 +264,7 @@ def test_online_text_of_any_length_stays_text(tmp_path):
     done = filled(roster, collected(tmp_path, roster, f"Ana_1{UPLOADED}"), 0, comment="=2 < 3")
     ana = table(done.files["roster.csv"])[1]
     assert ana[3:] == ["0", "9", "'=1+1", "-", "<span></span>=2 &lt; 3"]
-    assert done.notes == ["Ana has 0. Check it in Moodle, which skips a 0 where there are several markers."]
+    assert done.notes == ["Moodle skips a 0 where there are several markers, so check these there: Ana"]
 
 
 def test_each_member_of_a_moodle_group_gets_its_mark(tmp_path):

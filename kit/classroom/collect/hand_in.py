@@ -32,7 +32,9 @@ class HandIn:
     when: float = 0
     clock: Clock = "file"
     is_late: bool | None = None  # Only Canvas says.
+    source: str = ""  # Such as "moodle:202". Moodle numbers its students anew for each assignment.
     answers: dict[str, Answer] = field(default_factory=dict)
+    mended: dict[str, Answer] = field(default_factory=dict)  # To exercises that were set before.
     lost: dict[str, str] = field(default_factory=dict)  # Exercises whose file can't be read, with the cause.
     answered: set[str] = field(default_factory=set)  # All that is written, whether it was asked for or not.
     notebooks: dict[str, dict[str, Any]] = field(default_factory=dict, repr=False)  # By `Answer.file`.
@@ -43,11 +45,12 @@ class HandIn:
 
     @property
     def jobs(self) -> list[Job]:
-        return list(dict.fromkeys(answer.job for answer in self.answers.values()))
+        return list(dict.fromkeys(answer.job for answer in (self.answers | self.mended).values()))
 
     def marks(self, checked: Mapping[str, Checked]) -> dict[str, Mark]:
         """A mark for each answer. `checked` is by the jobs' keys."""
-        return {name: _mark(one, checked[one.job.key].marks[name]) for name, one in self.answers.items()}
+        answers = self.answers | self.mended
+        return {name: _mark(one, checked[one.job.key].marks[name]) for name, one in answers.items()}
 
     def skipped(self, checked: Mapping[str, Checked]) -> list[str]:
         """Notes on code that had to be left out when it was run."""

@@ -45,6 +45,7 @@ def collect(
     exercises: Sequence[str],
     register: Register,
     *,
+    set_before: Sequence[str] = (),
     people: Sequence[Person] = (),
     layout: str | None = None,
     avoid: Iterable[Path] = (),
@@ -62,7 +63,7 @@ def collect(
     ]
     for parts in downloads:
         sorter.sort(parts)
-    found.hand_ins = [one for parts in downloads for one in _hand_ins(parts, exercises, people)]
+    found.hand_ins = [one for parts in downloads for one in _hand_ins(parts, exercises, set_before, people)]
     everything = [part for parts in downloads for part in parts]
     for part in everything:
         for claim in part.claims:
@@ -139,7 +140,9 @@ def _oldest_first(downloads: dict[str, list[Claim]]) -> list[str]:
     return [series[re.sub(r"\d+", "", download)].pop(0) for download in by_time]
 
 
-def _hand_ins(parts: list[Part], exercises: Sequence[str], people: Sequence[Person]) -> Iterator[HandIn]:
+def _hand_ins(
+    parts: list[Part], exercises: Sequence[str], set_before: Sequence[str], people: Sequence[Person]
+) -> Iterator[HandIn]:
     theirs: dict[Learner, list[Claim]] = defaultdict(list)
     for part in parts:
         for learner in part.learners:
@@ -151,6 +154,11 @@ def _hand_ins(parts: list[Part], exercises: Sequence[str], people: Sequence[Pers
         claims = theirs[learner]
         hand_in = HandIn(learner.key, learner.name, parts[0].download)
         Work(claims, parts[0].shelf, exercises).fill(hand_in)
+        if answered := [name for name in set_before if name in hand_in.answered]:
+            earlier = HandIn(learner.key, learner.name, hand_in.download, notebooks=hand_in.notebooks)
+            Work(claims, parts[0].shelf, answered).fill(earlier)
+            hand_in.mended = {name: one for name, one in earlier.answers.items() if one.is_written}
+        hand_in.source = next((f"moodle:{one.number}" for one in claims if one.system == "moodle"), "")
         graded = {one.file for one in hand_in.files if one.fate == "graded"}
         files = [file for claim in claims for file in claim.node.files()]
         newest = max(files, key=lambda file: (file.where in graded, file.modified), default=File("", ""))

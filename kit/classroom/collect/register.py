@@ -20,6 +20,11 @@ class Learner:
     is_listed: bool = False  # On a roster.
     return_to: dict[str, str] = field(default_factory=dict)  # By system: the name that feedback must have.
 
+    @property
+    def own_name(self) -> str:
+        """Without what tells it from a namesake's."""
+        return next((name for name in self.of("name") if self.name.startswith(f"{name} (")), self.name)
+
     def of(self, kind: str) -> list[str]:
         return [one.removeprefix(f"{kind}:") for one in self.ids if one.startswith(f"{kind}:")]
 

@@ -3,6 +3,7 @@
 import json
 from base64 import b64decode, b64encode
 from collections import Counter
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,7 @@ from kit.classroom.grading import Grading
 from kit.classroom.markbook import assignments
 from kit.classroom.markbook.book import Markbook
 from kit.classroom.run.jobs import Job
+from kit.errors import CommandError
 from kit.tutor import catalog
 
 
@@ -74,7 +76,11 @@ class Class:
             self.last_sheet = sheet
             self.grading.set_roster(*sheet, drop.column)
             drop.sheet, self._sheet = sheet, (*sheet, drop.column)
-        jobs = self.grading.collect(drop.paths)
+        try:
+            jobs = self.grading.collect(drop.paths)
+        finally:
+            if self.grading.roster is None:  # It was another assignment's.
+                drop.sheet = self._sheet = None
         self._drops_in_doubt |= {doubt.id: drop for doubt in self.grading.found.doubts}
         return jobs
 
@@ -108,7 +114,8 @@ class Class:
         if data["sheet"]:
             name, content, column = data["sheet"]
             made.drop = Drop(sheet=(name, b64decode(content)), column=column)
-            made.collect()
-            made.grading.add()
+            with suppress(CommandError):  # Without its download, a sheet may no longer be sure to fit.
+                made.collect()
+                made.grading.add()
             made.drop = Drop()
         return made

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from kit.errors import CommandError
@@ -21,6 +21,8 @@ class Assignment:
     lessons: dict[str, str]  # Each task's lesson. Small steps and stretch tasks are here too.
     exercises: list[str]  # The tasks that earn a mark.
     due: str = ""  # As the teacher's clock shows it: a day, or a day and a time.
+    # What a school's system knows it by: Moodle's numbers of its participants, or Canvas's of its column.
+    known_by: list[str] = field(default_factory=list, compare=False)
 
     @property
     def is_chosen(self) -> bool:

@@ -126,7 +126,7 @@ def _from_json(data: dict[str, Any]) -> Markbook:
             Delivery(**each | {"files": [FileOutcome(*file) for file in each["files"]]})
             for each in one["deliveries"]
         ]
-        return Record(attempts, deliveries)
+        return Record(attempts, deliveries, one.get("unmended", {}))
 
     def overrides(table: dict[str, Any]) -> dict[str, dict[str, Override]]:
         return {key: {name: Override(**one) for name, one in its.items()} for key, its in table.items()}

@@ -9,6 +9,7 @@ from kit.language import _
 
 FILE = "overrides.csv"
 COLUMNS = ["student", "assignment", "mark", "comment"]
+MARK = re.compile(r"\s*(-?\d+([.,]\d+)?)?\s*")
 
 
 def read(book: Markbook, content: bytes) -> None:
@@ -39,19 +40,46 @@ def read(book: Markbook, content: bytes) -> None:
 
 
 def _follow(book: Markbook, row: list[str], separator: str) -> None:
-    student, assignment, mark, *comment = row + [""] * (len(COLUMNS) - len(row))
+    row = row + [""] * len(COLUMNS)
+    student, assignment, mark, *comment = _rejoined(book, row) if separator == "," else row
     learner = book.register.named(student) or book.register.named(student.removeprefix("'"))
     if learner is None:
         raise CommandError(
             _("The markbook has no one student called {name!r}. See markbook.csv.", name=student)
         )
-    if mark.strip() and not re.fullmatch(r"-?\d+([.,]\d+)?", mark.strip()):
+    if not MARK.fullmatch(mark):
         raise CommandError(_("The mark {mark!r} is not a number.", mark=mark))
+    if separator == "," and mark.strip().isdecimal() and comment[0].isdecimal():
+        raise CommandError(
+            _("Is the mark {whole},{part}? Write it as {whole}.{part}.", whole=mark.strip(), part=comment[0])
+        )
     work = book.find(assignment)
     if (work.name if work else assignment.strip()) in book.overrides.get(learner.key, {}):
         raise CommandError(_("An earlier row is for the same student and assignment."))
     # A comment that was typed without quotation marks is split at its commas.
     text = separator.join(comment).rstrip(separator)
-    book.set_mark(
-        learner.key, assignment.strip() or TERM, float(mark.replace(",", ".")) if mark.strip() else None, text
-    )
+    book.set_mark(learner.key, assignment.strip() or TERM, _number(mark), text)
+
+
+def _number(mark: str) -> float | None:
+    return float(mark.replace(",", ".")) if mark.strip() else None
+
+
+def _rejoined(book: Markbook, row: list[str]) -> list[str]:
+    """An assignment such as 2.2,3.1 is split at its commas too, if it has no quotation marks."""
+    longest = max((work.name.count(",") + 1 for work in book.assignments), default=1)
+    readings, possible = [], []
+    for end in range(2, min(longest + 2, len(row) - 1)):
+        if row[end - 1].strip() and (work := book.find(name := ",".join(row[1:end]))):
+            readings.append([row[0], name, *row[end:]])
+            if MARK.fullmatch(row[end]) and (_number(row[end]) or 0) <= len(work.exercises):
+                possible.append(readings[-1])
+    if len(possible) > 1:
+        raise CommandError(
+            _(
+                "The assignment may be {one} or {other}. Put its name and the comment in quotation marks.",
+                one=possible[0][1],
+                other=possible[1][1],
+            )
+        )
+    return (possible or readings or [row])[-1]

@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from kit.classroom.collect.hand_in import Answer, Clock, HandIn
 from kit.classroom.results import FileOutcome, Mark
-from kit.classroom.run.jobs import Checked
+from kit.classroom.run.jobs import Checked, Job
 from kit.tutor import catalog
 from kit.tutor.saved_work.versions import history_of
 
@@ -21,6 +21,7 @@ class Attempt:
     again: float = 0  # When it last came in.
     clock: Clock = "download"
     is_late: bool = False  # The school's system says so.
+    source: str = ""  # That of the hand-in that first brought it.
     # The rest is from the notebook's own history, which a learner can edit. So it never decides a mark.
     help: list[str] | None = None  # None if there is no history.
     failed_checks: list[float] = field(default_factory=list)
@@ -64,6 +65,8 @@ class Delivery:
 class Record:
     attempts: dict[str, list[Attempt]] = field(default_factory=dict)  # By exercise, oldest first.
     deliveries: list[Delivery] = field(default_factory=list)  # Oldest first.
+    # By exercise, the digests of answers that came with other work and raised no mark.
+    unmended: dict[str, list[str]] = field(default_factory=dict)
 
     def counted(self, exercise: str) -> Attempt | None:
         """The newest attempt. One that could not be marked takes no mark away."""
@@ -79,7 +82,7 @@ class Record:
 
     def add(self, hand_in: HandIn, asked: Sequence[str], checked: Mapping[str, Checked]) -> list[str]:
         """Adding a hand-in twice changes nothing. Gives its right answers that lost to newer ones."""
-        marks = hand_in.marks(checked)
+        marks = {name: mark for name, mark in hand_in.marks(checked).items() if name in hand_in.answers}
         new = {
             name: _attempt(hand_in, name, mark)
             for name, mark in marks.items()
@@ -108,6 +111,41 @@ class Record:
         self.deliveries = sorted([*others, delivery], key=lambda one: one.when)
         return [name for name, one in new.items() if one.passed and not self.has_passed(name)]
 
+    def worth_checking(self, answers: Mapping[str, Answer]) -> dict[str, Answer]:
+        """Those that are new and could raise a mark, with jobs that check nothing else."""
+        fresh: dict[Job, list[str]] = {}
+        for name, answer in answers.items():
+            seen = [one.digest for one in self.attempts.get(name, [])] + self.unmended.get(name, [])
+            if not self.has_passed(name) and _digest(answer) not in seen:
+                fresh.setdefault(answer.job, []).append(name)
+        jobs = [replace(job, exercises=names) for job, names in fresh.items()]
+        return {name: replace(answers[name], job=job) for job in jobs for name in job.exercises}
+
+    def mend(self, hand_in: HandIn, exercises: Sequence[str], checked: Mapping[str, Checked]) -> None:
+        """Takes its answers to an earlier assignment's exercises, but only if they raise that mark."""
+        new = {
+            # What the system calls late is the work that they came with.
+            name: replace(_attempt(hand_in, name, mark), is_late=False)
+            for name, mark in hand_in.marks(checked).items()
+            if name in hand_in.mended and name in exercises and not self.has_passed(name)
+        }
+        is_better = any(one.passed for one in new.values())
+        for name, attempt in new.items():
+            if is_better:
+                self._file(name, attempt, may_return=False)
+            elif attempt.mark.status != "unmarked":
+                self.unmended[name] = sorted({*self.unmended.get(name, []), attempt.digest})
+
+    def date(self, source: str, when: float) -> bool:
+        """Takes a worksheet's time for work that came without one. False if it is that of later work."""
+        theirs = [[one for one in its if one.source == source] for its in self.attempts.values()]
+        latest = [its[-1] for its in theirs if its]
+        for one in latest:
+            if one.clock == "file" or (one.clock == "download" and when <= one.when):
+                one.again = when if one.again == one.when else one.again
+                one.when, one.clock = when, "system"
+        return not latest or any(when <= one.again for one in latest)
+
     def _file(self, exercise: str, new: Attempt, may_return: bool) -> None:
         attempts = self.attempts.setdefault(exercise, [])
         if known := next((one for one in attempts if one.digest == new.digest), None):
@@ -132,7 +170,7 @@ def _renew(known: Attempt, new: Attempt, exercise: str) -> None:
         if known.clock == "download":
             known.again = new.when
         if new.when < known.when:
-            known.is_late = new.is_late
+            known.is_late, known.source = new.is_late, new.source
         known.when, known.clock = new.when, new.clock
     if new.help is not None:
         known.help = sorted({*new.help, *(known.help or ())})
@@ -140,8 +178,9 @@ def _renew(known: Attempt, new: Attempt, exercise: str) -> None:
 
 
 def _attempt(hand_in: HandIn, exercise: str, mark: Mark) -> Attempt:
-    answer = hand_in.answers[exercise]
+    answer = hand_in.answers.get(exercise) or hand_in.mended[exercise]
     attempt = Attempt(mark, _digest(answer), hand_in.when, hand_in.when, hand_in.clock, bool(hand_in.is_late))
+    attempt.source = hand_in.source
     if versions := history_of(hand_in.notebooks.get(answer.file), exercise):
         attempt.help = sorted({kind[:20] for one in versions for kind in one.help})
         attempt.failed_checks = [

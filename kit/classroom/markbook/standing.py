@@ -68,10 +68,13 @@ def in_order(book: Markbook) -> list[Learner]:
 def result_of(book: Markbook, learner: Learner, work: Assignment) -> Result:
     record, tasks = book.records.get(learner.key, Record()), work.lessons.keys()
     counted = {name: attempt for name in tasks if (attempt := record.counted(name))}
+    whole = whole_of(book, work).lessons.keys()
     deliveries = [
         one
         for one in record.deliveries
-        if tasks >= set(one.asked) or not tasks.isdisjoint([*one.written, *one.lost])
+        if tasks >= set(one.asked)
+        or whole >= set(one.asked) >= tasks
+        or not tasks.isdisjoint([*one.written, *one.lost])
     ]
     own = book.overrides.get(learner.key, {}).get(work.name, Override())
     result = Result(learner.name, key=learner.key, comment=own.comment, is_absent=not (counted or deliveries))
@@ -101,6 +104,14 @@ def result_of(book: Markbook, learner: Learner, work: Assignment) -> Result:
     if result.is_teachers or total or not (result.is_absent or result.waiting):
         result.total = total
     return result
+
+
+def whole_of(book: Markbook, work: Assignment) -> Assignment:
+    """Work that was never set by itself was handed in with the assignment that it is a part of."""
+    if work in book.assignments:
+        return work
+    around = (one for one in book.assignments if one.is_chosen and one.lessons.keys() >= work.lessons.keys())
+    return next(around, work)
 
 
 def _is_late(record: Record, exercise: str, deadline: float | None) -> bool:

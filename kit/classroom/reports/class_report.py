@@ -46,6 +46,7 @@ class Remarks:
 
     warnings: list[str] = field(default_factory=list)  # About the whole run.
     notes: list[tuple[str, str]] = field(default_factory=list)  # Each about a learner or a file.
+    old_notes: list[tuple[str, str]] = field(default_factory=list, kw_only=True)  # Those from earlier runs.
     absent: list[str] = field(default_factory=list)
     unplaced: dict[str, str] = field(default_factory=dict)  # Why their mark is not in the upload.
     for_any_reader: list[str] = field(default_factory=list)  # The warnings that name no option.

@@ -36,11 +36,14 @@ def page(book: Markbook, progress: Progress) -> bytes:
     comments = [comment, *(result.comment for result in progress.results)]
     lines = len(rows) + sum(len(textwrap.wrap(text, 80)) for text in comments)
     lines += sum(2 + len(one.skills) + bool(one.steps) for one in learned.values())
+    waiting = {name for work, result in rows if work in counted for name in result.waiting}
+    waiting -= {name for work, result in rows if result.is_teachers for name in work.exercises}
     return pages.render(
         "term.html",
-        student=progress.learner.name,
+        student=progress.learner.own_name,
         total=progress.total,
-        possible=len(what_was_set(book)),
+        possible=len(what_was_set(book)) - len(waiting),
+        is_all_marked=not waiting,
         rows=[(work, result) for work, result in rows if work in counted or result.comment],
         learned={lesson: one for lesson, one in learned.items() if one != Learned()},
         comment=comment,

@@ -74,6 +74,11 @@ class CanvasGradebook(Roster):
         if self._most == 0:
             self.notes.append(_("It has no Points Possible, so a mark is the number of exercises passed."))
 
+    @property
+    def known_by(self) -> set[str]:
+        number = heading(self.header[self._column]).rpartition("(")[2].removesuffix(")")
+        return {f"canvas:{number}"}
+
     def points(self, cell: str) -> float | None:
         share = number(cell.removesuffix("%")) if cell.endswith("%") else None
         return round(share * self._most / 100, 2) if share is not None and self._most else number(cell)

@@ -118,18 +118,22 @@ class MoodleWorksheet(Roster):
                 )
             )
 
+    @property
+    def known_by(self) -> set[str]:
+        return {person.ids[0] for person in self.people}
+
+    def about_zeros(self, students: list[str]) -> list[str]:
+        note = _(
+            "Moodle skips a 0 where there are several markers, so check these there: {names}",
+            names="; ".join(students),
+        )
+        return [note] if students else []
+
     def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
         notes, before = [], number(row[self._grade])
         if graded.total is not None:
             most = None if self._maximum is None else number(row[self._maximum])
             row[self._grade] = scaled(graded.total, graded.possible, most)
-        if graded.total == 0:
-            notes.append(
-                _(
-                    "{name} has 0. Check it in Moodle, which skips a 0 where there are several markers.",
-                    name=learner.name,
-                )
-            )
         comment = _as_html_text(
             html.escape(graded.comment or _comment(graded.total, graded.possible), quote=False)
         )

@@ -47,6 +47,14 @@ class Roster:
     def people(self) -> list[Person]:
         return list(self.places)
 
+    @property
+    def known_by(self) -> set[str]:
+        """What tells a system's sheet from that of another assignment."""
+        return set()
+
+    def about_zeros(self, students: list[str]) -> list[str]:
+        return []
+
     def columns(self, fits: Callable[[str], object]) -> list[int]:
         return [number for number, cell in enumerate(self.header) if fits(heading(cell))]
 

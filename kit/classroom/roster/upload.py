@@ -44,15 +44,18 @@ def fill(roster: Roster, register: Register, marks: Mapping[str, Graded]) -> Upl
     """`marks` are by the learners' keys. Whoever has none keeps their row."""
     upload, rows = Upload(), [list(row) for row in roster.rows]
     feedback: dict[str, bytes] = {}
+    zeros = []
     for person, learner in on_roster(roster.people, register).items():
         if graded := marks.get(learner.key):
             place = roster.places[person]
+            zeros += [learner.name] if graded.total == 0 else []
             upload.notes += roster.fill(rows[place], person, learner, graded)
             upload.notes += _about_the_mark(roster, roster.rows[place], rows[place], learner, graded)
             if isinstance(entry := roster.feedback(person, learner, graded), str):
                 upload.notes.append(entry)
             else:
                 feedback.setdefault(*entry)
+    upload.notes += roster.about_zeros(zeros)
     width = max(map(len, rows))
     for place in roster.places.values():
         rows[place] += [""] * (width - len(rows[place]))
