@@ -204,9 +204,10 @@ class Grading:
 
     def _look_back(self) -> None:
         """Notes how things stand before the hand-ins are entered, and which earlier answers to check."""
-        book, whole = self.book, standing.whole_of(self.book, self.work)
-        self._was_graded = whole in book.assignments and any(
-            one.written and set(whole.exercises) <= set(one.asked) <= whole.lessons.keys()
+        book, exercises = self.book, set(self.work.exercises)
+        assigned = [one.lessons.keys() for one in book.assignments if one.is_chosen or one == self.work]
+        self._was_graded = any(
+            one.written and exercises.issubset(one.asked) and any(its >= set(one.asked) for its in assigned)
             for record in book.records.values()
             for one in record.deliveries
         )

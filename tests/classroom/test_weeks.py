@@ -122,8 +122,9 @@ def test_the_desk_refuses_and_forgets_another_assignments_worksheet(out):
 
 
 @pytest.mark.parametrize("lesson", ["1.1,1.2", "1.1"])
-def test_another_weeks_hand_in_makes_no_zero(out, lesson):
-    second_week(out, [BOARD])
+@pytest.mark.parametrize("boards", [[], [BOARD]], ids=["none", "one"])
+def test_another_weeks_hand_in_makes_no_zero(out, lesson, boards):
+    second_week(out, boards)
     for _ in range(2):
         run = grade(out.with_name("w2") / "submissions.zip", out, "--lesson", lesson)
         assert column(run, "1.1,1.2") == ["2", "1", "", ""]

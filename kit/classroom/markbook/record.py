@@ -58,6 +58,7 @@ class Delivery:
     def replaces(self, other: "Delivery") -> bool:
         """The same download, given again. What could be read the time before is not forgotten."""
         is_no_worse = self.is_readable >= other.is_readable and self.lost.keys() <= other.lost.keys()
+        is_no_worse &= bool(self.written) >= bool(other.written)  # Moodle's weeks all have one name.
         return (self.download, self.asked) == (other.download, other.asked) and is_no_worse
 
 
