@@ -104,9 +104,10 @@ def test_hand_ins_for_other_work_are_noticed_and_marked_for_it(come, weeks):
     assert "Mark them for 1.2" in teacher.sees("news")
     assert "Sheet to upload" not in teacher.sees("back")
     teacher.does("choose", work="1.2")
-    assert teacher.sees("news") == ""
+    assert teacher.sees("news").startswith("Later work raised marks in 1.1: Bo &lt;b&gt;Lind now has 1; Cy")
+    assert "Mark them" not in teacher.sees("news")
     assert list(rows_of(teacher.gets("markbook.csv"))[0]) == ["student", "1.1", "1.2", "total", "possible"]
-    assert [row[:2] for row in teacher.marks()] == [["Ada Novak", "1"], ["Bo <b>Lind", "0"], ["Cy Moss", ""]]
+    assert [row[:2] for row in teacher.marks()] == [["Ada Novak", "1"], ["Bo <b>Lind", "1"], ["Cy Moss", "1"]]
     assert rows_of(teacher.gets(f"upload/{weeks[1][1].name}"))[0]["Identifier"] == "Participant 200"
     assert "<b>Lind" not in "".join(teacher.news["regions"].values())
 
