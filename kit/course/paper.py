@@ -144,6 +144,8 @@ SLIPS = [
     (r"\.add\(end\)", ".add(start)"),
     (r"\.add\(behind\)", ".add(over)"),
     (r"\bflip\((\w+)\)", r"\1"),
+    (r"TRUE_COLOR\[thing\]", "color"),
+    (r"TRUE_THING\[color\]", "thing"),
     (r"\bin occupied:", "in flowers:"),
     (r"\bvisible$", "flowers"),
     (r"\bright\(", "down("),
@@ -157,7 +159,7 @@ SLIPS = [
 
 # How a beginner may misread commands: what that means, and the change that gives the code which they saw.
 MISREADINGS = [
-    (_("Running a loop only once"), r"range\(.*\)|\bcolors(?=:)", "range(1)"),
+    (_("Running a loop only once"), r"range\(.*\)", "range(1)"),
     (_("Running a loop once too often"), r"range\((.*)\)", r"range(\1 + 1)"),
     (_("Taking the line after a loop for a part of it"), r"(?m)(^ {8}.*\n) {4}(?=\w+\()", r"\1        "),
     (_("Running the lines under an if whatever its test says"), r"\bif .*:", "if True:"),
@@ -167,6 +169,7 @@ MISREADINGS = [
     (_("Counting the starting tile as a step"), r"\b(right|left|up|down)\((.+)\)", r"\1(\2 - 1)"),
     (_("Stopping before the last line"), r"\w+\(.*\)\Z", "pass"),
     (_("Skipping the first command"), r"(?s)\A(.*?  )(right|left|up|down|pick)\([^\n]*", r"\1pass"),
+    (_("Running only the first command"), r"(?s)\A( {4}\w+\([^\n]*)\n.*", r"\1"),
     (_("Doing the last command twice"), r"(\w+\(.*\))\Z", r"\1; \1"),
 ]  # not text
 

@@ -52,6 +52,12 @@ def test_a_term_at_the_desk(chromium, host, tmp_path):
         tab.page.reload()
         tab.sees("your mark")
         tab.page.locator("#which").select_option("1.2")
+        tab.sees("Worksheet")
+        with context.expect_page() as opened:
+            tab.push("Answers")
+        expect(opened.value.locator(".number:visible")).to_have_text(["1"], timeout=90_000)
+        opened.value.close()
+        assert b"1-key.html" in tab.download("Tests").read_bytes()
         tab.drop(*second)
         tab.sees("Sheet to upload, for 1.2")
         results = tab.results()

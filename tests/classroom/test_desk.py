@@ -96,6 +96,23 @@ def test_the_desk_gives_what_the_command_writes(come, weeks, tmp_path):
         assert files[name] == (out / name).read_bytes()
 
 
+def test_the_desk_offers_the_materials_of_the_work_that_is_set(come, weeks):
+    teacher = come().does("choose", work="1.1").does("drop", weeks[0][1])
+    assert "Plan Worksheet Answers" in teacher.sees("work")
+    page = teacher.does("material", name="1.1/worksheet.html").news["page"]
+    assert b"in_bounds" in page
+    assert page == teacher.does("material", name="1.1/worksheet.html").news["page"]
+    with zipfile.ZipFile(io.BytesIO(teacher.does("printable", what="tests").news["file"][1])) as tests:
+        assert tests.namelist() == ["1-papers.html", "1-key.html", "flower-papers.html", "flower-key.html"]
+        assert re.findall("<bdi>(.*?)</bdi>", tests.read("1-papers.html").decode()) == [
+            "Ada Novak",
+            "Bo &lt;b&gt;Lind",
+            "Cy Moss",
+        ]
+    assert teacher.does("printable", what="games").news["file"][0] == "games.zip"
+    assert "Worksheet" not in teacher.does("choose", work="10.1").sees("work")
+
+
 def test_hand_ins_for_other_work_are_noticed_and_marked_for_it(come, weeks):
     teacher = come().does("drop", *weeks[0])
     assert "Mark them for 1.1" in teacher.sees("news")

@@ -35,6 +35,17 @@ class Figure:
     drawn: list[str] = field(default_factory=list)
     cards: dict[str, list[Card | None]] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """Its marks, cards, numbers and words."""
+        marks = sum(map(len, (self.board or {}).values()))
+        return marks + sum(map(len, self.cards.values())) + len(re.findall(r"\w+", self.text))
+
+    @property
+    def to_shade(self) -> Board | None:
+        """Where no set is drawn, naming the tiles is the point of the question, so they are written."""
+        return self.board if self.drawn else None
+
 
 def are_tiles(value: Any) -> bool:
     return isinstance(value, set | frozenset) and value <= set(CELLS)

@@ -1,6 +1,5 @@
 """Writes the materials into a teacher's folder, which remembers their seed."""
 
-import secrets
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 
@@ -9,10 +8,9 @@ from pathvalidate import sanitize_filename
 from kit.authoring.materials import pages, questions
 from kit.errors import CommandError
 from kit.language import _
-from kit.tutor import catalog, lessons
+from kit.tutor import catalog
 
 SEED = "seed.txt"
-SEEDS = 10**9
 
 
 def write_materials(
@@ -25,8 +23,7 @@ def write_materials(
     say: Callable[[str], None],
 ) -> None:
     """Each class's tests get a folder of their own, so that one class's key never replaces another's."""
-    course = pages.course()
-    choice = lessons.choose(given, course, lambda name: course[name].parts)
+    choice = pages.choose(given)
     seed = _seed_of(out) if seed is None else seed
     tests = "tests/" + (f"{sanitize_filename(class_name).strip('.') or '_'}/" if names else "")
     files = pages.for_parts(choice, seed) | pages.games_to_print() | pages.curriculum()
@@ -47,9 +44,8 @@ def write_materials(
 
 
 def _seed_of(out: Path) -> int:
-    """The kit is public, so a fixed seed would let anybody make the key of a test."""
     if not (out / SEED).is_file():
-        return secrets.randbelow(SEEDS)
+        return pages.secret_seed()
     try:
         return int((out / SEED).read_text(encoding="utf-8-sig"))
     except ValueError:

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
+import secrets
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from random import Random
 
 from kit import games, language, templating
-from kit.authoring.materials import figures, programs, sheets
+from kit.authoring.materials import figures, programs, questions, sheets
 from kit.banana.cards import deal_box, name_of
 from kit.banana.game import PLAYERS
 from kit.banana.rules import MAX_TOKENS, TRUE_COLOR, flip
@@ -35,19 +36,35 @@ def course() -> dict[str, Lesson]:
     return found
 
 
+def choose(given: Collection[str]) -> Choice:
+    """What options such as ["3.1", "4"] name."""
+    known = course()
+    return lessons.choose(given, known, lambda name: known[name].parts)
+
+
+def parts_in(choice: Choice) -> list[tuple[Lesson, Part]]:
+    chosen = [
+        (lesson, part) for lesson in course().values() if lesson.name in choice for part in lesson.parts
+    ]
+    return [(lesson, part) for lesson, part in chosen if part.id in (choice[lesson.name] or [part.id])]
+
+
 def for_parts(choice: Choice, seed: int) -> Files:
     """The plan, the worksheet and its answers. The later lessons have only plans."""
     files = {}
-    for lesson in (lesson for name, lesson in course().items() if name in choice):
-        for part in lesson.parts:
-            if not choice[lesson.name] or part.id in choice[lesson.name]:
-                files |= _for_part(lesson, part, seed)
+    for lesson, part in parts_in(choice):
+        files |= _for_part(lesson, part, seed)
     return files
 
 
+def has_worksheet(lesson: Lesson, part: Part) -> bool:
+    if part.cells:
+        return lesson.name <= LAST_WITH_WORKSHEETS
+    return any(map(questions.by_hand, sheets.tasks_of(part)))  # This part is a teacher's own.
+
+
 def _for_part(lesson: Lesson, part: Part, seed: int) -> Files:
-    has_sheet = lesson.name <= LAST_WITH_WORKSHEETS or not part.cells
-    side = sheets.worksheet(part, seed) if has_sheet else None
+    side = sheets.worksheet(part, seed) if has_worksheet(lesson, part) else None
     values = {"lesson": lesson, "part": part, "side": side, "version": _version(seed)}
     pages = {
         "plan": _page(
@@ -119,6 +136,11 @@ def index(present: Iterable[str]) -> Files:
     folders = dict.fromkeys(name.rpartition("/")[0] for name in present if name.endswith("-key.html"))
     values = {"present": set(present), "lessons": course().values(), "titles": titles, "folders": folders}
     return {"index.html": _page("index", **values)}
+
+
+def secret_seed() -> int:
+    """The kit is public, so a fixed seed would let anybody make the key of a test."""
+    return secrets.randbelow(10**12)
 
 
 def _version(seed: int) -> str:

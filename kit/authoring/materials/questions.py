@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, cached_property
 from random import Random
 from textwrap import dedent
 from typing import Any
@@ -61,9 +61,16 @@ class Question:
     def letter(self) -> str:
         return "ABCD"[self.choices.index(self.right)]
 
-    @property
+    @cached_property
+    def size(self) -> int:
+        """How much there is to read and to find."""
+        return self.given.size + self.right.figure.size
+
+    @cached_property
     def topic(self) -> str:
         """The same for two questions that differ only in their choices."""
+        if self.exercise.commands and not self.exercise.parameters:  # A trace must not repeat the bug.
+            return repr([self.exercise.name, *(line.strip() for line in self.code if "def " not in line)])
         about = self.right.figure if self.kind in ("which", "catch") else None
         return repr((self.exercise.name, self.given, self.code, about))
 
@@ -114,7 +121,7 @@ def _is_small(exercise: Exercise, case: Arguments, right: Any) -> bool:
         return False
     return (
         _can_be_read(call.text, LONGEST_CALL)
-        and _can_be_read(figures.of_answer(right, call.board).text, LONGEST_ANSWER)
+        and _can_be_read(figures.of_answer(right, call.to_shade).text, LONGEST_ANSWER)
         and sum("firebug" in one for one in marks) <= MOST_INSECTS
         and sum(map(len, call.cards.values())) <= MOST_CARDS
     )
@@ -141,7 +148,10 @@ def _wrong_choices(exercise: Exercise, case: Arguments, right: Any, board: Board
             answer = wrong_answer(exercise, mistake.programs[0], case, right)
             if answer is not ...:
                 found.append(Choice(figures.of_answer(answer, board), meaning=mistake.summary))
-    return [one for one in _merged(found) if _can_be_read(one.figure.text, LONGEST_ANSWER)]
+    # A choice that is written among those that are drawn would stand out.
+    is_drawn = bool(figures.of_answer(right, board).board)
+    alike = [one for one in _merged(found) if bool(one.figure.board) == is_drawn]
+    return [one for one in alike if _can_be_read(one.figure.text, LONGEST_ANSWER)]
 
 
 def _merged(choices: Iterable[Choice]) -> list[Choice]:
@@ -168,20 +178,10 @@ def _equally_hard(questions: list[Question]) -> list[Question]:
     return _middling([replace(one, choices=one.choices[:count]) for one in rich])
 
 
-def _middling(questions: list[Question]) -> list[Question]:
-    ranked = sorted(questions, key=size)
-    start = max(0, (len(ranked) - POOL) // 2)
-    return ranked[start : start + POOL]
-
-
-def size(question: Question) -> int:
-    """How much there is to read and to find: tiles, cards, numbers and words."""
-
-    def items(figure: Figure) -> int:
-        marks = sum(map(len, (figure.board or {}).values()))
-        return marks + sum(map(len, figure.cards.values())) + len(re.findall(r"\w+", figure.text))
-
-    return items(question.given) + items(question.right.figure)
+def _middling(questions: list[Question], count: int = POOL) -> list[Question]:
+    ranked = sorted(questions, key=lambda question: question.size)
+    start = max(0, (len(ranked) - count) // 2)
+    return ranked[start : start + count]
 
 
 # --- The kinds of question. Each function gives all that may be asked of an exercise ---
@@ -189,15 +189,20 @@ def size(question: Question) -> int:
 
 @cache
 def applying(exercise: Exercise) -> list[Question]:
+    return _which_is_true(exercise) or _equally_hard(of_any_size(exercise))
+
+
+@cache
+def of_any_size(exercise: Exercise) -> list[Question]:
     if exercise.commands:
         return _tracing(exercise)
     questions = []
     for case, right in by_hand(exercise):
         call = figures.of_call(exercise, case)
-        answer = Choice(figures.of_answer(right, call.board), is_right=True)
-        choices = [answer, *_wrong_choices(exercise, case, right, call.board)]
+        answer = Choice(figures.of_answer(right, call.to_shade), is_right=True)
+        choices = [answer, *_wrong_choices(exercise, case, right, call.to_shade)]
         questions.append(Question("apply", exercise, call, choices))
-    return _which_is_true(exercise) or _equally_hard(questions)
+    return questions
 
 
 def _which_is_true(exercise: Exercise) -> list[Question]:
@@ -250,7 +255,7 @@ def _tracing(exercise: Exercise) -> list[Question]:
             code = [*values, *dedent("\n".join(lines[1:])).split("\n")]
             board = figures.of_garden(trip.garden, flowers=False) if trip.garden.flowers else None
             questions.append(Question("trace", exercise, Figure(board=board), choices, code))
-    return _equally_hard([question for question in questions if len(question.choices) > 1])
+    return [question for question in questions if len(question.choices) > 1]
 
 
 def _misreadings(exercise: Exercise, lines: programs.Lines, case: Arguments, right: Figure) -> list[Choice]:
@@ -279,8 +284,8 @@ def debugging(exercise: Exercise) -> list[Question]:
     examples = examples[len(examples) // 4 :] if len(examples) > POOL else examples
     for slip in programs.slips(exercise):
         found = (_bug(exercise, slip, *one) for one in examples[:: 1 + len(examples) // (2 * ENOUGH)])
-        questions += [question for question in found if question][:3]
-    return _middling(questions)
+        questions += _middling([question for question in found if question], 4)
+    return questions
 
 
 def _bug(exercise: Exercise, slip: programs.Slip, case: Arguments, right: Any) -> Question | None:
@@ -294,7 +299,7 @@ def _bug(exercise: Exercise, slip: programs.Slip, case: Arguments, right: Any) -
         )
         figure = _outcome(answer, flowers=True)
     else:
-        figure = figures.of_answer(answer, given.board)
+        figure = figures.of_answer(answer, given.to_shade)
     if not figure or not _can_be_read(figure.text, LONGEST_ANSWER):
         return None
     return Question(

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, zip_longest
+from itertools import chain, product, zip_longest
 from random import Random
+from statistics import fmean
 from typing import Any
 
 from kit.authoring.materials import programs, questions
@@ -16,7 +17,9 @@ from kit.tutor.lessons import Part
 
 MOST_CODE_LINES = 14  # of the two functions on a worksheet
 MISTAKES_ON_A_PLAN = 4
-REDRAWS = 20  # to find a paper that nobody else in the class has
+ENOUGH_SLIPS = 4
+REDRAWS = 30  # to find a paper of the usual size that nobody else in the class has
+LEEWAY = 0.07
 
 
 @dataclass(frozen=True)
@@ -66,27 +69,25 @@ def tasks_of(part: Part) -> list[Exercise]:
     return [catalog.find(name) for name in part.steps + part.exercises]
 
 
-def worksheet(part: Part, seed: int) -> Side | None:
+def worksheet(part: Part, seed: int) -> Side:
     asker = Asker(Random(f"{seed} {part.id}"))
     if part.id == paper.FIRST_PART:
         jump, step, card, points = (questions.applying(catalog.find(name)) for name in paper.IN_PLAIN_WORDS)
         practice = [asker.draw(pool, is_open=True) for pool in (step, jump, jump, card, points, points)]
         return Side(practice, [asker.draw(pool) for pool in (jump, card, points)], has_code=False)
     tasks = [task for task in tasks_of(part) if questions.applying(task)]
-    if not tasks:
-        return None
-    # The last task is what the part leads to, so the ticket begins there.
-    ticket = _in_turn(asker, [tasks[-1], *tasks[::-1]] if len(tasks) == 2 else tasks[::-1], 3)
     code = _on_code(asker, tasks)
-    is_roomy = sum(len(question.code) + 4 for question in code) < MOST_CODE_LINES and not tasks[0].commands
+    # The last task is what the part leads to, so the ticket begins there.
+    ticket = _in_turn(asker, tasks[::-1], 3)
+    is_roomy = sum(len(question.code) + 4 for question in code) < MOST_CODE_LINES
     return Side(_in_turn(asker, tasks, 4 if is_roomy else 2, is_open=True) + code, ticket)
 
 
 def _in_turn(asker: Asker, tasks: Sequence[Exercise], count: int, *, is_open: bool = False) -> list[Question]:
     """Questions on each task in turn. There are fewer if the tasks have no more to ask."""
     drawn: list[Question] = []
-    for task in list(tasks) * count:
-        if len(drawn) < count and asker.has_new(pool := questions.applying(task)):
+    for kind, task in product([questions.applying, questions.of_any_size], list(tasks) * count):
+        if len(drawn) < count and asker.has_new(pool := kind(task)):
             drawn.append(asker.draw(pool, is_open=is_open))
     return drawn
 
@@ -103,6 +104,7 @@ def _on_code(asker: Asker, tasks: Sequence[Exercise]) -> list[Question]:
 def papers(title: str, sides: Sequence[Sequence[Exercise]], names: Sequence[str], seed: int) -> list[Paper]:
     """A paper for each name. All ask the same kinds of question of the same functions, on other cases."""
     plans = [plan for tasks in sides if (plan := _blueprint(tasks, Random(f"{seed} {title}")))]
+    usual = sum(fmean(question.size for question in pool) for plan in plans for pool in plan)
     found, taken, namesakes = [], set(), Counter[str]()
     for number, name in enumerate(names if plans else [], 1):
         namesakes[name] += 1
@@ -110,7 +112,8 @@ def papers(title: str, sides: Sequence[Sequence[Exercise]], names: Sequence[str]
         for _try in range(REDRAWS):
             asker.asked.clear()
             drawn = Paper(number, name, [Side([asker.draw(pool) for pool in plan], []) for plan in plans])
-            if (topics := tuple(question.topic for question in drawn.all)) not in taken:
+            topics = tuple(question.topic for question in drawn.all)
+            if topics not in taken and abs(sum(one.size for one in drawn.all) - usual) <= LEEWAY * usual:
                 break
         taken.add(topics)
         found.append(drawn)
@@ -129,7 +132,9 @@ def _blueprint(tasks: Sequence[Exercise], dice: Random) -> list[list[Question]]:
     slots = [task for lap in range(6) for task in chosen if lap < len(questions.applying(task))][:6]
     pools = [questions.applying(task) for task in sorted(slots, key=tasks.index)]
     bugs = [pool for task in main or able if (pool := questions.debugging(task))]
-    return [*pools, dice.choice(bugs)] if bugs else pools
+    # With few slips to draw from, neighbors would get the same one.
+    varied = [pool for pool in bugs if len({question.slip for question in pool}) >= ENOUGH_SLIPS]
+    return [*pools, dice.choice(varied or bugs)] if bugs else pools
 
 
 def _tested_by(task: Exercise) -> Exercise | None:
@@ -143,8 +148,8 @@ def _spread(tasks: list[Exercise], count: int) -> list[Exercise]:
 
 
 def mistakes_to_expect(part: Part) -> list[Expected]:
-    """The first mistakes of each task in turn, beginning with those that earn a mark."""
-    tasks = [catalog.find(name) for name in part.exercises + part.steps]
+    """The first mistakes of each exercise in turn, or else of each small step."""
+    tasks = [catalog.find(name) for name in part.exercises or part.steps]
     found: dict[str, Expected] = {}
     for pair in chain.from_iterable(zip_longest(*([(task, one) for one in task.mistakes] for task in tasks))):
         if pair and len(found) < MISTAKES_ON_A_PLAN and (shown := next(_showing(*pair), None)):

@@ -31,7 +31,7 @@ NEVER_USED_OF_PYTHON = re.compile(
 NOT_IN_A_BROWSER = re.compile(
     r"kit/(locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
 )
-FOR_TEACHERS = "kit/classroom/"
+FOR_TEACHERS = ("kit/classroom/", "kit/authoring/materials/")
 
 
 def write(folder: Path, wheels: Iterable[Path], extras: Files, exercise_files: Iterable[Path]) -> list[str]:
@@ -62,10 +62,12 @@ def for_a_box() -> Files:
 
 def for_the_desk(exercise_files: Iterable[Path], wheels: Iterable[Path]) -> Files:
     """What the desk needs beyond a learner's Python. `wheels` are those that students' code does not get."""
+    notes = f"locale/{language.spoken()}/LC_MESSAGES/lessons.mo"  # The plans quote the lessons.
+    catalogs = {f"kit/{notes}": path.read_bytes() for path in Path(kit.__file__).parent.glob(notes)}
     return {
         **from_tarball(downloads.PYODIDE, "python_stdlib.zip"),
         "python.zip": _zipped([*_teachers_python(), _own(exercise_files)], zipfile.ZIP_DEFLATED),
-        "desk.zip": _zipped(map(_in_wheel, wheels), zipfile.ZIP_DEFLATED),
+        "desk.zip": _zipped([*map(_in_wheel, wheels), catalogs], zipfile.ZIP_DEFLATED),
     }
 
 

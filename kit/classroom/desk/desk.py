@@ -9,9 +9,11 @@ import zipfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
+from kit.authoring.materials import pages as materials
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.desk import views
 from kit.classroom.desk.classes import Class
+from kit.classroom.markbook import standing
 from kit.classroom.markbook.book import FILE, TERM, Markbook
 from kit.classroom.reports import feedback
 from kit.classroom.results import Mark
@@ -28,6 +30,7 @@ from kit.tutor import catalog
 
 FORMAT = 1  # Of what a browser keeps.
 SECONDS_AN_EXERCISE = 25
+WORKSHEETS_SEED = 1  # A worksheet and its answers are opened apart, perhaps on different days.
 SHEETS = (".csv", ".tsv", ".xlsx")
 
 
@@ -178,6 +181,23 @@ class Desk:
             self._show(page=files[pages.PROJECTOR])
         else:
             self._show(file=(f"{self._class.name} - tournament.zip", _zipped(files)))
+
+    def look_material(self, name: str) -> None:
+        """`name` is such as "3.1/plan.html"."""
+        self._show(page=materials.for_parts(self._view.lessons_set(), WORKSHEETS_SEED)[name])
+
+    def look_printable(self, what: str) -> None:
+        """The tests are new each time, and their keys come in the same zip."""
+        if what == "games":
+            self._show(file=("games.zip", _zipped(materials.games_to_print())))
+        elif what == "curriculum":
+            self._show(page=materials.curriculum()["curriculum.html"])
+        else:
+            names = [learner.name for learner in standing.in_order(self._class.grading.book)]
+            files = materials.tests(self._view.lessons_set(), names, materials.secret_seed())
+            if not files:
+                raise CommandError(_("This work has no test on paper."))
+            self._show(file=(f"{self._class.name} - tests.zip", _zipped(files)))
 
     def look_learner(self, learner: str) -> None:
         self._show(dialog=self._view.learner(learner))

@@ -1,10 +1,11 @@
 """What the desk shows, as HTML. Jinja escapes every name and all code."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 from urllib.parse import quote
 
+from kit.authoring.materials import pages as materials
 from kit.classroom.desk.classes import Class
 from kit.classroom.markbook import standing
 from kit.classroom.markbook.book import TERM, Override
@@ -12,7 +13,9 @@ from kit.classroom.reports import pages
 from kit.classroom.reports.class_report import commonest_mistakes
 from kit.classroom.tournament.results import table_of
 from kit.classroom.tournament.schedule import Tournament
+from kit.errors import CommandError
 from kit.tutor import catalog, lessons
+from kit.tutor.lessons import Lesson, Part
 
 REGIONS = ("classes", "work", "back", "news", "marks", "term", "contest")
 
@@ -63,6 +66,7 @@ class View:
             "term": [standing.progress_of(grading.book, one) for one in standing.in_order(grading.book)],
             "possible": len(standing.what_was_set(grading.book)),
             "mistakes": commonest_mistakes(results),
+            "to_print": [(part, materials.has_worksheet(lesson, part)) for lesson, part in self._parts_set()],
             "choices": dict(self._choices()),
             "table": table_of(contest.tournament.field, contest.tournament.rounds) if contest else [],
         }
@@ -83,10 +87,22 @@ class View:
         present = [one for one in results if not one.is_absent]
         return self._render("mistake", mistakes=commonest_mistakes(results), at=number, count=len(present))
 
+    def lessons_set(self) -> Mapping[str, Collection[str]]:
+        """A markbook may name a teacher's own lesson which this site doesn't have."""
+        work = self.current.grading.work
+        try:
+            return materials.choose([work.name]) if work.is_chosen else dict.fromkeys(self.lessons, ())
+        except CommandError:
+            return {}
+
+    def _parts_set(self) -> list[tuple[Lesson, Part]]:
+        return materials.parts_in(self.lessons_set()) if self.current.grading.work.is_chosen else []
+
     def _choices(self) -> Iterator[tuple[str, list[Choice]]]:
+        known = {name: lessons.translated(lesson) for name, lesson in lessons.of_the_course().items()}
         for lesson, part_ids in self.lessons.items():
             link, title = f"lab/index.html?path={quote(lesson)}.ipynb", lessons.title(lesson)
-            parts = [part for part in lessons.parts_of(lesson) if part.id in part_ids]
+            parts = [part for part in known[lesson].parts if part.id in part_ids] if lesson in known else []
             choices = [
                 Choice(part.id, f"{part.id} {part.title}", f"{link}&part={part.id.partition('.')[2]}")
                 for part in parts

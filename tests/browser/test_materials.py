@@ -1,0 +1,46 @@
+"""The pages on paper and on a projector."""
+
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from kit.authoring.materials import pages
+
+# The fullest pages of each kind, with the number of sheets that each should take.
+SHEETS = {
+    "0.1/worksheet": 1,
+    "6.3/worksheet": 1,
+    "3.4/plan": 1,
+    "tests/3-papers": 4,
+    "tests/banana-papers": 8,
+    "games/flower": 2,
+    "games/banana": 13,
+    "games/flower-rules": 1,
+    "games/banana-rules": 1,
+}
+
+
+@pytest.mark.parametrize("language", ["en", "pl", "cs"])
+def test_pages_print_whole(chromium, tmp_path, language):
+    options = ["--lesson", "0.1,3.4,6.3", "--seed", "2", "--language", language]
+    subprocess.run([sys.executable, "-m", "kit", "materials", tmp_path, *options], check=True)
+    with chromium.new_page() as page:
+        for name, sheets in SHEETS.items():
+            page.goto((tmp_path / f"{name}.html").as_uri())
+            counts = [page.pdf(format=size).count(b"/Type /Page\n") for size in ("A4", "Letter")]
+            assert counts == [sheets, sheets], name
+
+
+def test_a_projector_shows_a_question_and_then_its_answer(chromium):
+    with chromium.new_page(viewport={"width": 1366, "height": 650}) as page:
+        page.set_content(pages.for_parts(pages.choose(["3.3"]), 1)["3.3/answers.html"].decode())
+        for number in range(1, page.locator(".question").count() + 1):
+            expect(page.locator(".number:visible")).to_have_text([str(number)])
+            expect(page.locator(".key:visible")).to_have_count(0)
+            page.keyboard.press("ArrowRight")
+            expect(page.locator(".key:visible")).to_be_in_viewport(ratio=0.99)
+            page.keyboard.press("Space")
+        page.get_by_role("button", name="Show all").click()
+        expect(page.locator(".key:visible")).to_have_count(number)
