@@ -80,10 +80,13 @@ function mendRawCells(lesson) {
   const shared = lesson.panel.model.sharedModel;
   const isCode = (cell) => /^(def |import |from |kit\.|flower\.|banana\.)/m.test(sourceOf(cell));
   for (const cell of lesson.cells.filter((one) => one.model.type === "raw" && isCode(one))) {
-    if (lesson.isOwn(cell)) continue;
     const [at, saved] = [lesson.cells.indexOf(cell), cell.model.toJSON()];
+    // JupyterLab 4.4 also gives the cell a new id. The part's list says which it had.
+    const listed = lesson.partOf(cell).cells;
+    const id = lesson.isOwn(cell) ? listed[listed.indexOf(lesson.cells[at - 1]?.model.id) + 1] : saved.id;
+    if (!id || (id !== saved.id && lesson.cell(id))) continue;
     shared.deleteCell(at);
-    shared.insertCell(at, { ...saved, cell_type: "code" });
+    shared.insertCell(at, { ...saved, id, cell_type: "code" });
   }
 }
 
