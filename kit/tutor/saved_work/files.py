@@ -49,7 +49,9 @@ def lessons_folder() -> Path:
     """Where the running lesson is, even after `os.chdir` or `%cd`."""
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
     with suppress(OSError):
-        if shell and notebooks_in(started_in := Path(shell.starting_dir)):
+        started_in = Path(shell.starting_dir) if shell else Path.cwd()
+        # In a browser each look at a file is slow, so none is taken unless the folder has changed.
+        if started_in != Path.cwd() and notebooks_in(started_in):
             return started_in
     return Path.cwd()
 
