@@ -53,3 +53,9 @@ test("a download is up to date until the work or the name changes", async (t) =>
   }
   assert.equal(await keeper.state(), "onlyHere");
 });
+
+test("a lesson that Python has written is packed as any other", async (t) => {
+  const { learner, model, download } = await withFiles(t, "1");
+  await learner.change([model("02.ipynb", btoa(JSON.stringify(notebook(["mine"]))), "base64")]);
+  assert.deepEqual(Object.keys((await download()).manifest.saved), ["01.ipynb", "02.ipynb"]);
+});

@@ -26,7 +26,11 @@ export function ask(heading, words, ...labels) {
       };
       return element("button", { onclick, className: number ? "" : "kit-main" }, label);
     });
-    const dialog = dialogOf(heading, element("p", {}, words), element("footer", {}, ...buttons));
+    const dialog = dialogOf(
+      heading,
+      element("p", {}, words),
+      element("div", { className: "kit-ask-end" }, ...buttons),
+    );
     dialog.addEventListener("close", () => resolve(-1));
   });
 }

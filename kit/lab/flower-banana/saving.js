@@ -119,13 +119,14 @@ class Saver {
 
   async follow() {
     const { contents } = lab.app.serviceManager;
-    const { path, contentsModel } = this.context;
+    const { path } = this.context;
     const file = await contents.get(path, { content: false }).catch(() => null);
     if (!file) this.isChanged = true;
     if (!file || file.last_modified === this.seen) return;
     if (this.recorder) {
       const { content, last_modified } = await contents.get(path, {
-        type: contentsModel.type,
+        type: "notebook",
+        format: "json",
         content: true,
       });
       this.recorder.follow(content, Date.parse(last_modified) / 1000);

@@ -22,7 +22,7 @@ function show(lesson) {
   const [nearest] = records.findLast(([id]) => place(id) <= active) ?? records[0] ?? [];
 
   const close = () => dialog.close();
-  const [tabs, list] = [element("nav", {}), element("ol", { tabIndex: 0 })];
+  const [tabs, list] = [element("nav", { ariaLabel: _("My versions") }), element("ol", { tabIndex: 0 })];
   for (const [id, { versions }] of records) {
     const onclick = () => {
       for (const other of tabs.children) other.setAttribute("aria-current", String(other === tab));
@@ -40,8 +40,8 @@ function show(lesson) {
         "There are none yet. A version is kept each time that you run or leave a cell that you have changed.",
       );
   const footer = element(
-    "footer",
-    {},
+    "div",
+    { className: "kit-ask-end" },
     element("p", {}, words),
     element("button", { onclick: close }, _("Close")),
   );
@@ -59,7 +59,7 @@ function entry(lesson, id, version, close) {
   const { time = 0, source, verdict, help = [] } = version;
   const language = document.documentElement.lang || undefined;
   const when = new Date(time * 1000).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
-  const head = element("header", {}, element("b", {}, when));
+  const head = element("div", {}, element("b", {}, when));
   if (verdict === "passed") head.append(element("span", { className: "kit-passed" }, `✓ ${_("passed")}`));
   else if (verdict) head.append(element("span", { className: "kit-not-yet" }, _("not yet")));
   if (help.length)

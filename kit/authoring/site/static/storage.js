@@ -3,7 +3,7 @@
 //   IndexedDB "kit PATH ID":  one learner's files, in JupyterLite's store "files", by path
 // Among the files is kit-learner.json, as in a folder of lessons. It has the id and name that packs carry.
 import { Problem, root } from "./page.js";
-import { bytesOf, model } from "./work.js";
+import { bytesOf, fileOf, model } from "./work.js";
 
 const FORMAT = 1;
 // JupyterLite would add each as it first needs it, and hangs for good if a file is saved at that moment.
@@ -103,7 +103,12 @@ export class Learner {
 
   /** @returns {Promise<StoredFile[]>} */
   async files() {
-    return (await this.#transact("readonly", (store) => store.getAll())).result;
+    const { result } = await this.#transact("readonly", (store) => store.getAll());
+    // A notebook that Python has written is stored as its bytes.
+    const isUnread = (file) => /\.ipynb$/i.test(file.path) && typeof file.content === "string";
+    return result.map((file) =>
+      isUnread(file) ? fileOf(file.path, bytesOf(file), new Date(file.last_modified)) : file,
+    );
   }
 
   /** Write all of these files and delete all of those paths, or do nothing. */
