@@ -118,4 +118,4 @@ def test_every_verdict_and_board_of_every_part_is_in_view(chromium, tmp_path):
         assert learner.faults == []
         parts = [part for one in LESSONS for part in one.parts]
         assert learner.counts["verdicts"] >= sum(len(part.tasks + part.exercises) for part in parts)
-        assert learner.counts["boards"] and learner.counts["pictures"]
+        assert CHOSEN or all(learner.counts[sight] for sight in ("boards", "pictures", "buttons"))
