@@ -42,7 +42,7 @@ def main(scratch, site=None, *names):
         context.set_default_timeout(LONGEST_CELL * 1000)
         home = sites.Tab(context, host.url)
         home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
-        home.page.locator("#kit-notice-restored").wait_for()
+        home.page.locator("#kit-notice-work", has_text="is back").wait_for()
         paths = [*lesson_files.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
         for path in outline.choose(paths, names):
             failed |= not run_lesson(context, host.url, path.stem)

@@ -125,7 +125,7 @@ def one_learner(browser, host, scratch):
         host.sent.clear()
         home = sites.Tab(context, f"{host.url}/site/")
         home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solved.zip"))
-        home.page.locator("#kit-notice-restored").wait_for()
+        home.page.locator("#kit-notice-work", has_text="is back").wait_for()
         tab = open_lesson(context, f"{host.url}/site")[0]
         assert sites.faults_in(tab.wait_until_ready(), Path(LESSON).stem)[0] == []
         print(f"a part changes in at most {tab.ask(CHANGE_PARTS):.2f} s")
