@@ -57,12 +57,12 @@ def possible_marks(name):
 
 
 def a_term(folder, students, parts):
-    grading, chance = Grading(Markbook()), random.Random(0)
+    grading, chance, marks = Grading(Markbook()), random.Random(0), {}
     for week, part in enumerate(parts):
         for student in students:
             hand_in(folder / part.id, student, part, week)
         grading.choose([part.id], due=f"{START + timedelta(weeks=week):%Y-%m-%d}")
-        marks = {name: possible_marks(name) for name in part.tasks}
+        marks |= {name: possible_marks(name) for name in part.tasks}
         for job in grading.collect([folder / part.id], "folders"):
             grading.book.checked[job.key] = Checked(
                 {name: chance.choice(marks[name]) for name in job.exercises}
