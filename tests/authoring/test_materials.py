@@ -23,6 +23,11 @@ def tiles_with(board, *marks):
     return {tile for tile, there in board.items() if set(marks) & set(there)}
 
 
+def in_order(call):
+    """The call without its keywords, since the rules here have other names for their parameters."""
+    return re.sub(r"\b(?!my_turn)\w+=", "", call)
+
+
 def names_in(figure):
     board = figure.board or {}
     return {
@@ -87,7 +92,7 @@ def verdicts(question):
         return [
             read(one) in eval(given.text, names_in(given) | {"jump_path": shortest_chains}) for one in figures
         ]
-    return [read(one) == eval(given.text, RULES | names_in(given)) for one in figures]
+    return [read(one) == eval(in_order(given.text), RULES | names_in(given)) for one in figures]
 
 
 def bug_verdicts(question):
@@ -100,7 +105,7 @@ def bug_verdicts(question):
     mended = eval(call, with_code(lines) | names)
     assert mended != wrong
     if question.exercise.name not in ("jump_path", "flowers_under"):  # These have several right answers.
-        assert mended == eval(call, RULES | names_in(question.given))
+        assert mended == eval(in_order(call), RULES | names_in(question.given))
     return [read(question.right.figure) == wrong]
 
 

@@ -56,6 +56,8 @@ def of_call(exercise: Exercise, case: Arguments) -> Figure:
     drawn = [name for name, value in given.items() if _is_drawn(name, value)]
     cards = {name: row for name, value in given.items() if (row := _cards_in(value))}
     words = [name if name in drawn or name in cards else as_code(value) for name, value in given.items()]
+    if len(words) > 1 and not (drawn or cards):  # Bare numbers would not say which is which.
+        words = [f"{name}={word}" for name, word in zip(given, words, strict=True)]
     board = _board(given, drawn) if drawn or given.get("start", given.get("cell")) in CELLS else None
     return Figure(f"{exercise.name}({', '.join(words)})", board, drawn, cards)
 

@@ -202,7 +202,7 @@ def of_any_size(exercise: Exercise) -> list[Question]:
         answer = Choice(figures.of_answer(right, call.to_shade), is_right=True)
         choices = [answer, *_wrong_choices(exercise, case, right, call.to_shade)]
         questions.append(Question("apply", exercise, call, choices))
-    return questions
+    return list({question.topic: question for question in questions}.values())
 
 
 def _which_is_true(exercise: Exercise) -> list[Question]:
