@@ -111,6 +111,8 @@ def test_the_desk_offers_the_materials_of_the_work_that_is_set(come, weeks):
         ]
     assert teacher.does("printable", what="games").news["file"][0] == "games.zip"
     assert "Worksheet" not in teacher.does("choose", work="10.1").sees("work")
+    # A click may come before the page shows the new choice.
+    assert page == teacher.does("material", name="1.1/worksheet.html").news["page"]
 
 
 def test_hand_ins_for_other_work_are_noticed_and_marked_for_it(come, weeks):

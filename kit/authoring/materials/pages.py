@@ -51,7 +51,7 @@ def parts_in(choice: Choice) -> list[tuple[Lesson, Part]]:
 
 def for_parts(choice: Choice, seed: int) -> Files:
     """The plan, the worksheet and its answers. The later lessons have only plans."""
-    files = {}
+    files: Files = {}
     for lesson, part in parts_in(choice):
         files |= _for_part(lesson, part, seed)
     return files
@@ -82,7 +82,7 @@ def _for_part(lesson: Lesson, part: Part, seed: int) -> Files:
 
 def tests(chosen: Collection[str], names: Sequence[str], seed: int) -> Files:
     """Papers and a key for each of these lessons, and for each game whose rules one of them teaches."""
-    files = {}
+    files: Files = {}
     for word, (title, sides) in _tests_on(chosen).items():
         if papers := sheets.papers(word, sides, names or [""] * VERSIONS, seed):
             values = {"title": title, "papers": papers, "seed": seed, "version": _version(seed)}

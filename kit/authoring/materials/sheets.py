@@ -79,8 +79,13 @@ def worksheet(part: Part, seed: int) -> Side:
     code = _on_code(asker, tasks)
     # The last task is what the part leads to, so the ticket begins there.
     ticket = _in_turn(asker, tasks[::-1], 3)
-    is_roomy = sum(len(question.code) + 4 for question in code) < MOST_CODE_LINES
+    is_roomy = sum(_height(question) + 4 for question in code) < MOST_CODE_LINES
     return Side(_in_turn(asker, tasks, 4 if is_roomy else 2, is_open=True) + code, ticket)
+
+
+def _height(question: Question) -> int:
+    """In lines of code. A card takes about as much room as a line."""
+    return len(question.code) + sum(map(len, question.given.cards.values()))
 
 
 def _in_turn(asker: Asker, tasks: Sequence[Exercise], count: int, *, is_open: bool = False) -> list[Question]:
@@ -95,7 +100,7 @@ def _in_turn(asker: Asker, tasks: Sequence[Exercise], count: int, *, is_open: bo
 def _on_code(asker: Asker, tasks: Sequence[Exercise]) -> list[Question]:
     """A bug, and code to complete. They are of two functions, since one would give the other away."""
     buggy = next((task for task in reversed(tasks) if questions.debugging(task)), None)
-    room = MOST_CODE_LINES - (len(programs.solution(buggy)) if buggy else 0)
+    room = MOST_CODE_LINES - (_height(questions.debugging(buggy)[0]) if buggy else 0)
     others = [task for task in tasks if task is not buggy and len(programs.solution(task)) <= room]
     pool = [question for task in others for question in questions.completing(task)]
     return [asker.draw(one) for one in (pool, questions.debugging(buggy) if buggy else []) if one]

@@ -184,7 +184,8 @@ class Desk:
 
     def look_material(self, name: str) -> None:
         """`name` is such as "3.1/plan.html"."""
-        self._show(page=materials.for_parts(self._view.lessons_set(), WORKSHEETS_SEED)[name])
+        choice = dict.fromkeys(materials.course(), (name.partition("/")[0],))
+        self._show(page=materials.for_parts(choice, WORKSHEETS_SEED)[name])
 
     def look_printable(self, what: str) -> None:
         """The tests are new each time, and their keys come in the same zip."""
