@@ -1,13 +1,10 @@
-"""The course in `kit start` at 1366x650, with only Shift+Enter and typing, each part in a fresh kernel.
+"""The course in `kit start` at 1366x650, with only Shift+Enter and typing, each part in a fresh kernel."""
 
-KIT_TEST_LESSONS=03,04 takes only those lessons.
-"""
-
-import os
 import re
 from collections import Counter
 
 import nbformat
+import pytest
 from browser import servers
 from browser.lesson_view import SMALL_LAPTOP, LessonPage
 from browser.pages import PANEL
@@ -16,12 +13,7 @@ from playwright.sync_api import expect
 
 from kit.tutor import lessons
 
-CHOSEN = os.environ.get("KIT_TEST_LESSONS", "")
-LESSONS = [
-    lesson
-    for name, lesson in lessons.of_the_course().items()
-    if not CHOSEN or name.partition("_")[0] in CHOSEN.split(",")
-]
+LESSONS = list(lessons.of_the_course().values())
 MARKER = re.compile(r"^ *### (BEGIN|END) SOLUTION\n?", re.MULTILINE)
 SOLVED = re.compile(r"^( +)### BEGIN SOLUTION.*?### END SOLUTION", re.MULTILINE | re.DOTALL)
 OUTPUTS = f"(id) => {PANEL}.content.widgets.find((cell) => cell.model.id === id).model.outputs.toJSON()"
@@ -90,32 +82,36 @@ class Learner:
         return shown
 
 
-def test_every_verdict_and_board_of_every_part_is_in_view(chromium, tmp_path):
-    with servers.Server(tmp_path, "start") as server, chromium.new_context(**SMALL_LAPTOP) as context:
+@pytest.fixture(scope="module")
+def course(chromium, tmp_path_factory):
+    """One learner goes through all the lessons, in one tab."""
+    folder = tmp_path_factory.mktemp("course")
+    with servers.Server(folder, "start") as server, chromium.new_context(**SMALL_LAPTOP) as context:
         context.set_default_timeout(servers.PATIENCE * 1000)
-        learner = Learner(context.new_page())
-        lesson, page = learner.lesson, learner.lesson.page
-        for about in LESSONS:
-            file = f"{about.name}.ipynb"
-            if file not in page.url:  # The last lesson's button has led elsewhere, or this is the first.
-                page.goto(f"{server.url}/lab/tree/{file}?token={server.token}")
-            lesson.wait_until_ready()
-            solved = nbformat.read(SOLUTIONS / file, 4).cells
-            answers = {cell.id: cell.source for cell in solved if MARKER.search(cell.source)}
-            for part in about.parts:
-                page.wait_for_url(f"**/{file}?part={part.id}")
-                if part is not about.parts[0]:
-                    lesson.restart_kernel()
-                learner.take(part, answers)
-                leads_on = page.locator(".kit-front .kit-ending-card .kit-main")
-                if leads_on.count():
-                    expect(leads_on).to_be_focused()
-                    page.keyboard.press("Shift+Enter")
-                    page.wait_for_url(lambda url, part=part: not url.endswith(f"part={part.id}"))
-            server.end_session(file)
-            print(file, learner.faults)
-        print(learner.counts)
-        assert learner.faults == []
-        parts = [part for one in LESSONS for part in one.parts]
-        assert learner.counts["verdicts"] >= sum(len(part.tasks + part.exercises) for part in parts)
-        assert CHOSEN or all(learner.counts[sight] for sight in ("boards", "pictures", "buttons"))
+        yield server, context.new_page()
+
+
+@pytest.mark.parametrize("about", LESSONS, ids=lambda about: about.name)
+def test_every_verdict_and_board_of_every_part_is_in_view(course, about):
+    server, page = course
+    learner, file = Learner(page), f"{about.name}.ipynb"
+    if file not in page.url:  # The last lesson's button has led elsewhere, or this is the first.
+        page.goto(f"{server.url}/lab/tree/{file}?token={server.token}")
+    learner.lesson.wait_until_ready()
+    solved = nbformat.read(SOLUTIONS / file, 4).cells
+    answers = {cell.id: cell.source for cell in solved if MARKER.search(cell.source)}
+    for part in about.parts:
+        page.wait_for_url(f"**/{file}?part={part.id}")
+        if part is not about.parts[0]:
+            learner.lesson.restart_kernel()
+        learner.take(part, answers)
+        leads_on = page.locator(".kit-front .kit-ending-card .kit-main")
+        if leads_on.count():
+            expect(leads_on).to_be_focused()
+            page.keyboard.press("Shift+Enter")
+            page.wait_for_url(lambda url, part=part: not url.endswith(f"part={part.id}"))
+    server.end_session(file)
+    assert learner.faults == []
+    assert learner.counts["verdicts"] >= sum(len(part.tasks + part.exercises) for part in about.parts)
+    if about.name == "03_jump_chains":
+        assert all(learner.counts[sight] for sight in ("boards", "pictures", "buttons"))
