@@ -331,7 +331,10 @@ def swap_values(node: ast.AST) -> Replacements:
             yield changed(node, left=second, right=first)
 
 
-@CHANGES.add(None, _("Line {line} does harm: without it, this case comes out right. What is it meant to do?"))
+@CHANGES.add(
+    None,
+    _("Line {line} does harm: if it did nothing, this case would come out right. What is it meant to do?"),
+)
 def leave_out(node: ast.AST) -> Replacements:
     if isinstance(node, ast.stmt) and not isinstance(node, ast.FunctionDef) and not is_placeholder(node):
         yield ast.Pass()
