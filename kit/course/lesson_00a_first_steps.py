@@ -42,7 +42,7 @@ def _ignores_the_variables(solution: Function, cases: Sequence[Arguments]) -> li
     mistake = Mistake(
         "always-the-same",
         _("Doing the same whatever the variables hold"),
-        _("Your code does the same every time. It must go by the variables in its def line."),
+        _("Your code does the same every time, but the puzzle changes. Use the variables from the def line."),
         [_does(partial(solution, *case)) for case in cases[:3]],
         code=rf"(?s)\A(?!.*\b({variables})\b)",  # The code names none of them.
     )
@@ -372,7 +372,7 @@ LEFT_OR_RIGHT = _flight(
     hints=[
         _("There are two cases, so you need an if and an else."),
         _('The first line is if side == "left": and the next one is indented further.'),
-        _("Under the if, fly left(2). Then write else: straight below the if, and under it right(2)."),
+        _("Under the if, fly left(2). Then write else: lined up with the if, and under it right(2)."),
     ],
     gaps=['side == "left"', "right(2)"],
     mistakes=[
@@ -514,14 +514,14 @@ HATS_THEN_BANANA = _picking(
     hints=[
         _("Which card is picked again and again? Only that one belongs in the loop."),
         _('Begin with for lap in range(hats): and indent pick("red", "hat") below it.'),
-        _("The line that picks the banana starts straight below the word for."),
+        _("The line that picks the banana has four spaces in front, so it lines up with the f of for."),
     ],
     gaps=["range([[hats]])", 'pick("blue", "banana")'],
     mistakes=[
         Mistake(
             "banana-every-lap",
             _("Picking a banana on every lap"),
-            _("You get a banana after every hat. A line that runs only once is not indented under the for."),
+            _("You get a banana after every hat. Line its pick up with the f of for: four spaces in front."),
             lambda hats: [hats_then_banana(1) for _lap in range(hats)],
         ),
         Mistake(
@@ -565,7 +565,7 @@ A_HAT_EACH = _picking(
     cases=_COLOR_LISTS,
     begun=True,
     hints=[
-        _("After the word in comes the list that the loop goes through."),
+        _("The first gap needs the whole list. The second gap needs just one color from it."),
         _("colors is the whole list. color holds one item of it on each lap."),
         _("The first gap is colors, and the second is color."),
     ],
@@ -772,7 +772,7 @@ COUNT_FROGS = _puzzle(
     hints=[
         _("Start with count = 0, and go through the things with a for loop."),
         _('Inside the loop, test thing == "frog". If it is true, add 1: count = count + 1.'),
-        _("The last line is return count. It starts straight below the word for."),
+        _("The last line is return count. It lines up with the f of for."),
     ],
     gaps=['thing == "frog"', "count + 1"],
     mistakes=[

@@ -26,8 +26,14 @@ from kit.view.svg import Picture
 # --- What several exercises use ---
 
 
+def _caption(actual: Any) -> str:
+    """With no answer to compare, the board could be taken for the learner's own."""
+    return _("The board shows the right answer.") if actual is ... else ""
+
+
 def _draw_around(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
-    return tiles.draw_targets((case[0], set()), expected, actual)
+    marks = tiles.differences(expected, actual)
+    return flower.draw({case[0]}, start=case[0], marks=marks, caption=_caption(actual))
 
 
 def _face_up_cases() -> list[Arguments]:
@@ -40,7 +46,7 @@ def _face_up_cases() -> list[Arguments]:
 
 def _draw_face_up(case: Arguments, expected: Flowers, actual: Any) -> Picture:
     if actual is ...:
-        return flower.draw(case[0], flowers=expected)
+        return flower.draw(case[0], flowers=expected, caption=_caption(actual))
     shown = {cell: name for cell, name in actual.items() if name in FLOWERS and cell in BOARD}
     return flower.draw(case[0], flowers=shown | expected, marks=tiles.differences(expected, actual))
 
@@ -184,7 +190,7 @@ def keep_on_board(cells: set[Cell]) -> set[Cell]:
 
 
 def _draw_kept(case: Arguments, expected: set[Cell], actual: Any) -> Picture:
-    return flower.draw(case[0], marks=tiles.differences(expected, actual))
+    return flower.draw(case[0], marks=tiles.differences(expected, actual), caption=_caption(actual))
 
 
 KEEP_ON_BOARD = Exercise(

@@ -8,14 +8,16 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import kit
+from kit import flower
 from kit.course.tools import commands
-from kit.tutor import catalog, lessons
+from kit.tutor import catalog, checker, lessons
+from kit.tutor.saved_work.cells import CodeCell, Notebook
 
 
-def checked(name, body):
+def checked(name, body, below=""):
     head = f"def {name}({', '.join(catalog.find(name).parameters)}):\n"
     names = {command: getattr(commands, command) for command in commands.NAMES}
-    return kit.check(defined(head + textwrap.indent(body, "    "), name, **names))
+    return kit.check(defined(head + textwrap.indent(body, "    ") + f"\n{below}", name, **names))
 
 
 @pytest.mark.parametrize(
@@ -33,12 +35,94 @@ def checked(name, body):
         ("left_or_right", "if side == left:\n    left(2)", "text-without-quotes", '"left"'),
         ("red_frogs", "pick(thing, color)", "bad-command", "a color first"),
         ("red_frogs", "pick(thing)", "bad-command", "a color and then a thing"),
+        ("red_frogs", "pick('red' 'frog')", "bad-command", 'own quotes: pick("red", "frog")'),
+        ("red_frogs", "pick('red, frog')", "bad-command", "Put a comma"),
+        ("a_hat_each", "pick(colors, 'hat')", "bad-command", "one color, but it got a whole list"),
+        ("a_hat_each", "pick('red', colors)", "bad-command", "one thing, but it got a whole list"),
+        (
+            "hats_then_banana",
+            "for lap in range(hats):\n    pick('red', 'hat')\n    pick('blue', 'banana')",
+            "banana-every-lap",
+            "four spaces",
+        ),
         ("stairs_up", "while True:\n    up()\n    down()", "bad-command", "loop"),
     ],
 )
 def test_a_beginners_slip_is_named(name, body, mistake, words):
     report = checked(name, body)
     assert report.mistake == mistake and words in report.message
+
+
+HATS = "for lap in range(hats):\n    pick('red', 'hat')"
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "below", "line"),
+    [
+        ("hats_then_banana", HATS, "pick('blue', 'banana')", 4),
+        ("past_the_firebug", "down()", "right()\nright()\nup()", 3),
+        ("past_the_firebug", "raise NotImplementedError", "\ndown()", 4),
+        ("to_the_poppy", "right()\nright()\n___", "down()", 5),
+        ("flower_tour", "left()", "for lap in range(2):\n    up()", 3),
+    ],
+)
+def test_commands_at_the_left_edge_are_outside_the_function(name, body, below, line):
+    report = checked(name, body, below)
+    assert report.mistake == "code-outside"
+    assert f"Line {line} is outside the function" in report.message and "four spaces" in report.message
+
+
+def test_lines_that_only_try_things_out_are_not_blamed():
+    assert checked("to_the_poppy", "right(2)\ndown()", "right()").passed
+    assert checked("to_the_poppy", "right(2)", "to_the_poppy()\ndown()").mistake == "misses"
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        ("def to_the_poppy():\nright()", "each with four spaces in front. Look at line 2"),
+        ("def to_the_poppy():\n    right()\n     down()", "Line 3 has too many spaces in front"),
+        ("def to_the_poppy():\n    right()\n  down()", "The spaces in front of line 3"),
+    ],
+)
+def test_wrong_spaces_are_explained_without_the_word_indented(cell, words):
+    with pytest.raises(SyntaxError) as raised:
+        compile(cell, "<cell>", "exec")
+    ran = CodeCell(cell, raised.value, raised.value.lineno)
+    message = checker.verdict("to_the_poppy", Notebook([ran])).message
+    assert words in message and "indent" not in message
+
+
+def kept_if(test):
+    source = f"def keep_on_board(cells):\n    found = set()\n    for near in cells:\n        if {test}:\n"
+    source += "            found.add(near)\n    return found"
+    names = {
+        "in_bounds": lambda cell: flower.in_bounds(cell),
+        "fits": lambda row, col: True,
+        "flower": flower,
+    }
+    return kit.check(defined(source, **names))
+
+
+@pytest.mark.parametrize(
+    "test",
+    ["in_bounds", "in_bounds == True", "in_bounds is True", "near == in_bounds", "flower.in_bounds == True"],
+)
+def test_a_test_that_never_calls_its_function_is_told_what_is_missing(test):
+    report = kept_if(test)
+    assert report.mistake == "never-called"
+    assert "in_bounds but doesn't call it. It needs parentheses, with a tile" in report.message
+
+
+def test_only_a_function_of_a_tile_is_said_to_need_one():
+    assert "parentheses, with its values" in kept_if("not fits").message
+
+
+@pytest.mark.parametrize("name", ["four_around", "keep_on_board", "neighbors", "visible_flowers"])
+def test_a_board_that_is_not_the_learners_answer_says_so(name):
+    assert "The board shows the right answer." in repr(checked(name, "return 1 / 0").picture)
+    wrong = checked(name, "return {}" if name == "visible_flowers" else "return set()")
+    assert "right answer" not in repr(wrong.picture)
 
 
 def test_any_safe_way_passes_and_is_the_one_that_is_drawn():

@@ -17,6 +17,7 @@ def test_a_rule_joins_those_that_are_written_in_the_saved_lessons(tmp_path, monk
     monkeypatch.chdir(tmp_path)
     report = kit.check(defined(IN_BOUNDS, "in_bounds"))
     assert "Rules that are yours: 1 of 22" in report._repr_html_()
+    assert "Tactic Flower has 15 of the 22:" in report._repr_html_()
     shutil.copy(NOTEBOOKS / "solutions" / "06_matching.ipynb", tmp_path)
     shutil.copy(NOTEBOOKS / "03_jump_chains.ipynb", tmp_path)
     (tmp_path / "broken.ipynb").write_text("{", encoding="utf-8")

@@ -4,6 +4,7 @@ In a check, the puzzle gives the board and reads what was done. In any other cel
 the top left, and all that the cell did is drawn when it ends.
 """
 
+import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -101,8 +102,12 @@ def down(steps: int = 1) -> None:
 def pick(*words: str) -> None:
     """Pick a card by its color and its thing, as in pick("red", "frog")."""
     if len(words) != 2:
-        raise _refusal(_('pick needs a color and then a thing, as in pick("red", "frog").'))
+        raise _refusal(_how_to_pick(words))
     color, thing = words
+    if isinstance(color, list):
+        raise _refusal(_("pick wants one color, but it got a whole list: {value}.", value=brief(color)))
+    if isinstance(thing, list):
+        raise _refusal(_("pick wants one thing, but it got a whole list: {value}.", value=brief(thing)))
     if color not in list(COLORS):
         message = _("pick needs a color first, but it got {value}. The colors are: {known}.")
         raise _refusal(message.format(value=brief(color), known=", ".join(COLORS)))
@@ -131,6 +136,15 @@ def record(garden: Garden, function: Function, *arguments: Any) -> Trip:
 
 def _refusal(message: str) -> BadCommand:
     return plainly(BadCommand(message))
+
+
+def _how_to_pick(words: tuple[str, ...]) -> str:
+    # Python joins two texts that have no comma between them.
+    match = re.fullmatch(rf"({'|'.join(COLORS)})\W*({'|'.join(THINGS)})", str(words[0])) if words else None
+    if match and len(words) == 1:
+        message = _("Put a comma between the color and the thing, each in its own quotes: {code}")
+        return message.format(code=f'pick("{match[1]}", "{match[2]}")')
+    return _('pick needs a color and then a thing, as in pick("red", "frog").')
 
 
 def _fly(rows: int, columns: int, steps: int) -> None:

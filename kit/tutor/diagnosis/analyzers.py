@@ -35,6 +35,7 @@ CERTAIN: list[Analyzer] = [
     definition.name_reused,
     definition.misspelled_name,
     definition.defined_inside_another,
+    definition.commands_outside,
     definition.code_outside,
     definition.split_over_cells,
     definition.code_in_docstring,

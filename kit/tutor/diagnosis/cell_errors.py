@@ -177,14 +177,17 @@ SYNTAX_CAUSES = {  # not text
     Clue(error="tabs and spaces"): _(
         "Line {line} mixes tabs with spaces. Indent it and the lines near it with spaces."
     ),
+    Clue(error="indented block after function"): _(
+        "A function needs lines below its def, each with four spaces in front. Look at line {line}."
+    ),
     Clue(error="expected an indented block"): _(
         "After a line that ends with a colon, the next must be indented further. Look at line {line}."
     ),
     Clue(error="unexpected indent"): _(
-        "Line {line} is indented too far, or the line before it not far enough. Line them up."
+        "Line {line} has too many spaces in front, or the line before it has too few. Line them up."
     ),
     Clue(error="unindent does not match"): _(
-        "The indentation of line {line} matches no line above it. Use four spaces for each level."
+        "The spaces in front of line {line} match no line above it. Use four spaces for each level."
     ),
     Clue(error="'(return|yield)' outside"): _(
         "The return on line {line} is outside the function. "

@@ -165,6 +165,24 @@ def _is_being_checked(node: ast.FunctionDef, evidence: Evidence) -> bool:
     return tree is not None and tree.lineno == node.lineno and ast.dump(tree) == ast.dump(node)
 
 
+def commands_outside(evidence: Evidence) -> Findings:
+    """A puzzle fails, and commands stand at the left edge below its function."""
+    tree, commands = evidence.tree, set(evidence.exercise.commands)
+    if not tree or not commands:
+        return
+    source = text_of(evidence.function)
+    for statement in (one for one in parsed(source).body if one.lineno > tree.lineno):
+        if isinstance(statement, ast.FunctionDef) or tree.name in variables_in(statement):
+            return  # From here on, the lines are about something else, or try the function out.
+        if variables_in(statement) & commands and evidence.first_failure:
+            message = _(
+                "Line {line} is outside the function, so the check doesn't run it. Put four spaces in front "
+                "of it, and of each line below it that belongs to the function."
+            )
+            line = statement.lineno
+            yield Finding(CODE_OUTSIDE, message.format(line=line), None, evidence.place(line), "failed")
+
+
 def code_outside(evidence: Evidence) -> Findings:
     """The stub is followed by lines that work on its parameters, and that don't just try it out."""
     tree = evidence.tree

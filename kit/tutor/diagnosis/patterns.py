@@ -4,12 +4,13 @@ import ast
 import inspect
 from collections import Counter
 from collections.abc import Iterator
+from types import FunctionType
 from typing import Any
 
 from kit.language import _
 from kit.learner_code.forms import brief, literal
 from kit.tutor.diagnosis import the_run
-from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
+from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, labelled
 
 NEVER_CALLED = labelled("never-called", _("Naming a function without calling it"))
 TEST_NEVER_CHANGES = labelled("test-never-changes", _("Having a test that always comes out the same"))
@@ -18,16 +19,39 @@ TEST_NEVER_CHANGES = labelled("test-never-changes", _("Having a test that always
 def function_as_test(evidence: Evidence) -> Findings:
     for owner, node in evidence.nodes_with_helpers():
         tests: list[Any] = node.ifs if isinstance(node, ast.comprehension) else [getattr(node, "test", None)]
-        sides = [side for test in tests if isinstance(test, ast.BoolOp) for side in test.values]
-        for test in (test for test in tests + sides if isinstance(test, ast.Name)):
-            is_outer = test.id not in owner.__code__.co_varnames + owner.__code__.co_cellvars
-            if is_outer and inspect.isfunction(owner.__globals__.get(test.id)):
-                message = _(
-                    "Line {line} names {name} but doesn't call it, and a function always counts as true. "
-                    "Call it with (), and its values between them."
-                )
-                place = evidence.place(test.lineno, owner)
-                yield evidence.found(NEVER_CALLED, message, place, line=test.lineno, name=test.id)
+        for part in (part for test in tests for part in _parts_of(test)):
+            if not inspect.isfunction(function := _outer_value(part, owner)):
+                continue
+            if list(inspect.signature(function).parameters) == ["cell"]:
+                advice = _("It needs parentheses, with a tile between them.")
+            else:
+                advice = _("It needs parentheses, with its values between them.")
+            opening = _("Line {line} names {name} but doesn't call it.", line=part.lineno, name=code_of(part))
+            yield evidence.found(NEVER_CALLED, f"{opening} {advice}", evidence.place(part.lineno, owner))
+
+
+def _parts_of(test: ast.expr | None) -> list[ast.expr]:
+    """What a test joins, negates or compares."""
+    match test:
+        case ast.BoolOp(values=parts):
+            return [inner for part in parts for inner in _parts_of(part)]
+        case ast.UnaryOp(ast.Not(), part):
+            return _parts_of(part)
+        case ast.Compare(left, [ast.Eq() | ast.NotEq()], [right]):
+            return [left, right]
+        case ast.Compare(left, _ops, [ast.Constant(bool())]):
+            return [left]
+    return [test] if test else []
+
+
+def _outer_value(node: ast.expr, owner: FunctionType) -> object:
+    """What a name from outside the function stands for, such as in_bounds or flower.in_bounds."""
+    match node:
+        case ast.Name(name) if name not in owner.__code__.co_varnames + owner.__code__.co_cellvars:
+            return owner.__globals__.get(name)
+        case ast.Attribute(home, name) if inspect.ismodule(module := _outer_value(home, owner)):
+            return getattr(module, name, None)
+    return None
 
 
 def test_never_changes(evidence: Evidence) -> Findings:
