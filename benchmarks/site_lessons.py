@@ -25,7 +25,9 @@ class Tab(sites.Tab):
 
 def run_lesson(context, url, lesson):
     print(f"{lesson:<16}", end="", flush=True)
-    tab = Tab(context, f"{url}/lab/index.html?path={lesson}.ipynb").wait_until_ready()
+    tab = Tab(context, f"{url}/lab/index.html?path={lesson}.ipynb")
+    tab.push("Work with no name")
+    tab.wait_until_ready()
     faults, runs = sites.faults_in(tab, lesson)
     seconds, boards = [run["seconds"] for run in runs], tab.page.locator(".kit-board").count()
     line = f" {boards} boards, {sum(seconds):.0f} s, slowest cell {max(seconds):.0f} s, {len(faults)} faults"

@@ -90,10 +90,12 @@ def add_installers(python, scratch):
     (python / "pyodide-lock.json").write_text(json.dumps(lock), encoding="utf-8")
 
 
-def open_lesson(context, url):
+def open_lesson(context, url, has_work=True):
     """The tab, the seconds until Python has answered, and those until an answer could be typed."""
     start = time.perf_counter()
     tab = sites.Tab(context, f"{url}/lab/index.html?path={LESSON}")
+    if has_work:
+        tab.push("Work with no name")
     tab.wait_for("document.querySelector('#kit-preview textarea, .jp-Notebook .cm-line')")
     can_type = time.perf_counter() - start
     tab.wait_for(f"{pages.KERNEL}?.status === 'idle'")
@@ -169,7 +171,7 @@ def main(scratch, visits=3, site=None):
         seconds = {"site": [], "bare/_output": []}
         for name in [*seconds] * int(visits):
             with sites.computer(browser) as context:
-                seconds[name].append(open_lesson(context, f"{host.url}/{name}")[1:])
+                seconds[name].append(open_lesson(context, f"{host.url}/{name}", has_work=False)[1:])
                 print("    {}: Python {:.1f} s, typing {:.1f} s".format(name, *seconds[name][-1]))
         (ours, typing), (bare, _typing) = (
             map(statistics.median, zip(*one, strict=True)) for one in seconds.values()

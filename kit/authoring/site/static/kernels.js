@@ -45,7 +45,13 @@ export function startPython() {
       return keep(/^python\//, (share) => (progress.value = share / 2));
     })
     .then(() => setInterval(() => (progress.value += (1 - progress.value) / 12), 500), complain);
-  return () => showStarting("lab", false);
+  return async () => {
+    showStarting("lab", false);
+    // The rest of the site waits, so that it takes no time from the start.
+    do await pause(2000);
+    while (starting.size);
+    keepForOffline().catch((error) => error instanceof Problem && complain(error));
+  };
 }
 
 function newWorker() {
@@ -66,10 +72,7 @@ function newWorker() {
     endWait();
     if (state === "died") restart(kernels.get(kernelId), "died");
     else if (state !== "ready") complain(new Problem(state));
-    else {
-      notice("python");
-      keepForOffline().catch((error) => error instanceof Problem && complain(error));
-    }
+    else notice("python");
   }
   return worker;
 }
