@@ -68,7 +68,7 @@
     if (!wanted) return request.url === MANIFEST ? Response.json({ files: await manifest }) : fetch(request);
     const url = root + name.split("/").map(encodeURIComponent).join("/");
     const kept = await (await openCache()).match(url);
-    if (kept?.headers.get(HASH) === wanted && kept.headers.get("content-type") === typeOf(url, kept))
+    if (kept && kept.headers.get(HASH) === wanted && kept.headers.get("content-type") === typeOf(url, kept))
       return kept;
     if (!downloading.has(url)) downloading.set(url, download(url, wanted, size));
     try {
