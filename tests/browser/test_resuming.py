@@ -68,7 +68,7 @@ def test_a_prediction_is_written_down_before_its_answer_shows(open_notebook):
     page, code = notebook.page, index_of(notebook, "def three_tiles_away")
     notebook.run_cell(code)
     printed, answer = notebook.output(code), notebook.cell_as_it_lies(code + 1).locator("details")
-    expect(printed).to_contain_text("Direction:")
+    expect(printed).to_contain_text("(3, 1)")
     expect(printed).to_be_hidden()
     expect(answer).to_be_hidden()
     notebook.select(code - 1)

@@ -102,7 +102,8 @@ def test_from_the_link_to_full_marks_with_the_tab_closed_and_the_network_gone_in
     assert sites.faults_in(tab, "03_jump_chains")[0] == []
     expect(tab.page.locator("body")).to_have_attribute("data-offline", "ready")
     assert sum(size for path, size in host.sent) < 12e6
-    tab.type_into(tab.index_of("kit.check(jump_path)"), "kit.check(jump_path)  # the last words")
+    last = tab.index_of("def jump_path(")
+    tab.type_into(last, f"{tab.sources()[last]}\n# the last words")
     deadline = time.monotonic() + PATIENCE
     while "the last words" not in tab.page.evaluate(STORED):
         assert time.monotonic() < deadline, "typing was not saved"
