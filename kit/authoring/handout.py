@@ -42,10 +42,13 @@ def worked_cells(solution: Path, part_ids: Collection[str] = ()) -> list[Cell]:
 
 
 def _tag_predictions(cells: list[Cell]) -> None:
-    """The page asks for a guess in each tagged cell: under the question, or under its picture."""
+    """The page asks for a guess in each tagged cell: under the question, or under its picture.
+
+    Where the picture is the answer, the author tags the question, and the guess stays there.
+    """
     for at, cell in enumerate(cells):
         _before, asks, question = cell["source"].partition(PREDICT)
-        if not asks or cell["cell_type"] != "markdown":
+        if not asks or cell["cell_type"] != "markdown" or "prediction" in cell["metadata"].get("tags", ()):
             continue
         below = [one["source"] for one in cells[at + 1 : at + 3]]
         is_about_picture = ANSWER not in question and len(below) == 2 and PICTURE.search(below[0])

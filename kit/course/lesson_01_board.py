@@ -310,7 +310,7 @@ VISIBLE_FLOWERS = rule_exercise(
             "Which parameter tells you where they stand?"
         ),
         _(
-            "flowers[cell] gives the flower on a tile, and visible[cell] = ... "
+            "flowers[cell] gives the flower on a tile, and found[cell] = ... "
             "puts one into a dict of your own."
         ),
         _(

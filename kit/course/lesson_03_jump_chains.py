@@ -601,7 +601,8 @@ JUMP_PATH = rule_exercise(
         ),
         _(
             "Always take the oldest tile from your list, with pop(0): then short chains are found before "
-            "long ones. When the list is empty, return the path to end, or None if there is none."
+            "long ones. When the list is empty, look in your dict with .get(end). "
+            "It gives the path to end, or None if there is none."
         ),
     ],
     gaps=["to_visit.pop([[0]])", "landing not in paths", "paths[here] + [landing]"],

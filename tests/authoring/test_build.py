@@ -226,6 +226,12 @@ def test_the_parts_reach_the_copy_the_table_and_the_guide_but_the_notes_no_learn
     ]
 
 
+def test_a_guess_comes_before_a_picture_that_is_its_answer():
+    cells = handout.worked_cells(lesson_files.shipped_folder() / "solutions" / "02_movement.ipynb")
+    tags = {cell["id"]: cell["metadata"].get("tags", []) for cell in cells}
+    assert (tags["02-16"], tags["02-17"], tags["02-18"]) == (["prediction"], [], [])
+
+
 def test_a_guess_is_asked_for_under_its_question_or_under_the_picture_that_it_is_about():
     cells = handout.worked_cells(lesson_files.shipped_folder() / "solutions" / "03_jump_chains.ipynb")
     tagged = [cell["id"] for cell in cells if "prediction" in cell["metadata"].get("tags", ())]

@@ -85,6 +85,7 @@ FAULTS: list[Analyzer] = [
     values.missing_item,
     values.nothing_to_pick,
     values.no_such_method,
+    returns.adds_to_the_dict,
     phrases.any_error,
 ]
 # The function came to an end, but something is amiss in any exercise.

@@ -2,7 +2,7 @@
 
 import ast
 import inspect
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import product
 
@@ -59,11 +59,23 @@ def changes_argument(evidence: Evidence) -> Findings:
         return
     names = evidence.parameters or evidence.exercise.parameters
     changed = [names[at] for at in evidence.failure.changes if at < len(names)]
-    message = _(
-        "Your function changes {name}, which belongs to its caller and must stay as it was. "
-        "Work on a copy: a second name made with = is not a copy."
-    )
+    message = _("Your function changes {name}, which belongs to its caller and must stay as it was.")
+    given = dict(zip(names, evidence.failure.arguments, strict=False))
+    if len(changed) == 1 and _is_flat(value := given[changed[0]]):
+        message += " " + _("Work on a copy: {code} makes one.", code=f"{type(value).__name__}({changed[0]})")
+    else:
+        message += " " + _("Work on a copy.")
+    if any(ast.unparse(node.value) in changed for node in evidence.nodes_of(ast.Assign)):
+        message += " " + _("A second name made with = is not a copy.")
     yield evidence.found(CHANGES_ARGUMENT, message, name=", ".join(changed))
+
+
+def _is_flat(value: object) -> bool:
+    """Would set(), list() or dict() make a copy that shares nothing changeable with it?"""
+    if not isinstance(value, set | list | dict):
+        return False
+    items = value.values() if isinstance(value, dict) else value
+    return all(isinstance(item, Hashable) for item in items)
 
 
 def overwritten(evidence: Evidence) -> Findings:

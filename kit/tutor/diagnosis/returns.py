@@ -8,7 +8,7 @@ from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
 from kit.learner_code.functions import Edit, edited, is_placeholder, own_nodes
 from kit.tutor.attempt import Attempt
-from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled, variables_in
+from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, code_of, labelled, variables_in
 from kit.tutor.diagnosis.the_run import last_test
 
 Loop = ast.For | ast.While
@@ -284,3 +284,24 @@ def _glues_tuples(evidence: Evidence, case: Attempt) -> bool:
     operands = (side for node in evidence.nodes_of(ast.BinOp) for side in (node.left, node.right))
     is_long = type(case.returned) is tuple and len(case.returned) > 2
     return is_long and any(ast.unparse(side) in pairs for side in operands)
+
+
+ADD_ON_A_DICT = labelled("add-on-a-dict", _("Filling a dict with .add()"))
+
+
+def adds_to_the_dict(evidence: Evidence) -> Findings:
+    """The answer must be a dict, so advice to make it a set would lead in a circle."""
+    crash = evidence.crash
+    is_add = "'dict' object has no attribute 'add'" in crash.text  # not text
+    if not is_add or not isinstance(evidence.failure.expected, dict):
+        return
+    returned = {code_of(node.value) for node in evidence.nodes_of(ast.Return) if node.value}
+    for node in crash.line_nodes:
+        if isinstance(node, ast.Attribute) and node.attr == "add":
+            name = code_of(node.value)
+            if name in returned or not returned:  # Any other dict may well be meant as a set.
+                message = _(
+                    "On line {line}, {name} is a dict, and a dict has no .add(). "
+                    "Fill it like this: {name}[key] = value"
+                )
+                yield evidence.found(ADD_ON_A_DICT, message, line=crash.line, name=name)

@@ -1,10 +1,13 @@
 """The last word on an error: what its text alone explains, or else Python's own words."""
 
+import ast
+import inspect
 import re
 from collections.abc import Sized
 
 from kit.language import _
 from kit.tutor.diagnosis import cell_errors, patterns, returns
+from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.errors import values
 from kit.tutor.diagnosis.evidence import Evidence, Findings, labelled
 
@@ -19,9 +22,22 @@ def any_error(evidence: Evidence) -> Findings:
         yield evidence.found(cell_errors.FAILED_IMPORT, f"{opening} {cell_errors.about_import(crash.error)}")
     for pattern, (mistake, advice) in PHRASES.items():
         if re.search(pattern, crash.text):
-            yield evidence.found(mistake, f"{opening} {advice}", about=_empty_argument(evidence))
+            message = f"{opening} {advice}"
+            if mistake in (TOO_FEW_ARGUMENTS, TOO_MANY_ARGUMENTS):
+                message = f"{message} {_what_it_takes(crash)}".strip()
+            yield evidence.found(mistake, message, about=_empty_argument(evidence))
     advice = _("Read Python's words, then look at the line that it names.")
     yield evidence.found(None, f"{opening} {advice}")
+
+
+def _what_it_takes(crash: Crash) -> str:
+    """The parameters of the function that refused the call, since its def may be out of sight."""
+    called = crash.value(crash.node.func) if isinstance(crash.node, ast.Call) else None
+    is_a_def = inspect.isfunction(called) or inspect.ismethod(called)
+    if not is_a_def or not called or f"{called.__name__}()" not in crash.text:
+        return ""
+    names = ", ".join(inspect.signature(called).parameters)
+    return _("The def of {name} asks for ({names}).", name=called.__name__, names=names)
 
 
 def _empty_argument(evidence: Evidence) -> str | None:
@@ -33,6 +49,7 @@ def _empty_argument(evidence: Evidence) -> str | None:
 NOT_A_TUPLE = labelled("not-a-tuple", _("Not making a tile a tuple"))
 SET_HAS_NO_ORDER = labelled("set-has-no-order", _("Indexing a set"))
 UNPACKING = labelled("unpacking", _("Unpacking the wrong number of values"))
+TOO_FEW_ARGUMENTS = labelled("too-few-arguments", _("Calling a function with too few values"))
 TOO_MANY_ARGUMENTS = labelled("too-many-arguments", _("Calling a function with too many values"))
 
 # For each pattern in the error's text, the mistake and the advice. The first pattern that is found counts.
@@ -61,7 +78,10 @@ PHRASES = {  # not text
     ),
     r"'dict' object has no attribute 'add'": (
         labelled("braces-make-a-dict", _("Writing {} for an empty set")),
-        _("{} is an empty dict. An empty set is set()."),
+        _(
+            "{} is an empty dict, and a dict has no .add(). If you want a set, start with set(). "
+            "If you want a dict, fill it with name[key] = value."
+        ),
     ),
     r"'(set|list|tuple)' object has no attribute '(add|append|extend|discard)'": (
         values.WRONG_METHOD,
@@ -157,13 +177,13 @@ PHRASES = {  # not text
         ),
     ),
     r"missing \d+ required|expected at least \d+ arg|\(0 given\)": (
-        labelled("too-few-arguments", _("Calling a function with too few values")),
-        _("It calls a function with fewer values than that function takes. Compare the call with the def."),
+        TOO_FEW_ARGUMENTS,
+        _("It calls a function with fewer values than that function takes."),
     ),
     r"positional arguments? but \d+ (was|were) given|expected at most \d+ arg"
     r"|takes (no|exactly one) argument|unexpected keyword|multiple values for arg": (
         TOO_MANY_ARGUMENTS,
-        _("It gives a function a value that the function doesn't take. Compare the call with the def."),
+        _("It gives a function a value that the function doesn't take."),
     ),
     r"'(list|tuple|set|dict)' object cannot be interpreted as an integer": (
         values.MIXED_TYPES,
