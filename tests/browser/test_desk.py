@@ -41,7 +41,7 @@ def test_a_term_at_the_desk(chromium, host, tmp_path):
         assert violations(tab) == []
         tab.page.keyboard.type("0.5\n")
         tab.sees("your mark")
-        tab.sees("has changed since its last download")
+        tab.sees("changes that are not downloaded")
         assert [row["Grade"] for row in rows_of(tab.download("Sheet to upload").read_bytes())] == ["10", "5"]
 
         other = DeskTab(context, host.url)

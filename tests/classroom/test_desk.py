@@ -128,6 +128,8 @@ def test_hand_ins_for_other_work_are_noticed_and_marked_for_it(come, weeks):
     assert list(rows_of(teacher.gets("markbook.csv"))[0]) == ["student", "1.1", "1.2", "total", "possible"]
     assert [row[:2] for row in teacher.marks()] == [["Ada Novak", "1"], ["Bo <b>Lind", "1"], ["Cy Moss", "1"]]
     assert rows_of(teacher.gets(f"upload/{weeks[1][1].name}"))[0]["Identifier"] == "Participant 200"
+    assert "Sheet to upload, for 1.1" in teacher.does("choose", work="1.1").sees("back")
+    assert [row["Grade"] for row in rows_of(teacher.gets(f"upload/{weeks[0][1].name}"))][:2] == ["10", "10"]
     assert "<b>Lind" not in "".join(teacher.news["regions"].values())
 
 

@@ -36,13 +36,14 @@ class Class:
         self.drop = Drop()
         self.is_downloaded = True
         self._sheet: tuple[str, bytes, str | None] | None = None  # The roster of the work in hand.
+        self._sheets: dict[str, tuple[str, bytes, str | None]] = {}  # Those of earlier work.
         self.last_sheet: tuple[str, bytes] | None = None
         self._drops_in_doubt: dict[str, Drop] = {}
 
     def take(self, paths: list[Path], sheet: tuple[str, bytes] | None) -> None:
         is_complete = (paths and self.drop.paths) or (sheet and self.drop.sheet)
         if is_complete and self.drop.is_filed:
-            self.drop = Drop()
+            self._put_the_drop_away()
         if paths:
             self.drop.paths = paths
             self.drop.before = deepcopy(self.grading.book)
@@ -57,9 +58,16 @@ class Class:
         if before and (self.suggestion() or self.grading.slip() or not self.drop.is_filed):
             book.records, book.assignments = deepcopy((before.records, before.assignments))
         elif self.drop.paths or self.grading.work.is_chosen:
-            self.drop = Drop()
+            self._put_the_drop_away()
         self._sheet = None
         self.grading.choose([words] if words != assignments.WHOLE_COURSE else [])
+        if not (self.drop.sheet or self.drop.paths) and (known := self._sheets.get(self.grading.work.name)):
+            self.drop = Drop(sheet=known[:2], column=known[2])
+
+    def _put_the_drop_away(self) -> None:
+        if self._sheet:
+            self._sheets[self.grading.work.name] = self._sheet
+        self.drop = Drop()
 
     def answer(self, doubt: str, text: str) -> bool:
         """False if the files that it is about must be dropped again."""

@@ -232,7 +232,7 @@ class Desk:
                 names = ", ".join(path.name for path in current.drop.paths)
                 raise CommandError(_("There are no hand-ins in {paths}.", paths=names))
             view.total = len(jobs)
-            current.is_downloaded &= not (current.drop.paths or current.drop.sheet)
+            current.is_downloaded &= not (current.drop.paths or found.new)
             await self._check(jobs)
             current.grading.add()
             current.drop.is_filed = True

@@ -49,9 +49,15 @@ class View:
     done: int = 0
     total: int = 0
 
+    @property
+    def has_results(self) -> bool:
+        """Not while the hand-ins may have been marked for the wrong part."""
+        is_in_question = self.current.grading.work.is_chosen and self.current.suggestion()
+        return bool(self.files) and not self.is_busy and not is_in_question
+
     def facts(self) -> dict[str, bool]:
         return {
-            "has_results": bool(self.files) and not self.is_busy,
+            "has_results": self.has_results,
             "is_unsaved": not all(one.is_downloaded for one in self.classes),
         }
 

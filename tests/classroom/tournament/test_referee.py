@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from classroom.builders import BOXES
 
-from kit.classroom.out_folder import OutFolder
+from kit.classroom.out_folder import opened
 from kit.classroom.run.grader import open_box
 from kit.classroom.tournament import players
 from kit.classroom.tournament.entries import Entry, secret_of
@@ -19,8 +19,8 @@ RANDOM = Entry("random", level="random")
 
 @pytest.fixture(scope="module", params=BOXES)
 def workers(request):
-    with open_box(request.param, players.FOR_BOTS, 1, print) as opened:
-        yield opened
+    with open_box(request.param, players.FOR_BOTS, 1, print) as box:
+        yield box
 
 
 def refereed(workers, task):
@@ -111,6 +111,6 @@ def test_a_missing_library_is_named_only_if_the_bot_uses_it(workers):
 
 def test_grades_and_a_tournament_can_share_a_folder(tmp_path):
     for command, name in [("grade", "grades.csv"), ("tournament", "standings.csv")] * 2:
-        with OutFolder(tmp_path, command).draft() as folder:
-            (folder / name).write_text(command)
+        with opened(tmp_path, command, []) as out:
+            out.write({name: command.encode()})
     assert {path.name for path in tmp_path.glob("*.csv")} == {"grades.csv", "standings.csv"}

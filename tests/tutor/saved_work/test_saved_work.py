@@ -156,7 +156,7 @@ def test_big_data_is_parsed_only_if_an_answer_uses_it():
 def test_extras_are_shown_but_not_counted(folder, save):
     save(folder / "00_play.ipynb", inspect.getsource(catalog.find("insects_in_hand").solution))
     progress = kit.progress()
-    assert list(progress) == list(catalog.exercises()) and "0 of 37" in str(progress)
+    assert list(progress) == list(catalog.exercises()) and set(progress.values()) == {"unsolved"}
     assert "insects_in_hand passed" in str(progress) and "✓ insects_in_hand" in progress._repr_html_()
 
 

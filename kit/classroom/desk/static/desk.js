@@ -109,7 +109,9 @@ async function keepForOffline() {
 }
 
 async function begin() {
-  await keepForOffline().catch(() => {}); // The desk works without, as long as the network does.
+  // The desk works without that, as long as the network does, so it waits only so long.
+  const patience = new Promise((resolve) => setTimeout(resolve, 15_000));
+  await Promise.race([keepForOffline().catch(console.warn), patience]);
   const waiting = setTimeout(() => byId("elsewhere").removeAttribute("hidden"), 1000);
   await new Promise((resolve) =>
     navigator.locks.request(here(".").href, () => new Promise(() => resolve(0))),
