@@ -1,7 +1,7 @@
 // Running a cell, and going on to the next.
 import { leftOf } from "./columns.js";
 import { lab } from "./lab.js";
-import { sourceOf } from "./lesson.js";
+import { hasTag, sourceOf } from "./lesson.js";
 import { isInView, keepInView, sightsOf } from "./scrolling.js";
 
 /** @type {WeakMap<object, string>} Each cell's code when it was last run, or else when the lesson opened. */
@@ -12,6 +12,13 @@ export const isRunning = (cell) => cell.model.executionState === "running";
 export const isChanged = (cell) => lastRun.get(cell) !== sourceOf(cell);
 
 export const stop = (lesson) => lesson.panel.sessionContext.session?.kernel?.interrupt();
+
+/** If the selected cell asks for a guess, the code below it that the guess is about. */
+function codeToPredict(lesson) {
+  const cell = lesson.notebook.activeCell;
+  if (!cell || !hasTag(cell, "prediction") || sourceOf(cell).includes("<details>")) return null;
+  return lesson.cells[lesson.cells.indexOf(cell) + 1]?.inputArea?.node;
+}
 
 /** Run a cell and keep its result in view. A check must not judge older code than that beside it. */
 export async function run(lesson, cell) {
@@ -24,6 +31,7 @@ export async function run(lesson, cell) {
     check?.inputArea?.node,
     task?.node,
     notebook.activeCell?.node,
+    codeToPredict(lesson),
   ]);
   await panel.sessionContext.ready;
   const execute = (one) => lab.NotebookActions.runCells(notebook, [one], panel.sessionContext);
@@ -51,8 +59,9 @@ export function moveOn(lesson) {
   const wasSeen = isInView(lesson, left);
   const next = selectNext(lesson);
   const answer = lesson.answerBefore(lesson.notebook.activeCell)?.node;
+  const code = codeToPredict(lesson);
   const focused = () => (next.contains(document.activeElement) ? document.activeElement : null);
-  keepInView(lesson, () => (wasSeen ? [focused(), next, answer, left] : [left, next]));
+  keepInView(lesson, () => (wasSeen ? [focused(), next, code, answer, left] : [left, next, code]));
 }
 
 /** What Shift+Enter does. */
