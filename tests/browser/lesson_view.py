@@ -4,6 +4,7 @@ import time
 
 from browser.pages import KERNEL, PANEL, NotebookPage
 from browser.servers import PATIENCE
+from playwright.sync_api import expect
 
 SMALL_LAPTOP = {"viewport": {"width": 1366, "height": 650}, "reduced_motion": "reduce"}
 ACTIVE = f"{PANEL}.content.activeCell"
@@ -65,3 +66,14 @@ class LessonPage(NotebookPage):
     def restart_kernel(self):
         self.ask(f"() => {PANEL}.sessionContext.restartKernel()")
         self.page.wait_for_function(f"{KERNEL}.connectionStatus === 'connected'")
+
+
+def check_behind_a_syntax_error(notebook, name):
+    """Shift+Enter twice on an answer with no colon, while Python is busy. Returns the check's cell."""
+    at = notebook.sources().index(f"kit.check({name})")
+    notebook.type_into(at - 1, f"def {name}(start, occupied)\n    return set()")
+    notebook.page.evaluate(f"void {KERNEL}.requestExecute({{code: 'import time; time.sleep(2)'}})")
+    notebook.page.keyboard.press("Shift+Enter")
+    notebook.page.keyboard.press("Shift+Enter")
+    expect(notebook.cell_as_it_lies(at - 1)).to_contain_text("needs a colon")
+    return notebook.cell_as_it_lies(at)

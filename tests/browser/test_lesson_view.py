@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from browser import servers
-from browser.lesson_view import SMALL_LAPTOP, LessonPage
+from browser.lesson_view import SMALL_LAPTOP, LessonPage, check_behind_a_syntax_error
 from browser.pages import PANEL, opened
 from browser.person import PHONE
 from playwright.sync_api import expect
@@ -148,6 +148,31 @@ def test_a_learners_own_cell_stays_short_shows_that_it_runs_and_can_be_had_back(
     assert page.evaluate(CELLS) == before
     lesson.person.click(page.get_by_role("button", name="Bring it back"))
     assert page.evaluate(CELLS) == with_mine
+
+
+def test_a_check_that_waits_behind_an_error_answers(lesson):
+    check = check_behind_a_syntax_error(lesson, "single_jumps")
+    expect(check.locator(".kit-sentence")).to_contain_text("needs a colon")
+    expect(lesson.page.locator(".kit-stop")).to_be_hidden()
+
+
+def test_stop_clears_a_cell_that_only_seems_to_run(lesson):
+    check = select(lesson, "kit.check(")
+    lesson.page.evaluate(f"({PANEL}).content.activeCell.model.executionState = 'running'")
+    lesson.person.click(check.get_by_role("button", name="Stop"))
+    expect(check.get_by_role("button", name="Run this cell")).to_be_visible()
+
+
+def test_a_mark_in_the_bar_leads_to_its_task(lesson):
+    lesson.person.click(lesson.page.locator(".kit-front [aria-current=step] [title^=single_jumps]"))
+    assert "def single_jumps" in lesson.selected["source"]
+    assert lesson.unseen(lesson.with_id(lesson.selected["id"]).locator(".jp-InputArea-editor")) == []
+
+
+def test_the_next_lesson_is_the_first_that_the_text_names(open_lesson):
+    with open_lesson(NOTEBOOKS / "02_movement.ipynb", **SMALL_LAPTOP) as lesson:
+        lesson.person.click(lesson.page.locator(".kit-parts button").last)
+        expect(lesson.page.locator(".kit-ending-card .kit-main")).to_contain_text("Next lesson: 03")
 
 
 def test_one_click_leads_to_jupyterlab_and_one_back_which_mends_a_raw_answer(lesson):

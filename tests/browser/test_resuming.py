@@ -74,6 +74,7 @@ def test_a_prediction_is_written_down_before_its_answer_shows(open_notebook):
     notebook.select(code - 1)
     page.keyboard.press("Shift+Enter")
     expect(printed).to_be_hidden()
+    expect(page.get_by_placeholder("Write a guess first")).to_be_focused()
     page.keyboard.type("d d <two>")
     page.keyboard.press("Shift+Enter")
     expect(printed).to_be_visible()

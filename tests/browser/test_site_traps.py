@@ -4,6 +4,7 @@ import re
 
 import pytest
 from browser import sites
+from browser.lesson_view import check_behind_a_syntax_error
 from browser.pages import PANEL
 from browser.sites import Tab
 from playwright.sync_api import expect
@@ -128,6 +129,11 @@ class TestAnOldBrowserOnAnAwkwardHost:
 
     def test_exit_ends_its_cell_alone(self, tab):
         expect(self.start(tab, "exit()\nprint('after')")).to_have_text("exit() has ended this cell.")
+
+    def test_a_check_that_waits_behind_an_error_answers(self, tab):
+        check = check_behind_a_syntax_error(tab, "single_jumps")
+        expect(check.locator(".kit-sentence")).to_contain_text("needs a colon")
+        expect(tab.page.locator(".kit-stop")).to_be_hidden()
 
     def test_a_check_names_endless_recursion_through_c(self, tab):
         expect(self.start(tab, f"{ENDLESS}\nkit.check(jump_targets)")).to_contain_text("calling itself")

@@ -3,6 +3,7 @@ import { _, element, lab } from "./lab.js";
 import { tasksOf } from "./lesson.js";
 import { switchView } from "./parts.js";
 import { stop } from "./running.js";
+import { keepInView } from "./scrolling.js";
 
 const SAY_FOR = 4000;
 
@@ -68,13 +69,13 @@ function partsOf(lesson) {
     const number = element("span", { className: "kit-number" }, part.id.split(".").at(-1));
     const name = element("span", { className: "kit-part-name" }, part.title);
     const marks = element("span", { className: "kit-marks" });
-    const button = element(
-      "button",
-      { title: part.title, onclick: () => goTo(lesson, part) },
-      number,
-      name,
-      marks,
-    );
+    const onclick = ({ target, detail }) => {
+      const task = tasksOf(part)[[...marks.children].indexOf(target)];
+      // Another part's button is mostly marks, and a click on it must not skip what that part teaches.
+      if (!task || part !== lesson.part) goTo(lesson, part);
+      else if (detail < 2) goToTask(lesson, task);
+    };
+    const button = element("button", { title: part.title, onclick }, number, name, marks);
     const refresh = () => {
       button.setAttribute("aria-current", part === lesson.part ? "step" : "false");
       marks.replaceChildren(...tasksOf(part).map((task) => markOf(lesson, task)));
@@ -97,6 +98,15 @@ export function goTo(lesson, part) {
   lesson.select(first);
   lesson.show(part);
   if (!lesson.isGuided) first.node.scrollIntoView();
+}
+
+/** Select the answer to a task, and show it with the words above it. */
+export function goToTask(lesson, task) {
+  const answer = lesson.answerTo(task);
+  if (!answer) return;
+  lesson.select(answer);
+  keepInView(lesson, () => [answer.node, answer.node.previousElementSibling]);
+  if (!lesson.isGuided) answer.node.scrollIntoView();
 }
 
 function viewSwitch(lesson) {

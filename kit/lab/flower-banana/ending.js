@@ -1,9 +1,8 @@
 // The card under a part: what has passed, and the ways on and back.
-import { goTo, markOf } from "./bar.js";
+import { goTo, goToTask, markOf } from "./bar.js";
 import { addCell } from "./cells.js";
 import { _, element } from "./lab.js";
-import { linksIn, tasksOf } from "./lesson.js";
-import { keepInView } from "./scrolling.js";
+import { linksIn, sourceOf, tasksOf } from "./lesson.js";
 
 /** @param {import("./lesson.js").Lesson} lesson */
 export function attach(lesson) {
@@ -30,12 +29,14 @@ function button(label, act, className = "") {
 }
 
 function wayTo(lesson, task) {
-  return button([markOf(lesson, task), element("code", { translate: false }, task)], () => {
-    const answer = lesson.answerTo(task);
-    if (!answer) return;
-    lesson.select(answer);
-    keepInView(lesson, () => [answer.node, answer.node.previousElementSibling]);
-  });
+  const label = [markOf(lesson, task), element("code", { translate: false }, task)];
+  return button(label, () => goToTask(lesson, task));
+}
+
+/** The first link of the last paragraph that has any. Those after it are other ways. */
+function nextLessonIn(cell) {
+  const paragraphs = sourceOf(cell).split("\n\n");
+  return paragraphs.map((paragraph) => linksIn(cell, paragraph)[0]).findLast(Boolean);
 }
 
 function* waysOn(lesson) {
@@ -44,7 +45,7 @@ function* waysOn(lesson) {
   if (before) yield button([`← ${before.title}`], () => goTo(lesson, before));
   yield button([`+ ${_("Add a cell")}`], () => addCell(lesson, lesson.cellsOf().at(-1)), "kit-add");
   const given = lesson.cells.findLast((cell) => cell.model.type === "markdown" && !lesson.isOwn(cell));
-  const link = given && linksIn(given).at(-1);
+  const link = given && nextLessonIn(given);
   if (after) {
     yield button(
       [`${_("Next part: {title}", { title: after.title })} →`],

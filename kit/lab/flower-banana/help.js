@@ -72,8 +72,10 @@ function show(lesson, cell) {
   const onclick = () =>
     replace(lesson, cell, own.code, { ...own, code: sourceOf(cell), isBack: !own.isBack });
   const strip = element("div", { className: "kit-strip" });
-  if (isPuzzle)
-    strip.append(element("span", {}, _("Drag the lines into order, or choose one and press ↑ or ↓.")));
+  if (isPuzzle) {
+    const how = _("Drag the lines into order, or choose one and press ↑ or ↓.");
+    strip.append(element("span", {}, `${how} ${_("Their indentation is already right.")}`));
+  }
   if (own.help === "gaps" && !own.isBack) {
     const next = () => {
       lesson.notebook.mode = "edit";
@@ -92,6 +94,7 @@ function puzzle(cell) {
   const lines = sourceOf(cell).split("\n");
   const head = lines.splice(0, lines.findIndex((line) => line.startsWith("def ")) + 1).join("\n");
   const list = element("ol", {}, ...lines.map((line) => element("li", { tabIndex: 0 }, line)));
+  list.style.counterReset = `kit-line ${head.split("\n").length}`; // Reports name a line by its number.
   list.setAttribute("aria-label", _("Drag the lines into order, or choose one and press ↑ or ↓."));
 
   // The neighbor is what moves, so that the chosen line keeps the focus and the pointer.

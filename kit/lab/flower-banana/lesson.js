@@ -44,14 +44,12 @@ export const hasTag = (cell, tag) => Boolean(cell.model.getMetadata("tags")?.inc
 export const tasksOf = (part) => [...part.steps, ...part.exercises];
 
 /** A text's links to notebooks. One may name a part, as in 04_scoring.ipynb#4.2. */
-export const linksIn = (cell) =>
-  [...sourceOf(cell).matchAll(/\[([^\]]+)\]\(([^:)]+\.ipynb)(?:#([^)]*))?\)/g)].map(
-    ([, text, file, part]) => ({
-      text: text.replace(/[*`]/g, ""),
-      file: file.replaceAll("%20", " "),
-      part,
-    }),
-  );
+export const linksIn = (cell, source = sourceOf(cell)) =>
+  [...source.matchAll(/\[([^\]]+)\]\(([^:)]+\.ipynb)(?:#([^)]*))?\)/g)].map(([, text, file, part]) => ({
+    text: text.replace(/[*`]/g, ""),
+    file: file.replaceAll("%20", " "),
+    part,
+  }));
 
 /** @returns {Verdict[]} */
 export const verdictsIn = (cell) =>

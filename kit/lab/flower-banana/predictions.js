@@ -38,16 +38,18 @@ function guessForm(lesson, cell) {
   const showGuess = (guess) =>
     form.replaceChildren(element("b", {}, _("My guess:")), element("q", {}, guess));
   const placeholder = _("A wrong guess costs nothing");
-  const input = Object.assign(document.createElement("input"), {
-    placeholder,
-    required: true,
-    maxLength: 300,
-  });
+  const input = Object.assign(document.createElement("input"), { placeholder, maxLength: 300 });
   input.autocomplete = "off";
   const commit = (event) => {
     event.preventDefault();
     input.value = input.value.trim();
-    if (!input.reportValidity()) return;
+    if (!input.value) {
+      // The browser's own bubble would cover the question.
+      input.placeholder = _("Write a guess first");
+      input.setAttribute("aria-invalid", "true");
+      input.focus();
+      return;
+    }
     cell.model.setMetadata(GUESS, input.value);
     showGuess(input.value);
     cover(lesson, cell);

@@ -4,6 +4,11 @@ import { lab } from "./lab.js";
 import { hasTag, sourceOf } from "./lesson.js";
 import { isInView, keepInView, sightsOf } from "./scrolling.js";
 
+const CLEAR_AFTER = 1000;
+
+/** @type {WeakMap<object, number>} How often Stop has been pressed in each lesson. */
+const stops = new WeakMap();
+
 /** @type {WeakMap<object, string>} Each cell's code when it was last run, or else when the lesson opened. */
 const lastRun = new WeakMap();
 
@@ -11,7 +16,28 @@ export const isRunning = (cell) => cell.model.executionState === "running";
 
 export const isChanged = (cell) => lastRun.get(cell) !== sourceOf(cell);
 
-export const stop = (lesson) => lesson.panel.sessionContext.session?.kernel?.interrupt();
+/** Interrupt Python. If it then has nothing to do, a cell that still seems to run has lost its reply. */
+export function stop(lesson) {
+  const kernel = lesson.panel.sessionContext.session?.kernel;
+  const waiting = new Map(lesson.cells.filter(isRunning).map((cell) => [cell, cell.outputArea.future]));
+  stops.set(lesson, (stops.get(lesson) ?? 0) + 1);
+  kernel?.interrupt();
+  setTimeout(() => {
+    if (kernel && kernel.status !== "idle" && kernel.status !== "dead") return;
+    for (const [cell, request] of waiting) {
+      if (!cell.isDisposed && cell.outputArea.future === request) cell.model.executionState = "idle";
+    }
+  }, CLEAR_AFTER);
+}
+
+/** A kernel skips what waits behind an error. Such a cell is sent again, as if the learner had been slower. */
+async function execute(lesson, cell) {
+  const stopsBefore = stops.get(lesson);
+  const isFine = await lab.NotebookActions.runCells(lesson.notebook, [cell], lesson.panel.sessionContext);
+  if (isFine || cell.isDisposed || isRunning(cell)) return;
+  const reply = await cell.outputArea?.future?.done.catch(() => undefined);
+  if (reply?.content.status === "aborted" && stops.get(lesson) === stopsBefore) await execute(lesson, cell);
+}
 
 /** If the selected cell asks for a guess, the code below it that the guess is about. */
 function codeToPredict(lesson) {
@@ -34,9 +60,8 @@ export async function run(lesson, cell) {
     codeToPredict(lesson),
   ]);
   await panel.sessionContext.ready;
-  const execute = (one) => lab.NotebookActions.runCells(notebook, [one], panel.sessionContext);
-  if (answer && isChanged(answer)) await execute(answer);
-  await execute(cell);
+  if (answer && isChanged(answer)) await execute(lesson, answer);
+  await execute(lesson, cell);
 }
 
 /** Select the next cell of the part, or after the last one the button that leads on. */

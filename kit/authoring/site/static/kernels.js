@@ -91,6 +91,7 @@ export async function watchPython(panel) {
     kernels.set(kernel.id, kernel);
     makeStoppable(kernel, panel);
     nameNotebook(kernel, panel.context);
+    answerSkippedCells(kernel);
   };
   await Promise.all([panel.context.ready, session.ready]);
   session.kernelChanged.connect(attach);
@@ -102,6 +103,35 @@ function nameNotebook(kernel, context) {
   const run = kernel.requestExecute.bind(kernel);
   kernel.requestExecute = (content, dispose, metadata) =>
     run(content, dispose, { ...metadata, notebook: context.path });
+}
+
+// After an error JupyterLite drops the waiting cells without a word, and they would seem to run for ever.
+// They get the reply that a native kernel gives.
+function answerSkippedCells(kernel) {
+  const run = kernel.requestExecute.bind(kernel);
+  const waiting = new Map(); // by the request's id
+  kernel.requestExecute = (content, dispose, metadata) => {
+    const request = run(content, dispose, metadata);
+    waiting.set(request.msg.header.msg_id, request);
+    return request;
+  };
+  kernel.anyMessage.connect((_kernel, { msg }) => {
+    if (msg.header.msg_type !== "execute_reply") return;
+    waiting.delete(msg.parent_header.msg_id);
+    if (msg.content.status !== "error" || msg.metadata.cause === "interrupt") return;
+    for (const request of waiting.values()) if (!request.isDisposed) abort(request);
+    waiting.clear();
+  });
+}
+
+function abort(request) {
+  const tell = (channel, type, content) => {
+    const { header } = request.msg;
+    const about = { channel, header: { ...header, msg_type: type }, parent_header: header, metadata: {} };
+    request.handleMsg({ ...about, content });
+  };
+  tell("shell", "execute_reply", { status: "aborted" });
+  tell("iopub", "status", { execution_state: "idle" });
 }
 
 // Ask Python to stop (see python-worker.js). If it can't or won't, start it again.
