@@ -74,7 +74,7 @@ function show(lesson, cell) {
   const strip = element("div", { className: "kit-strip" });
   if (isPuzzle) {
     const how = _("Drag the lines into order, or choose one and press ↑ or ↓.");
-    strip.append(element("span", {}, `${how} ${_("Their indentation is already right.")}`));
+    strip.append(element("span", {}, how, " ", _("Their indentation is already right.")));
   }
   if (own.help === "gaps" && !own.isBack) {
     const next = () => {
