@@ -28,13 +28,20 @@ def other_variables(evidence: Evidence) -> Iterator[Experiment]:
         own = dict.fromkeys(function.__code__.co_varnames + function.__code__.co_cellvars)
         names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
         own |= dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))
+        sums = [list(ast.walk(node)) for node in ast.walk(tree) if isinstance(node, ast.BinOp)]
         for site in (name for name in names if name.id in own and isinstance(name.ctx, ast.Load)):
-            for other in (name for name in own if name != site.id):
+            beside = _in_its_sum(site, sums)
+            for other in (name for name in own if name != site.id and name not in beside):
                 yield Experiment(WRONG_VARIABLE, words, function, site, {site: ast.Name(other, ast.Load())})
         for first, second in combinations([one.arg for one in tree.args.args], 2):
             edit = {**renaming(names, first, second), **renaming(names, second, first)}
             for site in sorted(edit, key=lambda name: name.lineno)[:1]:
                 yield Experiment(WRONG_VARIABLE, words, function, site, edit)
+
+
+def _in_its_sum(site: ast.Name, sums: list[list[ast.AST]]) -> set[str]:
+    """The variables in the same arithmetic. Using one of them twice mends a case only by accident."""
+    return {node.id for nodes in sums if site in nodes for node in nodes if isinstance(node, ast.Name)}
 
 
 @SLIPS.add(
