@@ -91,7 +91,8 @@ export function bringingBack(/** @type {Keeper} */ keeper) {
     chooser.value = "";
     const answer = await bringBack(keeper, file, false);
     if (!answer.doubt) return answer;
-    const words = `${answer.doubt} ${_("Bring it back only if both it and the work here are yours.")}`;
+    const advice = _("Bring it back only if both it and the work here are yours.");
+    const words = `${answer.doubt} ${advice}`;
     const choice = await ask(_("Is this your work?"), words, _("No, leave it"), _("Yes, both are mine"));
     return choice === 1 ? bringBack(keeper, file, true) : {};
   });

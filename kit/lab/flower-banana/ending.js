@@ -43,18 +43,18 @@ function* waysOn(lesson) {
   const at = lesson.parts.indexOf(lesson.part);
   const [before, after] = [lesson.parts[at - 1], lesson.parts[at + 1]];
   if (before) yield button([`← ${before.title}`], () => goTo(lesson, before));
-  yield button([`+ ${_("Add a cell")}`], () => addCell(lesson, lesson.cellsOf().at(-1)), "kit-add");
+  yield button(["+ ", _("Add a cell")], () => addCell(lesson, lesson.cellsOf().at(-1)), "kit-add");
   const given = lesson.cells.findLast((cell) => cell.model.type === "markdown" && !lesson.isOwn(cell));
   const link = given && nextLessonIn(given);
   if (after) {
     yield button(
-      [`${_("Next part: {title}", { title: after.title })} →`],
+      [_("Next part: {title}", { title: after.title }), " →"],
       () => goTo(lesson, after),
       "kit-main",
     );
   } else if (link) {
     yield button(
-      [`${_("Next lesson: {title}", { title: link.text })} →`],
+      [_("Next lesson: {title}", { title: link.text }), " →"],
       () => lesson.tell("link", link),
       "kit-main",
     );

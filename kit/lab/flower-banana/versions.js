@@ -60,7 +60,7 @@ function entry(lesson, id, version, close) {
   const language = document.documentElement.lang || undefined;
   const when = new Date(time * 1000).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
   const head = element("div", {}, element("b", {}, when));
-  if (verdict === "passed") head.append(element("span", { className: "kit-passed" }, `✓ ${_("passed")}`));
+  if (verdict === "passed") head.append(element("span", { className: "kit-passed" }, "✓ ", _("passed")));
   else if (verdict) head.append(element("span", { className: "kit-not-yet" }, _("not yet")));
   if (help.length)
     head.append(element("span", {}, _("Help: {kinds}", { kinds: help.map(nameOf).join(", ") })));
