@@ -77,3 +77,9 @@ def test_the_search_lets_marked_text_and_docstrings_be():
     assert not faults(
         'def f():\n    "Says whose turn it is."\n    return _("It is your turn, {name}.", name=n)'
     )
+
+
+def test_no_text_hides_from_the_catalog_in_a_template_string():
+    scripts = KIT.glob("lab/*/*.js")
+    hiding = re.compile(r"\$\{[^}]*\b(_|ngettext)\(")
+    assert [path.name for path in scripts if hiding.search(path.read_text(encoding="utf-8"))] == []

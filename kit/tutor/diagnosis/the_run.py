@@ -218,7 +218,9 @@ def _changes(steps: list[Step], name: str, measure: Callable[[Any], Any]) -> lis
 
 
 def _values(node: ast.AST, step: Step) -> str:
-    names = [name for name in sorted(variables_in(node)) if name in step.variables]
+    # A comprehension's own variable is not the function's of that name.
+    read = variables_in(node) - variables_in(node, ast.Store)
+    names = [name for name in sorted(read) if name in step.variables]
     return ", ".join(f"{name} = {brief(step.variables[name])}" for name in names[:3])
 
 
