@@ -1,5 +1,7 @@
 """The projector's page in a browser, on rounds between the kit's bots."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
@@ -20,8 +22,13 @@ def results():
     levels = ["medium", "medium", "easy", "easy", "random"]
     field = [Entry(name, level=level) for name, level in zip(NAMES, levels, strict=True)]
     referee = Referee(None, "secret")
-    rounds = [played for pair in combinations(field, 2) for played in referee.meet(*pair, ["a"])]
-    final = referee.final(*finalists(table_of(field, rounds)))
+
+    async def play():
+        rounds = [played for pair in combinations(field, 2) for played in await referee.meet(*pair, ["a"])]
+        return rounds, await referee.final(*finalists(table_of(field, rounds)))
+
+    with ThreadPoolExecutor(1) as thread:  # Playwright has this thread's event loop.
+        rounds, final = thread.submit(asyncio.run, play()).result()
     for entry in field:
         object.__setattr__(entry, "level", None)
     return Results(table_of(field, rounds), rounds, final, {"Absent": "No bot."}, 1, 1)
