@@ -596,7 +596,10 @@ NO_RED_HATS = _picking(
         Mistake(
             "red-too",
             _("Picking the red hats too"),
-            _("Your code picks the red hats too. Test each color before you pick it."),
+            _(
+                "Your code picks the red hats too. Test each color before you pick it: "
+                "color is one, and colors is the whole list."
+            ),
             lambda colors: a_hat_each(colors),
         ),
         Mistake(

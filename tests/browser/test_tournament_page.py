@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import pytest
+from browser.sites import Host
 from classroom.builders import write
 
 from kit.classroom.tournament import pages
@@ -38,10 +39,11 @@ def results():
 def page(chromium, results, tmp_path):
     write(tmp_path, pages.files(results, hide_names=False))
     errors = []
-    with chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
+    # Served, since Chromium now and then drops what a local file has just stored.
+    with Host(tmp_path) as host, chromium.new_context(viewport={"width": 1280, "height": 720}) as context:
         opened = context.new_page()
         opened.on("pageerror", lambda error: errors.append(error))
-        opened.goto((tmp_path / "tournament.html").as_uri())
+        opened.goto(f"{host.url}/tournament.html")
         yield opened
     assert errors == []
 

@@ -117,7 +117,7 @@ def _about_syntax(cell: CodeCell, number: int) -> tuple[str, str]:
     error = str(getattr(cell.error, "msg", ""))
     is_vague = error.startswith(("invalid syntax", "expected ':'"))  # not text
     if is_vague and (word := _misspelled_keyword(code)):
-        cause = _('On line {line}, did you mean "{word}"? Python needs it spelled just so.')
+        cause = _('On line {line}, did you mean "{word}"? Python needs it spelled just so, capitals too.')
         return SYNTAX_ERROR, cause.format(line=number, word=word)
     if _has_inner_quote(line):
         cause = _(

@@ -34,7 +34,8 @@ from kit.tutor.diagnosis.evidence import (
 from kit.tutor.saved_work.cells import CodeCell
 
 # Any cell may happen to use these, but a function that lacks one was not waiting for that cell.
-_PARTS_OF_PAIRS = ("row", "col", "column", "r", "c", "x", "y", "color", "thing")
+_PAIRS = [("row", "col"), ("row", "column"), ("r", "c"), ("x", "y"), ("color", "thing")]
+_PARTS_OF_PAIRS = {name for pair in _PAIRS for name in pair}
 _FROM_OTHER_LANGUAGES = {"null": "None", "nil": "None", "length": "len", "push": "append", "colour": "color"}
 _HIDES = _(
     "Your variable {name} hides the function {name}(), which line {line} needs. "
@@ -176,7 +177,10 @@ def _missing_variable(evidence: Evidence, name: str) -> Iterator[str]:
         advice = _("No line has given it a value. The names that have one here are: {names}.", names=have)
         pairs = [one for one in evidence.parameters if isinstance(crash.variables.get(one), tuple)]
         if pairs and name in _PARTS_OF_PAIRS:
-            advice += " " + _("To name the parts of a pair, unpack it: first, second = {name}", name=pairs[0])
+            parts = ", ".join(next(pair for pair in _PAIRS if name in pair))
+            advice += " " + _(
+                "To name the two parts, unpack them: {parts} = {name}", parts=parts, name=pairs[0]
+            )
         yield advice
 
 
