@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from kit.tutor.saved_work.kernel import QUICK_SAVE
+
 ANSWER = "def in_bounds(cell):\n    return 0 <= cell[0] < HEIGHT and 0 <= cell[1] < 5"
 CELLS = ["import kit", "HEIGHT = 4", ANSWER, "kit.check(in_bounds)", "kit.progress()", "kit.pack()"]
 
@@ -16,6 +18,7 @@ def test_a_learner_is_told_when_the_kernel_and_the_saved_notebook_differ(open_no
         lesson.run_cell(index)
         expect(lesson.output(index)).to_contain_text("is run from the top")
 
+    lesson.page.wait_for_timeout(1000 * QUICK_SAVE)  # Or the save could be a late one from before the run.
     lesson.type_into(2, ANSWER.replace("5", "6"))
     lesson.save()
     lesson.run_cell(3)
