@@ -135,7 +135,11 @@ class NotebookPage:
         return self.cell(index).locator(".jp-OutputArea")
 
     def type_into(self, index, source):
-        self.person.click(self.cell(index).locator(".cm-line").first)
+        # Late output can move the cell from under the pointer, and then a person clicks again.
+        for _click in range(5):
+            self.person.click((cell := self.cell(index)).locator(".cm-line").first)
+            if cell.locator(".cm-content:focus").count():
+                break
         self.page.keyboard.press("ControlOrMeta+a")
         self.page.keyboard.insert_text(source)
 
