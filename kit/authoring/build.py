@@ -46,7 +46,7 @@ def faults(folder: Path, names: Sequence[str]) -> Iterator[str]:
 
 
 def guide(folder: Path) -> str:
-    """The page of the manual that gathers every part's notes for teachers."""
+    """The page of the manual that lists the parts."""
     say = translations("lessons").gettext
     lessons = [outline(path, say) for path in lesson_files.lessons_in(folder / "solutions")]
     return templating.render(f"authoring/templates/{GUIDE}", lessons=lessons)

@@ -217,7 +217,7 @@ def test_the_parts_reach_the_copy_the_table_and_the_guide_but_the_notes_no_learn
     assert (first["cells"], first["steps"]) == (["one", "import", "double"], ["double"])
     assert (first["skills"], first["notes"]) == (["double a number", "wait"], "**Expect:** a secret.")
     assert (second["id"], second["builds_on"], second["stretch"]) == ("1.2", ["double"], ["triple"])
-    assert "**Expect:** a secret." in (notebooks.parent / "docs/lessons.md").read_text(encoding="utf-8")
+    assert "- **1.2** Again (" in (notebooks.parent / "docs/lessons.md").read_text(encoding="utf-8")
     copy = (notebooks / "01_sample.ipynb").read_text(encoding="utf-8")
     assert "secret" not in copy
     assert [part["cells"] for part in json.loads(copy)["metadata"]["kit"]["parts"]] == [

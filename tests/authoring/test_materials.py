@@ -1,5 +1,6 @@
 """Every question is answered as a learner would: from what is printed, by rules that are not the kit's."""
 
+import html
 import re
 import subprocess
 import sys
@@ -165,6 +166,19 @@ def test_a_class_gets_different_papers_that_are_about_equally_hard(word):
 
 def test_a_newcomer_changes_nobodys_questions():
     assert papers_for("3", ["Ada", "Bo"])[1].sides == papers_for("3", ["Cy", "Ada", "Bo"])[2].sides
+
+
+def letters_of(text):
+    return re.sub(r"\W", "", text)
+
+
+def test_each_plan_holds_all_its_parts_notes_skills_and_tasks():
+    everything = pages.choose([])
+    files = pages.for_parts(everything, seed=1)
+    for _lesson, part in pages.parts_in(everything):
+        plan = letters_of(html.unescape(re.sub(r"<[^>]*>", "", files[f"{part.id}/plan.html"].decode())))
+        for text in [*part.notes.split("\n\n"), *part.skills, *part.steps, *part.exercises, *part.stretch]:
+            assert letters_of(text) in plan, (part.id, text)
 
 
 def test_each_card_has_its_own_back():
