@@ -168,7 +168,7 @@ def _is_being_checked(node: ast.FunctionDef, evidence: Evidence) -> bool:
 def commands_outside(evidence: Evidence) -> Findings:
     """A puzzle fails, and commands stand at the left edge below its function."""
     tree, commands = evidence.tree, set(evidence.exercise.commands)
-    if not tree or not commands:
+    if not tree or not commands or not is_written_by_learner(evidence.function):
         return
     source = text_of(evidence.function)
     for statement in (one for one in parsed(source).body if one.lineno > tree.lineno):
