@@ -9,8 +9,7 @@ from typing import Any
 import click
 
 from kit import language, settings
-from kit.classroom.command import FILE, FOLDER, grade
-from kit.classroom.tournament.command import tournament
+from kit.classroom.command import FILE, FOLDER, grade, tournament
 from kit.errors import CommandError
 from kit.language import _
 

@@ -1,7 +1,5 @@
-"""The options of `kit grade`. Its machinery is imported only when it runs, so that `kit --help` is quick."""
+"""The options of `kit grade` and `kit tournament`. Their machinery is imported only when they run."""
 
-import signal
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,9 +12,7 @@ from kit.language import _
 
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
-hand_ins = click.argument(
-    "paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path)
-)
+HAND_INS = click.Path(exists=True, path_type=Path)
 sandbox = click.option(
     "--sandbox",
     type=click.Choice(["bubblewrap", "browser", "none"], case_sensitive=False),
@@ -35,7 +31,7 @@ sandbox = click.option(
         "With no PATH, the reports are made again from the markbook."
     )
 )
-@click.argument("paths", metavar="[PATH]...", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.argument("paths", metavar="[PATH]...", nargs=-1, type=HAND_INS)
 @click.option(
     "--out",
     metavar="DIR",
@@ -113,7 +109,7 @@ sandbox = click.option(
 def grade(watch: bool, **chosen: Any) -> None:
     from kit.classroom.grade import Options, grade_class
 
-    with plain_errors():
+    with _plain_errors():
         if watch:
             from kit.classroom.watch import watch_class
 
@@ -122,28 +118,58 @@ def grade(watch: bool, **chosen: Any) -> None:
             grade_class(Options(**chosen), click.echo)
 
 
+@click.command(
+    help=_(
+        "Let the students' bots play each other, and write a page for the projector.\n\n"
+        "A PATH is whatever kit grade takes. A student's bot is their function my_bot, from lesson 09 or 10."
+    )
+)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=HAND_INS)
+@click.option(
+    "--out",
+    metavar="DIR",
+    required=True,
+    type=FOLDER,
+    help=_("Where to write the projector's page, the standings and the learners' pages."),
+)
+@click.option(
+    "--seed", metavar="N", type=int, default=1, help=_("The same seed and bots give the same table.")
+)
+@click.option(
+    "--yardstick",
+    "--yardsticks",
+    "yardsticks",
+    metavar="LEVEL",
+    multiple=True,
+    help=_("Enter the kit's bots too, without a rank: easy, or random,easy,medium,hard."),
+)
+@click.option(
+    "--deals",
+    metavar="N",
+    type=click.IntRange(1, 100),
+    help=_("How many deals each pair plays, each from both seats. The default depends on the class's size."),
+)
+@click.option("--layout", metavar="NAME", type=str.lower, help=_("What made the download, as for kit grade."))
+@click.option("--hide-names", is_flag=True, help=_("Have the projector's page open with names hidden."))
+@sandbox
+@click.option(
+    "--jobs",
+    metavar="N",
+    type=click.IntRange(1),
+    help=_("Rounds at once. The default is one a core, up to four."),
+)
+def tournament(**chosen: Any) -> None:
+    from kit.classroom.tournament.run import Options, hold_tournament
+
+    with _plain_errors():
+        hold_tournament(Options(**chosen), click.echo)
+
+
 @contextmanager
-def plain_errors() -> Iterator[None]:
-    """For a command that runs students' code: one clear message for a fault, and a clean end."""
+def _plain_errors() -> Iterator[None]:
     try:
-        with _ending_like_ctrl_c():
-            yield
+        yield
     except OSError as error:
         raise CommandError(
             _("The computer failed, so no results were written: {cause}", cause=error)
         ) from None
-
-
-@contextmanager
-def _ending_like_ctrl_c() -> Iterator[None]:
-    """Clean up after students' processes also when the terminal is closed or the command is terminated."""
-    on_main_thread = threading.current_thread() is threading.main_thread()
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    changed = [number for number in numbers if on_main_thread and signal.getsignal(number) == signal.SIG_DFL]
-    for number in changed:
-        signal.signal(number, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        for number in changed:
-            signal.signal(number, signal.SIG_DFL)

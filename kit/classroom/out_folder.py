@@ -6,9 +6,10 @@ import shutil
 import signal
 import sqlite3
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from kit.errors import CommandError
 from kit.language import _
@@ -89,16 +90,16 @@ def opened(path: Path, command: str, hand_ins: Iterable[Path], read_back: str = 
     """Each command keeps a record of its own, so that two can share a folder."""
     if path.resolve() in [one.resolve() for one in hand_ins]:
         raise CommandError(_("--out must be a folder of its own, not the one with the hand-ins."))
-    with ExitStack() as stack:
+    # A closed terminal ends the run as Ctrl+C does, which clears away drafts and students' processes.
+    sudden = [number for number in ENDINGS if signal.getsignal(number) == signal.SIG_DFL]
+    with _handling(sudden, signal.default_int_handler), ExitStack() as stack:
         try:
             if not path.exists():
                 path.mkdir(parents=True)
                 stack.callback(_remove_if_empty, path)
             (path / LOCK).touch()
             stack.enter_context(_locked(path / LOCK))
-            for draft in [path / DRAFT, *path.glob(".kit-grade-draft-*")]:
-                if not (draft / "swapping").exists():  # An older kit kept the last results in such a one.
-                    shutil.rmtree(draft, ignore_errors=True)
+            shutil.rmtree(path / DRAFT, ignore_errors=True)
             (path / DRAFT).mkdir()
         except OSError as error:
             raise CommandError(
@@ -161,13 +162,16 @@ def _writing(path: Path) -> Iterator[None]:
 def _not_interrupted() -> Iterator[None]:
     """Ctrl+C takes effect after the block."""
     came: list[int] = []
-    before = {}
-    if threading.current_thread() is threading.main_thread():
-        before = {one: signal.signal(one, lambda number, frame: came.append(number)) for one in ENDINGS}
-    try:
+    with _handling(ENDINGS, lambda number, frame: came.append(number)):
         yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
     if came:
         signal.raise_signal(came[0])
+
+
+@contextmanager
+def _handling(signals: Iterable[int], handler: Callable[[int, Any], object]) -> Iterator[None]:
+    with ExitStack() as undo:
+        if threading.current_thread() is threading.main_thread():
+            for number in signals:
+                undo.callback(signal.signal, number, signal.signal(number, handler))
+        yield
