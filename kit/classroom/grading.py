@@ -12,16 +12,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kit.classroom.collect.directory import on_roster
 from kit.classroom.collect.files import Shelf
 from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection, collect
+from kit.classroom.collect.register import on_roster
 from kit.classroom.markbook import assignments, standing
 from kit.classroom.markbook.assignments import Assignment
 from kit.classroom.markbook.book import FILE, Markbook
 from kit.classroom.markbook.record import Record
 from kit.classroom.markbook.standing import Result
-from kit.classroom.reports import feedback, tables, term
+from kit.classroom.reports import feedback, tables
 from kit.classroom.reports.class_report import ClassReport, Remarks, Stuck
 from kit.classroom.roster import upload
 from kit.classroom.roster.roster import Graded, Roster
@@ -182,7 +182,7 @@ class Grading:
             "results.csv": tables.verdicts(results),
             "files.csv": tables.files(results, self.found.left_out + self.found.ignored),
             **{f"feedback/{names[student]}": page for student, page in pages.items()},
-            **{f"term/{names[one.learner.name]}": term.page(book, one) for one in progress},
+            **{f"term/{names[one.learner.name]}": feedback.term_page(book, one) for one in progress},
         }
         if self.roster and not self.slip():
             files |= self._upload(self.roster, shown, pages)

@@ -10,7 +10,7 @@ from kit.classroom.markbook.assignments import named_by
 from kit.classroom.markbook.book import TERM, Markbook
 from kit.classroom.markbook.record import Attempt, Record
 from kit.classroom.markbook.standing import progress_of
-from kit.classroom.reports import term
+from kit.classroom.reports.feedback import term_page
 from kit.classroom.results import Mark
 from kit.classroom.watch import watch_class
 from kit.tutor import catalog
@@ -75,7 +75,7 @@ def test_a_report_on_the_whole_course_is_one_page(chromium):
     for part in parts:
         book.assignments.append(named_by([part]))
         if len(book.assignments) % 4 == 0 or part == parts[-1]:
-            page.set_content(term.page(book, progress_of(book, learner)).decode())
+            page.set_content(term_page(book, progress_of(book, learner)).decode())
             assert len(re.findall(rb"/Type /Page\b", page.pdf(prefer_css_page_size=True))) == 1, part
 
 

@@ -9,9 +9,8 @@ from browser.sites import Host
 from classroom.builders import write
 
 from kit.classroom.tournament import pages
-from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.entries import Entry, Results, finalists, table_of
 from kit.classroom.tournament.referee import Referee
-from kit.classroom.tournament.results import Results, finalists, table_of
 from kit.flower.rules import COLS
 
 NAMES = ["Zofia <img src=x> {name}", "</script>Jakub $&", "Eliška", "Wei", "Amara"]

@@ -8,7 +8,6 @@ import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
 from kit.classroom import grade as command
-from kit.classroom import out_folder
 from kit.classroom.out_folder import opened
 from kit.errors import CommandError
 
@@ -103,7 +102,7 @@ def test_out_may_be_a_students_folder(tmp_path):
 
 
 def test_a_terminated_run_ends_as_after_ctrl_c(tmp_path):
-    with pytest.raises(KeyboardInterrupt), out_folder.opened(tmp_path / "out", "grade", []):
+    with pytest.raises(KeyboardInterrupt), opened(tmp_path / "out", "grade", []):
         assert callable(signal.getsignal(signal.SIGTERM))  # Or the next line would end the tests.
         signal.raise_signal(signal.SIGTERM)
     assert not (tmp_path / "out").exists() and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL

@@ -8,14 +8,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kit.classroom.collect import names, packs
-from kit.classroom.collect.directory import enroll, on_roster
 from kit.classroom.collect.files import Claim, File, Folder, Shelf
-from kit.classroom.collect.hand_in import HandIn
+from kit.classroom.collect.hand_in import HandIn, LearnersFiles
 from kit.classroom.collect.layouts import LAYOUTS, Search, why_not_graded
 from kit.classroom.collect.reader import Reader
-from kit.classroom.collect.register import Doubt, Learner, Person, Register
+from kit.classroom.collect.register import Doubt, Learner, Person, Register, enroll, on_roster
 from kit.classroom.collect.whose import Part, Sorter, parts_of
-from kit.classroom.collect.work import Work
 from kit.classroom.results import FileOutcome
 from kit.errors import CommandError
 from kit.language import _
@@ -153,10 +151,10 @@ def _hand_ins(
     for learner in sorted(theirs, key=lambda one: names.alphabetical(one.name)):
         claims = theirs[learner]
         hand_in = HandIn(learner.key, learner.name, parts[0].download)
-        Work(claims, parts[0].shelf, exercises).fill(hand_in)
+        LearnersFiles(claims, parts[0].shelf, exercises).fill(hand_in)
         if answered := [name for name in set_before if name in hand_in.answered]:
             earlier = HandIn(learner.key, learner.name, hand_in.download, notebooks=hand_in.notebooks)
-            Work(claims, parts[0].shelf, answered).fill(earlier)
+            LearnersFiles(claims, parts[0].shelf, answered).fill(earlier)
             hand_in.mended = {name: one for name, one in earlier.answers.items() if one.is_written}
         hand_in.source = next((f"moodle:{one.number}" for one in claims if one.system == "moodle"), "")
         graded = {one.file for one in hand_in.files if one.fate == "graded"}

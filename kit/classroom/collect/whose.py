@@ -6,9 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kit.classroom.collect import names, packs
-from kit.classroom.collect.directory import Directory, is_called, on_roster, run_together
 from kit.classroom.collect.files import Claim, File, Shelf
-from kit.classroom.collect.register import NEW, NOBODY, Doubt, Learner, Person, Register, digest
+from kit.classroom.collect.register import (
+    NEW,
+    NOBODY,
+    Directory,
+    Doubt,
+    Learner,
+    Person,
+    Register,
+    digest,
+    is_called,
+    on_roster,
+    run_together,
+)
 from kit.classroom.collect.school_systems import SCHOOL_SYSTEMS
 from kit.language import _
 

@@ -22,7 +22,7 @@ from kit.classroom.run.box import Box, Purpose
 from kit.classroom.run.jobs import Checked, Job
 from kit.classroom.tournament import entries, pages
 from kit.classroom.tournament.players import FOR_BOTS
-from kit.classroom.tournament.schedule import Tournament
+from kit.classroom.tournament.referee import Tournament
 from kit.errors import CommandError
 from kit.flower.bots.contest import ENTRY
 from kit.language import _

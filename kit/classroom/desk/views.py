@@ -11,8 +11,8 @@ from kit.classroom.markbook import standing
 from kit.classroom.markbook.book import TERM, Override
 from kit.classroom.reports import pages
 from kit.classroom.reports.class_report import commonest_mistakes
-from kit.classroom.tournament.results import table_of
-from kit.classroom.tournament.schedule import Tournament
+from kit.classroom.tournament.entries import table_of
+from kit.classroom.tournament.referee import Tournament
 from kit.errors import CommandError
 from kit.tutor import catalog, lessons
 from kit.tutor.lessons import Lesson, Part

@@ -5,8 +5,7 @@ import re
 import zipfile
 from collections.abc import Mapping, Sequence
 
-from kit.classroom.collect.directory import on_roster
-from kit.classroom.collect.register import Learner, Register
+from kit.classroom.collect.register import Learner, Register, on_roster
 from kit.classroom.roster import class_list, moodle_worksheet
 from kit.classroom.roster.canvas_gradebook import CanvasGradebook
 from kit.classroom.roster.class_list import ClassList

@@ -10,9 +10,8 @@ from kit import templating
 from kit.classroom.reports import feedback
 from kit.classroom.reports.pages import data_uri
 from kit.classroom.reports.tables import as_csv
-from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.entries import Entry, Results, Row
 from kit.classroom.tournament.referee import MOST_FINAL_ROUNDS, opponents_each
-from kit.classroom.tournament.results import Results, Row
 from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.bots.contest import MAX_ACTIONS
 from kit.flower.bots.records import Record

@@ -1,19 +1,22 @@
-"""Decides who meets whom, holds the hidden flowers, and plays rounds to their end."""
+"""Plays a tournament in a box: decides who meets whom, holds the hidden flowers, and ends with a final."""
 
+import asyncio
 import math
 import random
-from collections.abc import Iterator, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import combinations
 from typing import Self
 
 from kit.classroom.run.box import Box
-from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.entries import Entry, Results, finalists, secret_of, table_of
 from kit.classroom.tournament.players import PlayAgain, StudentsBot
+from kit.errors import CommandError
 from kit.flower.bots.arena import Seat, playing
 from kit.flower.bots.contest import ACTION_BUDGET, MAX_ACTIONS, yardstick
 from kit.flower.bots.records import Record
 from kit.flower.game import Round
+from kit.language import _
 
 MOST_OPPONENTS = 36  # A large class and the four yardsticks still all meet each other.
 BLOCK = 5  # How many bots stay loaded while their opponents come and go.
@@ -133,3 +136,52 @@ class Referee:
 def _dealt(seed: str) -> Round:
     """Thousands of records begin with the same few deals, and share them to save memory."""
     return Round.deal(seed)
+
+
+class Tournament:
+    """`rounds` grows toward `total` while it is played."""
+
+    def __init__(self, field: list[Entry], seed: int, deals: int | None = None) -> None:
+        self._seed = seed
+        self._secret = secret_of(field, seed)
+        self.field = list(field)
+        random.Random(f"{self._secret} order").shuffle(self.field)  # not text
+        self._deals = [str(number) for number in range(deals or default_deals(len(field)))]
+        self.total = len(all_pairs(len(field))) * len(self._deals) * 2
+        self.rounds: list[Record[Entry]] = []
+
+    async def play(self, box: Box, without_bot: Mapping[str, str], on_news: Callable[[], object]) -> Results:
+        students = [entry for entry in self.field if not entry.level]
+        await asyncio.gather(*(box.in_turn(partial(self._warm_up, box, entry)) for entry in students))
+        if all(entry.facts.never_acts for entry in self.field):
+            reasons = sorted(f"{entry.name}: {entry.facts.never_acts}" for entry in self.field)
+            raise CommandError(
+                "\n  ".join([_("No bot can make an action, so nothing was played."), *reasons])
+            )
+
+        async def play_and_tell(batch: list[Pair]) -> list[Record[Entry]]:
+            played = await box.in_turn(partial(self._play, box, batch))
+            self.rounds += played
+            on_news()
+            return played
+
+        in_order = await asyncio.gather(*map(play_and_tell, batches(len(self.field))))
+        rounds = [record for played in in_order for record in played]
+        table = table_of(self.field, rounds)
+        final = await box.in_turn(partial(self._final, box, finalists(table)))
+        return Results(table, rounds, final, without_bot, len(self._deals), self._seed)
+
+    async def _warm_up(self, box: Box, entry: Entry) -> None:
+        async with Referee(box, self._secret) as referee:
+            await referee.warm_up(entry)
+
+    async def _play(self, box: Box, batch: list[Pair]) -> list[Record[Entry]]:
+        played = []
+        async with Referee(box, self._secret) as referee:
+            for one, other in batch:
+                played += await referee.meet(self.field[one], self.field[other], self._deals)
+        return played
+
+    async def _final(self, box: Box, pair: list[Entry]) -> list[Record[Entry]]:
+        async with Referee(box, self._secret) as referee:
+            return await referee.final(*pair)

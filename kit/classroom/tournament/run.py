@@ -12,10 +12,9 @@ from kit.classroom.collect.register import Register
 from kit.classroom.out_folder import OutFolder, opened
 from kit.classroom.run.grader import cores, open_box
 from kit.classroom.tournament import entries, pages
-from kit.classroom.tournament.entries import Entry
+from kit.classroom.tournament.entries import Entry, Results
 from kit.classroom.tournament.players import FOR_BOTS
-from kit.classroom.tournament.results import Results
-from kit.classroom.tournament.schedule import Tournament
+from kit.classroom.tournament.referee import Tournament
 from kit.errors import CommandError
 from kit.flower.bots.contest import ENTRY
 from kit.language import _, ngettext

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 from click.testing import CliRunner
 
-from kit.classroom.tournament.results import Results
+from kit.classroom.tournament.entries import Results
 from kit.cli import main
 
 HEAD = "import os, random\nfrom kit import flower\n"
