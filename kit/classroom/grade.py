@@ -112,12 +112,8 @@ def _open_markbook(out: OutFolder) -> Markbook:
     if (out.path / FILE).exists():
         return Markbook.from_bytes((out.path / FILE).read_bytes())
     if FILE in out.written:
-        raise CommandError(
-            _(
-                "{file} is missing. Put it back, or choose another --out to start a new markbook.",
-                file=out.path / FILE,
-            )
-        )
+        message = _("{file} is missing. Put it back, or choose another --out to start a new markbook.")
+        raise CommandError(message.format(file=out.path / FILE))
     return Markbook.from_bytes(out.record.read_bytes()) if out.written else Markbook()
 
 
@@ -143,8 +139,7 @@ def _collect(grading: Grading, options: Options, out: OutFolder, say: Say) -> li
     while grading.found.doubts and sys.stdin.isatty() and _ask(grading, grading.found.doubts[0], say):
         jobs = grading.collect(options.paths, options.layout, avoid=[options.out])
     found = grading.found
-    if options.paths and not (found.hand_ins or found.doubts):
-        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths))))
+    found.refuse_if_empty(options.paths)
     for download, systems in found.systems.items():
         say(_("{download} was read as: {systems}.", download=download, systems=", ".join(systems)))
     if found.new and grading.book.learners:
@@ -164,11 +159,9 @@ def _ask(grading: Grading, doubt: Doubt, say: Say) -> bool:
     say(doubt.question)
     for number, choice in choices.items():
         say(f"  {number}. {doubt.choices[choice]}")
-    prompt = (
-        _("A number or a name, or Enter for later")
-        if doubt.takes_a_name
-        else _("A number, or Enter for later")
-    )
+    prompt = _("A number, or Enter for later")
+    if doubt.takes_a_name:
+        prompt = _("A number or a name, or Enter for later")
     while text := click.prompt(prompt, default="", show_default=False).strip():
         if answer := choices.get(int(text)) if text.isdecimal() else doubt.takes_a_name and text:
             grading.book.register.answer(doubt.id, answer)
@@ -227,12 +220,8 @@ def _sum_up(grading: Grading, out: Path, say: Say) -> None:
             say(text.format(names="; ".join(names)))
     for student, why in remarks.unplaced.items():
         say(_("Not in the upload: {student}. {why}", student=student, why=why))
-    say(
-        _(
-            "Open {file}. Beside it are markbook.csv, grades.csv, the feedback and the term reports.",
-            file=out / "report.html",
-        )
-    )
+    where = _("Open {file}. Beside it are markbook.csv, grades.csv, the feedback and the term reports.")
+    say(where.format(file=out / "report.html"))
     if grading.roster:
         say(_("The filled-in roster and feedback.zip are in {folder}.", folder=out / "upload"))
     elif (out / "upload").is_dir():

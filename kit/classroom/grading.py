@@ -8,11 +8,11 @@ grading.add()
 grading.files()
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from kit.classroom.collect.files import Shelf
+from kit.classroom.collect.files import Parser
 from kit.classroom.collect.hand_in import HandIn
 from kit.classroom.collect.hand_ins import Collection, collect
 from kit.classroom.collect.register import on_roster
@@ -41,7 +41,7 @@ class Grading:
         self.roster: Roster | None = None
         self.remarks = Remarks()  # As of the last `files`.
         self.protection = ""
-        self._shelf = Shelf()
+        self._parser = Parser()
         self._is_named = False  # Whether the teacher chose the work in hand.
         self._was_graded = False  # Whether any of it had come in before the last `collect`.
         self._before: dict[tuple[str, str], float] = {}  # Marks that may rise, by learner and assignment.
@@ -85,12 +85,8 @@ class Grading:
         """Find whose work is whose. Gives the jobs whose results `book.checked` lacks."""
         known = catalog.everything()
         if paths and (unknown := [name for name in self.work.exercises if name not in known]):
-            raise CommandError(
-                _(
-                    "The kit does not know {names}. Give their file with --exercises.",
-                    names=", ".join(unknown),
-                )
-            )
+            message = _("The kit does not know {names}. Give their file with --exercises.")
+            raise CommandError(message.format(names=", ".join(unknown)))
         people = self.roster.people if self.roster else ()
         set_before = {name: None for work in self._other_work() for name in work.exercises}
         found = collect(
@@ -101,7 +97,7 @@ class Grading:
             people=people,
             layout=layout,
             avoid=avoid,
-            shelf=self._shelf,
+            parser=self._parser,
         )
         if self.roster and (cause := self._why_not_its_sheet(self.roster, found.hand_ins)):
             self.roster = None
@@ -118,12 +114,10 @@ class Grading:
         """Enter the hand-ins that have been checked. It may be called again as more results come."""
         book, found, waiting = self.book, self.found, set[str]()
         book.register, self._news = found.register, []
-        seen_again = {one.id for one in book.doubts if one.where.partition("/")[0] in found.systems}
-        settled = (
-            seen_again
-            | {one.id for one in found.doubts}
-            | (book.register.answers.keys() if found.hand_ins else set())
-        )
+        settled = {one.id for one in book.doubts if one.where.partition("/")[0] in found.systems}
+        settled.update(one.id for one in found.doubts)
+        if found.hand_ins:
+            settled.update(book.register.answers)
         book.doubts = [one for one in book.doubts if one.id not in settled] + found.doubts
         for one in found.hand_ins if hand_ins is None else hand_ins:
             if one.learner in waiting or not self.is_ready(one):
@@ -151,15 +145,11 @@ class Grading:
 
     def saved(self) -> bytes:
         """The markbook's file. Work that nobody has answered was named by mistake, and leaves no zeros."""
-        records = self.book.records
+        records, asked = dict(self.book.records), self._asked()
         if self.work not in self.book.assignments:
-            asked = self._asked()
-            records = {
-                key: replace(
-                    its, deliveries=[one for one in its.deliveries if one.written or one.asked != asked]
-                )
-                for key, its in records.items()
-            }
+            for key, record in self.book.records.items():
+                kept = [one for one in record.deliveries if one.written or one.asked != asked]
+                records[key] = replace(record, deliveries=kept)
         return replace(self.book, records=records).to_bytes()
 
     def files(self, *, hide_names: bool = False, stuck: Sequence[Stuck] | None = None) -> dict[str, bytes]:
@@ -296,21 +286,14 @@ class Grading:
         risen: dict[str, list[str]] = {}
         for (key, name), before in self._before.items():
             learner, work = self.book.register.learners.get(key), self.book.find(name)
-            if (
-                learner
-                and work
-                and ((now := standing.result_of(self.book, learner, work)).total or 0) > before
-            ):
+            now = standing.result_of(self.book, learner, work) if learner and work else None
+            if now and (now.total or 0) > before:
                 text = _("{student} now has {mark}, late") if now.is_late else _("{student} now has {mark}")
                 risen.setdefault(name, []).append(text.format(student=now.student, mark=f"{now.total:g}"))
-        return [
-            _(
-                "Later work raised marks in {work}: {marks}. If you uploaded its sheet, fill that in again.",
-                work=name,
-                marks="; ".join(marks),
-            )
-            for name, marks in risen.items()
-        ]
+        warning = _(
+            "Later work raised marks in {work}: {marks}. If you uploaded its sheet, fill that in again."
+        )
+        return [warning.format(work=name, marks="; ".join(marks)) for name, marks in risen.items()]
 
     def _upload(self, roster: Roster, results: list[Result], pages: dict[str, bytes]) -> dict[str, bytes]:
         held = dict.fromkeys(_mostly_blank(results), _("The hand-in answers no exercise that counts."))
@@ -346,39 +329,24 @@ class Grading:
         notes = found.notes + kept + list(dict.fromkeys(self._news))
         notes += [(file.file, file.reason) for file in found.left_out]
         # Their work may be here: it is in doubt, or is still being checked.
-        in_doubt = {choice for doubt in doubts for choice in doubt.choices}
-        in_doubt |= here
-        absent = [
-            one.student
-            for one in results
-            if one.is_absent
-            and one.student not in in_doubt
-            and (not self.roster or one.student in found.absent)
-        ]
-        plain = list(
-            filter(
-                None,
-                [
-                    *found.warnings,
-                    *_about_unmarked(results),
-                    self._about_lateness(),
-                    *self._about_mended_work(),
-                ],
-            )
-        )
+        in_doubt = here | {choice for doubt in doubts for choice in doubt.choices}
+        absent = [one.student for one in results if one.is_absent and one.student not in in_doubt]
+        if self.roster:
+            absent = [student for student in absent if student in found.absent]
+        plain = [*found.warnings, *_about_unmarked(results), *self._about_lateness()]
+        plain += self._about_mended_work()
         warnings = [*plain, self._about_the_lessons([one for one in results if not one.is_absent])]
         warnings += [_("Not graded until you answer: {question}", question=one.question) for one in doubts]
         return Remarks(list(filter(None, warnings)), notes, absent, for_any_reader=plain, old_notes=old)
 
-    def _about_lateness(self) -> str:
+    def _about_lateness(self) -> Iterator[str]:
         deadline = self.work.deadline
         undated = [one for one in self.found.hand_ins if one.clock == "download" and one.is_late is None]
         if deadline and any(one.when >= deadline for one in undated):
-            return _(
+            yield _(
                 "The download does not say when work was handed in, so it can't show who was late. "
                 "For Moodle, add its grading worksheet as the roster."
             )
-        return ""
 
     def _about_the_lessons(self, results: list[Result]) -> str:
         answered = {name for one in self.found.hand_ins for name in one.answered} & catalog.exercises().keys()
@@ -390,9 +358,8 @@ class Grading:
             )
             words = assignments.words_for(answered - self.work.lessons.keys())
             return f"{doubt} {_('Did you mean --lesson {numbers}?', numbers=words)}" if words else doubt
-        if not self.work.is_chosen and 0 < len(self.work.by_lesson(answered)) < len(
-            self.work.by_lesson(self.work.exercises)
-        ):
+        work = self.work
+        if not work.is_chosen and 0 < len(work.by_lesson(answered)) < len(work.by_lesson(work.exercises)):
             return _(
                 "Marks are out of the whole course. To count only what came in, add: --lesson {numbers}",
                 numbers=assignments.words_for(answered),
@@ -413,12 +380,8 @@ def _about_unmarked(results: Sequence[Result]) -> list[str]:
         for mark in result.marks.values():
             if mark.status == "unmarked" and not result.is_teachers:
                 causes.setdefault(mark.message, {})[result.student] = None
-    return [
-        _(
-            "Not marked, through no fault of theirs: {names}. {cause} "
-            "Mend that and grade again, or give a mark yourself.",
-            names="; ".join(students),
-            cause=cause,
-        )
-        for cause, students in causes.items()
-    ]
+    warning = _(
+        "Not marked, through no fault of theirs: {names}. {cause} "
+        "Mend that and grade again, or give a mark yourself."
+    )
+    return [warning.format(names="; ".join(students), cause=cause) for cause, students in causes.items()]

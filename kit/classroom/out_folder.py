@@ -102,13 +102,8 @@ def opened(path: Path, command: str, hand_ins: Iterable[Path], read_back: str = 
             shutil.rmtree(path / DRAFT, ignore_errors=True)
             (path / DRAFT).mkdir()
         except OSError as error:
-            raise CommandError(
-                _(
-                    "Can't write in {folder} ({cause}). Choose another --out.",
-                    folder=path,
-                    cause=error.strerror,
-                )
-            ) from None
+            message = _("Can't write in {folder} ({cause}). Choose another --out.")
+            raise CommandError(message.format(folder=path, cause=error.strerror)) from None
         stack.callback(shutil.rmtree, path / DRAFT, ignore_errors=True)
         yield OutFolder(path, path / f".kit-{command}.json", read_back)
 

@@ -143,9 +143,8 @@ class Watcher:
     def _write(self, name: str, variable: str, value: object) -> None:
         """The scripts lie with the drafts, so they go when the run ends, and that tells the page."""
         folder = self._out.path / DRAFT
-        (folder / "script").write_text(
-            f"window.{variable} = {json.dumps(value)};", encoding="ascii"
-        )  # not text
+        script = f"window.{variable} = {json.dumps(value)};"  # not text
+        (folder / "script").write_text(script, encoding="ascii")
         with suppress(PermissionError):  # On Windows, a browser may be reading it.
             (folder / "script").replace(folder / name)
 

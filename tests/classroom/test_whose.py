@@ -12,7 +12,7 @@ import pytest
 from classroom.builders import IN_BOUNDS, SWAPPED, grade, in_bounds_that, notebook, write, zipped
 
 from kit.classroom.collect import times
-from kit.classroom.collect.files import MB, Shelf
+from kit.classroom.collect.files import MB, Parser
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.register import Register
 from kit.classroom.results import Mark
@@ -285,9 +285,9 @@ def test_downloads_come_oldest_first(tmp_path):
 
 
 def test_a_half_written_notebook_stands_as_it_last_was(tmp_path):
-    shelf, cells = Shelf(), []
+    parser, cells = Parser(), []
     for content in (notebook(SWAPPED), notebook(IN_BOUNDS)[:50], notebook(IN_BOUNDS)):
-        found = collect([write(tmp_path, {"Ana.ipynb": content})], ["in_bounds"], Register(), shelf=shelf)
+        found = collect([write(tmp_path, {"Ana.ipynb": content})], ["in_bounds"], Register(), parser=parser)
         cells += found.hand_ins[0].jobs[0].cells
     assert cells == [SWAPPED, SWAPPED, IN_BOUNDS]
 

@@ -6,7 +6,7 @@ import pytest
 from classroom.builders import IN_BOUNDS, grade, notebook, write, zipped
 
 from kit.classroom.collect import names, zips
-from kit.classroom.collect.files import MB, Shelf, Unreadable
+from kit.classroom.collect.files import MB, Parser, Unreadable
 from kit.classroom.collect.hand_ins import collect
 from kit.classroom.collect.reader import Reader
 from kit.classroom.collect.register import Register
@@ -75,7 +75,7 @@ def test_a_zip_past_a_limit_is_refused_before_anything_is_unpacked(read, content
 )
 def test_a_students_bad_zip_costs_only_that_student(read, inner, cause):
     ana, bo = read(zipped({"Ana.zip": inner, "Bo.ipynb": ONE})).files()
-    assert cause in Shelf().contents(ana).problem
+    assert cause in Parser().contents(ana).problem
     assert bo.read() == ONE
 
 

@@ -111,7 +111,7 @@ def _board(given: Mapping[str, Any], drawn: list[str]) -> Board:
 
 
 def of_garden(garden: Garden, *, flowers: bool) -> Board:
-    board: Board = {cell: ["firebug"] * (cell in garden.firebugs) for cell in CELLS}
+    board: Board = {cell: ["firebug"] if cell in garden.firebugs else [] for cell in CELLS}
     board[garden.start] += ["butterfly", "ring"]
     for cell, flower in garden.flowers.items() if flowers else ():
         board[cell].append(flower)
@@ -121,7 +121,7 @@ def of_garden(garden: Garden, *, flowers: bool) -> Board:
 def of_answer(value: Any, board: Board | None) -> Figure:
     """Tiles are shaded on a copy of the question's board, if it has one."""
     if board and are_tiles(value):
-        return Figure(board={cell: marks + ["shaded"] * (cell in value) for cell, marks in board.items()})
+        return Figure(board={cell: [*its, "shaded"] if cell in value else its for cell, its in board.items()})
     return Figure(as_code(value))
 
 

@@ -225,9 +225,8 @@ def _one_true_among(exercise: Exercise, group: list[Example], dice: Random) -> I
         return Choice(figures.of_first(exercise, case), **details)
 
     false = [case for case, right in group if not right]
-    traps: dict[
-        str, list[Choice]
-    ] = {}  # By mistake, so that the choices of one question tell different things.
+    # By mistake, so that the choices of one question tell different things.
+    traps: dict[str, list[Choice]] = {}
     for case in false[:: 1 + len(false) // TRIED]:
         for wrong in _wrong_choices(exercise, case, False, None):
             traps.setdefault(wrong.meaning, []).append(choice(case, meaning=wrong.meaning))

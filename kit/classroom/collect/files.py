@@ -103,7 +103,7 @@ class Contents:
     problem: str = ""
 
 
-class Shelf:
+class Parser:
     """Parses each version of a file once. One that is half written stands as it was last read."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import pathvalidate
 
 from kit.classroom.collect import packs
-from kit.classroom.collect.files import MB, Claim, File, Shelf
+from kit.classroom.collect.files import MB, Claim, File, Parser
 from kit.classroom.results import FileOutcome, Mark
 from kit.classroom.run.jobs import Checked, Job
 from kit.flower.bots.contest import ENTRY
@@ -92,8 +92,8 @@ def _mark(answer: Answer, mark: Mark) -> Mark:
 class LearnersFiles:
     """The files that one learner has in one download."""
 
-    def __init__(self, claims: Sequence[Claim], shelf: Shelf, exercises: Sequence[str]) -> None:
-        self._claims, self._shelf, self._exercises = claims, shelf, exercises
+    def __init__(self, claims: Sequence[Claim], parser: Parser, exercises: Sequence[str]) -> None:
+        self._claims, self._parser, self._exercises = claims, parser, exercises
         self._all = {file: claim for claim in claims for file in claim.node.files()}
         ages = {
             file: (claim.upload, file.modified) for file, claim in self._all.items() if not file.superseded_by
@@ -102,8 +102,8 @@ class LearnersFiles:
         ranks = {age: rank for rank, age in enumerate(sorted(set(ages.values())))}
         uses = Counter(file.name for file in ages)
         self._notebooks: dict[Saved, File] = {}
-        for file in filter(shelf.is_work, ages):
-            contents = shelf.contents(file)
+        for file in filter(parser.is_work, ages):
+            contents = parser.contents(file)
             name = file.name if uses[file.name] == 1 else _telling_name(file, self._files)
             attempt = self._all[file].handed_in
             notebook = Saved(name, ranks[ages[file]], contents.defines, [], contents.problem or None, attempt)
@@ -129,7 +129,7 @@ class LearnersFiles:
             hand_in.lost |= dict.fromkeys(counted, " ".join(hand_in.problems[:5]))
         elif not chosen:
             hand_in.notes.append(_("The hand-in has none of the exercises' functions. Were they renamed?"))
-        hand_in.answered = self._shelf.answered(self._files)
+        hand_in.answered = self._parser.answered(self._files)
         hand_in.files = [self._outcome(file, chosen) for file in self._all]
 
     def _sort_out(self, hand_in: HandIn) -> list[Saved]:
@@ -142,7 +142,7 @@ class LearnersFiles:
             lesson = lesson_names.lesson_in(file.name)
             if notebook.problem and has_readable and lesson not in (None, *lessons):
                 continue
-            is_printout = not (file.problem or self._shelf.is_notebook(file)) and lesson in (None, *covered)
+            is_printout = not (file.problem or self._parser.is_notebook(file)) and lesson in (None, *covered)
             if notebook.problem and has_readable and is_printout:
                 hand_in.notes.append(notebook.problem)
                 continue
@@ -152,9 +152,9 @@ class LearnersFiles:
 
     def _choose(self, notebooks: list[Saved]) -> dict[str, Saved]:
         """A notebook that has a classmate's id counts only for what the learner's own leave unwritten."""
-        own = {packs.signature(claim.node, self._shelf).id for claim in self._claims} - {""}
+        own = {packs.signature(claim.node, self._parser).id for claim in self._claims} - {""}
         mine = [
-            one for one in notebooks if packs.signature(self._notebooks[one], self._shelf).id in (*own, "")
+            one for one in notebooks if packs.signature(self._notebooks[one], self._parser).id in (*own, "")
         ]
         chosen = loader.choose(notebooks)
         if own and len(mine) < len(notebooks):
@@ -163,14 +163,14 @@ class LearnersFiles:
             usual = chosen.get(ENTRY)
             sequels = [one for one in notebooks if one.is_lesson(SEQUEL) and one.defines.get(ENTRY)]
             if usual and usual.defines[ENTRY]:
-                cells = {one: self._shelf.contents(self._notebooks[one]).cells for one in sequels}
+                cells = {one: self._parser.contents(self._notebooks[one]).cells for one in sequels}
                 sequels = [one for one in sequels if not calls_a_stub(cells[one], ENTRY)]
             chosen |= loader.choose(one for one in sequels if usual and one.attempt >= usual.attempt)
         return chosen
 
     def _answer(self, hand_in: HandIn, notebook: Saved, exercises: list[str]) -> None:
         file = self._notebooks[notebook]
-        contents = self._shelf.contents(file)
+        contents = self._parser.contents(file)
         beside, withheld = self._beside(file)
         job = Job(contents.cells, exercises, beside)
         hand_in.notebooks[notebook.name] = contents.document
@@ -196,7 +196,7 @@ class LearnersFiles:
         """The files for a notebook's job, and why one that its code names is not among them."""
         files = self._paths_from(notebook)
         modules = [file for name, file in files.items() if name.endswith(".py")]
-        code = "\n".join(cell for file in [notebook, *modules] for cell in self._shelf.contents(file).cells)
+        code = "\n".join(cell for file in [notebook, *modules] for cell in self._parser.contents(file).cells)
         named = {name for name, file in files.items() if file.name.rsplit(".", 1)[0] in code}
         found: dict[str, bytes] = {}
         room, withheld = MAX_BYTES_BESIDE, ""
@@ -220,7 +220,7 @@ class LearnersFiles:
         home = notebook.where.rpartition("/")[0] + "/"
         near: dict[str, File] = {}
         far: dict[str, File] = {}
-        code = "\n".join(self._shelf.contents(notebook).cells)
+        code = "\n".join(self._parser.contents(notebook).cells)
         # A class list may lie beside the class's notebooks too.
         shared = [
             file for file in self._all[notebook].shared if file.name.endswith(".py") or file.name in code
@@ -242,7 +242,7 @@ class LearnersFiles:
     def _outcome(self, file: File, chosen: dict[str, Saved]) -> FileOutcome:
         if file.superseded_by:
             return FileOutcome(file.where, "superseded", file.superseded_by.where)
-        contents = self._shelf.contents(file)
+        contents = self._parser.contents(file)
         winners = [
             self._notebooks[chosen[name]]
             for name in self._exercises
@@ -250,12 +250,12 @@ class LearnersFiles:
         ]
         if file in winners:
             return FileOutcome(file.where, "graded")
-        imports = (self._shelf.contents(one).imports for one in self._notebooks.values())
+        imports = (self._parser.contents(one).imports for one in self._notebooks.values())
         if file.name.endswith(".py") and any(file.name[:-3] in its for its in imports):
             return FileOutcome(file.where, "helper")
         if winners:
             return FileOutcome(file.where, "superseded", winners[0].where)
-        if not self._shelf.is_work(file):
+        if not self._parser.is_work(file):
             return FileOutcome(file.where, "ignored", _("It is not a notebook."))
         if contents.problem:
             return FileOutcome(file.where, "unreadable", contents.problem)

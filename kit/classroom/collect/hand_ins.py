@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from kit.classroom.collect import names, packs
-from kit.classroom.collect.files import Claim, File, Folder, Shelf
+from kit.classroom.collect.files import Claim, File, Folder, Parser
 from kit.classroom.collect.hand_in import HandIn, LearnersFiles
 from kit.classroom.collect.layouts import LAYOUTS, Search, why_not_graded
 from kit.classroom.collect.reader import Reader
@@ -37,6 +37,10 @@ class Collection:
     notes: list[tuple[str, str]] = field(default_factory=list)  # For the teacher, each about a learner.
     warnings: list[str] = field(default_factory=list)
 
+    def refuse_if_empty(self, paths: Sequence[Path | str]) -> None:
+        if paths and not (self.hand_ins or self.doubts):
+            raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, paths))))
+
 
 def collect(
     paths: Sequence[Path],
@@ -47,17 +51,17 @@ def collect(
     people: Sequence[Person] = (),
     layout: str | None = None,
     avoid: Iterable[Path] = (),
-    shelf: Shelf | None = None,
+    parser: Parser | None = None,
 ) -> Collection:
     """`people` are a roster's. Nothing is written, and `register` stays as it is."""
     found = Collection(Register.from_json(register.as_json()))
     enroll([person for person in people if not person.is_a_preview], found.register)
-    search = _search(paths, Reader(avoid), Search(shelf or Shelf(), found.register, layout))
+    search = _search(paths, Reader(avoid), Search(parser or Parser(), found.register, layout))
     ids = {claim.id for claims in search.downloads.values() for claim in claims}
     enroll([person for person in people if person.is_a_preview and person.number in ids], found.register)
     sorter = Sorter(found.register, people)
     downloads = [
-        parts_of(search.downloads[name], name, search.shelf) for name in _oldest_first(search.downloads)
+        parts_of(search.downloads[name], name, search.parser) for name in _oldest_first(search.downloads)
     ]
     for parts in downloads:
         sorter.sort(parts)
@@ -75,11 +79,8 @@ def collect(
     found.doubts = search.doubts + list(sorter.doubts.values())
     found.left_out, found.ignored = search.left_out, search.ignored
     found.notes += sorter.notes
-    found.new = [
-        learner.name
-        for key, learner in found.register.learners.items()
-        if key not in register.learners and (register.learners or not learner.is_listed)
-    ]
+    newcomers = [one for key, one in found.register.learners.items() if key not in register.learners]
+    found.new = [one.name for one in newcomers if register.learners or not one.is_listed]
     _check_against_the_roster(found, everything, sorter)
     return found
 
@@ -151,10 +152,10 @@ def _hand_ins(
     for learner in sorted(theirs, key=lambda one: names.alphabetical(one.name)):
         claims = theirs[learner]
         hand_in = HandIn(learner.key, learner.name, parts[0].download)
-        LearnersFiles(claims, parts[0].shelf, exercises).fill(hand_in)
+        LearnersFiles(claims, parts[0].parser, exercises).fill(hand_in)
         if answered := [name for name in set_before if name in hand_in.answered]:
             earlier = HandIn(learner.key, learner.name, hand_in.download, notebooks=hand_in.notebooks)
-            LearnersFiles(claims, parts[0].shelf, answered).fill(earlier)
+            LearnersFiles(claims, parts[0].parser, answered).fill(earlier)
             hand_in.mended = {name: one for name, one in earlier.answers.items() if one.is_written}
         hand_in.source = next((f"moodle:{one.number}" for one in claims if one.system == "moodle"), "")
         graded = {one.file for one in hand_in.files if one.fate == "graded"}
@@ -187,7 +188,7 @@ def _remember_the_return(learner: Learner, part: Part) -> None:
     uploads = [claim for claim in part.claims if claim.upload]
     if uploads:
         best = max(
-            uploads, key=lambda claim: (part.shelf.answered(claim.node.files()) != set(), claim.upload)
+            uploads, key=lambda claim: (part.parser.answered(claim.node.files()) != set(), claim.upload)
         )
         learner.return_to["canvas"] = best.node.where.rpartition("/")[2]
     elif part.first.system == "moodle":
@@ -201,10 +202,8 @@ def _check_against_the_roster(found: Collection, parts: list[Part], sorter: Sort
     if not listed:
         return
     present = {learner for part in parts for learner in part.learners}
-    strangers = {
-        *sorter.strangers,
-        *(part for part in parts if part.learners and listed.isdisjoint(part.learners)),
-    }
+    strangers = {part for part in parts if part.learners and listed.isdisjoint(part.learners)}
+    strangers.update(sorter.strangers)
     numbers = sorter.numbers
     from_moodle = [part for part in parts if part.first.system == "moodle" and not part.is_a_groups]
     is_by_names = numbers and from_moodle and not any(numbers.intersection(part.ids) for part in from_moodle)

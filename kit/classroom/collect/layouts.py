@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kit.classroom.collect import names, packs
-from kit.classroom.collect.files import Claim, File, Folder, Node, Shelf
+from kit.classroom.collect.files import Claim, File, Folder, Node, Parser
 from kit.classroom.collect.register import NOBODY, ONE, SEVERAL, Doubt, Register, digest
 from kit.classroom.collect.school_systems import SCHOOL_SYSTEMS, google_classroom
 from kit.classroom.results import FileOutcome
@@ -30,7 +30,7 @@ OWN_COPY = re.compile(r"\(restored|-copy\d|[ _-](old|backup)\b", re.I)
 
 @dataclass
 class Search:
-    shelf: Shelf
+    parser: Parser
     register: Register
     layout: str | None
     downloads: dict[str, list[Claim]] = field(default_factory=lambda: defaultdict(list))
@@ -87,7 +87,7 @@ class Search:
             claim.shared = shared
             self._add(claim, "classroom" if file in titled else "folders", download)
         for node in rest:
-            if any(map(self.shelf.is_work, node.files())) and self._is_listed(name := self._name(node)):
+            if any(map(self.parser.is_work, node.files())) and self._is_listed(name := self._name(node)):
                 self._add(Claim(node, name), "folders", download)
             elif node.name.endswith(".py"):
                 self.leave_out(node, _("It is a module that notebooks beside it may import."))
@@ -138,7 +138,7 @@ class Search:
         is_named_so = names.is_a_collection(folder.name)
         lessons = [one for one in members if lesson_names.lesson_in(one.name) and not self._people_in(one)]
         if lessons:  # Beside lessons, a page that answers nothing is nobody's hand-in.
-            answering = [one for one in members if isinstance(one, Folder) or self.shelf.answered([one])]
+            answering = [one for one in members if isinstance(one, Folder) or self.parser.answered([one])]
             people = {name for one in answering for name in self._people_in(one)}
         if people:
             return SEVERAL if is_named_so or self.layout or len(people) > len(lessons) else ""
@@ -148,7 +148,7 @@ class Search:
 
     def _kind_of_unnamed(self, members: list[Node], *, is_expected: bool) -> str:
         """Lessons that nobody renamed are one learner's, unless some are versions of one another."""
-        ids = [packs.signature(member, self.shelf).id for member in members]
+        ids = [packs.signature(member, self.parser).id for member in members]
         if len(set(ids) - {""}) < 2 and self._most_versions(members) < 2:
             return ONE
         is_from_drive = any(DRIVES_THIRD.search(member.name) for member in members)
@@ -175,26 +175,24 @@ class Search:
         }
         if (answer := self.register.answers.get(doubt, "").lower()) in choices:
             return answer
-        shown = ", ".join(inside[:4] + ["..."] * (len(inside) > 4))
-        question = _(
-            "Does {folder} hold one learner's work, or several learners'? In it are: {files}",
-            folder=folder.where,
-            files=shown,
+        shown = ", ".join(inside if len(inside) <= 4 else [*inside[:4], "..."])
+        question = _("Does {folder} hold one learner's work, or several learners'? In it are: {files}")
+        self.doubts.append(
+            Doubt(doubt, folder.where, question.format(folder=folder.where, files=shown), choices)
         )
-        self.doubts.append(Doubt(doubt, folder.where, question, choices))
         return ""
 
     def _members(self, folder: Folder) -> list[Node]:
         """The children that are or hold notebooks, readable or not. A module beside them is none."""
         files = [child for child in folder.children if isinstance(child, File)]
-        imported = {f"{name}.py" for file in files for name in self.shelf.contents(file).imports}
+        imported = {f"{name}.py" for file in files for name in self.parser.contents(file).imports}
         has_notebooks = any(".ipynb" in file.name.lower() for file in files)
 
         def counts(file: File) -> bool:
             if file.name.endswith(".py"):
-                is_bare = has_notebooks and file.name.islower() and not self.shelf.contents(file).defines
+                is_bare = has_notebooks and file.name.islower() and not self.parser.contents(file).defines
                 return not (is_bare or file.name in imported)
-            return self.shelf.is_notebook(file) or file.name.lower().endswith((".zip", ".7z", ".rar"))
+            return self.parser.is_notebook(file) or file.name.lower().endswith((".zip", ".7z", ".rar"))
 
         return [child for child in folder.children if any(map(counts, child.files()))]
 
@@ -213,7 +211,7 @@ class Search:
         outside = names.person(names.label(node))
         if outside and not (isinstance(node, Folder) and packs.packer(node)):
             return outside
-        inside = packs.signature(node, self.shelf).name
+        inside = packs.signature(node, self.parser).name
         is_fuller = names.words(inside) < names.words(outside) and outside.istitle()
         return outside if is_fuller or not inside else inside
 
@@ -223,17 +221,13 @@ class Search:
 
     @cached_property
     def _listed(self) -> set[str]:
-        return {
-            names.spelled(name)
-            for one in self.register.learners.values()
-            if one.is_listed
-            for name in one.of("name")
-        }
+        listed = [one for one in self.register.learners.values() if one.is_listed]
+        return {names.spelled(name) for one in listed for name in one.of("name")}
 
     def _most_versions(self, members: list[Node]) -> int:
         """Of one answer, without the copies that are plainly one learner's."""
         counted = [member for member in members if not OWN_COPY.search(member.name)]
-        uses = Counter(name for member in counted for name in self.shelf.answered(member.files()))
+        uses = Counter(name for member in counted for name in self.parser.answered(member.files()))
         return max(uses.values(), default=0)
 
 

@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 
 from kit.classroom.collect import names
-from kit.classroom.collect.files import File, Folder, Node, Shelf
+from kit.classroom.collect.files import File, Folder, Node, Parser
 from kit.tutor.saved_work import versions
 from kit.tutor.saved_work.versions import LAST_TIME, LEARNER_FILE, MANIFEST, Learner
 
@@ -24,15 +24,15 @@ def is_one_learners(folder: Folder) -> bool:
     return packer(folder) is not None or _json_in(folder, LEARNER_FILE) is not None
 
 
-def signature(node: Node, shelf: Shelf) -> Learner:
+def signature(node: Node, parser: Parser) -> Learner:
     """Whom this work names inside, if it names only one learner."""
     if isinstance(node, File):
-        return _tidy(versions.learner_in(shelf.contents(node).document))
+        return _tidy(versions.learner_in(parser.contents(node).document))
     if own := packer(node):
         return own
     if (own_file := _json_in(node, LEARNER_FILE)) is not None:
         return _tidy(versions.learner_in(own_file))
-    inside = {signature(child, shelf) for child in node.children} - {Learner()}
+    inside = {signature(child, parser) for child in node.children} - {Learner()}
     return max(inside) if len({one.id or one.name for one in inside}) == 1 else Learner()
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from kit.classroom.collect import names, packs
-from kit.classroom.collect.files import Claim, File, Shelf
+from kit.classroom.collect.files import Claim, File, Parser
 from kit.classroom.collect.register import (
     NEW,
     NOBODY,
@@ -32,7 +32,7 @@ class Part:
 
     claims: list[Claim]
     download: str
-    shelf: Shelf
+    parser: Parser
     learners: list[Learner] = field(default_factory=list)  # Several, for a group.
     answer: str = ""  # The teacher's.
     is_a_groups: bool = False
@@ -51,7 +51,7 @@ class Part:
 
     @property
     def answering(self) -> list[File]:
-        return [file for file in self.files if self.shelf.answered([file])]
+        return [file for file in self.files if self.parser.answered([file])]
 
     @property
     def is_from_a_system(self) -> bool:
@@ -68,7 +68,7 @@ class Part:
     @cached_property
     def pack(self) -> str:
         """The id that the kit gave the learner, if the work has it."""
-        return max(packs.signature(claim.node, self.shelf).id for claim in self.claims)
+        return max(packs.signature(claim.node, self.parser).id for claim in self.claims)
 
     @cached_property
     def goes_by_its_pack(self) -> bool:
@@ -78,7 +78,7 @@ class Part:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest([(file.where, self.shelf.contents(file).cells) for file in self.files])
+        return digest([(file.where, self.parser.contents(file).cells) for file in self.files])
 
     @cached_property
     def ids(self) -> list[str]:
@@ -101,26 +101,22 @@ class Part:
     @property
     def signed(self) -> str:
         """Whoever starts from a friend's pack takes over its id, but signs their own name."""
-        return (
-            f"signed:{self.pack}:{names.spelled(self.first.name)}"
-            if self.pack and self.goes_by_its_pack
-            else ""
-        )
+        is_signed = self.pack and self.goes_by_its_pack
+        return f"signed:{self.pack}:{names.spelled(self.first.name)}" if is_signed else ""
 
 
-def parts_of(claims: list[Claim], download: str, shelf: Shelf) -> list[Part]:
+def parts_of(claims: list[Claim], download: str, parser: Parser) -> list[Part]:
     alike: dict[object, list[Part]] = defaultdict(list)
     for claim in sorted(claims, key=lambda claim: names.label(claim.node)):
-        new = Part([claim], download, shelf)
+        new = Part([claim], download, parser)
         name = (claim.number, names.spelled(claim.name)) if claim.name else claim.node
         pack = new.pack if new.goes_by_its_pack else ""
-        others = alike[
-            (claim.system, claim.id) if claim.id else (name if claim.name or not pack else "", pack)
-        ]
+        whose = (claim.system, claim.id) if claim.id else (name if claim.name or not pack else "", pack)
+        others = alike[whose]
         if same := next((part for part in others if claim.id or pack or not _may_be_two(part, new)), None):
             same.claims.append(claim)
         else:
-            others.append(Part([claim], download, shelf))
+            others.append(Part([claim], download, parser))
     return [part for parts in alike.values() for part in parts]
 
 
@@ -134,7 +130,7 @@ def _may_be_two(one: Part, other: Part) -> bool:
     is_packed = all(claim.system == "packs" for claim in claims)
     # One learner's two packs have some saved file in common, and two downloads of one file are the same.
     ours, theirs = (
-        {(tuple(part.shelf.contents(file).cells), is_packed and file.modified) for file in part.answering}
+        {(tuple(part.parser.contents(file).cells), is_packed and file.modified) for file in part.answering}
         for part in (one, other)
     )
     return (is_numbered or is_respelled or is_packed) and _clash(one, other) and ours.isdisjoint(theirs)
@@ -142,7 +138,7 @@ def _may_be_two(one: Part, other: Part) -> bool:
 
 def _clash(one: Part, other: Part) -> bool:
     """Whether both answer one exercise."""
-    return bool(one.shelf.answered(one.files) & one.shelf.answered(other.files))
+    return bool(one.parser.answered(one.files) & one.parser.answered(other.files))
 
 
 class Sorter:

@@ -112,8 +112,7 @@ class Desk:
         await self._grade()
 
     async def do_due(self, due: str) -> None:
-        grading = self._class.grading
-        grading.set_due(due)
+        self._class.grading.set_due(due)
         self._changed()
 
     async def do_answer(self, doubt: str, answer: str = "", name: str = "") -> None:
@@ -228,9 +227,7 @@ class Desk:
             self._tell()
             jobs = current.collect()
             found = current.grading.found
-            if current.drop.paths and not (found.hand_ins or found.doubts):
-                names = ", ".join(path.name for path in current.drop.paths)
-                raise CommandError(_("There are no hand-ins in {paths}.", paths=names))
+            found.refuse_if_empty([path.name for path in current.drop.paths])
             view.total = len(jobs)
             current.is_downloaded &= not (current.drop.paths or found.new)
             await self._check(jobs)

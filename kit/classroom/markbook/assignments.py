@@ -66,10 +66,8 @@ def named_by(words: Sequence[str]) -> Assignment:
 
 def words_for(exercises: Collection[str]) -> str:
     """What to give `--lesson` for these exercises: a lesson's number, or its parts if some are untouched."""
-    words = []
-    for lesson in dict.fromkeys(
-        one.lesson for name, one in catalog.everything().items() if name in exercises
-    ):
+    words, lessons = [], [one.lesson for name, one in catalog.everything().items() if name in exercises]
+    for lesson in dict.fromkeys(lessons):
         parts = [part for part in parts_of(lesson) if part.exercises]
         touched = [part.id for part in parts if any(name in exercises for name in part.exercises)]
         words += touched if 0 < len(touched) < len(parts) else [number_of(lesson) if parts else lesson]

@@ -160,9 +160,8 @@ def _from_grade_record(weeks: Sequence[Mapping[str, Any]]) -> Markbook:
         for name, standing in week["students"].items():
             keys[name] = keys.get(name) or book.register.add(name).key
             record = book.records.setdefault(keys[name], Record())
-            statuses = dict.fromkeys(standing["failing"], "failed") | dict.fromkeys(
-                standing["passed"], "passed"
-            )
+            statuses = dict.fromkeys(standing["failing"], "failed")
+            statuses |= dict.fromkeys(standing["passed"], "passed")
             record.deliveries.append(Delivery(week["name"], when, work.exercises, list(statuses)))
             for exercise, status in statuses.items():
                 mark = Mark(status, _("An older kit gave this mark, and kept no code."))

@@ -3,7 +3,7 @@
 import re
 
 from kit.classroom.markbook.book import TERM, Markbook, Override
-from kit.classroom.roster.sheets import heading, read_sheet
+from kit.classroom.roster.sheets import Sheet, heading, read_sheet
 from kit.errors import CommandError
 from kit.language import _
 
@@ -15,10 +15,8 @@ MARK = re.compile(r"\s*(-?\d+([.,]\d+)?)?\s*")
 def read(book: Markbook, content: bytes) -> None:
     """Follow each row that is new, changed or gone. So a mark that was changed elsewhere since stays."""
     rows = Markbook(book.register, book.assignments)
-    sheet = read_sheet(FILE, content, COLUMNS.__contains__) if content.strip() else None
-    lines = [
-        (number, row) for number, row in enumerate(sheet.rows if sheet else [], 1) if "".join(row).strip()
-    ]
+    sheet = read_sheet(FILE, content, COLUMNS.__contains__) if content.strip() else Sheet(FILE, [])
+    lines = [(number, row) for number, row in enumerate(sheet.rows, 1) if "".join(row).strip()]
     header = [heading(cell) for cell in lines[0][1] if cell] if lines else COLUMNS
     if header not in (COLUMNS, COLUMNS[:3]):
         raise CommandError(
@@ -26,7 +24,7 @@ def read(book: Markbook, content: bytes) -> None:
         )
     for number, row in lines[1:]:
         try:
-            _follow(rows, row, sheet.separator if sheet else ",")
+            _follow(rows, row, sheet.separator)
         except CommandError as error:
             raise CommandError(
                 _("{file}, row {number}: {fault}", file=FILE, number=number, fault=error)
@@ -75,11 +73,8 @@ def _rejoined(book: Markbook, row: list[str]) -> list[str]:
             if MARK.fullmatch(row[end]) and (_number(row[end]) or 0) <= len(work.exercises):
                 possible.append(readings[-1])
     if len(possible) > 1:
-        raise CommandError(
-            _(
-                "The assignment may be {one} or {other}. Put its name and the comment in quotation marks.",
-                one=possible[0][1],
-                other=possible[1][1],
-            )
+        message = _(
+            "The assignment may be {one} or {other}. Put its name and the comment in quotation marks."
         )
+        raise CommandError(message.format(one=possible[0][1], other=possible[1][1]))
     return (possible or readings or [row])[-1]

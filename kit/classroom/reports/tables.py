@@ -11,15 +11,11 @@ from kit.classroom.roster.sheets import as_text
 
 
 def grades(results: Sequence[Result], exercises: Sequence[str]) -> bytes:
-    rows = (
-        [result.student, result.total, len(exercises)]
-        + [
-            None if result.is_absent or name in result.waiting else int(result.marks[name].status == "passed")
-            for name in exercises
-        ]
-        + [int(result.is_late)]
-        for result in results
-    )
+    rows = []
+    for one in results:
+        marked = [name for name in exercises if not one.is_absent and name not in one.waiting]
+        points = [int(one.marks[name].status == "passed") if name in marked else None for name in exercises]
+        rows.append([one.student, one.total, len(exercises), *points, int(one.is_late)])
     return as_csv(["student", "total", "possible", *exercises, "late"], rows)
 
 

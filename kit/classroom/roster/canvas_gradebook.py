@@ -1,15 +1,13 @@
 """Canvas's gradebook, and its zip for "Re-Upload Submissions"."""
 
-import io
 import json
 import re
-import zipfile
 from collections.abc import Sequence
 from dataclasses import replace
 
 from kit.classroom.collect import names
 from kit.classroom.collect.register import Learner, Person
-from kit.classroom.roster.roster import Graded, Roster, from_header, number, scaled, tidy
+from kit.classroom.roster.roster import Graded, Roster, from_header, number, scaled, tidy, zipped
 from kit.classroom.roster.sheets import Sheet, as_csv, heading
 from kit.errors import CommandError
 from kit.language import _
@@ -63,11 +61,8 @@ class CanvasGradebook(Roster):
                 name = tidy(*(row[column] for column in called)) or found[1]
                 is_a_preview = name == "Student, Test"  # not text: Canvas's own, for the Student View
                 is_expected = not is_a_preview and row[self._column].strip().upper() not in LEFT_ALONE
-                self.add(
-                    place,
-                    Person(name, number=found[1], is_expected=is_expected, is_a_preview=is_a_preview),
-                    [row[n] for n in logins],
-                )
+                person = Person(name, number=found[1], is_expected=is_expected, is_a_preview=is_a_preview)
+                self.add(place, person, [row[n] for n in logins])
         points = (row for row in rows if any(POINTS.fullmatch(heading(cell)) for cell in row))
         self._most = next((number(row[self._column]) for row in points), None)
         self.notes.append(_("The marks go into the column {column}.", column=self.header[self._column]))
@@ -107,7 +102,7 @@ class CanvasGradebook(Roster):
             )
         )
 
-    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
+    def fill(self, row: list[str], learner: Learner, graded: Graded) -> list[str]:
         if (cell := row[self._column].strip().upper()) in LEFT_ALONE:
             return [_("{name} has {cell} in the gradebook, and keeps it.", name=learner.name, cell=cell)]
         if graded.total is not None:
@@ -149,14 +144,11 @@ def _is_about(title: str, lesson: str) -> bool:
 
 def _like(kind: str, graded: Graded) -> bytes | None:
     if kind == "zip":
-        with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-            archive.writestr(zipfile.ZipInfo("feedback.html"), graded.page)
-        return buffer.getvalue()
+        return zipped({"feedback.html": graded.page})
     if kind in ("ipynb", "json"):
         cells = [{"cell_type": "markdown", "metadata": {}, "source": text} for text in graded.cells]
-        return json.dumps(
-            {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}, indent=1
-        ).encode()
+        notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+        return json.dumps(notebook, indent=1).encode()
     if kind in ("py", "txt", "md"):
         lines = "\n".join(graded.text).splitlines()
         return "".join(f"# {line}\n" for line in lines).encode()

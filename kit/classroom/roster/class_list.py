@@ -81,12 +81,9 @@ class ClassList(Roster):
                 for column in self.columns(CALLED.fullmatch)
                 if tidy(row[column]) and surname
             ]
+            its_logins = [row[n] for n in logins if self.header or n not in columns]
             person = Person(name, [f"name:{other}" for other in called])
-            self.add(
-                place,
-                person,
-                [entry["address"] or "", *(row[n] for n in logins if self.header or n not in columns)],
-            )
+            self.add(place, person, [entry["address"] or "", *its_logins])
 
     def _named_columns(self) -> list[int]:
         first, last, called, full, login = (self.columns(kind.fullmatch) for kind in HEADINGS)
@@ -129,7 +126,7 @@ class ClassList(Roster):
         is_split = wordy[1:] and _mostly(r"(#?\d+\W+)?\S+", rows, wordy[0])
         return wordy[: 2 if is_split else 1]
 
-    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
+    def fill(self, row: list[str], learner: Learner, graded: Graded) -> list[str]:
         if graded.total is not None:
             row[self._width :] = [scaled(graded.total, graded.possible, None), f"{graded.possible:g}"]
         return []
@@ -143,13 +140,8 @@ def _mostly(pattern: str, rows: Rows, column: int) -> bool:
 
 
 def _headings(row: list[str]) -> int:
-    cells = list(map(heading, row))
-    return sum(
-        (1 if kind is LOGIN else 2)
-        for kind in HEADINGS
-        for cell in cells
-        if kind.fullmatch(cell.lstrip("# "))
-    )
+    cells = [heading(cell).lstrip("# ") for cell in row]
+    return sum(1 if kind is LOGIN else 2 for kind in HEADINGS for cell in cells if kind.fullmatch(cell))
 
 
 def _has_a_split_name(row: list[str], columns: list[int]) -> bool:
@@ -177,7 +169,7 @@ def _titles(rows: Rows) -> int:
         is_narrow = width(row) == 1 < min(map(width, rest[2:] or rest)) and not text.istitle()
         return bool(is_narrow or has_lone_digits or (width(row) == 1 and TITLE.search(names.plain(text))))
 
-    return next(
-        (n for n, row in enumerate(rows[:-1]) if n > 9 or not is_title(row, rows[n + 1 :])),
-        max(len(rows) - 1, 0),
-    )
+    count = 0
+    while count < min(len(rows) - 1, 10) and is_title(rows[count], rows[count + 1 :]):
+        count += 1
+    return count

@@ -68,11 +68,8 @@ class MoodleWorksheet(Roster):
                 row[column] = _as_html_text(row[column])
             if (found := re.search(r"(\d+)\s*$", row[identifier])) and row != self.header:
                 self._refuse_without_a_maximum(row, row[identifier])
-                person = Person(
-                    tidy(row[called]) or row[identifier],
-                    number=found[1],
-                    group=tidy(*(row[n] for n in groups)),
-                )
+                group = tidy(*(row[n] for n in groups))
+                person = Person(tidy(row[called]) or row[identifier], number=found[1], group=group)
                 person.handed_in = times.written(row[self._dates[0]][:100]) if self._dates else 0
                 self.add(place, person, [cell for cell in row[: self._grade] if "@" in cell])
         self._note_what_moodle_needs()
@@ -111,12 +108,8 @@ class MoodleWorksheet(Roster):
                 _("The roster's encoding is {name}, and is kept. The upload must be told so.", name=encoding)
             )
         if (separator := self.sheet.separator) != ",":
-            self.notes.append(
-                _(
-                    "Its separator is {sign}, and is kept. Choose that when you upload it.",
-                    sign=repr(separator),
-                )
-            )
+            note = _("Its separator is {sign}, and is kept. Choose that when you upload it.")
+            self.notes.append(note.format(sign=repr(separator)))
 
     @property
     def known_by(self) -> set[str]:
@@ -129,7 +122,7 @@ class MoodleWorksheet(Roster):
         )
         return [note] if students else []
 
-    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
+    def fill(self, row: list[str], learner: Learner, graded: Graded) -> list[str]:
         notes, before = [], number(row[self._grade])
         if graded.total is not None:
             most = None if self._maximum is None else number(row[self._maximum])
@@ -153,9 +146,8 @@ class MoodleWorksheet(Roster):
             return _(
                 "Moodle takes no feedback file for {name}, who is in the default group.", name=learner.name
             )
-        name = (
-            re.sub(r"[^\w ]|_", " ", person.name if address == person.number else person.group).strip() or "x"
-        )
+        whose = person.name if address == person.number else person.group
+        name = re.sub(r"[^\w ]|_", " ", whose).strip() or "x"
         return f"{name}_{address}_assignsubmission_file_/feedback.html", graded.page
 
 
@@ -163,11 +155,8 @@ def _dates(headings: list[str]) -> list[int]:
     """The columns of the submission's date and the grade's, which differ only in their last word."""
     dated = {column: found[1] for column, cell in enumerate(headings) if (found := DATED.fullmatch(cell))}
     twins = [column for column, start in dated.items() if list(dated.values()).count(start) == 2]
-    return (
-        sorted(twins, key=lambda column: bool(MODIFIED.fullmatch(headings[column])))
-        if len(twins) == 2
-        else []
-    )
+    twins.sort(key=lambda column: bool(MODIFIED.fullmatch(headings[column])))
+    return twins if len(twins) == 2 else []
 
 
 def _as_html_text(comment: str) -> str:

@@ -1,8 +1,10 @@
 """What the three kinds of roster share: a sheet, the people in it, and the marks that go back into it."""
 
+import io
 import re
+import zipfile
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from kit.classroom.collect import names
@@ -61,10 +63,8 @@ class Roster:
     def add(self, place: int, person: Person, logins: Sequence[str]) -> None:
         """Where no system numbers them, namesakes are known by their order."""
         self._uses[name := names.spelled(person.name)] += 1
-        person.ids = [
-            f"{self.system}:{person.number}" if self.system else f"row:{name}:{self._uses[name]}",
-            *person.ids,
-        ]
+        own = f"{self.system}:{person.number}" if self.system else f"row:{name}:{self._uses[name]}"
+        person.ids.insert(0, own)
         person.ids += [f"login:{tidy(login).casefold()}" for login in logins if login.strip()]
         person.ids += [f"reading:{other}" for other in self.sheet.other_readings(person.name)]
         self.places[person] = place
@@ -72,8 +72,8 @@ class Roster:
     def points(self, cell: str) -> float | None:
         return number(cell)
 
-    def fill(self, row: list[str], person: Person, learner: Learner, graded: Graded) -> list[str]:
-        """Puts the mark into a copy of this person's row, and gives any notes for the teacher."""
+    def fill(self, row: list[str], learner: Learner, graded: Graded) -> list[str]:
+        """Puts the mark into a copy of this learner's row, and gives any notes for the teacher."""
         raise NotImplementedError
 
     def feedback(self, person: Person, learner: Learner, graded: Graded) -> tuple[str, bytes] | str:
@@ -88,14 +88,21 @@ def tidy(*cells: str) -> str:
 def number(cell: str) -> float | None:
     """Its last comma or point is the decimal mark, as it is for Canvas."""
     found = re.fullmatch(r"([\d.,]*?)(?:[.,](\d+))?", "".join(cell[:50].split()))
-    return (
-        float(f"{re.sub('[.,]', '', found[1])}.{found[2] or 0}") if found and found[1].strip(".,") else None
-    )
+    whole = re.sub("[.,]", "", found[1]) if found else ""
+    return float(f"{whole}.{found[2] or 0}") if found and whole else None
 
 
 def scaled(total: float, possible: float, most: float | None) -> str:
     """With a point, which both systems read in every language."""
     return f"{total * most / possible if most and possible else total:.2f}".rstrip("0").rstrip(".")
+
+
+def zipped(files: Mapping[str, bytes]) -> bytes:
+    """Its entries have no date, so the same files give the same zip."""
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def from_header(sheet: Sheet, header: list[str]) -> Rows:

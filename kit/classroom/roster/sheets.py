@@ -72,11 +72,8 @@ def heading(cell: str) -> str:
 def read_sheet(name: str, content: bytes, is_heading: Callable[[str], bool]) -> Sheet:
     if len(content) > MAX_BYTES:
         raise _too_large(name)
-    sheet = (
-        _workbook(name, content, is_heading)
-        if content.startswith(b"PK\x03\x04")
-        else _text(name, content, is_heading)
-    )
+    read = _workbook if content.startswith(b"PK\x03\x04") else _text
+    sheet = read(name, content, is_heading)
     if sum(map(any, sheet.rows)) > MAX_ROWS or max(map(len, sheet.rows), default=0) > MAX_COLUMNS:
         raise _too_large(name)
     return sheet
@@ -115,12 +112,8 @@ def _text(name: str, content: bytes, is_heading: Callable[[str], bool]) -> Sheet
     try:
         return Sheet(name, list(reader), separator, encoding, "\r\n" if "\r" in text else "\n")
     except csv.Error:
-        complaint = _(
-            "{file} has a quotation mark out of place, at or before line {line}.",
-            file=name,
-            line=reader.line_num,
-        )
-        raise CommandError(complaint) from None
+        complaint = _("{file} has a quotation mark out of place, at or before line {line}.")
+        raise CommandError(complaint.format(file=name, line=reader.line_num)) from None
 
 
 def _likely_code_pages(raw: bytes) -> list[str]:

@@ -1,8 +1,6 @@
 """Reads a roster of any kind, and gives the files that go back: that roster filled in, and the feedback."""
 
-import io
 import re
-import zipfile
 from collections.abc import Mapping, Sequence
 
 from kit.classroom.collect.register import Learner, Register, on_roster
@@ -10,7 +8,7 @@ from kit.classroom.roster import class_list, moodle_worksheet
 from kit.classroom.roster.canvas_gradebook import CanvasGradebook
 from kit.classroom.roster.class_list import ClassList
 from kit.classroom.roster.moodle_worksheet import MoodleWorksheet
-from kit.classroom.roster.roster import Graded, Roster, Upload
+from kit.classroom.roster.roster import Graded, Roster, Upload, zipped
 from kit.classroom.roster.sheets import as_text, read_sheet
 from kit.errors import CommandError
 from kit.language import _
@@ -30,12 +28,8 @@ def read(name: str, content: bytes, lessons: Sequence[str] = (), assignment: str
     if not roster.people:
         raise CommandError(_("{file} names no students. It should have one on each row.", file=name))
     if sheet.is_one_of_several:
-        roster.notes.append(
-            _(
-                "Of its sheets, {title} was read. To use another, copy it into a new workbook.",
-                title=sheet.title,
-            )
-        )
+        note = _("Of its sheets, {title} was read. To use another, copy it into a new workbook.")
+        roster.notes.append(note.format(title=sheet.title))
     return roster
 
 
@@ -47,8 +41,9 @@ def fill(roster: Roster, register: Register, marks: Mapping[str, Graded]) -> Upl
     for person, learner in on_roster(roster.people, register).items():
         if graded := marks.get(learner.key):
             place = roster.places[person]
-            zeros += [learner.name] if graded.total == 0 else []
-            upload.notes += roster.fill(rows[place], person, learner, graded)
+            if graded.total == 0:
+                zeros.append(learner.name)
+            upload.notes += roster.fill(rows[place], learner, graded)
             upload.notes += _about_the_mark(roster, roster.rows[place], rows[place], learner, graded)
             if isinstance(entry := roster.feedback(person, learner, graded), str):
                 upload.notes.append(entry)
@@ -59,10 +54,7 @@ def fill(roster: Roster, register: Register, marks: Mapping[str, Graded]) -> Upl
     for place in roster.places.values():
         rows[place] += [""] * (width - len(rows[place]))
     upload.files[roster.name] = roster.sheet.written([list(map(_harmless, row)) for row in rows])
-    with zipfile.ZipFile(zipped := io.BytesIO(), "w") as archive:
-        for name, content in feedback.items():
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
-    upload.files["feedback.zip"] = zipped.getvalue()
+    upload.files["feedback.zip"] = zipped(feedback)
     return upload
 
 

@@ -63,8 +63,7 @@ def _hold(options: Options, out: OutFolder, say: Say) -> None:
 def _read(options: Options, say: Say) -> tuple[list[Entry], dict[str, str]]:
     """The students' entries, and for each student who has none, the reason."""
     found = collect(options.paths, [ENTRY], Register(), layout=options.layout, avoid=[options.out])
-    if not (found.hand_ins or found.doubts):
-        raise CommandError(_("There are no hand-ins in {paths}.", paths=", ".join(map(str, options.paths))))
+    found.refuse_if_empty(options.paths)
     students, without_bot = entries.students(found)
     for who, note in found.notes + [(file.file, file.reason) for file in found.left_out]:
         say(f"  {who}: {note}")

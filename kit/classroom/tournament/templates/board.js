@@ -1,4 +1,4 @@
-// The board, and a replay with its buttons. The format of a round is told in replays.py.
+// The board, and a replay with its buttons. The format of a round is told in pages.py.
 const texts = JSON.parse(document.getElementById("texts").textContent);
 const ROWS = 4;
 const COLS = 5;
