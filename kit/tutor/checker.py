@@ -18,7 +18,7 @@ from kit.tutor import catalog, reward
 from kit.tutor.attempt import Attempt, first_failure
 from kit.tutor.diagnosis.analyzers import diagnose
 from kit.tutor.diagnosis.crash import Crash
-from kit.tutor.diagnosis.evidence import LABELS, Evidence, Finding
+from kit.tutor.diagnosis.evidence import LABELS, Detail, Evidence, Finding
 from kit.tutor.exercise import Exercise, Function, fresh
 from kit.tutor.report import Report, Status, latest
 from kit.tutor.saved_work import kernel
@@ -33,11 +33,11 @@ _checking = ContextVar("checking", default=False)
 def check(fn: Function, exercise: str | None = None) -> Report:
     """Check a function. The exercise is the function's name, unless it is given."""
     make = partial(_check, fn, exercise, sys._getframe(1).f_globals)
-    return cast(Report, _PostponedReport(make)) if guard.is_loading() else make()
+    return cast(Report, _PostponedReport(partial(make, "verdict"))) if guard.is_loading() else make("line")
 
 
 class _PostponedReport:
-    """A check in a saved notebook is made only if the notebook looks at the result."""
+    """A check in a saved notebook is made only if the notebook looks at the result. Nobody reads why."""
 
     def __init__(self, make: Callable[[], Report]) -> None:
         self._make = make
@@ -53,7 +53,9 @@ class _PostponedReport:
         return getattr(self._report, name)
 
 
-def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, Any]) -> Report:
+def _check(
+    fn: Function, exercise: str | None, callers_variables: Mapping[str, Any], detail: Detail
+) -> Report:
     notebook = kernel.running_notebook()
     if not notebook.variables:
         notebook = Notebook(variables=callers_variables)
@@ -73,23 +75,20 @@ def _check(fn: Function, exercise: str | None, callers_variables: Mapping[str, A
     except catalog.UnknownExercise as error:
         mistake = "misspelled-name" if catalog.nearest(name) and not exercise else None
         return Report(name, "error", str(error), mistake, _hinted=False)
-    report = _judge(Evidence(found, own_name if own_name.isidentifier() else name, fn, notebook))
+    report = _judge(Evidence(found, own_name if own_name.isidentifier() else name, fn, notebook, detail))
     if report and notebook.cells and own_name == name and (warning := kernel.warning(name)):
         return replace(report, message=f"{report.message} {warning}")
     return replace(report, _reward=partial(reward.html, found, fn)) if report else report
 
 
-def verdict(
-    name: str, notebook: Notebook, function: Function | None = None, *, quick: bool = False
-) -> Report:
+def verdict(name: str, notebook: Notebook, detail: Detail = "line") -> Report:
     """The report on an exercise in a notebook, whatever became of its function."""
-    function = notebook.variables.get(name) if function is None else function
-    return _judge(Evidence(catalog.find(name), name, function, notebook, is_for_a_mark=quick))
+    return _judge(Evidence(catalog.find(name), name, notebook.variables.get(name), notebook, detail))
 
 
-def mark(name: str, notebook: Notebook, *, quick: bool = False) -> Report:
+def mark(name: str, notebook: Notebook, detail: Detail = "line") -> Report:
     """The verdict that counts. One mistake costs one mark, so the kit stands in for earlier wrong ones."""
-    report = verdict(name, notebook, quick=quick)
+    report = verdict(name, notebook, detail)
     function = notebook.variables.get(name)
     if report.status in ("passed", "unsolved") or not callable(function):
         return report
@@ -102,7 +101,7 @@ def mark(name: str, notebook: Notebook, *, quick: bool = False) -> Report:
     with ExitStack() as replaced:
         for one in wrong:
             replaced.enter_context(program.replacing(helpers[one], catalog.find(one).solution))
-        if not (wrong and verdict(name, notebook, quick=True)):
+        if not (wrong and verdict(name, notebook, "verdict")):
             return report
     message = _(
         "It is right once the kit's {names} stands in for yours, so it earns its mark.",
@@ -112,7 +111,7 @@ def mark(name: str, notebook: Notebook, *, quick: bool = False) -> Report:
 
 
 def _is_wrong_answer(name: str, helper: Function, notebook: Notebook) -> bool:
-    return notebook.variables.get(name) is helper and not verdict(name, notebook, quick=True)
+    return notebook.variables.get(name) is helper and not verdict(name, notebook, "verdict")
 
 
 def example_of(exercise: str, mistake: str) -> Report | None:

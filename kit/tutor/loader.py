@@ -9,6 +9,7 @@ from pathlib import Path
 
 from kit.language import _
 from kit.tutor import catalog, checker, lesson_names
+from kit.tutor.diagnosis.evidence import Detail
 from kit.tutor.exercise import Function
 from kit.tutor.report import Report
 from kit.tutor.saved_work.answers import as_code, meant_by, written_in
@@ -29,10 +30,9 @@ class Work:
         held = {name: self.replay_of(name).notebook.variables.get(name) for name in catalog.everything()}
         return {name: value for name, value in held.items() if callable(value)}
 
-    def report(self, name: str, *, quick: bool = False) -> Report:
-        """`quick` leaves out the search for the line of a known mistake."""
+    def report(self, name: str, detail: Detail = "line") -> Report:
         with self.replay_of(name).entered():
-            report = checker.mark(name, self.replay_of(name).notebook, quick=quick)
+            report = checker.mark(name, self.replay_of(name).notebook, detail)
         if report and name in self.rescued:
             note = _("But running the notebook from the top never defines it. Mend the cell that it is in.")
             return replace(report, message=f"{report.message} {note}")

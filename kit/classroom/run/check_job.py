@@ -61,7 +61,7 @@ def begin(order: dict[str, Any], send: Send) -> None:
     for name in order["exercises"]:
         send(checking=name, code=_cell_of(name, notebook)[:6000])
         seed_chance(0)
-        report = notebook.report(name, quick=True)
+        report = notebook.report(name, "name")
         send(
             status=report.status,
             mistake=report.mistake or "",

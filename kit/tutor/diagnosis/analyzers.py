@@ -27,7 +27,7 @@ DEBUG = "KIT_DEBUG"  # If this variable is set, an analyzer's own error is raise
 Analyzer = Callable[[Evidence], Findings]
 
 # What these find is seen outright, or they have made their own experiments.
-CERTAIN: list[Analyzer] = [
+VERDICT: list[Analyzer] = [
     # Is this the function that the learner means? Nothing has been called yet.
     definition.edit_not_in_use,
     surroundings.file_changed,
@@ -48,7 +48,9 @@ CERTAIN: list[Analyzer] = [
     outcomes.passed,
     outcomes.too_slow,
     outcomes.uses_the_kit,
-    # The trouble may lie outside the lines that failed.
+]
+# The trouble may lie outside the lines that failed. These are as certain.
+SURROUNDINGS: list[Analyzer] = [
     surroundings.hidden_by_an_import,
     surroundings.stray_comma,
     surroundings.not_english,
@@ -113,7 +115,8 @@ PATTERNS: list[Analyzer] = [
 ]
 # Each list, with the test that its findings must stand.
 TESTED: list[tuple[list[Analyzer], Callable[[Claims, Findings], Finding | None]]] = [
-    (CERTAIN, Claims.as_seen),
+    (VERDICT, Claims.as_seen),
+    (SURROUNDINGS, Claims.as_seen),
     (CAUSES, Claims.about_the_code),
     (FAULTS, Claims.about_a_symptom),
     (HABITS, Claims.about_the_code),
@@ -131,7 +134,7 @@ ABOUT_ERRORS = [
 
 def diagnose(evidence: Evidence) -> Finding:
     claims = Claims(evidence)
-    for analyzers, test in TESTED:
+    for analyzers, test in TESTED[:1] if evidence.detail == "verdict" else TESTED:
         for analyzer in analyzers:
             try:
                 if finding := test(claims, analyzer(evidence)):

@@ -52,14 +52,15 @@ class Claims:
         if not finding:
             return None
         evidence = self.evidence
-        mend = find_trap(evidence, self.bench) if evidence.is_for_a_mark and self._can_mend else self.mend
+        name_is_enough = evidence.detail == "name"
+        mend = find_trap(evidence, self.bench) if name_is_enough and self._can_mend else self.mend
         # Any slip can make a function do nothing, so then the rule may be well understood.
         does_nothing = not evidence.exercise.trial and patterns.does_nothing(evidence)
         if not mend:
             says_little = does_nothing and finding.case is evidence.failure and evidence.steps
             if says_little and isinstance(evidence.failure.actual, bool):
                 return _followed_by(finding, next(the_run.wrong_answer(evidence)))
-            lost = "" if evidence.is_for_a_mark else the_run.lost_answer(evidence.about(finding.case))
+            lost = "" if name_is_enough else the_run.lost_answer(evidence.about(finding.case))
             return replace(finding, message=f"{finding.message} {lost}".strip())
         found = mend.finding(evidence)
         if any(mend.explanation == trap.explanation for trap in TRAPS):

@@ -8,7 +8,7 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from kit.learner_code.fault import CodeLine, Fault, shorten
 from kit.learner_code.functions import Edit, Program, edited, helpers_of, own_nodes, rebuilt, text_of
@@ -76,6 +76,8 @@ class Finding:
 
 
 Findings = Iterator[Finding]
+# How much the asker needs: whether it passes, a known mistake's name too, or also the line that mends it.
+Detail = Literal["verdict", "name", "line"]
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Evidence:
     name: str  # What the notebook calls the function.
     function: Any  # Whatever has that name, which may be None or no function.
     notebook: Notebook
-    is_for_a_mark: bool = False  # A teacher needs a known mistake's name, and not the line that mends it.
+    detail: Detail = "line"
 
     # The source.
 
