@@ -16,6 +16,7 @@ import sys
 import sysconfig
 import tempfile
 import time
+from collections import Counter
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -95,6 +96,12 @@ def kit_grade(course, folder, box):
         return cost, {row["student"]: int(row["total"]) for row in csv.DictReader(file)}
 
 
+def marks_by_stand_ins(course, folder):
+    """nbgrader gives no mark to a right function that calls a wrong one, and the kit does."""
+    with (course / f"{folder}-marks/results.csv").open(encoding="utf-8-sig", newline="") as file:
+        return Counter(row["student"] for row in csv.DictReader(file) if "stands in" in row["message"])
+
+
 def nbgrader_totals(course):
     query = """SELECT student_id, SUM(auto_score) FROM grade
         JOIN submitted_notebook ON grade.notebook_id = submitted_notebook.id
@@ -144,11 +151,11 @@ def main():
         print(f"kit grade, 30 students           {ours}")
         if options.only != "scale":
             theirs = measure(course, "nbgrader", "autograde", LESSON)
-            same = sum(totals[student] == total for student, total in nbgrader_totals(course).items())
+            lent = marks_by_stand_ins(course, "submitted")
+            same = sum(totals[name] - lent[name] == total for name, total in nbgrader_totals(course).items())
             print(f"nbgrader autograde, 30 students  {theirs}")
-            print(
-                f"kit grade is {theirs.seconds / ours.seconds:.1f} times as fast; {same} of 30 totals agree."
-            )
+            print(f"kit grade is {theirs.seconds / ours.seconds:.1f} times as fast.")
+            print(f"{same} of 30 totals agree, apart from {lent.total()} marks that a stand-in earned.")
         if options.only != "nbgrader":
             hand_in(course, "school", options.students)
             large, totals = kit_grade(course, "school", box)

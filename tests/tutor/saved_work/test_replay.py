@@ -303,3 +303,14 @@ def test_reading_a_notebook_imports_no_widgets_even_where_a_needed_statement_ope
     assert subprocess.check_output([sys.executable, "-c", script], cwd=folder, text=True).split() == [
         "passed"
     ]
+
+
+@pytest.mark.parametrize(("compare", "runs_on"), [("<", True), ("<=", False)])
+def test_a_saved_check_gives_its_verdict_and_seeks_no_mend(compare, runs_on, monkeypatch):
+    """An edit that loops would use up the whole statement's time."""
+    benches = []
+    monkeypatch.setattr("kit.tutor.diagnosis.claims.Bench", benches.append)
+    answer = RIGHT.replace("< 4", f"{compare} 4")
+    replay = Replay(["import kit", answer, "kit.check(in_bounds).require()\nafter = 1"], ["after"])
+    assert ("after" in replay.notebook.variables) is runs_on
+    assert not benches
