@@ -16,7 +16,7 @@ from IPython.core.error import UsageError
 
 from kit.flower.bots.levels import LEVELS
 from kit.language import _
-from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault
+from kit.learner_code.fault import KIT_FOLDER, CodeLine, Fault, error_text
 from kit.learner_code.guard import KINDS, Outcome
 from kit.templating import render
 from kit.tutor.attempt import Attempt
@@ -68,7 +68,7 @@ def explain(error: BaseException) -> Explanation:
         facts.append((_("Look at"), str(finding.place)))
     if crash.values_text:
         facts.append((_("The values there"), crash.values_text))
-    facts.append((_("Python says"), Fault("exception", error=error).error_text))
+    facts.append((_("Python says"), error_text(error)))
     return Explanation(finding.message.removeprefix(phrases.OPENING).strip(), facts)
 
 

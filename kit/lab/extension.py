@@ -13,7 +13,7 @@ from IPython.display import display
 from kit.lab import resuming
 from kit.language import spoken
 from kit.learner_code import guard
-from kit.learner_code.fault import Fault
+from kit.learner_code.fault import error_text
 from kit.tutor import missing_function
 from kit.tutor.saved_work import history
 from kit.tutor.saved_work.cells import parse
@@ -26,7 +26,7 @@ def load_ipython_extension(shell: Any) -> None:
 
     def show_error(kind: type, error: BaseException, lines: list[str]) -> None:
         is_told = _explain(error, re.sub(r"\x1b\[[\d;]*m", "", "\n".join(lines)))
-        send_error(kind, error, [Fault("exception", error=error).error_text] if is_told else lines)
+        send_error(kind, error, [error_text(error)] if is_told else lines)
 
     shell._showtraceback = show_error
     shell.show_usage_error = lambda error: show_error(type(error), error, [])

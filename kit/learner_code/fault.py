@@ -64,6 +64,14 @@ def shorten(text: str, limit: int = 200) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
+def error_text(error: BaseException | None) -> str:
+    try:
+        detail = shorten(str(error.msg if isinstance(error, SyntaxError) else error))
+    except Exception:  # A learner's own exception class may fail even at this.
+        detail = ""
+    return type(error).__name__ + (f": {detail}" if detail else "")
+
+
 @dataclass(frozen=True)
 class CodeLine:
     """A line of a learner's code."""
@@ -112,11 +120,7 @@ class Fault:
 
     @property
     def error_text(self) -> str:
-        try:
-            detail = shorten(str(self.error.msg if isinstance(self.error, SyntaxError) else self.error))
-        except Exception:  # A learner's own exception class may fail even at this.
-            detail = ""
-        return type(self.error).__name__ + (f": {detail}" if detail else "")
+        return error_text(self.error)
 
     def describe(self, name: str) -> str:
         """A sentence or two about the learner's function of this name."""

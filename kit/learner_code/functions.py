@@ -104,7 +104,12 @@ def is_stub(function: object) -> bool:
 
 
 def is_stub_node(tree: ast.FunctionDef) -> bool:
-    return all(map(is_placeholder, tree.body)) and code_in_quotes(tree) is None
+    return not working_lines(tree) and code_in_quotes(tree) is None
+
+
+def working_lines(tree: ast.FunctionDef) -> list[ast.stmt]:
+    """Its body without the docstring and what only holds the place."""
+    return [statement for statement in tree.body if not is_placeholder(statement)]
 
 
 def is_placeholder(statement: ast.AST) -> bool:

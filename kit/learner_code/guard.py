@@ -13,7 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial, wraps
 from time import perf_counter
@@ -316,8 +316,7 @@ def _ticks() -> Callable[[], Any] | None:
         return None
     if sys.platform not in ("win32", "emscripten") and signal.getsignal(signal.SIGPROF) == signal.SIG_DFL:
         return _timer
-    monitoring = getattr(sys, "monitoring", None)
-    return _loops_and_calls if monitoring and not monitoring.get_tool(MONITORING_TOOL) else None
+    return _loops_and_calls if can_listen() else None
 
 
 def _look_in(signal_number: int, frame: FrameType | None) -> None:
@@ -349,21 +348,30 @@ def _timer() -> Iterator[None]:
         signal.set_wakeup_fd(wakeup)
 
 
-@contextmanager
-def _loops_and_calls() -> Iterator[None]:
-    monitoring = vars(sys)["monitoring"]
+def _loops_and_calls() -> AbstractContextManager[None]:
     due = 0.0
 
     def on_event(code: CodeType, start: int, end: int = 0) -> Any:
         nonlocal due
         if end > start or is_library(code.co_filename):  # A jump forward is no loop.
-            return monitoring.DISABLE
+            return vars(sys)["monitoring"].DISABLE
         if perf_counter() > due:
             _look_in(0, sys._getframe(1))
             due = perf_counter() + LOOK_EVERY
         return None
 
-    events = monitoring.events.JUMP, monitoring.events.PY_START
+    return listening(on_event, "JUMP", "PY_START")
+
+
+def can_listen() -> bool:
+    return hasattr(sys, "monitoring") and not vars(sys)["monitoring"].get_tool(MONITORING_TOOL)
+
+
+@contextmanager
+def listening(on_event: Function, *names: str) -> Iterator[None]:
+    """Meanwhile the function is called for the events of `sys.monitoring` that have these names."""
+    monitoring = vars(sys)["monitoring"]
+    events = [getattr(monitoring.events, name) for name in names]
     monitoring.use_tool_id(MONITORING_TOOL, "kit")
     try:
         for event in events:

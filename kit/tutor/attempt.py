@@ -91,7 +91,7 @@ def attempt(
         return tidied
 
     outcome = guard.call(
-        partial(exercise.trial, function) if exercise.trial else function,
+        exercise.as_called(function),
         *copies,
         budget=budget or exercise.budget,
         then=read,

@@ -4,15 +4,15 @@ import inspect
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from kit import games
 from kit.language import _
-from kit.learner_code.forms import Form, form_like, literal
+from kit.learner_code.forms import Form, WrongShape, form_like, literal
+from kit.learner_code.functions import Function as Function
 from kit.learner_code.guard import RULE_BUDGET, Budget
 
-Function = Callable[..., Any]
 Arguments = tuple[Any, ...]
 # Each is called with a case's arguments, the expected answer and the learner's.
 Judge = Callable[[Arguments, Any, Any], bool]
@@ -43,6 +43,9 @@ class Mistake:
     @property
     def programs(self) -> Sequence[Function]:
         return [self.wrong] if callable(self.wrong) else self.wrong
+
+    def fits(self, case: Arguments) -> bool:
+        return not self.shows or self.shows(fresh(case))
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,11 +134,21 @@ class Exercise:
     def answer_form(self) -> Form:
         return self.form or form_like([expected for _case, expected in self.examples])
 
+    def as_called(self, function: Function) -> Function:
+        """What takes a case's arguments: the function itself, or the trial of it."""
+        return partial(self.trial, function) if self.trial else function
+
     def answer(self, trusted: Function, arguments: Arguments) -> Any:
         """The tidied answer of the solution or of a known wrong solution. They need no guard."""
-        copies = fresh(arguments)
-        answer = self.trial(trusted, *copies) if self.trial else trusted(*copies)
+        answer = self.as_called(trusted)(*fresh(arguments))
         return self.form.tidy(answer) if self.form else answer
+
+    def answer_if_any(self, wrong: Function, arguments: Arguments) -> Any:
+        """The answer of a known wrong solution, or `...` if it gives none."""
+        try:
+            return self.answer(wrong, arguments)
+        except (WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
+            return ...
 
     def is_right(self, arguments: Arguments, expected: Any, actual: Any) -> bool:
         return bool(self.accept(arguments, expected, actual) if self.accept else actual == expected)

@@ -72,8 +72,7 @@ def result(exercise: Exercise, lines: Lines, case: Arguments) -> Any:
     function = compiled(exercise, lines)
     if function is None:
         return ...
-    call = (exercise.trial, function) if exercise.trial else (function,)
-    outcome = guard.call(*call, *fresh(case), budget=BUDGET)
+    outcome = guard.call(exercise.as_called(function), *fresh(case), budget=BUDGET)
     return ... if outcome.fault else outcome.value
 
 

@@ -13,8 +13,7 @@ from kit.authoring.materials import figures, programs
 from kit.authoring.materials.figures import Board, Figure
 from kit.course import paper
 from kit.course.tools.commands import Trip
-from kit.learner_code.forms import WrongShape
-from kit.tutor.exercise import Arguments, Exercise, Function, fresh
+from kit.tutor.exercise import Arguments, Exercise, Mistake
 from kit.tutor.help import worked
 
 TRIED = 160  # cases of an exercise, evenly spread
@@ -132,22 +131,17 @@ def _can_be_read(text: str, most: int) -> bool:
     return len(text) <= most and not re.search(r"<.*>|\.\.\.|…|\.\d{4}", text)
 
 
-def wrong_answer(exercise: Exercise, program: Function, case: Arguments, right: Any) -> Any:
-    """What a known mistake gives, or `...` if that is right or nothing."""
-    try:
-        answer = exercise.answer(program, case)
-    except (WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
-        return ...
-    return ... if exercise.is_right(case, right, answer) else answer
+def wrong_answer(exercise: Exercise, mistake: Mistake, case: Arguments, right: Any) -> Any:
+    """What a known mistake gives, or `...` if this case does not show it."""
+    answer = exercise.answer_if_any(mistake.programs[0], case) if mistake.fits(case) else ...
+    return ... if answer is ... or exercise.is_right(case, right, answer) else answer
 
 
 def _wrong_choices(exercise: Exercise, case: Arguments, right: Any, board: Board | None) -> list[Choice]:
     found = []
     for mistake in exercise.mistakes:
-        if not mistake.shows or mistake.shows(fresh(case)):
-            answer = wrong_answer(exercise, mistake.programs[0], case, right)
-            if answer is not ...:
-                found.append(Choice(figures.of_answer(answer, board), meaning=mistake.summary))
+        if (answer := wrong_answer(exercise, mistake, case, right)) is not ...:
+            found.append(Choice(figures.of_answer(answer, board), meaning=mistake.summary))
     # A choice that is written among those that are drawn would stand out.
     is_drawn = bool(figures.of_answer(right, board).board)
     alike = [one for one in _merged(found) if bool(one.figure.board) == is_drawn]
@@ -293,10 +287,8 @@ def _bug(exercise: Exercise, slip: programs.Slip, case: Arguments, right: Any) -
         return None
     given = figures.of_call(exercise, case)
     if exercise.commands:
-        given = Figure(
-            given.text, figures.of_garden(right.garden, flowers=True) if right.garden.flowers else None
-        )
-        figure = _outcome(answer, flowers=True)
+        garden = figures.of_garden(right.garden, flowers=True) if right.garden.flowers else None
+        given, figure = Figure(given.text, garden), _outcome(answer, flowers=True)
     else:
         figure = figures.of_answer(answer, given.to_shade)
     if not figure or not _can_be_read(figure.text, LONGEST_ANSWER):

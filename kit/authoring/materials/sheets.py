@@ -164,8 +164,6 @@ def mistakes_to_expect(part: Part) -> list[Expected]:
 
 def _showing(task: Exercise, mistake: Mistake) -> Iterator[Expected]:
     for case, right in task.examples:
-        if not mistake.shows or mistake.shows(fresh(case)):
-            wrong = questions.wrong_answer(task, mistake.programs[0], case, right)
-            if wrong is not ...:
-                picture = task.picture(fresh(case), fresh(right), wrong) if task.picture else None
-                yield Expected(task, mistake, task.call_text(case, task.name), right, wrong, picture)
+        if (wrong := questions.wrong_answer(task, mistake, case, right)) is not ...:
+            picture = task.picture(fresh(case), fresh(right), wrong) if task.picture else None
+            yield Expected(task, mistake, task.call_text(case, task.name), right, wrong, picture)

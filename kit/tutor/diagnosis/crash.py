@@ -6,19 +6,17 @@ import linecache
 import sys
 import traceback
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 from inspect import ismodule
 from itertools import islice
 from types import CodeType, TracebackType
 from typing import Any
 
 from kit.learner_code import guard
-from kit.learner_code.fault import CodeLine, Fault, is_learners
+from kit.learner_code.fault import CodeLine, Fault, error_text, is_learners
 from kit.learner_code.forms import brief
 from kit.learner_code.functions import own_nodes, parsed
-from kit.learner_code.guard import MONITORING_TOOL
 from kit.tutor.exercise import Arguments, Exercise, Function, fresh
 
 _HARMLESS = {"len", "count", "index", "abs", "type", "int", "str"}
@@ -84,7 +82,7 @@ class Crash:
 
 def crash_of(error: BaseException) -> Crash:
     """From an error that still has its traceback. A cell's own lines count as one function."""
-    crash = Crash(error, Fault("exception", error=error).error_text)
+    crash = Crash(error, error_text(error))
     _fill_in(crash, error.__traceback__)
     if not crash.function_nodes:
         crash.function_nodes = list(own_nodes(parsed(crash.source)))
@@ -103,8 +101,7 @@ def replay(
 
     def watched() -> None:
         try:
-            called = partial(exercise.trial, function) if exercise.trial else function
-            exercise.answer_form.read(called(*fresh(arguments)))
+            exercise.answer_form.read(exercise.as_called(function)(*fresh(arguments)))
         except Exception as error:
             if type(error) is type(fault.error):
                 _fill_in(crash, error.__traceback__, trusted)
@@ -128,18 +125,8 @@ def _variables_at_the_raise() -> Iterator[dict[tuple[int, int], dict[str, Any]]]
         if is_learners(frame := sys._getframe(1)):
             seen.setdefault((id(error), frame.f_lineno), dict(frame.f_locals))
 
-    monitoring = getattr(sys, "monitoring", None)
-    if not monitoring or monitoring.get_tool(MONITORING_TOOL):
+    with guard.listening(on_raise, "RAISE") if guard.can_listen() else nullcontext():
         yield seen
-        return
-    monitoring.use_tool_id(MONITORING_TOOL, "kit")
-    try:
-        monitoring.register_callback(MONITORING_TOOL, monitoring.events.RAISE, on_raise)
-        monitoring.set_events(MONITORING_TOOL, monitoring.events.RAISE)
-        yield seen
-    finally:
-        monitoring.set_events(MONITORING_TOOL, 0)
-        monitoring.free_tool_id(MONITORING_TOOL)
 
 
 def _fill_in(crash: Crash, step: TracebackType | None, trusted: Sequence[CodeType] = ()) -> None:

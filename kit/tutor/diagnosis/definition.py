@@ -12,7 +12,6 @@ from kit.learner_code.fault import CodeLine
 from kit.learner_code.forms import brief
 from kit.learner_code.functions import (
     code_in_quotes,
-    is_placeholder,
     is_stub,
     is_stub_node,
     is_written_by_learner,
@@ -20,6 +19,7 @@ from kit.learner_code.functions import (
     parsed,
     text_of,
     tree_of,
+    working_lines,
 )
 from kit.tutor import catalog
 from kit.tutor.diagnosis import cell_errors, returns
@@ -225,7 +225,7 @@ def split_over_cells(evidence: Evidence) -> Findings:
 
 def code_in_docstring(evidence: Evidence) -> Findings:
     tree = evidence.tree
-    if not tree or not all(map(is_placeholder, tree.body)) or not (line := code_in_quotes(tree)):
+    if not tree or working_lines(tree) or not (line := code_in_quotes(tree)):
         return
     message = _(
         "Your code on line {line} is between the triple quotes, where Python takes it for a description. "

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
-from kit.learner_code.forms import WrongShape, literal
-from kit.learner_code.functions import is_placeholder
+from kit.learner_code.forms import literal
+from kit.learner_code.functions import working_lines
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings
 from kit.tutor.exercise import Exercise, Function, Mistake, fresh
@@ -23,7 +23,7 @@ ENOUGH_CASES = 10
 
 def _possible(evidence: Evidence) -> list[Mistake]:
     """The exercise's mistakes, but for those that speak of code which the learner doesn't have."""
-    lines = (line for tree in evidence.suspects.values() for line in tree.body if not is_placeholder(line))
+    lines = (line for tree in evidence.suspects.values() for line in working_lines(tree))
     source = "\n".join(map(ast.unparse, lines))
     return [
         mistake for mistake in evidence.exercise.mistakes if not source or re.search(mistake.code, source)
@@ -78,13 +78,13 @@ def _is_distinctive(case: Attempt) -> bool:
 
 def _on_fitting_cases(mistake: Mistake, cases: Iterable[Attempt]) -> Findings:
     for case in cases:
-        if not mistake.shows or mistake.shows(fresh(case.arguments)):
+        if mistake.fits(case.arguments):
             yield Finding(mistake.id, mistake.explanation, case)
 
 
 def _shares_the_faults(exercise: Exercise, program: Function, tried: list[Attempt]) -> bool:
     """Where this wrong solution fails, does the learner's function fail in the same way, or in more ways?"""
-    answers = [(one, _answer(exercise, program, one)) for one in tried]
+    answers = [(one, exercise.answer_if_any(program, one.arguments)) for one in tried]
     failed = [(one, answer) for one, answer in answers if not _is_right(exercise, one, answer)]
     # One right answer where the mistake gives a wrong one, and its "never" or "always" would be untrue.
     if len(failed) < ENOUGH_CASES or any(one.right for one, _wrong in failed):
@@ -107,21 +107,13 @@ def _faults(case: Attempt, answer: Any) -> set[Any]:
 
 
 def _fails(exercise: Exercise, program: Function, one: Attempt) -> bool:
-    return not _is_right(exercise, one, _answer(exercise, program, one))
+    return not _is_right(exercise, one, exercise.answer_if_any(program, one.arguments))
 
 
 def _agrees(exercise: Exercise, program: Function, one: Attempt) -> bool:
-    answer = _answer(exercise, program, one)
+    answer = exercise.answer_if_any(program, one.arguments)
     return _is_right(exercise, one, answer) if one.right else bool(answer == one.actual)
 
 
 def _is_right(exercise: Exercise, one: Attempt, answer: Any) -> bool:
     return answer is not ... and exercise.is_right(one.arguments, one.expected, answer)
-
-
-def _answer(exercise: Exercise, program: Function, one: Attempt) -> Any:
-    """What a wrong solution gives for this case, or `...` if it gives nothing."""
-    try:
-        return exercise.answer(program, one.arguments)
-    except (WrongShape, ArithmeticError, LookupError, TypeError, ValueError):
-        return ...

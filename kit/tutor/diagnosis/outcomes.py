@@ -5,7 +5,7 @@ import ast
 from kit.errors import BadCommand
 from kit.language import _, ngettext
 from kit.learner_code.fault import too_many_steps
-from kit.learner_code.functions import is_placeholder, is_written_by_learner, own_nodes
+from kit.learner_code.functions import is_written_by_learner, own_nodes, working_lines
 from kit.tutor.diagnosis import the_run
 from kit.tutor.diagnosis.definition import newest_cell
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, labelled
@@ -60,7 +60,7 @@ def leftover_raise(evidence: Evidence) -> Findings:
         yield Finding(None, message, status="unsolved")
         return
     tree, line = trees[fault.place.function], fault.place.number
-    code = [statement for statement in tree.body if not is_placeholder(statement)]
+    code = working_lines(tree)
     if not code:
         message = _("Your function calls {name}, which you haven't written yet.")
     elif code[-1].lineno > line:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sized
 
 from kit.language import _
 from kit.learner_code.forms import Misshapen, brief
-from kit.learner_code.functions import Edit, edited, is_placeholder, own_nodes
+from kit.learner_code.functions import Edit, edited, own_nodes, working_lines
 from kit.tutor.attempt import Attempt
 from kit.tutor.diagnosis.evidence import Evidence, Finding, Findings, code_of, labelled, variables_in
 from kit.tutor.diagnosis.the_run import last_test
@@ -143,7 +143,7 @@ def _loop_at_the_end(evidence: Evidence) -> ast.stmt | None:
     failure = evidence.failure
     if not evidence.tree or not _wrongly_gives_none(failure) or _last_return(evidence, failure):
         return None
-    last = [statement for statement in evidence.tree.body if not is_placeholder(statement)][-1:]
+    last = working_lines(evidence.tree)[-1:]
     loops = evidence.nodes_of(ast.For, ast.While)
     return next((loop for loop in loops if loop in last or loop.lineno == failure.outcome.last_return), None)
 

@@ -103,10 +103,8 @@ def hidden_by_an_import(evidence: Evidence) -> Findings:
                 "An import has put another {name} in the place of Python's own, and with Python's this case "
                 "is right. Import only the names that you need, then restart Python and run your cells again."
             )
-            place = _last_line_like(
-                evidence, rf"^from (?!kit\b)\S+ import (\*|.*\b{name}\b)|'pylab'"
-            )  # not text
-            yield evidence.found(SHADOWED_NAME, message, place, name=name)
+            importing = rf"^from (?!kit\b)\S+ import (\*|.*\b{name}\b)|'pylab'"  # not text
+            yield evidence.found(SHADOWED_NAME, message, _last_line_like(evidence, importing), name=name)
 
 
 def _last_line_like(evidence: Evidence, pattern: str) -> CodeLine | None:

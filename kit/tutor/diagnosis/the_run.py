@@ -9,7 +9,7 @@ from typing import Any
 from kit.language import _
 from kit.learner_code.fault import CodeLine, shorten
 from kit.learner_code.forms import brief, literal
-from kit.learner_code.functions import globals_of, is_placeholder
+from kit.learner_code.functions import globals_of, working_lines
 from kit.tutor.diagnosis.crash import Crash
 from kit.tutor.diagnosis.evidence import Evidence, Findings, code_of, variables_in
 from kit.tutor.help.recorder import Step
@@ -40,7 +40,7 @@ def _what_it_gave(evidence: Evidence, line: int) -> str:
 
 def _place_of_all_the_work(evidence: Evidence) -> CodeLine | None:
     """A return mostly hands on what other lines got wrong. It is surely at fault only if it stands alone."""
-    lines = [one for one in evidence.tree.body if not is_placeholder(one)] if evidence.tree else []
+    lines = working_lines(evidence.tree) if evidence.tree else []
     return evidence.place(lines[0].lineno) if [type(one) for one in lines] == [ast.Return] else None
 
 
@@ -139,10 +139,9 @@ def origin(evidence: Evidence, name: str, steps: list[Step]) -> str:
     changes = _changes(steps, name, literal)
     if not changes:
         is_empty = isinstance(given := evidence.given.get(name), Sized) and not len(given)
-        is_to_blame = is_empty and isinstance(
-            evidence.crash.error, IndexError | ValueError | ZeroDivisionError
-        )
-        return _("What should the answer be when {name} is empty?", name=name) if is_to_blame else ""
+        if is_empty and isinstance(evidence.crash.error, IndexError | ValueError | ZeroDivisionError):
+            return _("What should the answer be when {name} is empty?", name=name)
+        return ""
     step, value = changes[-1][0], brief(steps[-1].variables.get(name))
     if any(loop.lineno == step.line for loop in evidence.nodes_of(ast.For)):
         return _("The loop on line {line} takes {name} to {value}.", name=name, value=value, line=step.line)

@@ -16,7 +16,7 @@ from typing import Any, Literal
 
 from kit.language import ngettext
 from kit.learner_code import guard
-from kit.learner_code.fault import Fault, is_learners, shorten
+from kit.learner_code.fault import error_text, is_learners, shorten
 from kit.learner_code.forms import literal
 from kit.learner_code.functions import file_of, globals_used
 from kit.learner_code.guard import Budget, Outcome
@@ -25,6 +25,15 @@ from kit.tutor.exercise import Function
 
 MAX_STEPS = 500
 MAX_ITEMS_COPIED = 100_000
+MAX_ITEMS = 1000  # in one value
+MAX_DEPTH = 12
+MAX_TEXT = 400
+EXCERPT_ITEMS = 12
+
+_ATOMS = {int, float, bool, type(None)}
+_DICTS = {dict, defaultdict, Counter, OrderedDict}
+_VIEWS = {type({}.keys()), type({}.values()), type({}.items())}
+_CONTAINERS = {list, tuple, set, frozenset, deque, *_DICTS, *_VIEWS}
 
 Tracer = Callable[[FrameType, str, Any], Any]
 Event = Literal["line", "return", "raise"]
@@ -94,7 +103,7 @@ class _Recorder:
             sys.settrace(self._guard)
             places = [place for place in traceback.walk_tb(error.__traceback__) if self._follows(place[0])]
             if self.is_full and places:
-                self._add(*places[-1], "raise", _error_text(error))
+                self._add(*places[-1], "raise", error_text(error))
             raise
         sys.settrace(self._guard)
         if self.is_full and (frame := self._outermost):
@@ -150,7 +159,7 @@ class _Recorder:
             call.is_raising = True
             if arg[1] is not self._error and not isinstance(arg[1], Stop):  # Once, not in every caller.
                 self._error = arg[1]
-                self._add(frame, line, "raise", _error_text(arg[1]))
+                self._add(frame, line, "raise", error_text(arg[1]))
         elif event == "return" and not frame.f_code.co_flags & inspect.CO_GENERATOR:
             if not call.is_raising and not call.part_of:
                 self._add(frame, line, "return", self._copier.copy(arg))
@@ -177,26 +186,11 @@ class _Recorder:
         }
 
 
-def _error_text(error: BaseException) -> str:
-    return Fault("exception", error=error).error_text
-
-
 def _outside_variables(frame: FrameType) -> dict[str, Any]:
     """The notebook's variables that the code uses, but no constant, and not IPython's old output `___`."""
     code, home = frame.f_code, frame.f_globals
     names = sorted(name for name in globals_used(code) if name in code.co_names and name in home)
     return {n: home[n] for n in names if not (n.isupper() or n.startswith("_") or callable(home[n]))}
-
-
-MAX_ITEMS = 1000  # in one value
-MAX_DEPTH = 12
-MAX_TEXT = 400
-EXCERPT_ITEMS = 12
-
-_ATOMS = {int, float, bool, type(None)}
-_DICTS = {dict, defaultdict, Counter, OrderedDict}
-_VIEWS = {type({}.keys()), type({}.values()), type({}.items())}
-_CONTAINERS = {list, tuple, set, frozenset, deque, *_DICTS, *_VIEWS}
 
 
 @dataclass(frozen=True)

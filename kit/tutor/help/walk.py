@@ -46,9 +46,9 @@ def walk(
     """`before` is a call to make first. Whatever the function keeps between calls is put back afterwards."""
 
     def run(copies: Arguments) -> Any:
-        answer = exercise.trial(function, *copies) if exercise and exercise.trial else function(*copies)
         if exercise:
-            return exercise.answer_form.read(answer)
+            return exercise.answer_form.read(exercise.as_called(function)(*copies))
+        answer = function(*copies)
         return members(answer) if hasattr(answer, "__next__") else answer
 
     budget = exercise.budget if exercise else BRIEF
@@ -104,9 +104,8 @@ def _answered(
         told = exercise.tell(case, expected, answer) if exercise.tell and is_tidy and not is_right else ""
         facts, answers = [(told, "")] if told else [], {}
     elif not is_right:
-        facts.append(
-            (_("One right answer is") if exercise.accept else _("It should be"), value_text(expected))
-        )
+        label = _("One right answer is") if exercise.accept else _("It should be")
+        facts.append((label, value_text(expected)))
         answers[_("wanted")] = expected
     if not is_right:
         return Ending(_("That is not the answer that was wanted."), facts, False, answers)

@@ -7,7 +7,7 @@ from importlib import import_module
 
 from kit import games, prose
 from kit.language import _, translations
-from kit.learner_code.functions import globals_used, is_placeholder, parsed, source_of
+from kit.learner_code.functions import globals_used, parsed, source_of, working_lines
 from kit.tutor import catalog
 from kit.tutor.exercise import Exercise
 
@@ -52,22 +52,21 @@ def is_as_handed_out(function: ast.FunctionDef) -> bool:
     exercise = catalog.everything().get(function.name)
     if not exercise or not exercise.begun:
         return False
-    given = parsed(with_gaps(exercise)).body[-1]
-    assert isinstance(given, ast.FunctionDef)
-    return _code_of(function) == _code_of(given)
-
-
-def _code_of(function: ast.FunctionDef) -> list[str]:
-    return [ast.dump(statement) for statement in function.body if not is_placeholder(statement)]
+    theirs, given = working_lines(function), working_lines(_def_in(with_gaps(exercise)))
+    return list(map(ast.dump, theirs)) == list(map(ast.dump, given))
 
 
 def body_with_gaps(exercise: Exercise) -> str:
     """The lines below the def line and the docstring."""
     source = with_gaps(exercise)
-    function = parsed(source).body[-1]
-    assert isinstance(function, ast.FunctionDef)
-    first = next(statement for statement in function.body if not is_placeholder(statement))
+    first = working_lines(_def_in(source))[0]
     return "\n".join(source.split("\n")[first.lineno - 1 :])
+
+
+def _def_in(source: str) -> ast.FunctionDef:
+    function = ast.parse(source).body[-1]
+    assert isinstance(function, ast.FunctionDef)
+    return function
 
 
 def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
@@ -76,8 +75,7 @@ def lines(exercise: Exercise, *, docstring: bool) -> list[str]:
         source = prose.in_code(source_of(exercise.solution), translations().gettext)
     except OSError:
         return ["# " + _("The source of {name} is not available.", name=exercise.name)]
-    tree = ast.parse(source).body[0]
-    assert isinstance(tree, ast.FunctionDef)
+    tree = _def_in(source)
     for parameter in ast.walk(tree.args):
         if isinstance(parameter, ast.arg):
             parameter.annotation = None
@@ -107,9 +105,7 @@ def _imports(exercise: Exercise) -> str:
 def split_at_gaps(exercise: Exercise) -> list[str]:
     """The solution cut into what is shown, what is left out, what is shown, and so on."""
     source = whole(exercise).encode()  # Python counts columns in bytes.
-    function = ast.parse(source.decode()).body[-1]
-    assert isinstance(function, ast.FunctionDef)
-    body = ast.Module(function.body, [])
+    body = ast.Module(_def_in(source.decode()).body, [])
     named = [exercise.gaps] if isinstance(exercise.gaps, str) else exercise.gaps
     hidden = [node for gap in named for node in _named_gap(body, gap, exercise.name)] or _default_gaps(body)
     pieces, done = [], 0

@@ -7,7 +7,6 @@ import itertools
 import json
 import os
 import re
-import sys
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -15,6 +14,7 @@ from typing import Any
 
 from kit.language import _, spoken
 from kit.learner_code.monitor import IN_BROWSER
+from kit.tutor.saved_work import history
 from kit.tutor.saved_work.cells import TEXT_CELL, parse
 from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST
 
@@ -47,7 +47,7 @@ def readable(name: str) -> str:
 
 def lessons_folder() -> Path:
     """Where the running lesson is, even after `os.chdir` or `%cd`."""
-    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    shell = history.shell()
     with suppress(OSError):
         started_in = Path(shell.starting_dir) if shell else Path.cwd()
         # In a browser each look at a file is slow, so none is taken unless the folder has changed.
@@ -227,10 +227,8 @@ def _document(text: str) -> dict[str, Any]:
             pass
         case _:
             raise UnreadableNotebook(_("{file} is JSON, but not a notebook: it has no list of cells."))
-    return {
-        **notebook,
-        "cells": [cell | {"source": _source_of(cell)} for cell in cells if type(cell) is dict],
-    }
+    whole = [cell | {"source": _source_of(cell)} for cell in cells if type(cell) is dict]
+    return {**notebook, "cells": whole}
 
 
 def _source_of(cell: dict[str, Any]) -> str:

@@ -115,7 +115,7 @@ class _Side:
     @classmethod
     def of(cls, copy: Copy, frame: Document) -> "_Side":
         cells, untouched = _identified(copy.document, frame)
-        records = field(copy.document, "metadata", HISTORY, "cells")
+        records = versions.records_in(copy.document)
         given, histories = _given(copy.document), {}
         for key in {**records, **cells}:
             history = versions.joined(versions.versions_in(records.get(key)))
@@ -231,9 +231,8 @@ def _cell(key: str, history: list[Version], sides: list[_Side], is_given: bool) 
     handed_out = having[0].cells[key] if is_given and having else cell
     kind, metadata = handed_out["cell_type"], dict(field(handed_out, "metadata"))
     for side in having:  # What the page notes in a cell, such as a guess, is work too.
-        metadata = {
-            k: v for k, v in field(side.cells[key], "metadata").items() if k.startswith("kit_")
-        } | metadata
+        noted = field(side.cells[key], "metadata")
+        metadata = {name: value for name, value in noted.items() if name.startswith("kit_")} | metadata
     metadata.pop("kit_own", None)  # This is the code that gaps stand in for, so it goes with the text.
     metadata |= {name: value for name, value in field(cell, "metadata").items() if name == "kit_own"}
     made = {"id": key, "cell_type": kind, "metadata": metadata, "source": cell["source"]}

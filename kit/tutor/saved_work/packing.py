@@ -9,7 +9,6 @@ import json
 import os
 import re
 import sys
-import time
 import zipfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -23,7 +22,7 @@ from kit.learner_code import guard
 from kit.tutor import lesson_names
 from kit.tutor.saved_work import answers, files, isolation, kernel, merge, restoring, versions
 from kit.tutor.saved_work.files import OUTBOX, UnreadableNotebook, readable
-from kit.tutor.saved_work.restoring import Owner
+from kit.tutor.saved_work.restoring import PACK_FORMAT, Owner
 from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST, Learner
 
 MAX_FILES = 1000
@@ -67,7 +66,7 @@ def pack(name: str | None = None) -> Packed:
     chosen.make()
     stem = files.safe_name(owner.learner.name[:60]).strip(". ")
     target = here / OUTBOX / f"{stem or 'my-lessons'}.zip"
-    files.write_whole({here / LEARNER_FILE: (owner.as_bytes(), time.time())})
+    files.write_whole({here / LEARNER_FILE: owner.as_file()})
     target.parent.mkdir(exist_ok=True)
     write_zip(target, owner.learner, chosen.contents)
     contents = [_("It holds: {files}", files=_listed(chosen.contents, 40))]
@@ -124,12 +123,7 @@ def write_zip(target: Path, learner: Learner, contents: Mapping[Path, tuple[byte
     """If it fails, an earlier zip of that name stands, and no half of a new one is left."""
     named = {readable(path.as_posix()).replace("\\", "_"): content for path, content in contents.items()}
     saved = {name: min(max(when, 0), versions.LAST_TIME - 1) for name, (_content, when) in named.items()}
-    manifest = {
-        "format": restoring.PACK_FORMAT,
-        "id": learner.id,
-        "name": learner.name or None,
-        "saved": saved,
-    }
+    manifest = {"format": PACK_FORMAT, "id": learner.id, "name": learner.name or None, "saved": saved}
     with files.replacing(target) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr(MANIFEST, json.dumps(manifest, indent=1))
         for name, (content, _when) in named.items():

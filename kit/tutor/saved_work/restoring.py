@@ -66,18 +66,18 @@ class Owner:
         also = data["also"] if isinstance(data.get("also"), list) else []
         return cls(versions.learner_in(data), also, versions.field(data, "packed"))
 
-    def as_bytes(self) -> bytes:
+    def as_file(self) -> tuple[bytes, float]:
         data = {"format": 1, **self.learner._asdict(), "also": self.also, "packed": self.packed}
-        return json.dumps(data).encode()
+        return json.dumps(data).encode(), time.time()
 
     def remember(self, name: str, document: Document) -> None:
-        records = versions.field(document, "metadata", HISTORY, "cells")
+        records = versions.records_in(document)
         self.packed[name] = {key: one | {"versions": one["versions"][-20:]} for key, one in records.items()}
 
     def copy_of(self, path: Path, name: str) -> Copy:
         """The notebook, with the history that an editor which keeps none would otherwise have lost."""
         document = files.document_in(path.read_bytes())
-        records = dict(versions.field(document, "metadata", HISTORY, "cells"))
+        records = dict(versions.records_in(document))
         # A cell with no trace of work is that of a fresh lesson, and has not grown from what was packed.
         for key in versions.field(self.packed, name).keys() & merge.histories_in(document).keys():
             record = self.packed[name][key]
@@ -158,9 +158,8 @@ def for_page(folder: str, upload: str, name: str, saved: float, mine: bool) -> s
         except (Refused, OSError) as problem:
             return json.dumps({"problem": str(problem)})
     newest_first = sorted(files.notebooks_in(here), key=lambda one: -one.stat().st_mtime)
-    return json.dumps(
-        {"lines": lines, "lesson": next((one.name for one in newest_first if _holds_work(one)), None)}
-    )
+    lesson = next((one.name for one in newest_first if _holds_work(one)), None)
+    return json.dumps({"lines": lines, "lesson": lesson})
 
 
 def add_published(folder: str, names: list[str]) -> None:
@@ -222,14 +221,12 @@ def _welcome(owner: Owner, pack: Pack, *, is_empty: bool, mine: bool) -> None:
         is_known = not theirs.name or (names_agree and bool(here.name))
     if not (is_known or mine or (is_empty and names_agree)):
         if not theirs.name:
-            words = _("{file} was not made from the work that is here, and has no name.", file=pack.file)
+            words = _("{file} was not made from the work that is here, and has no name.")
         elif here.name and names_agree:
-            words = _(
-                "{file} was begun somewhere else, by you or another {name}.", file=pack.file, name=theirs.name
-            )
+            words = _("{file} was begun somewhere else, by you or another {name}.")
         else:
-            words = _("{file} is the work of {name}.", file=pack.file, name=theirs.name)
-        raise SomebodyElses(f"{words} {_('Nothing was changed.')}")
+            words = _("{file} is the work of {name}.")
+        raise SomebodyElses(f"{words.format(file=pack.file, name=theirs.name)} {_('Nothing was changed.')}")
     # Under another name the id stays apart, or this learner's next hand-in would pass for the other's.
     takes_id = theirs.id and names_agree and not is_known
     owner.learner = Learner(theirs.id if takes_id else here.id or new_id(), here.name or theirs.name)
@@ -264,9 +261,8 @@ def _plain_notebook(path: Path, file: str) -> Pack:
     lesson = merge.about(document).get("lesson")
     name = lesson if isinstance(lesson, str) else re.sub(r"(?i)\.ipynb.*", "", file)
     name = f"{files.safe_name(name).lstrip('.')}.ipynb"
-    return Pack(
-        file, versions.learner_in(document), [PackedFile(name, path.stat().st_mtime, path.read_bytes())]
-    )
+    notebook = PackedFile(name, path.stat().st_mtime, path.read_bytes())
+    return Pack(file, versions.learner_in(document), [notebook])
 
 
 def _manifest_in(archive: zipfile.ZipFile) -> str | None:
@@ -319,7 +315,7 @@ def _put_back(folder: Path, owner: Owner, arriving: dict[str, list[PackedFile]])
             outcome.lines.append(_("{file} was damaged before it was packed, so yours stays.", file=name))
         else:
             _take_newest(folder, name, max(packed, key=lambda one: (one.saved, one.content)), outcome)
-    files.write_whole(outcome.writes | {folder / LEARNER_FILE: (owner.as_bytes(), time.time())})
+    files.write_whole(outcome.writes | {folder / LEARNER_FILE: owner.as_file()})
     return outcome.lines
 
 
@@ -342,10 +338,9 @@ def _merge_notebook(folder: Path, name: str, copies: list[Copy], owner: Owner, o
         return
     outcome.writes[path] = files.as_bytes(merged.document), _date_after(copies)
     owner.packed.pop(name, None)
-    if before and _sources(before) == _sources(merged.document):
-        outcome.lines += _contests(name, merged)
-    else:
-        outcome.lines += [_("{file} is back.", file=readable(name)), *_contests(name, merged)]
+    if not before or _sources(before) != _sources(merged.document):
+        outcome.lines.append(_("{file} is back.", file=readable(name)))
+    outcome.lines += _contests(name, merged)
 
 
 def _date_after(copies: Iterable[Copy]) -> float:
@@ -410,5 +405,4 @@ def _sources(document: Document) -> list[str]:
 
 
 def _work_in(document: Document) -> object:
-    records = versions.field(document, "metadata", HISTORY, "cells")
-    return _sources(document), {key: record["versions"] for key, record in records.items()}
+    return _sources(document), {key: one["versions"] for key, one in versions.records_in(document).items()}

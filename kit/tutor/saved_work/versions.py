@@ -65,11 +65,16 @@ def learner_in(data: object) -> Learner:
     return Learner(_text(about.get("id")), _text(about.get("name")).strip())
 
 
+def records_in(document: object) -> dict[str, Any]:
+    """The record of each cell that has a history, by the cell's id."""
+    return field(document, "metadata", HISTORY, "cells")
+
+
 def history_of(document: object, exercise: str) -> list[Version]:
     """The versions of an exercise's answer, oldest first."""
     defines = re.compile(rf"(?m)^def +{re.escape(exercise)}\b")  # not text
     found = []
-    for record in field(document, "metadata", HISTORY, "cells").values():
+    for record in records_in(document).values():
         versions = versions_in(record)
         if any(one.exercise == exercise or defines.search(one.source or "") for one in versions):
             # One cell may hold two answers, and a verdict is about only one.

@@ -85,9 +85,8 @@ def unknown_name(evidence: Evidence) -> Findings:
     for advice in chain(_made_elsewhere(evidence, name), _not_a_variable(evidence, name)):
         yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     for other, advice in _other_names(evidence, name):
-        yield evidence.found(
-            UNKNOWN_NAME, f"{unknown} {advice}", edit=renaming(crash.function_nodes, name, other)
-        )
+        edit = renaming(crash.function_nodes, name, other)
+        yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}", edit=edit)
     for advice in chain(_misused(evidence, name), _missing_variable(evidence, name)):
         yield evidence.found(UNKNOWN_NAME, f"{unknown} {advice}")
     advice = _("Check its spelling, and that the line which gives it a value has been run.")

@@ -155,21 +155,19 @@ def no_such_method(evidence: Evidence) -> Findings:
     for node in (n for n in crash.line_nodes if isinstance(n, ast.Attribute) and n.attr == error.name):
         if not hasattr(list, node.attr) and not hasattr(set, node.attr):
             continue
-        code, mistake = code_of(node.value), WRONG_METHOD
+        code = code_of(node.value)
         message = _("On line {line}, {code} is of the type {type}, which has no .{name}().")
         message = message.format(line=crash.line, code=code, type=type(error.obj).__name__, name=node.attr)
         if other := {"add": "append", "append": "add"}.get(node.attr):
             advice = _("A set grows with .add(), a list with .append(), and a tuple can't grow at all.")
-            yield evidence.found(
-                mistake, f"{message} {advice}", edit={node: ast.Attribute(node.value, other, node.ctx)}
-            )
-        yield evidence.found(mistake, message, about=code)
+            edit: Edit = {node: ast.Attribute(node.value, other, node.ctx)}
+            yield evidence.found(WRONG_METHOD, f"{message} {advice}", edit=edit)
+        yield evidence.found(WRONG_METHOD, message, about=code)
         # Coming last, this is offered only if it mends every case.
         if node.attr in ("count", "index", "copy"):
             advice = _("A list has, and list({code}) makes one.", code=code)
-            yield evidence.found(
-                mistake, f"{message} {advice}", edit={node.value: expression("list({})", node.value)}
-            )
+            edit = {node.value: expression("list({})", node.value)}
+            yield evidence.found(WRONG_METHOD, f"{message} {advice}", edit=edit)
 
 
 NOT_A_COLLECTION = labelled("not-a-collection", _("Using a single value as a collection"))
