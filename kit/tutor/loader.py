@@ -8,9 +8,10 @@ from functools import cached_property, partial
 from pathlib import Path
 
 from kit.language import _
-from kit.tutor import catalog, checker, lesson_names
+from kit.tutor import catalog, checker
 from kit.tutor.diagnosis.evidence import Detail
 from kit.tutor.exercise import Function
+from kit.tutor.lessons import answers_among, is_set_aside, lesson_in
 from kit.tutor.report import Report
 from kit.tutor.saved_work.answers import as_code, meant_by, written_in
 from kit.tutor.saved_work.cells import defs_in, magic_in, parse
@@ -75,8 +76,8 @@ def _second_try(
 
 def definitions(cells: Sequence[str], file_name: str = "") -> dict[str, bool]:
     """The exercises that the cells answer, each with whether it is written or still a stub. Nothing runs."""
-    defined = written_in(cells, lesson_names.lesson_in(file_name))
-    answers = lesson_names.answers_among(defined, file_name)
+    defined = written_in(cells, lesson_in(file_name))
+    answers = answers_among(defined, file_name)
     return {name: written for name, written in defined.items() if name in answers}
 
 
@@ -124,11 +125,11 @@ class Saved:
 
     def is_lesson(self, lesson: str) -> bool:
         """Is it named after this lesson?"""
-        return lesson_names.lesson_in(self.name) == lesson
+        return lesson_in(self.name) == lesson
 
     def is_copy_of(self, lesson: str) -> bool:
         """A renamed lesson is known by having all its exercises. Any scratch page may have a single one."""
-        if named := lesson_names.lesson_in(self.name):
+        if named := lesson_in(self.name):
             return named == lesson
         its = {name for name, exercise in catalog.exercises().items() if exercise.lesson == lesson}
         return len(its) > 1 and its <= self.defines.keys()
@@ -142,7 +143,7 @@ class Saved:
 
 def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
     """For each exercise: written beats unwritten, its own lesson beats another, and newer beats older."""
-    answers = {one: lesson_names.answers_among(one.defines, one.name) for one in notebooks}
+    answers = {one: answers_among(one.defines, one.name) for one in notebooks}
     chosen = {}
     for name, exercise in catalog.everything().items():
         if having := [one for one in answers if name in answers[one]]:
@@ -153,7 +154,7 @@ def choose(notebooks: Iterable[Saved]) -> dict[str, Saved]:
 def _rank(name: str, lesson: str, one: Saved) -> tuple[float | str, ...]:
     # A download may give all its files one date.
     among_equals = one.copy_number, sum(one.defines.values()), one.is_lesson(lesson), one.name
-    is_the_lesson = one.is_copy_of(lesson), not lesson_names.is_set_aside(one.name)
+    is_the_lesson = one.is_copy_of(lesson), not is_set_aside(one.name)
     return one.defines[name], one.attempt, *is_the_lesson, one.modified, *among_equals
 
 

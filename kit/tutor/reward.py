@@ -5,9 +5,9 @@ from typing import Any
 
 from kit import games
 from kit.templating import render
-from kit.tutor import lesson_names
 from kit.tutor.attempt import attempt
 from kit.tutor.exercise import Arguments, Exercise, Function
+from kit.tutor.lessons import answers_among
 from kit.tutor.saved_work import answers, files, kernel
 
 
@@ -45,5 +45,5 @@ def _rules_written() -> set[str]:
         except files.UnreadableNotebook:
             continue
         defined = answers.written_in(cells)
-        written |= {name for name in lesson_names.answers_among(defined, path.name) if defined[name]}
+        written |= {name for name in answers_among(defined, path.name) if defined[name]}
     return written & set(games.rule_names())

@@ -14,7 +14,8 @@ from kit.classroom.results import FileOutcome, Mark
 from kit.classroom.run.jobs import Checked, Job
 from kit.flower.bots.contest import ENTRY
 from kit.language import _
-from kit.tutor import catalog, lesson_names, loader
+from kit.tutor import catalog, loader
+from kit.tutor.lessons import lesson_in
 from kit.tutor.loader import Saved
 from kit.tutor.saved_work.answers import calls_a_stub
 from kit.tutor.saved_work.versions import LEARNER_FILE, MANIFEST
@@ -139,7 +140,7 @@ class LearnersFiles:
         has_readable = any(not notebook.problem for notebook in self._notebooks)
         notebooks = []
         for notebook, file in self._notebooks.items():
-            lesson = lesson_names.lesson_in(file.name)
+            lesson = lesson_in(file.name)
             if notebook.problem and has_readable and lesson not in (None, *lessons):
                 continue
             is_printout = not (file.problem or self._parser.is_notebook(file)) and lesson in (None, *covered)
@@ -181,7 +182,7 @@ class LearnersFiles:
                 for other in self._notebooks
                 if other is not notebook
                 and name in other.defines
-                and lesson_names.lesson_in(other.name) in (None, catalog.find(name).lesson)
+                and lesson_in(other.name) in (None, catalog.find(name).lesson)
             ]
             hand_in.answers[name] = Answer(
                 job, notebook.name, file.modified, notebook.defines[name], bool(rivals), withheld

@@ -15,7 +15,7 @@ from kit.classroom.collect.register import NOBODY, ONE, SEVERAL, Doubt, Register
 from kit.classroom.collect.school_systems import SCHOOL_SYSTEMS, google_classroom
 from kit.classroom.results import FileOutcome
 from kit.language import _
-from kit.tutor import lesson_names
+from kit.tutor.lessons import lesson_in
 
 # By their names for --layout.
 LAYOUTS = {name: system.TITLE for name, system in SCHOOL_SYSTEMS.items()} | {
@@ -136,7 +136,7 @@ class Search:
     ) -> str:
         """For a folder that should be a class, but may hold one learner's lessons."""
         is_named_so = names.is_a_collection(folder.name)
-        lessons = [one for one in members if lesson_names.lesson_in(one.name) and not self._people_in(one)]
+        lessons = [one for one in members if lesson_in(one.name) and not self._people_in(one)]
         if lessons:  # Beside lessons, a page that answers nothing is nobody's hand-in.
             answering = [one for one in members if isinstance(one, Folder) or self.parser.answered([one])]
             people = {name for one in answering for name in self._people_in(one)}

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from kit import language
 from kit.classroom.collect.files import Folder, Node
-from kit.tutor import lesson_names
+from kit.tutor.lessons import lesson_in, name_pattern, without_marks
 
 EXTENSIONS = re.compile(r"(\.(ipynb|py)( ?\(\d+\))?)?\.[a-z][a-z0-9]{0,6}$|\.7z$", re.I)
 # A browser or Drive numbers a download whose name is taken, whoever's it is.
@@ -55,9 +55,9 @@ def label(node: Node) -> str:
 
 def person(name: str) -> str:
     """`Zofia` for `Zofia_03_jump_chains (1)`. Empty for a name that tells nothing about whose work it is."""
-    name = lesson_names.without_marks(name)
-    if lesson_names.lesson_in(name):
-        name = lesson_names.pattern().sub("", name).strip(" _-")
+    name = without_marks(name)
+    if lesson_in(name):
+        name = name_pattern().sub("", name).strip(" _-")
         name = "" if len(name) < 3 and name.isdigit() else name
     is_nobodys = (words(name) and words(name) <= WORK_WORDS) or is_a_collection(name)
     return "" if is_nobodys else WORK_AT_THE_END.sub("", name).strip()
@@ -71,7 +71,7 @@ def is_a_class(name: str) -> bool:
 def is_a_collection(name: str) -> bool:
     """Whether this is what a teacher calls a folder of hand-ins, such as `7b`, `week 2` or `late`."""
     name = NUMBERED.sub("", name)
-    return bool(is_a_class(name) or BATCH.fullmatch(plain(name)) or lesson_names.pattern().fullmatch(name))
+    return bool(is_a_class(name) or BATCH.fullmatch(plain(name)) or name_pattern().fullmatch(name))
 
 
 @lru_cache(maxsize=10_000)

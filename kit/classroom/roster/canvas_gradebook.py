@@ -11,8 +11,7 @@ from kit.classroom.roster.roster import Graded, Roster, from_header, number, sca
 from kit.classroom.roster.sheets import Sheet, as_csv, heading
 from kit.errors import CommandError
 from kit.language import _
-from kit.tutor import lesson_names
-from kit.tutor.lessons import meant_by
+from kit.tutor.lessons import lesson_in, meant_by
 
 NAME = re.compile(r"student|lastname|firstname")
 LOGIN = re.compile(r"sis.(user|login).id")
@@ -138,7 +137,7 @@ def _is_about(title: str, lesson: str) -> bool:
     return (
         any(meant_by(word, [lesson]) for word in numbers)
         or (bool(stems[0]) and stems[0] <= stems[1])
-        or lesson_names.lesson_in(title) == lesson
+        or lesson_in(title) == lesson
     )
 
 

@@ -9,8 +9,9 @@ from functools import lru_cache
 from pathlib import Path
 
 from kit.language import _
-from kit.tutor import catalog, lesson_names
+from kit.tutor import catalog
 from kit.tutor.attempt import first_failure
+from kit.tutor.lessons import answers_among
 from kit.tutor.saved_work import history, isolation
 from kit.tutor.saved_work.answers import is_answer, written_in
 from kit.tutor.saved_work.cells import TEXT_CELL, CodeCell, Notebook, defs_in, parse
@@ -90,7 +91,7 @@ def answers_in(notebook: Notebook) -> list[str]:
     present = {*written, *written_in([cell.source for cell in notebook.cells])}
     if saved:
         present.update(written_in(saved.cells))
-    answers = lesson_names.answers_among(present, saved.path.name if saved else own_name())
+    answers = answers_among(present, saved.path.name if saved else own_name())
     return [name for name, is_written in (typed | written).items() if is_written and name in answers]
 
 

@@ -19,7 +19,7 @@ from urllib.parse import quote
 from kit import templating
 from kit.language import _
 from kit.learner_code import guard
-from kit.tutor import lesson_names
+from kit.tutor.lessons import lesson_in
 from kit.tutor.saved_work import answers, files, isolation, kernel, merge, restoring, versions
 from kit.tutor.saved_work.files import OUTBOX, UnreadableNotebook, readable
 from kit.tutor.saved_work.restoring import PACK_FORMAT, Owner
@@ -177,7 +177,7 @@ class _Choice:
         """One of the course's notebooks, or any other with an answer in it."""
         if not files.is_notebook(place.name) or place.parts[0] in ("solutions", restoring.REPLACED):
             return False
-        if len(place.parts) == 1 and lesson_names.lesson_in(place.name):
+        if len(place.parts) == 1 and lesson_in(place.name):
             return True
         try:
             document = files.read_document(self.here / place)

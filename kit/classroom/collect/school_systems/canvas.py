@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from kit.classroom.collect import names
 from kit.classroom.collect.files import Claim, Folder
-from kit.tutor import lesson_names
+from kit.tutor.lessons import lesson_in
 
 TITLE = "Canvas"
 NAME = re.compile(
@@ -24,7 +24,7 @@ def recognizes(folder: Folder) -> bool:
     return any(
         (claim.upload >= 100 and not 2020 <= claim.upload < 2040)
         or (claim.name != found[0].name and claim.id != found[0].id and claim.upload != found[0].upload)
-        or (claim.upload and lesson_names.lesson_in(claim.own_name))
+        or (claim.upload and lesson_in(claim.own_name))
         for claim in found
         if names.words(claim.name)
     )

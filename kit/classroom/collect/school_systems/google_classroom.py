@@ -8,14 +8,14 @@ from collections.abc import Iterator
 
 from kit.classroom.collect import names
 from kit.classroom.collect.files import Claim, File
-from kit.tutor import lesson_names
+from kit.tutor.lessons import without_marks
 
 TITLE = "Google Classroom"  # not text
 
 
 def claims(files: list[File], *, is_certain: bool) -> Iterator[Claim]:
     """The title is the side of the dash that classmates share."""
-    sides = {file: tuple(lesson_names.without_marks(names.label(file)).split(" - ")) for file in files}
+    sides = {file: tuple(without_marks(names.label(file)).split(" - ")) for file in files}
     copies = Counter(sides.values())
     uses = Counter(side for its in copies for side in its)
     for file, its in sides.items():
