@@ -7,18 +7,17 @@ from io import StringIO
 from threading import get_ident
 from typing import Any, Generic, TypeVar, cast
 
-from anywidget import AnyWidget
 from IPython.core.getipython import get_ipython
-from ipywidgets import HTML, Box, Button, Checkbox, Dropdown, VBox, Widget
-from traitlets import Unicode
+from ipywidgets import Button, Checkbox, Dropdown, Widget
 
 from kit.language import _
 from kit.learner_code import guard
-from kit.templating import render
 from kit.view.canvas import Surface
 from kit.view.clock import Callback
-from kit.view.live import LiveWidget, page_file
-from kit.view.scene import Scene, without_small_print
+from kit.view.live import LiveWidget
+from kit.view.panel import Panel, set_class
+from kit.view.scene import Point, Scene, without_small_print
+from kit.view.script import Script
 from kit.view.session import MOST_PRINTED, BaseSession
 from kit.view.svg import Picture
 
@@ -41,24 +40,30 @@ def refuse_while_checking() -> None:
 
 
 class Board(LiveWidget, Generic[S]):
-    """A game's widget. A subclass draws `scene`, answers `on_press` and `on_key`, and adds its controls."""
+    """A game's widget. A subclass draws `scene`, answers `on_press` and `on_key`, and adds its controls.
+
+    A board `for_players` is the games page's: it fills its container, has sound, and hides the switches.
+    """
 
     _closed = True  # until it is fully made
 
-    def __init__(self, session: S, *, name: str, size: tuple[int, int]) -> None:
+    def __init__(self, session: S, *, name: str, size: tuple[int, int], for_players: bool = False) -> None:
         refuse_while_checking()
         self.session = session
         self.clock = session.clock
         self._thread = get_ident()  # the clock's
         self.is_small = False  # on the screen, as on a phone
+        self.is_upright = False  # for players, with more room down than across
+        self.for_players = for_players
+        self.on_change: Callback = lambda: None  # called when the game may have changed
         self._surface = Surface(*size)
-        self._panel = Panel(name)
+        self._panel = Panel(Script(name, size, for_players=for_players))
+        self._waiting_buttons: list[Button] = []
         self._trouble: list[str] = []  # what the board's own handlers have raised or printed
         self._page_loads = 0
-        super().__init__(
-            [self._surface.canvas, self._panel.widget], _dom_classes=["kit-board"], _view_count=0
-        )
-        session.on_timer = self._handle
+        classes = ["kit-board", "kit-for-players"] if for_players else ["kit-board"]
+        super().__init__([self._surface.canvas, self._panel.widget], _dom_classes=classes, _view_count=0)
+        session.on_timer = self._timer
         for source in (self._surface.canvas, self._panel.page):
             source.on_msg(lambda widget, event, buffers: self._on_own_thread(partial(self._receive, event)))
         self.observe(self._on_view_count, "_view_count")
@@ -87,6 +92,7 @@ class Board(LiveWidget, Generic[S]):
             self.session.apply(action)
         finally:
             self.refresh()
+            self.on_change()
 
     def close(self) -> None:
         """Stop the game and take the board off the page."""
@@ -111,6 +117,15 @@ class Board(LiveWidget, Generic[S]):
     def on_press(self, x: float, y: float) -> None:
         """A click or a tap. Never the second half of a double one."""
 
+    def on_second_press(self, x: float, y: float) -> None:
+        """A press on the same spot as one a moment ago: half of a double click, unless this is a race."""
+
+    def on_lift(self, start: Point) -> None:
+        """One of the scene's drags has left its place. `start` is the middle of its box."""
+
+    def on_drop(self, start: Point, end: Point | None) -> None:
+        """`end` is the middle of a target, or None. With None or an IllegalAction, the thing glides back."""
+
     def on_waking_press(self, x: float, y: float) -> None:
         """A click that has also brought the keys to the board."""
         self.on_press(x, y)
@@ -133,11 +148,33 @@ class Board(LiveWidget, Generic[S]):
         """Words for screen readers only, such as what the cursor is on."""
         self._panel.spoken.show(text)
 
-    def add_button(self, label: str, handler: Callback, *, quiet: bool = False) -> Button:
-        button = Button(description=label)
+    def add_button(
+        self,
+        label: str,
+        handler: Callback,
+        *,
+        quiet: bool = False,
+        repeats: bool = False,
+        waits: bool = False,
+        place_of: Button | None = None,
+    ) -> Button:
+        """A button that never moves.
+
+        repeats   each of several quick clicks counts, where a double click would count once
+        waits     it does nothing while a result is held
+        place_of  another button, which is never visible at the same time
+        """
+
+        def push() -> None:
+            if not (waits and self.session.is_result_held):
+                handler()
+
+        button = self._panel.add_button(label, place_of)
         self.set_quiet(button, quiet)
-        button.on_click(lambda button: self._soon(handler))
-        self._panel.buttons.children += (button,)
+        set_class(button, "kit-repeats", repeats)
+        if waits:
+            self._waiting_buttons.append(button)
+        button.on_click(lambda button: self._soon(push))
         return button
 
     def set_quiet(self, button: Button, quiet: bool) -> None:
@@ -145,45 +182,94 @@ class Board(LiveWidget, Generic[S]):
         set_class(button, "kit-quiet", quiet)
 
     def set_visible(self, control: Any, visible: bool) -> None:
+        """A hidden control keeps its place."""
         set_class(control, "kit-gone", not visible)
 
-    def add_switch(self, label: str, value: bool, handler: Callable[[bool], object]) -> Checkbox:
-        return self._add_option(Checkbox(value, description=label, indent=False), handler)
+    def add_switch(
+        self, label: str, value: bool, handler: Callable[[bool], object], *, for_players: bool = False
+    ) -> Checkbox:
+        return self._add_option(Checkbox(value, description=label, indent=False), handler, for_players)
 
     def add_choice(
-        self, label: str, options: Sequence[Any], value: Any, handler: Callable[[Any], object]
+        self,
+        label: str,
+        options: Sequence[Any],
+        value: Any,
+        handler: Callable[[Any], object],
+        *,
+        for_players: bool = False,
     ) -> Dropdown:
-        return self._add_option(Dropdown(options=options, value=value, description=label), handler)
+        return self._add_option(
+            Dropdown(options=options, value=value, description=label), handler, for_players
+        )
 
-    def _add_option(self, control: Any, handler: Callable[[Any], object]) -> Any:
+    def _add_option(self, control: Any, handler: Callable[[Any], object], for_players: bool) -> Any:
+        set_class(control, "kit-lesson-only", not for_players)
         control.observe(lambda change: self._soon(partial(handler, change.new)), "value")
         self._panel.options.children += (control,)
         return control
 
     # Events
 
-    def press(self, x: float, y: float) -> None:
-        """Click at a point of the scene."""
-        self._gesture(partial(self.on_press, x, y))
+    def press(self, x: float, y: float, *, again: bool = False) -> None:
+        """Click at a point of the scene; `again` as the second half of a double click."""
+        if again:  # which must not clear what the first half has brought up
+            self._handle(partial(self.on_second_press, x, y))
+        else:
+            self._gesture(partial(self.on_press, x, y))
+
+    def drag(self, start: Point, end: Point | None) -> None:
+        """Drag from a point of the scene to another, or to no target."""
+        self._gesture(partial(self.on_lift, start))
+        self._drop(start, end)
+
+    def _drop(self, start: Point, end: Point | None) -> bool:
+        """Says whether the game took it."""
+        is_taken = False
+
+        def drop() -> None:
+            nonlocal is_taken
+            self.on_drop(start, end)
+            is_taken = end is not None
+
+        self._gesture(drop)
+        return is_taken
 
     def type_key(self, key: str) -> None:
         self._gesture(partial(self.on_key, key.lower() if len(key) == 1 else key))
 
     def _receive(self, event: dict[str, Any]) -> None:
-        """An event from the page: "client_ready" is the canvas's, and the others come from gestures.js."""
+        """An event from the page: "client_ready" is the canvas's, and the others come from its script."""
         match event:
             case {"event": "client_ready"}:
                 self._page_loads += 1
                 self._surface.forget()
                 self._handle(self.on_away if self._page_loads > 1 else lambda: None)
-            case {"event": "press", "x": float() | int() as x, "y": float() | int() as y}:
-                self._gesture(partial(self.on_press if event["had_keys"] else self.on_waking_press, x, y))
-            case {"event": "key", "key": str(key)}:
-                self.type_key(key)
             case {"event": "away"}:
                 self._handle(self.on_away)
             case {"event": "size", "small": bool(small)}:
-                self._handle(partial(setattr, self, "is_small", small))
+                self.is_small, self.is_upright = small, bool(event.get("upright"))
+                self._surface.screen_density = int(event.get("density", 1))
+                self._showing_errors(self.refresh)
+            case {"event": "blank"}:
+                self._surface.forget()
+                self._showing_errors(self.refresh)
+            case _:
+                self._receive_gesture(event)
+
+    def _receive_gesture(self, event: dict[str, Any]) -> None:
+        match event:
+            case {"event": "press", "x": float() | int() as x, "y": float() | int() as y}:
+                self._gesture(partial(self.on_press if event["had_keys"] else self.on_waking_press, x, y))
+            case {"event": "second_press", "x": float() | int() as x, "y": float() | int() as y}:
+                self.press(x, y, again=True)
+            case {"event": "lift", "start": [x, y]}:
+                self._gesture(partial(self.on_lift, (x, y)))
+            case {"event": "drop", "id": drag, "start": [x, y], "end": [_, _] | None as end}:
+                is_taken = self._drop((x, y), (end[0], end[1]) if end else None)
+                self._panel.page.send({"event": "dropped", "id": drag, "is_taken": is_taken})
+            case {"event": "key", "key": str(key)}:
+                self.type_key(key)
 
     def _on_view_count(self, change: Any) -> None:
         if change.new == 0:
@@ -215,7 +301,22 @@ class Board(LiveWidget, Generic[S]):
         self._trouble.clear()
         self._handle(callback)
 
+    def _timer(self, callback: Callback) -> None:
+        before = self.state
+        self._run(callback)
+        is_only_a_frame = self.state is before and self.session.progress < 1
+        if not is_only_a_frame:
+            self._tell_of_change()
+
     def _handle(self, callback: Callback) -> None:
+        self._run(callback)
+        self._tell_of_change()
+
+    def _tell_of_change(self) -> None:
+        if not self._closed:
+            self._showing_errors(self.on_change)
+
+    def _run(self, callback: Callback) -> None:
         """Run a handler, then draw. Jupyter shows no print and no error from here, so the panel does."""
         if self._closed:
             return
@@ -242,7 +343,13 @@ class Board(LiveWidget, Generic[S]):
         scene = self.scene()
         # The picture goes first, because the eye waits for it.
         self._surface.show(without_small_print(scene) if self.is_small else scene)
+        if self.for_players and session.sounds:
+            panel.page.send({"event": "sounds", "names": list(dict.fromkeys(session.sounds))})
+        session.sounds.clear()
+        panel.page.show(scene)
         self.update_panel()
+        for button in self._waiting_buttons:
+            button.disabled = session.is_result_held
         panel.text.show(scene.text)
         panel.message.show(session.message)
         panel.notice.show("\n\n".join(filter(None, [session.notice(), *dict.fromkeys(self._trouble)])))
@@ -257,64 +364,6 @@ class Board(LiveWidget, Generic[S]):
 
     def __repr__(self) -> str:
         return self.scene().text
-
-
-class _Script(AnyWidget):
-    """The board's script and style sheet, and the two controls that work without Python."""
-
-    _esm = page_file("gestures.js")
-    _css = page_file("board.css")
-    label = Unicode().tag(sync=True)
-    html = Unicode().tag(sync=True)
-
-
-class TextBox(HTML):  # type: ignore[misc]
-    """Plain text that takes no room while it is empty. A screen reader announces a `live` one's changes."""
-
-    def __init__(self, css_class: str, *, live: bool = False) -> None:
-        super().__init__(_dom_classes=["kit-live"] if live else [])
-        self.text = ""
-        self._css_class = css_class
-
-    def show(self, text: str) -> None:
-        if text != self.text:
-            self.text = text
-            html = render("view/templates/words.html", css_class=self._css_class, text=text)
-            self.value = html if text else ""
-
-
-class Panel:
-    """The words and controls beside a board's canvas."""
-
-    def __init__(self, name: str) -> None:
-        self.message = TextBox("kit-message", live=True)
-        self.notice = TextBox("kit-notice", live=True)
-        self.spoken = TextBox("kit-unseen", live=True)
-        self.note = TextBox("kit-note")
-        self.credit = TextBox("kit-note")
-        self.text = TextBox("kit-text")
-        self.buttons = Box(_dom_classes=["kit-row"])
-        self.options = Box(_dom_classes=["kit-row"])
-        label = _("{game}: the board. Tab or Escape leaves it. The board follows as text.", game=name)
-        self.page = _Script(label=label, html=render("view/templates/page.html"))
-        # The buttons come first, so that a longer message doesn't move them from under a finger.
-        above = [self.buttons, self.message, self.notice, self.page, self.credit]
-        below = [self.options, self.note, self.text, self.spoken]
-        self.widget = VBox([*above, *below], _dom_classes=["kit-panel"])
-        # The script waits for this class, to know that the whole panel is on the page.
-        self.spoken.add_class("kit-last")
-        self.reveal_text(False)
-
-    def reveal_text(self, seen: bool) -> None:
-        """Screen readers always find the text form; this shows it to everybody else."""
-        set_class(self.text, "kit-unseen", not seen)
-
-
-def set_class(widget: Widget, css_class: str, on: bool) -> None:
-    if on:
-        widget.add_class(css_class)
-    else:
-        widget.remove_class(css_class)
 
 
 def descendants(widget: Widget) -> Iterator[Widget]:

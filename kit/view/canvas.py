@@ -38,7 +38,8 @@ with _doing_without("numpy", "PIL"):  # ipycanvas wants them for images alone, a
 
 Command = tuple[int, tuple[Any, ...]]
 
-DENSITY = 2  # canvas pixels to a scene unit, for sharp screens
+# Canvas pixels to a scene unit: a whole number, so that a repainted box has no seam.
+LEAST_DENSITY, MOST_DENSITY = 2, 5
 FULL_TURN = 7  # radians: more than enough, and short to send
 
 _paths: dict[str, Path2D] = {}  # each is a widget, so all boards share them
@@ -60,28 +61,37 @@ class Surface:
             _whole.cache_clear()
         self.manager = _CanvasManager()
         self.canvas = Canvas(
-            width=width * DENSITY,
-            height=height * DENSITY,
+            width=width * LEAST_DENSITY,
+            height=height * LEAST_DENSITY,
             layout={"width": f"var(--kit-width, {width}px)", "max_width": "100%", "height": "auto"},
             _canvas_manager=self.manager,
         )
+        self.screen_density = 1  # as the page has last said
         self._shown: Scene | None = None
 
     def show(self, scene: Scene) -> None:
+        density = min(max(self.screen_density, LEAST_DENSITY), MOST_DENSITY)
+        self._resize(ceil(scene.width * density), ceil(scene.height * density))
         if boxes := changed_boxes(self._shown, scene):
             switch = _json([_do("switchCanvas", _reference(self.canvas))])
-            frame = f"[{','.join([switch, *_frame(scene, boxes)])}]".encode()
+            frame = f"[{','.join([switch, *_frame(scene, boxes, density)])}]".encode()
             self.manager.send({"shape": [len(frame)], "dtype": "uint8"}, buffers=[frame])
         self._shown = scene
 
+    def _resize(self, width: int, height: int) -> None:
+        if (width, height) != (self.canvas.width, self.canvas.height):
+            with self.canvas.hold_sync():
+                self.canvas.width, self.canvas.height = width, height
+            self.forget()
+
     def forget(self) -> None:
-        """A new page has a blank canvas, so the next frame must be a whole one."""
+        """A new page, or a new size, leaves the canvas blank, so the next frame must be a whole one."""
         self._shown = None
 
 
-def _frame(scene: Scene, boxes: list[Box]) -> Iterator[str]:
+def _frame(scene: Scene, boxes: list[Box], density: int) -> Iterator[str]:
     boxes = [Box(floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)) for box in boxes]
-    start = [_do("save"), _do("scale", DENSITY, DENSITY), _do("beginPath")]
+    start = [_do("save"), _do("scale", density, density), _do("beginPath")]
     start += [_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes]
     start += [_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height)]
     yield _json([*start, _set("line_cap", "round"), _set("line_join", "round")])
@@ -213,7 +223,7 @@ _NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2
 def changed_boxes(old: Scene | None, new: Scene) -> list[Box]:
     """Boxes that cover every pixel in which the two scenes can differ."""
     everything = [Box(0, 0, new.width, new.height)]
-    if old is None:
+    if old is None or (old.width, old.height) != (new.width, new.height):
         return everything
     changed = set(old.shapes) ^ set(new.shapes)
     if [s for s in old.shapes if s not in changed] != [s for s in new.shapes if s not in changed]:

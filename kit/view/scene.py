@@ -124,6 +124,15 @@ Shape = Rect | Circle | Line | Path | Text | Group
 
 
 @dataclass(frozen=True)
+class Drag:
+    """Something that a hand can take from `box` and drop on a target. `art` is drawn round the pointer."""
+
+    box: Rect
+    art: tuple[Shape, ...]
+    targets: tuple[Rect, ...]
+
+
+@dataclass(frozen=True)
 class Scene:
     """Shapes from back to front, and the same thing in words for those who can't see them."""
 
@@ -131,6 +140,9 @@ class Scene:
     height: float
     shapes: tuple[Shape, ...]
     text: str = ""
+    _: KW_ONLY
+    drags: tuple[Drag, ...] = ()
+    is_race: bool = False  # so a finger acts as it lands, and can't scroll the page
 
 
 # Letters by their width in hundredths of the font's size, plain and bold. The rest are like "n".

@@ -13,6 +13,12 @@ FRAME = 1 / 30  # seconds
 MOST_UNDOS = 200
 MOST_FAULTS = 2  # told in full
 MOST_PRINTED = 400  # characters
+READING = 1.5  # seconds for which a result stays, whatever is pressed
+# Their notes are in templates/board/sounds.js.
+SOUNDS = (
+    *("lift", "place", "hop", "flip", "undo", "grab", "tick", "go"),
+    *("right", "wrong", "refuse", "round", "win", "lose"),
+)
 
 
 class BaseSession:
@@ -30,6 +36,8 @@ class BaseSession:
         self.news = ""  # what has just happened
         self.faults: dict[str, str] = {}  # rule: what is wrong with the learner's function for it
         self.undos: deque[Any] = deque(maxlen=MOST_UNDOS)  # earlier states
+        self.sounds: deque[str] = deque(maxlen=8)  # that no board has played yet
+        self._hold: object | None = None  # while a result is being read
         self._printed = ""
         self._timers: set[Callback] = set()  # those that have neither rung nor been cancelled
         self._animation: tuple[float, float] | None = None  # its start and its length
@@ -55,11 +63,18 @@ class BaseSession:
             command()
         except IllegalAction as refusal:
             self.news = refusal.plain
+            self.sound("refuse")
             return refusal
         except RuleFault as fault:
             self.faults[fault.function] = str(fault)
             self._after_fault(fault)
         return None
+
+    def sound(self, name: str) -> None:
+        """Only a board for players plays it."""
+        if name not in SOUNDS:
+            raise ValueError(name)
+        self.sounds.append(name)
 
     def _pop_undo(self) -> Any:
         if not self.undos:
@@ -107,9 +122,24 @@ class BaseSession:
         self.clock.call_later(seconds, ring)
 
     def cancel_timers(self) -> None:
-        """Drop every timer, and the animation with what was to follow it."""
+        """Drop every timer, a result's hold, and the animation with what was to follow it."""
         self._timers.clear()
-        self._animation = None
+        self._animation = self._hold = None
+
+    def hold_result(self, seconds: float = READING) -> None:
+        """A press that comes this soon was meant for the game that has just ended."""
+
+        def release() -> None:
+            if self._hold is release:
+                self._hold = None
+
+        if self.has_time:
+            self._hold = release
+            self.later(seconds, release)
+
+    @property
+    def is_result_held(self) -> bool:
+        return self._hold is not None
 
     def animate(self, seconds: float, then: Callback = lambda: None) -> None:
         """Tick for a while as `progress` runs from 0 to 1. This replaces any earlier animation."""

@@ -197,7 +197,7 @@ class BoardOnPage:
 
     def spot(self, x, y):
         """A point of the scene, as the arguments of a Person's gesture."""
-        width, height = self.canvas.evaluate("canvas => [canvas.width / 2, canvas.height / 2]")
+        width, height = map(float, self.root.get_attribute("data-scene").split())
         return self.canvas, (x / width, y / height)
 
     def click(self, x, y):
@@ -206,7 +206,15 @@ class BoardOnPage:
     def tap(self, x, y):
         self.person.tap(*self.spot(x, y))
 
+    def drag(self, start, end, *, finger=False, on_the_way=lambda: None):
+        self.person.drag(*self.spot(*start), self.spot(*end)[1], finger=finger, on_the_way=on_the_way)
+
+    def touch(self, *points):
+        """A finger on each point, all down together."""
+        self.person.touch(self.canvas, [self.spot(*point)[1] for point in points])
+
     def push(self, label):
+        expect(self.button(label)).to_be_enabled()
         self.person.click(self.button(label))
 
     def box(self):
@@ -216,8 +224,8 @@ class BoardOnPage:
         return self.root.get_by_role("button", name=label)
 
     def pixel(self, x, y):
-        script = "(c, [x, y]) => [...c.getContext('2d').getImageData(2 * x, 2 * y, 1, 1).data]"
-        return tuple(self.canvas.evaluate(script, [x, y]))
+        script = "(c, [x, y]) => [...c.getContext('2d').getImageData(x * c.width, y * c.height, 1, 1).data]"
+        return tuple(self.canvas.evaluate(script, list(self.spot(x, y)[1])))
 
     def image(self):
         return self.canvas.evaluate("canvas => canvas.toDataURL()")

@@ -72,18 +72,42 @@ class Person:
     def tap(self, target, at=(0.5, 0.5), *, times=1):
         """Needs a window with `has_touch`, such as PHONE."""
         x, y = self._aim(target, at)
-        self._touch([step for n in range(times) for step in (("Start", x + 5 * n, y), ("End",))])
+        self._touch([step for n in range(times) for step in (("Start", (x + 5 * n, y)), ("End",))])
+
+    def touch(self, target, spots):
+        """A finger lands on each spot in turn, and none lifts until all are down."""
+        points = [self._aim(target, at) for at in spots]
+        self._touch([*(("Start", *points[: n + 1]) for n in range(len(points))), ("End",)])
 
     def swipe(self, target, at=(0.5, 0.5), *, by=(0, -120)):
         x, y = self._aim(target, at)
-        moves = [("Move", x + by[0] * n / 8, y + by[1] * n / 8) for n in range(1, 9)]
-        self._touch([("Start", x, y), *moves, ("End",)])
+        self._slide((x, y), (x + by[0], y + by[1]))
 
-    def _touch(self, steps):
+    def drag(self, target, at, to, *, finger=False, on_the_way=lambda: None):
+        """From one spot of the target to another. `on_the_way` runs there, before the hand lets go."""
+        start, box = self._aim(target, at), target.bounding_box()
+        end = box["x"] + to[0] * box["width"], box["y"] + to[1] * box["height"]
+        if finger:
+            return self._slide(start, end, on_the_way)
+        mouse = self.page.mouse
+        mouse.move(*start)
+        mouse.down()
+        mouse.move(*end, steps=8)
+        on_the_way()
+        mouse.up()
+        self._done()
+
+    def _slide(self, start, end, before_lifting=lambda: None):
+        way = [[a + (b - a) * n / 8 for a, b in zip(start, end, strict=True)] for n in range(1, 9)]
+        self._touch([("Start", start), *(("Move", point) for point in way), ("End",)], before_lifting)
+
+    def _touch(self, steps, before_lifting=lambda: None):
         """The events carry their own times, so that a busy machine doesn't slow the finger down."""
         screen, start = self.page.context.new_cdp_session(self.page), time.time()
-        for n, (kind, *spot) in enumerate(steps):
-            points = [dict(zip("xy", spot, strict=True))] if spot else []
+        for n, (kind, *fingers) in enumerate(steps):
+            if kind == "End":
+                before_lifting()
+            points = [{"x": x, "y": y, "id": finger} for finger, (x, y) in enumerate(fingers)]
             event = {"type": f"touch{kind}", "touchPoints": points, "timestamp": start + 0.04 * n}
             screen.send("Input.dispatchTouchEvent", event)
         screen.detach()

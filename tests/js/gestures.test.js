@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import gestures from "../../kit/view/templates/gestures.js";
+import gestures from "../../kit/view/templates/board/main.js";
 import { holdTimers, open } from "./browser.js";
 
 const BOARD = `<div class="jp-Cell" tabindex="0"><div class="kit-board">

@@ -105,15 +105,38 @@ interface BoardParts {
     type: Type,
     listener: (event: EventOf<Type> & { target: HTMLElement }) => void,
   ): void;
+  isForPlayers: boolean;
+  scene(): SceneLayout;
+  onScene(listener: () => void): void;
   send(message: Gesture): void;
+  hear<Name extends keyof BoardNews>(event: Name, listener: (news: BoardNews[Name]) => void): void;
+}
+
+/** Left, top, width and height, in a scene's units. */
+type SceneBox = [number, number, number, number];
+
+interface SceneLayout {
+  width: number;
+  height: number;
+  is_race: boolean;
+  images: { box: SceneBox; svg: string }[];
+  drags: { box: SceneBox; image: number; targets: SceneBox[] }[];
+}
+
+interface BoardNews {
+  dropped: { id: number; is_taken: boolean };
+  sounds: { names: string[] };
 }
 
 /** What board.py receives. */
 type Gesture =
   | { event: "press"; x: number; y: number; had_keys: boolean }
   | { event: "key"; key: string }
-  | { event: "size"; small: boolean }
-  | { event: "away" };
+  | { event: "second_press"; x: number; y: number }
+  | { event: "lift"; start: number[] }
+  | { event: "drop"; id: number; start: number[]; end: number[] | null }
+  | { event: "size"; small: boolean; upright: boolean; density: number }
+  | { event: "away" | "blank" };
 
 // A walk through a function.
 
