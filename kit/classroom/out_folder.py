@@ -46,7 +46,7 @@ class OutFolder:
                     path.open("ab").close()
 
     def write(self, files: Mapping[str, bytes], *, keep: tuple[str, ...] = ()) -> None:
-        """These take the place of the last run's files, but for those whose names start as in `keep`.
+        """The files take the place of the last run's, but for those whose names start as in `keep`.
 
         All are written aside first, and then renamed, so none is ever half there.
         """

@@ -119,7 +119,8 @@ class LearnersFiles:
         for name in self._exercises:
             counts, is_written = name in counted, name in chosen and chosen[name].defines[name]
             if not is_written and (lost := loader.report_on(name, None, notebooks)).status == "error":
-                hand_in.lost |= {name: lost.message} if counts else {}
+                if counts:
+                    hand_in.lost[name] = lost.message
             elif is_written or (name in chosen and counts):
                 to_check[chosen[name]].append(name)
         for notebook, its in to_check.items():
@@ -141,13 +142,15 @@ class LearnersFiles:
         notebooks = []
         for notebook, file in self._notebooks.items():
             lesson = lesson_in(file.name)
-            if notebook.problem and has_readable and lesson not in (None, *lessons):
-                continue
-            is_printout = not (file.problem or self._parser.is_notebook(file)) and lesson in (None, *covered)
-            if notebook.problem and has_readable and is_printout:
-                hand_in.notes.append(notebook.problem)
-                continue
-            hand_in.problems += [notebook.problem] if notebook.problem else []
+            if notebook.problem and has_readable:
+                if lesson not in (None, *lessons):
+                    continue
+                is_printout = not (file.problem or self._parser.is_notebook(file))
+                if is_printout and lesson in (None, *covered):
+                    hand_in.notes.append(notebook.problem)
+                    continue
+            if notebook.problem:
+                hand_in.problems.append(notebook.problem)
             notebooks.append(notebook)
         return notebooks
 

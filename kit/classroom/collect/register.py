@@ -83,7 +83,7 @@ class Register:
         return {"learners": list(map(asdict, self.learners.values())), "answers": dict(self.answers)}
 
     def answer(self, doubt: str, text: str) -> None:
-        """It takes effect when the same files are collected again."""
+        """An answer takes effect when the same files are collected again."""
         self.answers[doubt.strip().lower()] = names.readable(text).strip()
 
     def add(self, name: str, label: str = "") -> Learner:

@@ -80,12 +80,15 @@ class Part:
     def fingerprint(self) -> str:
         return digest([(file.where, self.parser.contents(file).cells) for file in self.files])
 
+    @property
+    def system_id(self) -> str:
+        number = self.first.id or self.first.number
+        return number and f"{self.first.system}:{number}"
+
     @cached_property
     def ids(self) -> list[str]:
-        first = self.first
-        ids = [f"class:{names.plain(name)}" for name in self.classes]
-        ids += [f"{first.system}:{first.id or first.number}"] if first.id or first.number else []
-        return ids + ([f"pack:{self.pack}"] if self.pack else [])
+        classes = [f"class:{names.plain(name)}" for name in self.classes]
+        return [id for id in (*classes, self.system_id, self.pack and f"pack:{self.pack}") if id]
 
     @property
     def seen(self) -> str:
@@ -188,7 +191,6 @@ class Sorter:
             self._alone |= dict.fromkeys(parts[0].learners, parts[0])
 
     def _give_if_certain(self, part: Part, known: Directory, listed: dict[Person, Learner]) -> None:
-        first = part.first
         part.answer = self.register.answers.get(part.fingerprint[:8], "")
         if part.answer:
             self._give(part, self._as_answered(part, known))
@@ -196,8 +198,7 @@ class Sorter:
         group = _group(part, listed)
         # A roster that came later may show that a learner of their own is one on it.
         seen = [one for one in known.with_id(part.seen, part.name) if one.is_listed or not self._has_a_roster]
-        id = f"{first.system}:{first.id or first.number}" if first.id or first.number else part.signed
-        learners = group or seen or known.with_id(id, part.name)[-1:]
+        learners = group or seen or known.with_id(part.system_id or part.signed, part.name)[-1:]
         part.is_a_groups = bool(group) or any(_is_a_canvas_groups(part, one) for one in learners)
         self._give(part, learners)
 

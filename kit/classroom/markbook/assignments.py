@@ -15,7 +15,7 @@ WHOLE_COURSE = "all"
 
 @dataclass
 class Assignment:
-    """It lists its tasks itself, so it stays as it was set when the course or a teacher's file changes."""
+    """Work that was set. It lists its own tasks, so no change to the course or a teacher's file alters it."""
 
     name: str
     lessons: dict[str, str]  # Each task's lesson. Small steps and stretch tasks are here too.

@@ -148,7 +148,7 @@ def _from_json(data: dict[str, Any]) -> Markbook:
 
 
 def _from_grade_record(weeks: Sequence[Mapping[str, Any]]) -> Markbook:
-    """It has each week's verdicts, but no code. A week is named after its download or the day of its run."""
+    """Format 1 has each week's verdicts, but no code. A week is named after its download or its day."""
     book, keys = Markbook(), dict[str, str]()
     for week in weeks:
         work = _assignment_of(week["exercises"])

@@ -40,7 +40,8 @@ def as_markdown(result: Result, *, pictures: bool) -> list[str]:
     again = _("Your hand-in could not be read. Please hand in your notebook again.")
     notes = [indent(fill(note, 90), "    ") for note in result.problems + result.notes]
     cells = [f"# {_('Feedback')}\n\n{again if result.total is None else total}\n"]
-    cells += [result.comment] if result.comment else []
+    if result.comment:
+        cells.append(result.comment)
     if not result.is_readable:
         return cells + notes
     for name, mark in result.every_mark.items():

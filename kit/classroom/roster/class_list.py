@@ -58,7 +58,8 @@ class ClassList(Roster):
             if header and tidy(*row[len(header) :]) and _has_a_split_name(row, self.columns(FULL.fullmatch)):
                 raise too_many_cells(sheet, place + 1)
         for row in self.rows:
-            row += [""] * (self._width - len(row)) if tidy(*row) else []
+            if tidy(*row):
+                row += [""] * (self._width - len(row))
         if header:
             self.rows[start - 1] += ["total", "possible"]
         self._read(below)

@@ -155,4 +155,4 @@ class Hurried(asyncio.BaseEventLoop):
     _write_to_self = _process_events
 
     def __del__(self) -> None:
-        """It holds nothing that needs closing."""
+        """This loop holds nothing that needs closing."""
