@@ -108,9 +108,13 @@ def simulate(
 
     One game is quick, so its bar shows only with `progress`. For many games, use `kit.progress_bar`.
     """
-    levels = dict(enumerate(levels_named(bots)))
+    levels = levels_named(bots)
     game = Game.deal(len(levels), seed, start_tokens, using=using)
-    rng = bots_random(seed)
+    return play_out(game, levels, bots_random(seed), progress=progress)
+
+
+def play_out(game: Game, levels: Sequence[Level], rng: Random, *, progress: bool = False) -> list[Game]:
+    """The game after each judging, with a bot of one of these levels in each seat."""
     judged = []
 
     def act(action: Action) -> None:
@@ -120,7 +124,7 @@ def simulate(
     for _round in bar_of(range(game.rounds), wanted=progress):
         clock = SimulatedClock()
         act(Reveal())
-        Race(lambda: game, act, clock.call_later).enter(levels, rng)
+        Race(lambda: game, act, clock.call_later).enter(dict(enumerate(levels)), rng)
         with guard.stand_ins():
             while game.tasks:
                 clock.step()
