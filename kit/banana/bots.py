@@ -32,14 +32,18 @@ class Bot:
         self._eyes_on = rng.randrange(64)  # so that the bots don't all start at the same pile
         self._has_read = self._is_sure = False
 
-    def think(self, tops: Sequence[Card | None]) -> tuple[float, Target | None]:
+    def think(self, tops: Sequence[Card | None], *, has_grabbed: bool = False) -> tuple[float, Target | None]:
         """How long the next step takes, and what the hand lands on after it, if anything."""
         level = self._level
         if not self._has_read:
             self._has_read = True
             return self._about(level.read), None
-        for turn in range(len(tops)):
-            pile = (self._eyes_on + turn) % len(tops)
+        piles = [(self._eyes_on + turn) % len(tops) for turn in range(len(tops))]
+        if level.spots_one and not has_grabbed:
+            for pile in piles:
+                if (card := tops[pile]) and self._matches(card):
+                    return self._about(level.reach), pile
+        for pile in piles:
             card = tops[pile]
             if card is None or card == self._passed_over.get(pile):
                 continue
@@ -82,7 +86,7 @@ class Race:
 
     def _think(self, player: int, bot: Bot) -> None:
         seen = self.game()
-        seconds, target = bot.think(seen.tops)
+        seconds, target = bot.think(seen.tops, has_grabbed=bool(seen.grabs[player]))
         self.later(seconds, partial(self._land, player, bot, target, seen))
 
     def _land(self, player: int, bot: Bot, target: Target | None, seen: Game) -> None:

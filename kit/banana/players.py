@@ -30,10 +30,11 @@ class Level:
     doubt: float  # a last look round before taking the banana
     overlook: float  # passing over a matching card
     misread: float  # grabbing a wrong card; doubled when it has a task's own color or thing
+    spots_one: bool = False  # a round's first card catches its eye, so that even a slow bot takes part
 
 
 LEVELS = {
-    "easy": Level(read=7.0, glance=2.2, reach=1.1, doubt=4.0, overlook=0.10, misread=0.05),
+    "easy": Level(read=3.5, glance=3.0, reach=1.1, doubt=4.0, overlook=0.10, misread=0.10, spots_one=True),
     "medium": Level(read=3.5, glance=1.0, reach=0.65, doubt=1.8, overlook=0.06, misread=0.03),
     "hard": Level(read=1.8, glance=0.45, reach=0.4, doubt=0.7, overlook=0.03, misread=0.012),
 }

@@ -1,5 +1,7 @@
 from itertools import pairwise
+from pathlib import Path
 from random import Random
+from runpy import run_path
 from statistics import median
 
 import pytest
@@ -23,8 +25,15 @@ def test_reaction_times_are_human():
     times = {level: [first_grab_time(level, seed) for seed in range(100)] for level in LEVELS}
     assert min(times["hard"]) > 1.5
     assert median(times["hard"]) < 4 < median(times["medium"]) < 8
-    assert min(times["easy"]) > 6
-    assert median(times["easy"]) > 11
+    assert min(times["easy"]) > 2.5
+    assert 4 < median(times["easy"]) < 6
+
+
+def test_an_easy_bot_takes_part_in_the_rounds_and_a_modeled_beginner_wins_about_half_the_games():
+    benchmark = run_path(str(Path(__file__).parents[2] / "benchmarks" / "banana_games.py"))
+    wins, took_part = benchmark["against"](benchmark["BEGINNER"], "easy", games=300)
+    assert 0.4 < wins < 0.6
+    assert took_part > 0.99
 
 
 @pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(LEVELS)))
