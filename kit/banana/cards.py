@@ -117,6 +117,11 @@ def name_of(color_or_thing: str) -> str:
     return NAMES.get(color_or_thing, color_or_thing)
 
 
+def color_word(color: str, thing: str) -> str:
+    """The color as it is written under a picture of this thing, with which it agrees."""
+    return card_name(Card(color, thing)).replace(name_of(thing), "").strip()
+
+
 def card_name(card: Card | None) -> str:
     if card is None:
         return pgettext("pile", "empty")

@@ -8,7 +8,7 @@ from random import Random
 
 from kit import games, language, templating
 from kit.authoring.materials import figures, programs, questions, sheets
-from kit.banana.cards import deal_box, name_of
+from kit.banana.cards import color_word, deal_box, name_of
 from kit.banana.game import PLAYERS
 from kit.banana.rules import MAX_TOKENS, TRUE_COLOR, flip
 from kit.course import paper
@@ -155,6 +155,7 @@ _TOOLS: Mapping[str, object] = {
     "solution": programs.solution,
     "brief": brief,
     "name_of": name_of,
+    "color_word": color_word,
     "TRUE_COLOR": TRUE_COLOR,
     "FLOWERS": flower_rules.FLOWERS,
     "INSECTS": figures.INSECTS,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from kit.banana.cards import name_of
+from kit.banana.cards import color_word
 from kit.banana.rules import MAX_TOKENS, Card
 from kit.view.scene import INK, PAPER, WHITE, Circle, Group, Path, Rect, Shape, Text
 
@@ -48,7 +48,7 @@ def card_art(card: Card) -> tuple[Shape, ...]:
     return (
         _BLANK,
         Path(_BAND, fill=paint.body),
-        Text(0, 44, name_of(card.color), size=20, bold=True, color=paint.label, room=CARD.width - 10),
+        Text(0, 44, color_word(*card), size=20, bold=True, color=paint.label, room=CARD.width - 10),
         Group(thing_art(*card), 0, -11, scale=0.84),
     )
 

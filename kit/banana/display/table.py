@@ -6,7 +6,7 @@ from functools import cache
 from math import cos, pi, sin, tau
 
 from kit.banana import messages
-from kit.banana.cards import name_of
+from kit.banana.cards import color_word
 from kit.banana.display import art
 from kit.banana.display.art import CARD, CREAM, DARK, EDGE, FAINT, HEIGHT, SUN, WIDTH, card_art, card_box
 from kit.banana.game import Game
@@ -142,7 +142,7 @@ def _key_caps(seats: Sequence[Seat], piles: int) -> Iterator[Shape]:
 def _legend_row(row: int, thing: str, color: str) -> Group:
     shapes = (
         Group(art.thing_art(color, thing), scale=0.37),
-        Text(21, 0, name_of(color), size=14, bold=True, anchor="start", room=55),
+        Text(21, 0, color_word(color, thing), size=14, bold=True, anchor="start", room=55),
     )
     return Group(shapes, 553, 59 + 43 * row)
 
