@@ -54,6 +54,7 @@ class Board(LiveWidget, Generic[S]):
         self._thread = get_ident()  # the clock's
         self.is_small = False  # on the screen, as on a phone
         self.is_upright = False  # for players, with more room down than across
+        self.key_code = ""  # the browser's name for the place of the last key, whatever it types
         self.for_players = for_players
         self.on_change: Callback = lambda: None  # called when the game may have changed
         self._surface = Surface(*size)
@@ -235,7 +236,8 @@ class Board(LiveWidget, Generic[S]):
         self._gesture(drop)
         return is_taken
 
-    def type_key(self, key: str) -> None:
+    def type_key(self, key: str, code: str = "") -> None:
+        self.key_code = code
         self._gesture(partial(self.on_key, key.lower() if len(key) == 1 else key))
 
     def _receive(self, event: dict[str, Any]) -> None:
@@ -269,7 +271,7 @@ class Board(LiveWidget, Generic[S]):
                 is_taken = self._drop((x, y), (end[0], end[1]) if end else None)
                 self._panel.page.send({"event": "dropped", "id": drag, "is_taken": is_taken})
             case {"event": "key", "key": str(key)}:
-                self.type_key(key)
+                self.type_key(key, str(event.get("code", "")))
 
     def _on_view_count(self, change: Any) -> None:
         if change.new == 0:

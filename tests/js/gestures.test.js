@@ -119,8 +119,8 @@ test("the game gets its keys, of which only arrows repeat, and the notebook gets
   fire("keydown", { key: "d", repeat: true });
   fire("keydown", { key: "ArrowUp", repeat: true });
   assert.deepEqual(sent, [
-    { event: "key", key: "d" },
-    { event: "key", key: "ArrowUp" },
+    { event: "key", key: "d", code: "" },
+    { event: "key", key: "ArrowUp", code: "" },
   ]);
 });
 
@@ -142,7 +142,7 @@ test("Jupyter gets Ctrl+S, and a step down in place of Shift+Enter", (t) => {
   assert.equal(fire("keydown", { key: "s", ctrlKey: true }), false);
   fire("keydown", { key: "Enter", shiftKey: true });
   fire("keydown", { key: "ł", ctrlKey: true, modifierAltGraph: true });
-  assert.deepEqual(sent, ["s", "ArrowDown", { event: "key", key: "ł" }]);
+  assert.deepEqual(sent, ["s", "ArrowDown", { event: "key", key: "ł", code: "" }]);
 });
 
 test("Python hears when the keys leave the board, but not when they move within it", (t) => {

@@ -131,7 +131,7 @@ interface BoardNews {
 /** What board.py receives. */
 type Gesture =
   | { event: "press"; x: number; y: number; had_keys: boolean }
-  | { event: "key"; key: string }
+  | { event: "key"; key: string; code: string }
   | { event: "second_press"; x: number; y: number }
   | { event: "lift"; start: number[] }
   | { event: "drop"; id: number; start: number[]; end: number[] | null }

@@ -10,11 +10,11 @@ export function takeKeys({ board, canvas, on, send }) {
   // A control keeps only the keys that work it.
   const isForGame = (key, target) => {
     if (key === "Enter" || key === " ") return target === canvas || target === board;
-    return key.startsWith("Arrow") ? !target.matches("select") : key.length === 1;
+    return key.startsWith("Arrow") ? !target.matches("select") : key.length === 1 || key === "Dead";
   };
 
   // Do what the key means on a board, and say whether it meant anything.
-  const use = ({ key, target, shiftKey, altKey, repeat }) => {
+  const use = ({ key, code, target, shiftKey, altKey, repeat }) => {
     const isArrow = key.startsWith("Arrow");
     if (altKey && isArrow) return false; // the browser's Back and Forward
     if (key === "Enter" && shiftKey) {
@@ -26,7 +26,7 @@ export function takeKeys({ board, canvas, on, send }) {
       firstControl()?.focus();
     } else if (isForGame(key, target)) {
       canvas.focus({ preventScroll: true });
-      if (isArrow || !repeat) send({ event: "key", key });
+      if (isArrow || !repeat) send({ event: "key", key, code });
     } else {
       return false;
     }
