@@ -16,7 +16,7 @@ import psutil
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 from kit import banana, flower
-from kit.banana.display.table import SPOTS
+from kit.banana.display.layout import layout_for
 from kit.flower.display.table import middle
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -35,6 +35,7 @@ canvas.on_mouse_down(paint)
 canvas
 """
 FLOWER = "from kit import flower\nboard = flower.play(seed=1)\nboard"
+PAD = layout_for(2, 0).pads[0]  # the first person's piles
 BANANA = "from kit import banana\ntable = banana.play(2, (), seed=1)\ntable"
 
 # Presses the mouse, and reads the pixels round the pointer each time the canvas on the page is redrawn.
@@ -77,7 +78,7 @@ def click_to_pixel(clicks):
             spots = {
                 "empty handler": (300, 200),
                 "Tactic Flower": middle(tiles[n % 8]),
-                "Blue Banana": SPOTS[n % 8],
+                "Blue Banana": PAD.spot(n % 8),
             }
             for cell, (name, spot) in enumerate(spots.items()):
                 canvas = notebook.cell(cell).locator("canvas")
@@ -110,7 +111,7 @@ def banana_game(seed):
         table.apply(banana.Reveal())
         yield table
         for pile in dice.sample([pile for pile, top in enumerate(table.state.tops) if top], 3):
-            table.press(*SPOTS[pile])
+            table.press(*PAD.spot(pile))
             yield table
         table.apply(banana.TakeBanana(1))
         yield table

@@ -40,9 +40,13 @@ class Bot:
             return self._about(level.read), None
         piles = [(self._eyes_on + turn) % len(tops) for turn in range(len(tops))]
         if level.spots_one and not has_grabbed:
-            for pile in piles:
-                if (card := tops[pile]) and self._matches(card):
-                    return self._about(level.reach), pile
+            matching = [pile for pile in piles if (card := tops[pile]) and self._matches(card)]
+            if matching:
+                return self._about(level.reach), matching[0]
+        return self._look_over(tops, piles)
+
+    def _look_over(self, tops: Sequence[Card | None], piles: list[int]) -> tuple[float, Target | None]:
+        level = self._level
         for pile in piles:
             card = tops[pile]
             if card is None or card == self._passed_over.get(pile):

@@ -154,13 +154,13 @@ class Game:
 
     def with_rules(self, using: Using) -> Game:
         """The same position, played on by other rules."""
-        return self._changed(rules=RULEBOOK.plug(using))
+        return self.changed(rules=RULEBOOK.plug(using))
 
     def _reveal(self) -> Game:
         if self.tasks:
             sentence = _("The race is on. New tasks come after somebody takes the blue banana.")
             raise IllegalAction(sentence, "B8")
-        return self._changed(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
+        return self.changed(tasks=self.task_stack[:2], task_stack=self.task_stack[2:], round=self.round + 1)
 
     def _grab(self, player: int, pile: int) -> Game:
         if not self.tasks:
@@ -174,7 +174,7 @@ class Game:
         piles, grabs = list(self.piles), list(self.grabs)
         grabs[player] += piles[pile][:1]
         piles[pile] = piles[pile][1:]
-        return self._changed(piles=tuple(piles), grabs=tuple(grabs))
+        return self.changed(piles=tuple(piles), grabs=tuple(grabs))
 
     def _take_banana(self, player: int) -> Game:
         if not self.tasks:
@@ -197,7 +197,7 @@ class Game:
             if tokens[player] > self.tokens[player]:
                 verdicts[player] = replace(verdicts[player], new_token=True)
         unclaimed = len(self.tasks) if still_matching else 0
-        return self._changed(
+        return self.changed(
             tasks=(),
             grabs=((),) * self.players,
             cards=tuple(cards),
@@ -221,7 +221,7 @@ class Game:
             sentence = _("There is no player {value!r}. The players are 0 to {last}.")
             raise IllegalAction(sentence, value=player, last=self.players - 1)
 
-    def _changed(self, **changes: Any) -> Game:
+    def changed(self, **changes: Any) -> Game:
         """A copy with changes, not validated again: a learner's rules may lead anywhere."""
         game = object.__new__(type(self))
         vars(game).update(vars(self), **changes)

@@ -39,17 +39,46 @@ def welcome(rules: Rules, people: int) -> str:
     )
 
 
+def short_welcome(people: int) -> str:
+    if people > 1:
+        return _("Everybody has a copy of the same piles. Grab from your own! Press Start.")
+    if people:
+        return _("Grab what the tasks want. None left? Take the blue banana! Press Start.")
+    return _("Press Start to watch the bots race.")
+
+
+def only_bots(*, plain: bool) -> str:
+    if plain:
+        return _("The bots are playing on their own.")
+    return _("The bots are playing on their own. To join them: banana.play(people=1).")
+
+
+def stuck(name: str, *, plain: bool) -> str:
+    if plain:
+        return _("The game has stopped at your {name}. Press Use the kit's rule to go on.", name=name)
+    return _(
+        "The game has stopped at your {name}. Mend it and run this cell again, "
+        "or press Use the kit's rule to finish this game.",
+        name=name,
+    )
+
+
 def how_to_play(seats: Sequence[Seat]) -> str:
-    people = [seat for seat in seats if seat.keys]
+    people = [seat for seat in seats if not seat.level]
     if not people:
         return ""
     if len(people) == 1:
         return _(
             "Click or tap a card to grab it. On the keyboard, use the arrows and Enter, or the piles' keys."
         )
+    own = _("Everybody has a copy of the same piles. Click or tap your own, or press its keys.")
+    return " ".join([own, keys_text(seats), _("Enter starts a round.")])
+
+
+def keys_text(seats: Sequence[Seat]) -> str:
     line = _("{name}: {keys} (banana: {key}).")
-    keys = [line.format(name=p.name, keys=" ".join(p.keys.upper()), key=p.keys[4].upper()) for p in people]
-    return " ".join([_("Each pile shows its keys."), *keys, _("Enter starts a round.")])
+    keyed = [(seat.name, seat.keys.upper()) for seat in seats if seat.keys]
+    return " ".join(line.format(name=name, keys=" ".join(keys), key=keys[4]) for name, keys in keyed)
 
 
 # The race
@@ -91,17 +120,18 @@ def target_text(game: Game, target: Target) -> str:
 
 def tasks_text(game: Game) -> str:
     tasks = ", ".join(map(card_name, game.tasks))
-    line = _("Round {number} of {rounds}. Tasks: {tasks}.")
-    return line.format(number=game.round, rounds=game.rounds, tasks=tasks)
+    return _(
+        "Round {number} of {rounds}. Tasks: {tasks}.", number=game.round, rounds=game.rounds, tasks=tasks
+    )
 
 
-def grab_text(grab: Grab, after: Game, seats: Sequence[Seat]) -> str:
+def grab_text(grab: Grab, after: Game, seats: Sequence[Seat], *, plain: bool) -> str:
     seat, beneath = seats[grab.player], after.tops[grab.pile]
     took = _("You grab: {card}.") if seat.is_you else _("{name} grabs: {card}.")
     now = _("Pile {pile} now shows: {card}.") if beneath else _("Pile {pile} is now empty.")
     took = took.format(name=seat.name, card=card_name(after.grabs[grab.player][-1]))
     now = now.format(pile=grab.pile, card=card_name(beneath))
-    return f"{took}\n{now}"
+    return took if plain else f"{took}\n{now}"
 
 
 def too_late(rival: Seat) -> str:
@@ -168,6 +198,16 @@ def judging_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     return "\n".join(lines)
 
 
+def short_summary(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+    """For players, who see the sums on the table."""
+    lines = [_banana_text(game, judging, seats, plain=True)]
+    if game.winners:
+        lines.append(winners_text(game, seats))
+    elif any(verdict.mistakes for verdict in judging.verdicts) and not game.rules.changed("cards_after"):
+        lines.append(_("A mistake costs a card for each token."))
+    return "\n".join(lines)
+
+
 def card_by_card(game: Game, seats: Sequence[Seat]) -> str:
     lines = []
     for player, verdict in enumerate(game.verdict):
@@ -201,7 +241,7 @@ def _account(game: Game, seats: Sequence[Seat], player: int, *, in_full: bool) -
     return " ".join([line, _("A new token!")]) if game.verdict[player].new_token else line
 
 
-def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
+def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat], *, plain: bool = False) -> str:
     taker = seats[judging.taker]
     if not judging.still_matching:
         yours = _("You take the blue banana rightly, and with it both task cards.")
@@ -212,4 +252,6 @@ def _banana_text(game: Game, judging: Judging, seats: Sequence[Seat]) -> str:
     line = _("pile {pile} ({card})")
     piles = sorted(judging.still_matching)
     left = [line.format(pile=pile, card=card_name(game.tops[pile])) for pile in piles]
+    if plain:
+        left = [card_name(game.tops[pile]) for pile in piles[:1]]  # the one that the table shows
     return (yours if taker.is_you else theirs).format(name=taker.name, piles=", ".join(left))

@@ -12,11 +12,23 @@ Target = int | Literal["banana"]  # a pile, or the blue banana
 # The table as three rows of three. A person's nine keys are given in the same order.
 TARGETS: tuple[Target, ...] = (0, 1, 2, 3, "banana", 4, 5, 6, 7)
 
-# None of these edits a notebook, should the table lose the focus in the middle of a race.
-DEFAULT_KEYS = ("qwesfgthn", "789uiojkl", "p[];'\\,./")
+# None of these edits a notebook, should the table lose the focus in the middle of a race. No more are safe.
+NOTEBOOK_KEYS = ("qwesfgthn", "789uiojkl", "p[];'\\,./", "", "")
+# The games page has the whole keyboard: four blocks of three by three, and the bottom row.
+_LEFT, _MIDDLE, _RIGHT, _FAR, _BOTTOM = "123qweasd", "456rtyfgh", "789uiojkl", "0-=p[];'\\", "zxcvbnm,."
+_SIGNS = {
+    "Minus": "-",
+    "Equal": "=",
+    "BracketLeft": "[",
+    "BracketRight": "]",
+    "Semicolon": ";",
+    "Quote": "'",
+    "Backslash": "\\",
+    "Comma": ",",
+    "Period": ".",
+    "Slash": "/",
+}
 
-
-_DIGITS = dict(zip("ýáíè_ç", "789789", strict=True))  # where Czech and French keyboards have 7, 8 and 9
 _BOT_NAMES = ("Kiki", "Momo", "Coco", "Lulu", "Bobo")
 
 
@@ -69,16 +81,22 @@ def numbered_seats(players: int) -> tuple[Seat, ...]:
     return tuple(Seat(_("Player {number}", number=player)) for player in range(players))
 
 
-def seat_players(people: int, bots: Sequence[str], keys: Sequence[str] | None = None) -> tuple[Seat, ...]:
+def seat_players(
+    people: int, bots: Sequence[str], keys: Sequence[str] | None = None, *, for_players: bool = False
+) -> tuple[Seat, ...]:
     """People first, then bots."""
-    if not isinstance(people, int) or people not in range(len(DEFAULT_KEYS) + 1):
-        raise ValueError(_("`people` is 0 to 3: they share one keyboard. It got {value!r}.", value=people))
+    if not isinstance(people, int) or people not in range(PLAYERS.stop):
+        raise ValueError(_("`people` is 0 to 5. It got {value!r}.", value=people))
     players = people + len(levels_named(bots))
     if players not in PLAYERS:
         raise ValueError(
             _("Blue Banana is for 2 to 5 players, people and bots together, not {number}.", number=players)
         )
-    own_keys = DEFAULT_KEYS if keys is None else _checked(keys, people)
+    own_keys: Sequence[str] = NOTEBOOK_KEYS
+    if keys is not None:
+        own_keys = _checked(keys, people)
+    elif for_players:
+        own_keys = (_LEFT, _RIGHT) if people == 2 else (_LEFT, _MIDDLE, _RIGHT, _FAR, _BOTTOM)
     if people == 1:
         seats = [Seat(pgettext("player", "You"), keys=own_keys[0], is_you=True)]
     else:
@@ -86,9 +104,13 @@ def seat_players(people: int, bots: Sequence[str], keys: Sequence[str] | None = 
     return (*seats, *(Seat(name, level) for name, level in zip(_BOT_NAMES, bots, strict=False)))
 
 
-def aim_of(key: str, seats: Sequence[Seat]) -> tuple[int, Target] | None:
-    """Whose key this is, and what it reaches for."""
-    for meant in (key, _DIGITS.get(key, key)):
+def aim_of(key: str, code: str, seats: Sequence[Seat]) -> tuple[int, Target] | None:
+    """Whose key this is, and what it reaches for. `code` is the browser's name for the key's place.
+
+    Digits and signs go by their place, since a Czech keyboard has letters, dead keys and other signs there.
+    """
+    at_place = code.removeprefix("Digit") if code.startswith("Digit") else _SIGNS.get(code, "")
+    for meant in (key,) if key.isascii() and key.isalpha() and len(key) == 1 else (at_place, key):
         for player, seat in enumerate(seats):
             if meant in list(seat.keys):
                 return player, TARGETS[seat.keys.index(meant)]

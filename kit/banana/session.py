@@ -18,6 +18,8 @@ from kit.view.session import BaseSession
 # In seconds.
 BEAT = 0.7  # of the countdown
 TOO_LATE = 0.6  # a hand that lands this soon after another's had set out for the same card
+DOUBLE = 0.5  # a hand that lands on a pile again this soon may not have meant to
+REFUSAL = 1.2  # how long an ignored grab shows why
 JUDGING = 2.4
 WATCHING = 7.0  # how long bots alone leave a judging on show
 
@@ -25,12 +27,12 @@ Stage = Literal["waiting", "countdown", "race", "paused", "stuck", "judging", "w
 
 
 class Session(BaseSession):
-    """`game` is the first game; with `redeal`, later ones are shuffled."""
+    """With `redeal`, the games after `game` are shuffled. The words `for_players` number no pile."""
 
     state: Game
     stage: Stage
     flight: tuple[int, int] | None  # the player and pile of the grab that is in the air
-    too_late: int | None  # a pile
+    refused: dict[int, tuple[Target, str]]  # player: what they have just reached for in vain, and why
 
     def __init__(
         self,
@@ -40,15 +42,23 @@ class Session(BaseSession):
         seed: int | None = None,
         redeal: bool = True,
         animate: bool = True,
+        for_players: bool = False,
         clock: Clock | None = None,
     ) -> None:
         super().__init__(animate=animate, clock=clock)
         self._first = game
         self._redeal = redeal
         self._rng = bots_random(seed)
-        self.seats = self._first_seats = tuple(seats)
-        self.people = sum(seat.level is None for seat in seats)
+        self.for_players = for_players
+        self.seats = self.chosen_seats = tuple(seats)
+        self._last_reaches: dict[int, tuple[Target, float]] = {}  # player: for what, and when
         self._set_table(game)
+        if for_players and game.phase == "race":
+            self._enter("paused", _("Your game is back. Press Resume."))
+
+    @property
+    def people(self) -> int:
+        return sum(seat.level is None for seat in self.seats)
 
     @property
     def is_racing(self) -> bool:
@@ -84,28 +94,56 @@ class Session(BaseSession):
             case Grab(player, pile):
                 self._last_grabs[pile] = player, self.clock.time()
                 self.flight = player, pile
-                self.news = messages.grab_text(action, self.state, self.seats)
+                self.news = messages.grab_text(action, self.state, self.seats, plain=self.for_players)
+                self.sound("grab")
                 self.animate(0.3)
             case TakeBanana():
                 self._judge()
 
-    def reach(self, player: int, target: Target) -> None:
-        """A person's hand lands."""
+    def reach(self, player: int, target: Target, *, again: bool = False) -> None:
+        """A person's hand lands; `again` if the browser takes it for the second half of a double click."""
+        now = self.clock.time()
+        last, when = self._last_reaches.get(player, (None, now))
+        self._last_reaches[player] = target, now
+        is_double = last == target and (again or now - when < DOUBLE)
         if not self.people:
-            self.news = _("The bots are playing on their own. To join them: banana.play(people=1).")
-        elif self.stage != "race":
-            self.news = messages.TOO_EARLY.get(self.stage, self.news)
-        elif target == "banana":
+            self.news = messages.only_bots(plain=self.for_players)
+        elif self.stage in messages.TOO_EARLY:
+            self._refuse(player, target, _("Not yet!"), messages.TOO_EARLY[self.stage])
+        elif self.stage == "race" and target == "banana":
             self.apply(TakeBanana(player))
+        elif self.stage == "race" and target != "banana":
+            self._grab(player, target, is_double)
+
+    def _grab(self, player: int, pile: int, is_double: bool) -> None:
+        game = self.state
+        card = game.tops[pile] if pile < len(game.piles) else None
+        rival, when = self._last_grabs.get(pile, (player, 0))
+        if rival != player and self.clock.time() - when <= TOO_LATE:
+            self._refuse(player, pile, _("Too late!"), messages.too_late(self.seats[rival]))
+        elif card is None:
+            self._refuse(player, pile, _("Empty!"), _("There is no card there."))
+        elif is_double and not game.rules.matches(card, game.tasks):
+            # Whoever is after a matching card has looked at it. This one may never have been seen.
+            news = _("That was a double press, so the next card stays. It costs nothing.")
+            self._refuse(player, pile, _("Only one!"), news)
         else:
-            rival, when = self._last_grabs.get(target, (player, 0))
-            if rival == player or self.clock.time() - when > TOO_LATE:
-                return self.apply(Grab(player, target))
-            self.news = messages.too_late(self.seats[rival])
-            self.too_late = target
-            self.later(0.9, partial(setattr, self, "too_late", None))
+            self.refused.pop(player, None)
+            self.apply(Grab(player, pile))
+
+    def _refuse(self, player: int, target: Target, tag: str, news: str) -> None:
+        def forget() -> None:
+            if self.refused.get(player) is refusal:
+                del self.refused[player]
+
+        self.refused[player] = refusal = target, tag
+        self.news = news
+        self.sound("refuse")
+        self.later(REFUSAL, forget)
 
     def go_on(self) -> None:
+        if self.is_result_held:
+            return
         if self.stage == "stuck":
             self.stand_in()
         elif self.stage == "winners":
@@ -113,6 +151,9 @@ class Session(BaseSession):
         elif self.state.phase == "over":
             self._enter("winners", messages.winners_text(self.state, self.seats))
             self.animate(1.2)
+            self.hold_result()
+            has_lost = self.people and min(self.state.winners) >= self.people
+            self.sound("lose" if has_lost else "win")
         elif not self.is_racing:
             self._count_down(3)
 
@@ -149,7 +190,7 @@ class Session(BaseSession):
     def seat(self, *, level: str | None) -> None:
         """The bots change level from the next countdown on. None gives each the one that it came with."""
         self.seats = tuple(
-            replace(seat, level=level) if level and seat.level else seat for seat in self._first_seats
+            replace(seat, level=level) if level and seat.level else seat for seat in self.chosen_seats
         )
 
     # From stage to stage
@@ -161,7 +202,7 @@ class Session(BaseSession):
         self.news = news
         self.count = count  # of the countdown
         self.is_ticking = self.is_racing  # whether anything happens by itself
-        self.flight = self.too_late = None
+        self.flight, self.refused = None, {}
         self._last_grabs: dict[int, tuple[int, float]] = {}  # pile: who took from it, and when
         self._unplayed: Action | None = None
 
@@ -174,11 +215,15 @@ class Session(BaseSession):
         self.state = game
         self._forget_faults(game.rules)
         self._stand_ins: list[str] = []
-        self._enter("waiting", messages.welcome(game.rules, self.people))
+        if self.for_players:
+            self._enter("waiting", messages.short_welcome(self.people))
+        else:
+            self._enter("waiting", messages.welcome(game.rules, self.people))
 
     def _count_down(self, number: int) -> None:
         if number:
             self._enter("countdown", _("Get ready: 3, 2, 1 ..."), count=number)
+            self.sound("tick")
             self.later(BEAT, partial(self._count_down, number - 1))
         elif self.state.phase == "ready":
             self.apply(Reveal())
@@ -187,13 +232,18 @@ class Session(BaseSession):
 
     def _race(self) -> None:
         self._enter("race", " ".join([messages.tasks_text(self.state), _("Go!")]))
+        self.sound("go")
         levels = {player: LEVELS[seat.level] for player, seat in enumerate(self.seats) if seat.level}
         Race(lambda: self.state, self.apply, self.later).enter(levels, self._rng)
 
     def _judge(self) -> None:
         assert self.state.judging
-        self._enter("judging", messages.judging_summary(self.state, self.state.judging, self.seats))
+        summary = messages.short_summary if self.for_players else messages.judging_summary
+        self._enter("judging", summary(self.state, self.state.judging, self.seats))
         self.animate(JUDGING)
+        self.hold_result()
+        has_slipped = any(verdict.mistakes for verdict in self.state.verdict[: self.people])
+        self.sound("wrong" if has_slipped else "round")
         if not self.people:
             self.is_ticking = True
             self.later(WATCHING, self.go_on)
@@ -205,10 +255,5 @@ class Session(BaseSession):
 
     def _after_fault(self, fault: RuleFault, action: Action | None = None) -> None:
         """There is no action if a bot has looked at a card through the learner's `matches`."""
-        news = _(
-            "The game has stopped at your {name}. Mend it and run this cell again, "
-            "or press Use the kit's rule to finish this game.",
-            name=self.rules.name_of(fault.function),
-        )
-        self._enter("stuck", news)
+        self._enter("stuck", messages.stuck(self.rules.name_of(fault.function), plain=self.for_players))
         self._unplayed = action

@@ -2,22 +2,25 @@
 
 import re
 
+from browser.person import PHONE
 from browser.playing import play_race
 from playwright.sync_api import expect
 
-from kit.banana.display.results import BUTTON
-from kit.banana.display.table import SPOTS
-from kit.banana.players import DEFAULT_KEYS, TARGETS
+from kit import banana
+from kit.banana.display.layout import layout_for, middle_of
+from kit.banana.display.results import button_box
+from kit.banana.players import NOTEBOOK_KEYS, TARGETS
 
 QUICK = """from kit import banana
 from kit.banana import session
-from kit.banana.display import widget
-session.BEAT = widget.LAST_PRESS = widget.REPEAT = 0"""
+session.BEAT = 0
+session.Session.hold_result = lambda self: None"""
 # On a busy machine even an easy bot would be quicker than the test's hand.
 DOZING_BOTS = f"""{QUICK}
 from dataclasses import replace
 session.LEVELS["easy"] = replace(session.LEVELS["easy"], read=10_000)"""
-NEXT = BUTTON.x + BUTTON.width / 2, BUTTON.y + BUTTON.height / 2
+SPOTS = {target: layout_for(1, 1).pads[0].spot(target) for target in TARGETS}
+NEXT = middle_of(button_box(layout_for(1, 1)))
 
 
 def test_a_whole_game_by_clicks_on_a_learners_rule(run_cells):
@@ -43,6 +46,24 @@ def test_a_whole_game_by_touch_on_a_phone_in_notebook_7(open_notebook):
     assert box["x"] + box["width"] <= 400
     board.tap(*SPOTS["banana"])
     play_race(board, lambda target: board.tap(*SPOTS[target]), lambda: board.tap(*NEXT))
+
+
+def test_three_people_race_on_one_phone(open_notebook):
+    table = """from kit.banana.display.widget import BananaTable
+from kit.banana.players import seat_players
+seats = seat_players(3, [], for_players=True)
+BananaTable(session.Session(banana.Game.deal(3, seed=1), seats, for_players=True))"""
+    board = open_notebook([f"{QUICK}\n{table}"], app="voila", **PHONE).board()
+    expect(board.root).to_have_attribute("data-scene", "400 540")
+    pads, tops = layout_for(3, 0, upright=True).pads, banana.Game.deal(3, seed=1).tops
+    board.tap(*pads[2].spot("banana"))
+    expect(board.message).to_contain_text("Go!")
+    board.touch(pads[0].spot(0), pads[1].spot(4), pads[2].spot(3))  # the last two are side by side
+    expect(board.text).to_contain_text(re.compile(r"(1 grabbed.*){3}", re.DOTALL))
+    board.tap(*pads[1].spot("banana"))
+    expect(board.message).to_contain_text("Player 2 takes the blue banana")
+    for player, pile in enumerate([0, 4, 3], start=1):
+        expect(board.text).to_contain_text(re.compile(f"Player {player}: had.*\n  {' '.join(tops[pile])}:"))
 
 
 def test_a_whole_game_by_arrows_and_enter_with_no_trap(run_cells):
@@ -77,7 +98,7 @@ def test_two_peoples_keys_leave_the_cells_untouched(run_cells):
     board, keyboard = notebook.board(1), notebook.page.keyboard
     board.push("Start")
     expect(board.message).to_contain_text("Go!")
-    for key in "addxzbm":  # each of these would edit a notebook
+    for key in "adxzbm":  # each of these would edit a notebook
         keyboard.press(key)
     for _ in range(10):  # a held key
         keyboard.down("r")
@@ -85,12 +106,12 @@ def test_two_peoples_keys_leave_the_cells_untouched(run_cells):
     keyboard.press("g")
     expect(board.message).to_contain_text("Player 2 takes the blue banana")
     grabs = notebook.value("[len(v.right + v.wrong) for v in table.state.verdict]")
-    assert grabs[0] == 5
+    assert grabs == [4, 3]
     assert notebook.value("len(table.state.piles[0])") == 11
     assert notebook.sources() == cells
 
     notebook.person.click(notebook.cell(2).locator(".jp-InputPrompt"))  # the table has lost the focus
-    for key in "".join(DEFAULT_KEYS):
+    for key in "".join(NOTEBOOK_KEYS):
         keyboard.press(key)
         keyboard.press(key)
     assert notebook.sources() == cells
@@ -103,14 +124,15 @@ def test_a_race_survives_a_reload_and_stops_when_its_cell_runs_again(open_notebo
     board = notebook.board(1)
     board.push("Start")
     expect(board.message).to_contain_text("Go!")
-    board.click(*SPOTS[0])
+    first = layout_for(2, 0).pads[0]
+    board.click(*first.spot(0))
     expect(board.message).to_contain_text("Player 1 grabs")
     notebook.reload()
     board = notebook.board(1)
     expect(board.text).to_contain_text("The cards are covered")
     board.push("Resume")
     expect(board.message).to_contain_text("Go!")
-    board.click(*SPOTS[1])
+    board.click(*first.spot(1))
     expect(board.text).to_contain_text("2 grabbed")
 
     notebook.type_into(1, "tables.append(banana.play(0, ['hard', 'hard'], seed=5))\ntables[-1]")

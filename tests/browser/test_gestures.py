@@ -6,10 +6,11 @@ from browser.person import PHONE, PHONE_SIDEWAYS
 from flower_table import COLUMN_WIN
 from playwright.sync_api import expect
 
-from kit.banana.display.results import BUTTON
-from kit.banana.display.table import SPOTS
+from kit.banana.display.layout import layout_for, middle_of
+from kit.banana.display.results import button_box
 from kit.flower.display.table import middle
 
+PAD = layout_for(2, 0).pads[0]  # the first person's piles
 CELLS = [
     "from kit import banana, flower\nfrom kit.banana import session" + "\n" * 20 + "session.BEAT = 0",
     "board = flower.play(seed=1, animate=False)\nboard",
@@ -34,7 +35,7 @@ def fresh(notebook, cell):
 
 def racing(notebook, press="click"):
     table = fresh(notebook, BANANA)
-    getattr(table, press)(*SPOTS["banana"])
+    getattr(table, press)(*PAD.spot("banana"))
     expect(table.message).to_contain_text("Go!")
     return table
 
@@ -75,12 +76,12 @@ def test_a_double_click_is_one_action(notebook):
 
 def test_a_double_click_grabs_one_card_and_leaves_the_results_on_show(notebook):
     table, twice = racing(notebook), notebook.person.double_click
-    twice(*table.spot(*SPOTS[0]), between=lambda: expect(table.message).to_contain_text("grabs"))
+    twice(*table.spot(*PAD.spot(0)), between=lambda: expect(table.message).to_contain_text("grabs"))
     assert notebook.value(GRABS) == [1, 0]
     notebook.value(
         "[table.apply(a) for a in [banana.TakeBanana(0), banana.Reveal()] * 7 + [banana.TakeBanana(0)]]"
     )
-    results = table.spot(BUTTON.x + 90, BUTTON.y + 20)
+    results = table.spot(*middle_of(button_box(layout_for(2, 0))))
     twice(*results, between=lambda: expect(table.button("Play again")).to_be_visible())
     assert notebook.value("table.session.stage") == "winners"
 
@@ -107,7 +108,7 @@ def test_a_table_says_where_the_keys_are_and_gets_them_back_for_nothing(notebook
 
     notebook.person.click(notebook.cell_as_it_lies(BANANA).locator(".cm-line").last)
     expect(table.text).to_contain_text("The cards are covered")
-    table.click(*SPOTS[1])
+    table.click(*PAD.spot(1))
     expect(table.message).to_contain_text("Press Resume first")
     keys.press("Enter")
     expect(table.message).to_contain_text("Go!")
@@ -134,7 +135,7 @@ def test_a_board_does_not_take_back_keys_that_have_moved_on(notebook):
 def test_a_race_that_a_cell_started_takes_a_harmless_first_click(notebook):
     table = fresh(notebook, BANANA)
     notebook.value("table.apply(banana.Reveal())")
-    table.click(*SPOTS[0])
+    table.click(*PAD.spot(0))
     expect(table.message).to_contain_text("grabbed nothing")
     assert notebook.value(GRABS) == [0, 0]
 
@@ -161,8 +162,8 @@ def test_a_phone_shows_whole_boards_and_a_swipe_only_scrolls(open_notebook, app)
     assert notebook.value("len(board.state.round.occupied)") == 0
 
     table = racing(notebook, "tap")
-    person.tap(*table.spot(*SPOTS[0]), times=2)
-    table.tap(*SPOTS["banana"])
+    person.tap(*table.spot(*PAD.spot(0)), times=2)
+    table.tap(*PAD.spot("banana"))
     expect(table.message).to_contain_text("takes the blue banana")
     assert notebook.value("[len(v.right + v.wrong) for v in table.state.verdict]") == [1, 0]
     expect(table.root.locator(".kit-note", has_text="wanted")).to_be_visible()

@@ -9,11 +9,12 @@ from browser.servers import wait_for
 from playwright.sync_api import expect
 
 from kit import flower
-from kit.banana.display.table import SPOTS
+from kit.banana.display.layout import layout_for
 from kit.flower.display.table import middle
 
 STEPS, SEED = int(os.environ.get("KIT_TEST_MONKEY", 24)), int(os.environ.get("KIT_TEST_SEED", 1))
 
+PAD = layout_for(2, 0).pads[0]  # the first person's piles
 SETUP = """from kit import banana, flower
 from kit.banana import session
 from kit.view.svg import Picture
@@ -52,7 +53,7 @@ GAMES = {
     ),
     "banana": (
         "banana.play(2, [], seed=1)",
-        [*SPOTS.values(), SPOTS["banana"], (530, 437)],
+        [*map(PAD.spot, PAD.places), PAD.spot("banana"), (530, 437)],
         "q w e 7 8 i Enter ArrowDown",
         "sum(map(len, board.state.grabs))",
     ),

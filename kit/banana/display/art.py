@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from kit.banana.cards import color_word
 from kit.banana.rules import MAX_TOKENS, Card
-from kit.view.scene import INK, PAPER, WHITE, Circle, Group, Path, Rect, Shape, Text
+from kit.view.scene import INK, LEAST, PAPER, WHITE, Circle, Group, Path, Rect, Shape, Text
 
 OUTLINE = "#1b1d22"
 SHINE = "#ffffffa0"
@@ -207,19 +207,14 @@ _DRAWINGS = {
 
 # The table
 
-WIDTH, HEIGHT = 640, 470
 CLOTH, DARK, LEAF, CREAM, SUN = "#11655c", "#0a443f", "#1a7a68", "#fff6dc", "#ffd54a"
+
+# Each of several people has a mat. They are pale, since strong hues belong to the cards.
+MATS = "#f3dcae", "#bfe0ea", "#dcd0ee", "#cfe6b8", "#f6d3cb"
 
 _LEAF = (
     Path("M0 0C20-34 80-40 130 0 80 40 20 34 0 0z", fill=LEAF),
     Path("M0 0H116M26 0l20-20M26 0l20 20M54 0l20-20M54 0l20 20M82 0l13-13M82 0l13 13", stroke=CLOTH, pen=3),
-)
-_SPRIGS = ((624, 452, (-170, -135, -100)), (630, 20, (102, 140, 172)), (130, 400, (-75, -40, -5)))
-BACKGROUND = Group(
-    (
-        Rect(0, 0, WIDTH, HEIGHT, 18, fill=CLOTH),
-        *(Group(_LEAF, x, y, rotate=turn) for x, y, turns in _SPRIGS for turn in turns),
-    )
 )
 
 FACE_DOWN = (
@@ -242,8 +237,16 @@ _ROBOT = (
     Path("M-5-2v2m10-2v2M-5 5q5 4 10 0", stroke=OUTLINE, pen=2.4),
 )
 
-# Each person's caps differ in shape and lightness: hues belong to the cards.
-_CAPS = ((4, CREAM, INK), (13, INK, WHITE), (9, "#9fe3dc", INK))
+
+@cache
+def background(width: float, height: float) -> Group:
+    sprigs = (
+        (width - 16, height - 18, (-170, -135, -100)),
+        (width - 10, 20, (102, 140, 172)),
+        (130, height - 70, (-75, -40, -5)),
+    )
+    leaves = (Group(_LEAF, x, y, rotate=turn) for x, y, turns in sprigs for turn in turns)
+    return Group((Rect(0, 0, width, height, 18, fill=CLOTH), *leaves))
 
 
 def blue_banana(x: float, y: float, scale: float) -> Group:
@@ -255,18 +258,17 @@ def face(x: float, y: float, scale: float = 1, *, is_bot: bool) -> Group:
 
 
 @cache
-def token_row(tokens: int) -> tuple[Shape, ...]:
-    """Five slots, 21 apart. A learner's rule may hand out any number, which is then written."""
-    if tokens not in range(MAX_TOKENS + 1):
-        number = Text(14, 0, f"\N{MULTIPLICATION SIGN} {tokens}", size=15, bold=True, anchor="start")
+def token_row(tokens: int, *, short: bool = False) -> tuple[Shape, ...]:
+    """Five slots, 21 apart, or one token and a number. A learner's rule may hand out any number."""
+    if short or tokens not in range(MAX_TOKENS + 1):
+        number = Text(12, 0, f"\N{MULTIPLICATION SIGN}{tokens}", size=LEAST, bold=True, anchor="start")
         return Group(TOKEN), number
     return tuple(Group(TOKEN if slot < tokens else _NO_TOKEN, 21 * slot) for slot in range(MAX_TOKENS))
 
 
-def key_cap(person: int, key: str, x: float, y: float) -> Group:
-    radius, fill, ink = _CAPS[person]
-    cap = Rect(-13, -13, 26, 26, radius, fill=fill, stroke=ink, pen=1.5)
-    return Group((cap, Text(0, 0, key.upper(), size=20, color=ink, bold=True)), x, y)
+def key_cap(key: str, x: float, y: float, scale: float) -> Group:
+    cap = Rect(-13, -13, 26, 26, 5, fill=INK, stroke=WHITE, pen=1.5)
+    return Group((cap, Text(0, 0, key.upper(), size=20, color=WHITE, bold=True)), x, y, scale=scale)
 
 
 def button(box: Rect, label: str) -> Group:

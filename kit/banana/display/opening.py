@@ -1,12 +1,14 @@
-"""Opens a table in a notebook.
+"""Opens a table, in a notebook or on the games page.
 
 Widgets are slow to import, so that waits until one is opened: reading a saved notebook opens none.
 """
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any
 
+from kit.banana.first_game import FirstGame
 from kit.banana.game import Game
+from kit.banana.keeping import resumed
 from kit.banana.players import seat_players
 from kit.banana.session import Session
 from kit.language import _
@@ -32,7 +34,7 @@ def play(
 ) -> "BananaTable":
     """Open a table for a game of Blue Banana, for 2 to 5 players in all.
 
-    people    0 to 3; two or three share the keyboard
+    people    0 to 5; two or more each get a copy of the piles, to tap or to play by keys
     bots      a level for each bot: "easy", "medium" or "hard"
     using     your own rule functions, which the table obeys whether they are right or wrong
     position  a Game to play instead of a new deal
@@ -53,3 +55,21 @@ def play(
         game = position.with_rules(using) if using else position
     session = Session(game, seats, seed=seed, redeal=position is None, animate=animate)
     return BananaTable(session, legend=legend)
+
+
+def open_game(
+    choice: Mapping[str, Any], *, using: Using = (), kept: Mapping[str, Any] | None = None
+) -> "BananaTable":
+    """The games page's table, for a choice such as {"people": 2, "bots": ["easy"], "teach": True}.
+
+    With what a table has `kept()`, that game goes on instead.
+    """
+    from kit.banana.display.widget import BananaTable
+
+    if kept is not None:
+        return BananaTable(resumed(kept, using))
+    seats = seat_players(choice.get("people", 1), choice.get("bots", ()), for_players=True)
+    game = Game.deal(len(seats), using=using)
+    if choice.get("teach"):
+        return BananaTable(FirstGame(game, seats))
+    return BananaTable(Session(game, seats, for_players=True))

@@ -1,32 +1,38 @@
 """The Blue Banana widget: clicks and keys go to the session, and the session is drawn."""
 
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
-from kit.banana import messages
+from kit.banana import keeping, messages
 from kit.banana.display import results
-from kit.banana.display.art import HEIGHT, WIDTH
-from kit.banana.display.table import Look, table_scene, target_at
+from kit.banana.display.layout import Layout, layout_for
+from kit.banana.display.pointers import pointers, task_sides
+from kit.banana.display.table import Look, table_scene
+from kit.banana.first_game import STEPS, FirstGame, Step
 from kit.banana.players import LEVEL_NAMES, TARGETS, Target, aim_of
 from kit.banana.session import Session
 from kit.language import _, pgettext
 from kit.view.board import ARROWS, Board, moved_cursor
 from kit.view.scene import Scene
 
-LAST_PRESS = 1.0  # seconds: an Enter this soon after a race was meant for a card, not for the next round
-REPEAT = 0.12  # seconds: nobody has looked at a new card by then, so the key is held or bouncing
-
 
 class BananaTable(Board[Session]):
     def __init__(self, session: Session, *, legend: bool = True) -> None:
-        super().__init__(session, name=_("Blue Banana"), size=(WIDTH, HEIGHT))
+        places = layout_for(session.people, len(session.seats) - session.people)
+        size = places.width, places.height
+        super().__init__(session, name=_("Blue Banana"), size=size, for_players=session.for_players)
         self._legend = bool(legend)
-        self._uses_keys = session.people > 1
+        self._uses_keys = False
         self._cursor: Target | None = None
-        self._last_key = "", 0.0  # and when it came
-        self._go_button = self.add_button(session.next_step, session.go_on)
+        self._go_button = self.add_button(session.next_step, session.go_on, waits=True)
         self._pause_button = self.add_button(_("Pause"), session.pause)
-        self.add_button(_("New game"), session.new_game, quiet=True)
+        self._new_button = self.add_button(_("New game"), session.new_game, quiet=True)
         self._undo_button = self.add_button(_("Back to the last game"), session.undo, quiet=True)
+        if isinstance(session, FirstGame):
+            self._skip_button = self.add_button(
+                _("Skip"), session.skip, quiet=True, place_of=self._pause_button
+            )
         self.add_switch(_("True colors"), self._legend, partial(setattr, self, "_legend"))
         if levels := {seat.level for seat in session.seats if seat.level}:
             offered = [(name, level) for level, name in LEVEL_NAMES.items()]
@@ -35,40 +41,59 @@ class BananaTable(Board[Session]):
                 chosen = ""
                 offered.insert(0, (pgettext("level", "mixed"), chosen))
             self.add_choice(_("Bots"), offered, chosen, lambda level: session.seat(level=level))
-        if self._uses_keys:
+        if session.people > 1:
             self.add_class("kit-needs-keys")
         self.refresh()
+
+    @property
+    def places(self) -> Layout:
+        people = self.session.people
+        return layout_for(people, len(self.session.seats) - people, upright=self.is_upright)
+
+    @property
+    def is_teaching(self) -> bool:
+        return self._step is not None
+
+    @property
+    def _step(self) -> Step | None:
+        return self.session.step if isinstance(self.session, FirstGame) else None
+
+    def kept(self) -> dict[str, Any]:
+        """Plain data, from which `open_game` goes on with this game."""
+        return keeping.kept(self.session)
 
     # Pointer and keys
 
     def on_press(self, x: float, y: float) -> None:
         session = self.session
-        target = target_at(x, y)
+        aim = self.places.aim_at(x, y)
+        is_on_start = aim and aim[1] == "banana" and session.stage in ("waiting", "paused")
+        is_on_taught_task = self.is_teaching and self.places.tasks.contains(x, y)
         self._cursor = None
         if session.stage in ("judging", "winners"):
-            if results.BUTTON.contains(x, y):
+            if results.button_box(self.places).contains(x, y):
                 session.go_on()
-        elif session.stage in ("waiting", "paused") and target == "banana":
+        elif is_on_start or is_on_taught_task:
             session.go_on()
-        elif target is not None:
-            session.reach(0, target)
+        elif aim:
+            session.reach(*aim)
+
+    def on_second_press(self, x: float, y: float) -> None:
+        if self.session.stage == "race" and (aim := self.places.aim_at(x, y)):
+            self.session.reach(*aim, again=True)
 
     def on_waking_press(self, x: float, y: float) -> None:
-        if self.session.stage == "race" and self._uses_keys:
+        if self.session.stage == "race" and self.session.people > 1 and not self.for_players:
             self.session.news = _("The table has the keys now. That click grabbed nothing.")
         else:
             self.on_press(x, y)
 
     def on_key(self, key: str) -> None:
-        last, when = self._last_key
-        self._last_key = key, self.clock.time()
         if key in ARROWS:
             self._move_cursor(key)
-        elif key == last and self.clock.time() < when + REPEAT:
-            return
         elif key in ("Enter", " "):
             self._confirm()
-        elif aim := aim_of(key, self.session.seats):
+        elif aim := aim_of(key, self.key_code, self.session.seats):
             self._uses_keys = True
             self.session.reach(*aim)
 
@@ -81,15 +106,14 @@ class BananaTable(Board[Session]):
 
     def _confirm(self) -> None:
         session = self.session
-        is_late = session.stage == "judging" and self.clock.time() < session.since + LAST_PRESS
-        if session.stage == "stuck" or is_late:
+        if session.stage == "stuck":
             return
         if session.is_racing and self._cursor is not None:
             return session.reach(0, self._cursor)
         session.go_on()
         if session.people == 1:
-            self._cursor = 0
             self._uses_keys = True
+            self._cursor = None if self.is_teaching else 0
 
     def _move_cursor(self, key: str) -> None:
         if self.session.stage in ("judging", "winners"):
@@ -104,38 +128,60 @@ class BananaTable(Board[Session]):
     # Showing
 
     def update_panel(self) -> None:
-        session, game = self.session, self.session.state
+        session, step = self.session, self._step
         self._go_button.description = session.next_step
-        self.set_quiet(self._go_button, session.is_racing)
+        self.set_quiet(self._go_button, bool(step.targets) if step else session.is_racing)
         self.set_quiet(self._pause_button, not session.is_ticking)
+        self.set_visible(self._pause_button, not step)
+        self.set_visible(self._new_button, not step)
         self.set_visible(self._undo_button, bool(session.undos))
+        if isinstance(session, FirstGame):
+            self.set_visible(self._skip_button, bool(step))
         if session.is_covered:
             self.announce(_("The cards are covered."))
+        elif self.for_players and session.flight:
+            self.announce(messages.target_text(self.state, session.flight[1]))
+        elif self.for_players and session.stage == "waiting":
+            self.announce(messages.keys_text(session.seats))
+        self.note(self._note())
+
+    def _note(self) -> str:
+        session = self.session
+        if self._step:
+            return _("Step {number} of {steps}", number=STEPS.index(self._step) + 1, steps=len(STEPS))
+        if self.for_players:
+            return ""
         # On a small screen, the note says what the picture leaves out.
         if self.is_small and session.stage == "judging":
-            self.note(messages.card_by_card(game, session.seats))
-        elif self.is_small and self._legend:
-            self.note(f"{messages.TRUE_COLORS}\n{messages.how_to_play(session.seats)}")
-        else:
-            self.note(messages.how_to_play(session.seats))
+            return messages.card_by_card(session.state, session.seats)
+        if self.is_small and self._legend:
+            return f"{messages.TRUE_COLORS}\n{messages.how_to_play(session.seats)}"
+        return messages.how_to_play(session.seats)
 
     def scene(self) -> Scene:
-        session = self.session
+        session, places, step = self.session, self.places, self._step
         game, seats, progress = session.state, session.seats, session.progress
         if session.stage == "judging":
-            return results.judging_scene(game, seats, progress, session.next_step, large=self.is_small)
+            return results.judging_scene(
+                game, seats, places, progress, session.next_step, large=self.is_small
+            )
         if session.stage == "winners":
-            return results.winners_scene(game, seats, progress, session.next_step)
+            return results.winners_scene(game, seats, places, progress, session.next_step)
         middles = {"race": "", "countdown": str(session.count), "stuck": "!"}
         look = Look(
             middle=middles.get(session.stage, session.next_step),
             covered=session.is_covered,
             large=self.is_small,
             legend=self._legend,
-            keys=self._uses_keys,
+            keys=self._uses_keys or (session.people > 1 and not self.is_upright and not self.is_small),
+            numbered=not self.for_players,
             cursor=self._cursor,
-            too_late=session.too_late,
+            refused=session.refused,
             flight=session.flight,
             progress=progress,
+            tasks=task_sides(step) if step else (),
         )
-        return table_scene(game, seats, look)
+        scene = table_scene(game, seats, places, look)
+        if step and isinstance(session, FirstGame):
+            scene = replace(scene, shapes=(*scene.shapes, *pointers(session, step, places)))
+        return replace(scene, is_race=session.is_racing)

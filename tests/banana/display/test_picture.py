@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kit import banana
-from kit.banana.display.art import CLOTH, CREAM, DARK, PAINTS, SUN
+from kit.banana.display.art import CLOTH, CREAM, DARK, MATS, PAINTS, SUN
 from kit.banana.display.picture import FAINT
 from kit.banana.display.results import RED
 from kit.view.scene import INK
@@ -29,6 +29,7 @@ def test_text_on_the_canvas_has_aa_contrast():
 
     pairs = [(paint.body, paint.label) for paint in PAINTS.values()]
     pairs += [(text, cloth) for text in (SUN, CREAM) for cloth in (CLOTH, DARK)]
+    pairs += [(text, mat) for text in (INK, RED) for mat in MATS]
     for pair in [*pairs, (INK, SUN), (INK, CREAM), (FAINT, CREAM), (RED, CREAM)]:
         dark, light = sorted(map(luminance, pair))
         assert (light + 0.05) / (dark + 0.05) >= 4.5

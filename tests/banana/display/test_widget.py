@@ -1,24 +1,24 @@
 """The table on a simulated clock, pressed as a person would press it."""
 
 import pytest
-from ipywidgets import Button, Checkbox, Dropdown
+from banana.tables import control, drawn, press, start
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 from kit import IllegalAction, banana
 from kit.banana import Game, Grab, Reveal, TakeBanana
-from kit.banana.display.results import BUTTON
-from kit.banana.display.table import SPOTS
+from kit.banana.display.layout import layout_for, middle_of
+from kit.banana.display.results import button_box
 from kit.banana.display.widget import BananaTable
 from kit.banana.players import seat_players
 from kit.banana.session import Session
 from kit.view.board import descendants
 from kit.view.canvas import bounds
 from kit.view.clock import SimulatedClock
-from kit.view.scene import Group, Text
 
 TASKS = [("yellow", "strawberry"), ("green", "whale")]  # red or blue, bananas or frogs
 RIGHT, WRONG = ("red", "hat"), ("pink", "hat")
-NEXT = BUTTON.x + 20, BUTTON.y + 20
+BUTTON = button_box(layout_for(1, 1))
+NEXT = middle_of(BUTTON)
 
 
 @pytest.fixture
@@ -36,36 +36,15 @@ def sit():
         table.close()
 
 
-def control(table, label):
-    kinds = Button | Checkbox | Dropdown
-    return next(part for part in descendants(table) if isinstance(part, kinds) and part.description == label)
-
-
-def start(table):
-    table.press(*SPOTS["banana"])
-    table.clock.advance(2.2)
-    return table
-
-
-def drawn(table):
-    """All the words on the canvas."""
-
-    def texts(shapes):
-        for shape in shapes:
-            yield from texts(shape.shapes) if isinstance(shape, Group) else [shape] * isinstance(shape, Text)
-
-    return " | ".join(text.text for text in texts(table.scene().shapes))
-
-
 def test_nothing_starts_before_start_and_a_countdown(sit):
     table = sit(1, ["hard"])
     table.clock.advance(600)
-    table.press(*SPOTS[0])
+    press(table, 0)
     assert (table.state, table.message) == (Game.deal(2, seed=1), "Press Start first.")
     control(table, "Start").click()
     for number in "321":
         assert f"then grab! | {number}" in drawn(table)
-        table.press(*SPOTS[0])
+        press(table, 0)
         assert table.state.phase == "ready"
         table.clock.advance(0.71)
     assert table.state.phase == "race"
@@ -81,7 +60,7 @@ def test_bots_race_on_timers_and_the_judging_waits_for_the_person(sit):
 
 def test_bots_alone_play_to_the_winners(sit):
     table = start(sit(0, ["hard"] * 5))
-    table.press(*SPOTS[0])
+    press(table, 0)
     assert "on their own" in table.message
     table.clock.advance(600)
     assert table.state.phase == "over"
@@ -105,7 +84,7 @@ def test_bots_stop(sit, stop):
 def test_a_paused_race_takes_no_grabs_and_resumes(sit):
     table = start(sit())
     control(table, "Pause").click()
-    table.press(*SPOTS[0])
+    press(table, 0)
     assert (table.state.grabs, table.message) == (((), ()), "Press Resume first.")
     start(table).clock.advance(600)
     assert (table.state.round, table.state.phase) == (1, "ready")
@@ -127,10 +106,10 @@ def test_too_late_takes_nothing_and_costs_nothing(sit):
     assert table.message.startswith("Too late! Player 2")
     assert "Too late!" in drawn(table)
     assert table.state.grabs == ((), (RIGHT,))
-    table.clock.advance(1)
+    table.clock.advance(1.3)
     assert "Too late!" not in drawn(table)
     table.type_key("q")
-    table.clock.advance(0.2)
+    table.clock.advance(0.55)
     table.type_key("q")  # one's own grab is no surprise
     assert table.state.grabs == ((WRONG, WRONG), (RIGHT,))
 
@@ -140,12 +119,53 @@ def test_a_click_just_after_a_bots_grab_is_too_late(sit):
     while not table.state.grabs[1]:
         table.clock.step()
     assert table.message == "Kiki grabs: red hat.\nPile 0 now shows: pink hat."
-    table.press(*SPOTS[0])
+    press(table, 0)
     assert table.state.tops == (WRONG,)
 
 
+@pytest.mark.parametrize(("seconds", "again"), [(0.1, True), (0.4, False), (0.9, True)])
+def test_a_quick_second_grab_counts_if_the_card_matches_and_otherwise_says_why_not(sit, seconds, again):
+    table = start(sit(2, [], game=Game([[RIGHT, RIGHT, WRONG]], TASKS)))
+    press(table, 0)
+    for _ in range(2):
+        table.clock.advance(seconds)
+        press(table, 0, again=again)
+    assert table.state.grabs == ((RIGHT, RIGHT), ())
+    assert "Only one!" in drawn(table)
+    assert table.message == "That was a double press, so the next card stays. It costs nothing."
+
+
+def test_the_second_half_of_a_late_double_click_costs_nothing_either(sit):
+    table = start(sit(2, [], game=Game([[RIGHT, WRONG]], TASKS)))
+    press(table, 0, person=1)
+    for seconds in (0.5, 0.2):
+        table.clock.advance(seconds)
+        press(table, 0)
+    assert table.state.grabs == ((), (RIGHT,))
+
+
+def test_an_early_or_empty_grab_shows_why_on_the_pile(sit):
+    table = sit(2, [], game=Game([[RIGHT], []], TASKS))
+    press(table, 0, person=1)
+    assert "Not yet!" in drawn(table)
+    press(start(table), 1)
+    assert "Empty!" in drawn(table)
+
+
+def test_players_read_no_piles_number_and_hear_the_race(for_players):
+    table = for_players(2, [])
+    heard = []
+    table.session.sound = heard.append
+    press(start(table), 3)
+    words = table.message
+    press(table, "banana", person=1)
+    table.clock.advance(3)
+    assert "pile" not in f"{words} {table.message} {drawn(table)}".lower()
+    assert heard[:5] == ["tick", "tick", "tick", "go", "grab"]
+
+
 def test_a_stream_of_one_key_grabs_once(sit):
-    table = start(sit(2, []))
+    table = start(sit(2, [], game=Game([[WRONG] * 5], TASKS)))
     for _ in range(30):
         table.type_key("q")
         table.clock.advance(0.04)
@@ -156,7 +176,7 @@ def test_three_people_have_their_keys_on_the_piles(sit):
     table = start(sit(3, [], keys=["QWEASDZXC", "rtyfghvbn", "789uiojkl"]))
     assert set("QWEASDZXCRTYFGHVBN789UIOJKL") <= set(drawn(table).split(" | "))
     tops = table.state.tops
-    for key in ["Q", "n", "á", "Shift", "m"]:  # a Czech keyboard has á on its 8
+    for key in ["Q", "n", "8", "Shift", "m"]:
         table.type_key(key)
     assert table.state.grabs == ((tops[0],), (tops[7],), (tops[1],))
     table.type_key("g")
@@ -204,9 +224,9 @@ def test_the_judging_comes_step_by_step(sit):
 
 def test_an_early_banana_shows_the_card_that_still_matched(sit):
     table = start(sit(game=Game([[WRONG], [RIGHT]], TASKS)))
-    table.press(*SPOTS["banana"])
+    press(table, "banana")
     assert "too early. Still matching: pile 1 (red hat)" in table.message
-    assert "was still | on pile 1" in drawn(table)
+    assert "was still | there" in drawn(table)
     assert "A shared win, with 0 cards each: You, Kiki!" in table.message
 
 
@@ -246,7 +266,7 @@ def test_the_bots_level_can_be_changed(sit):
         ("matching_piles", lambda tops, tasks: {0}, "taken | too early"),
         ("count_mistakes", lambda grabbed, tasks: len(grabbed), "3 mistakes"),
         ("cards_after", lambda held, gained, mistakes, tokens: -7, "your rule: -7 cards"),
-        ("award_tokens", lambda cards, tokens: [9, 1], "\N{MULTIPLICATION SIGN} 9"),
+        ("award_tokens", lambda cards, tokens: [9, 1], "\N{MULTIPLICATION SIGN}9"),
     ],
 )
 def test_each_wrong_rule_is_obeyed_and_credited(sit, name, wrong, shows):
@@ -288,7 +308,7 @@ def test_a_fault_is_told_and_the_game_goes_on_with_the_kits_rule(sit, name, faul
     table = judged(sit(2, [], game=SHORT, using={name: faulty}))
     assert f"stopped at your {faulty.__name__.replace('<lambda>', name)}." in table.message
     assert words in table.message
-    table.press(*SPOTS["banana"])  # the second half of a double click
+    press(table, "banana")  # the second half of a double click
     assert words in table.message
     control(table, "Use the kit's rule").click()
     assert (table.state.cards, table.state.rules.theirs) == ((3, 0), ())
@@ -335,8 +355,8 @@ def test_play_takes_a_position_and_rules_for_both_games():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"people": 4}, "0 to 3"),
-        ({"people": "easy"}, "0 to 3"),
+        ({"people": 6}, "0 to 5"),
+        ({"people": "easy"}, "0 to 5"),
         ({"bots": []}, "2 to 5 players"),
         ({"bots": ["easy"] * 5}, "2 to 5 players"),
         ({"bots": "hard"}, "one level for each bot"),
@@ -361,6 +381,9 @@ def test_games_leave_no_widgets_behind(sit):
         table.press(*NEXT)
         table.clock.advance(600)
         table.press(*NEXT)
+        table.press(*NEXT)
+        assert table.session.stage == "winners"  # until it has been read
+        table.clock.advance(2)
         table.press(*NEXT)
         assert table.state.round == 0
         table.close()
