@@ -1,9 +1,10 @@
 """Sitting at a Tactic Flower board in tests, with or without a browser."""
 
 import json
+from unittest.mock import patch
 
 from kit import flower
-from kit.flower.display.table import middle
+from kit.flower.display.opening import open_game
 from kit.flower.display.widget import FlowerBoard
 from kit.flower.session import Session
 from kit.view.clock import SimulatedClock
@@ -23,15 +24,28 @@ def board_at(
     return FlowerBoard(Session(match, opponent, seed=1, clock=SimulatedClock(), **options))
 
 
+def players_board(opponent=None, *, teach=False, **options):
+    """The games page's board, with a clock that the test moves."""
+    with patch("kit.view.session.notebook_clock", SimulatedClock):
+        return open_game({"opponent": opponent, "teach": teach}, **options)
+
+
 def click(board, *cells):
     for cell in cells:
-        board.press(*middle(cell))
+        board.press(*board._at.middle(cell))
 
 
 def push(board, label):
-    (button,) = [button for button in board._panel.buttons.children if button.description == label]
-    assert "kit-gone" not in button._dom_classes
-    button.click()
+    buttons(board)[label].click()
+
+
+def buttons(board):
+    """Those that can be seen, by label."""
+    return {
+        each.description: each
+        for each in board._panel.buttons.children
+        if "kit-gone" not in each._dom_classes
+    }
 
 
 def frames_of(board):

@@ -79,12 +79,53 @@ class Pass:
 Action = Place | Move | Withdraw | Pass
 
 
+def written(action: Action) -> list[Any]:
+    """The action as JSON data."""
+    match action:
+        case Place(cell):
+            return ["place", list(cell)]
+        case Move(start, end):
+            return ["move", list(start), list(end)]
+        case Withdraw():
+            return ["withdraw", *map(list, sorted(action.cells))]
+        case Pass():
+            return ["pass"]
+
+
+def read_action(entry: Any) -> Action:
+    match entry:
+        case ["place", cell]:
+            return Place(cell)
+        case ["move", start, end]:
+            return Move(start, end)
+        case ["withdraw", *cells]:
+            return Withdraw(cells)
+        case ["pass"]:
+            return Pass()
+    raise IllegalAction(_('An action looks like ["place", [0, 2]] or ["move", [0, 2], [1, 2]].'))
+
+
+class TileRefusal(IllegalAction):
+    """A refusal that names tiles. `pointing` says it with no coordinates, to whoever has just picked one."""
+
+    def __init__(
+        self, sentence: str, rule: str | None = None, *, pointing: str = "", **facts: object
+    ) -> None:
+        super().__init__(sentence, rule, **facts)
+        self.pointing = pointing
+
+
+def _taken(cell: Cell, rule: str) -> TileRefusal:
+    sentence = _("The tile {cell} is taken: an insect needs a free tile.")
+    return TileRefusal(sentence, rule, pointing=_("That tile is taken."), cell=cell)
+
+
 def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
     if not in_bounds(cell):
         return IllegalAction(_("The tile {cell} is off the board."), "F1", cell=cell)
     theirs = rules.changed("place_targets")
     if not theirs:
-        return IllegalAction(_("The tile {cell} is taken: an insect needs a free tile."), "F6", cell=cell)
+        return _taken(cell, "F6")
     if cell in place_targets(occupied):
         return IllegalAction(_usually_allowed(theirs), "F6")
     sentence = ngettext(
@@ -94,7 +135,7 @@ def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalActi
         names=", ".join(theirs),
         cell=cell,
     )
-    return IllegalAction(sentence, "F6")
+    return TileRefusal(sentence, "F6", pointing=_("By your rules, it can't go there."))
 
 
 def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
@@ -112,15 +153,15 @@ def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> Il
             start=start,
             end=end,
         )
-        return IllegalAction(sentence, "F7")
+        return TileRefusal(sentence, "F7", pointing=_("By your rules, it can't go there."))
     if start == end:
         return IllegalAction(_("A move must end on another tile than it started on."), "F8")
     if end in occupied:
-        return IllegalAction(_("The tile {cell} is taken: an insect needs a free tile."), "F7", cell=end)
+        return _taken(end, "F7")
     if abs(start[0] - end[0]) == abs(start[1] - end[1]) == 1:
         return IllegalAction(_("Insects never move diagonally."), "F7")
     sentence = _("No single step and no chain of jumps leads from {start} to {end}.", start=start, end=end)
-    return IllegalAction(sentence, "F7")
+    return TileRefusal(sentence, "F7", pointing=_("No single step and no chain of jumps leads there."))
 
 
 def why_no_withdrawal(cells: frozenset[Cell], mine: frozenset[Cell]) -> IllegalAction:

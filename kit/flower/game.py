@@ -114,7 +114,11 @@ class Round:
         cls, seed: int | str | None = None, first: int = 0, withdraw: str = "all", *, using: Using = ()
     ) -> "Round":
         """A new round on shuffled tiles."""
-        dealt = cls(shuffled_flowers(seed), player=first, withdraw=withdraw, using=using)
+        return cls._opening(shuffled_flowers(seed), first, withdraw, using)
+
+    @classmethod
+    def _opening(cls, flowers: Layout, first: int, withdraw: str, using: Using) -> "Round":
+        dealt = cls(flowers, player=first, withdraw=withdraw, using=using)
         if dealt.rules.changed("next_turn"):
             # The starter gets an ordinary turn, by this rule. If it is faulty, play will say so.
             with suppress(RuleFault):

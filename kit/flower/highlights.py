@@ -27,6 +27,7 @@ class Highlights:
             self.free = frozenset(ask(lambda: position.rules.place_targets(position.occupied)) or ())
         self.pattern = winning_cells(position)
         self.trail: list[Cell] = []  # the stops of the last move, which the session fills in
+        self.landed: set[Cell] = set()  # where the last side to act has put insects in its turn
         self.pass_wins = False
         if position.may_pass and position.winner is None:
             # A pattern wins only once the turn ends. A fault in a learner's rule is told at the real pass.
@@ -36,6 +37,7 @@ class Highlights:
 
     def put_down(self) -> None:
         self.picked: Cell | None = None
+        self.is_dragging = False  # the picked insect, or else one from the hand
         self.targets: set[Cell] = set()
         self.leaving: set[Cell] | None = None  # while a player chooses which insects to withdraw
 
@@ -51,19 +53,19 @@ class Highlights:
         elif cell == self.picked:
             self.put_down()
         elif cell in self.mine:
-            self._pick_up(cell)
+            self.pick_up(cell)
         elif cell in self.position.occupied and cell not in self.free:
             # A learner's wrong `place_targets` may call a taken tile free, and then the board obeys it.
-            raise IllegalAction(_("The insect on {cell} is not yours, and its tile is taken.", cell=cell))
+            raise IllegalAction(_("That insect is not yours, and its tile is taken."))
         else:
             return Place(cell)
         return None
 
-    def _pick_up(self, cell: Cell) -> None:
+    def pick_up(self, cell: Cell) -> None:
         self.put_down()
         self.targets = self.position.targets(cell)
         if not self.targets:
-            raise IllegalAction(_("The insect on {cell} has nowhere to go.", cell=cell))
+            raise IllegalAction(_("That insect has nowhere to go."))
         self.picked = cell
 
     def choose_withdrawal(self) -> Action | None:

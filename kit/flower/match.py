@@ -19,7 +19,8 @@ class Match:
     round: Round
     results: tuple[tuple[int, int], ...]
     winner: int | None
-    _starter: int = field(compare=False)
+    starter: int = field(compare=False)  # of this round
+    played: tuple[Action, ...] = field(compare=False)  # in this round
     _seed: int | str = field(compare=False)
     _deals: int = field(compare=False)
 
@@ -41,7 +42,7 @@ class Match:
         elif using:
             position = position.with_rules(using)
         # The fields are frozen, so they are set behind the dataclass's back.
-        vars(self).update(results=(), winner=None, _starter=position.player, _seed=seed, _deals=1)
+        vars(self).update(results=(), winner=None, starter=position.player, played=(), _seed=seed, _deals=1)
         vars(self).update(vars(self._with_round(position)))
 
     @property
@@ -61,7 +62,7 @@ class Match:
     def apply(self, action: Action) -> "Match":
         """The match after the action. A won round stays on show until `next_round`."""
         self._refuse_if_over()
-        return self._with_round(self.round.apply(action))
+        return self._with_round(self.round.apply(action))._changed(played=(*self.played, action))
 
     def next_round(self) -> "Match":
         """Deal the next round, which the loser starts."""
@@ -76,25 +77,30 @@ class Match:
         if self.round.winner is not None:
             sentence = _("A round that has been won can't be dealt again: start the next one.")
             raise IllegalAction(sentence, "F16")
-        return self._dealt(self._starter)
+        return self._dealt(self.starter)
 
     def with_rules(self, using: Using) -> "Match":
         """The same match, played on by other rules."""
         return self._changed(round=self.round.with_rules(using))
 
+    def reshuffled(self) -> "Match":
+        """The same match, with other deals to come."""
+        return self._changed(_seed=random.Random().getrandbits(64))
+
     def _refuse_if_over(self) -> None:
         if self.winner is not None:
             raise IllegalAction(_("The match is over."), "F15")
 
-    def _with_round(self, played: Round) -> "Match":
-        if played.winner is None:
-            return self._changed(round=played)
-        results = (*self.results, (played.winner, played.points))
-        return self._changed(round=played, results=results, winner=played.rules.match_winner(list(results)))
+    def _with_round(self, position: Round) -> "Match":
+        if position.winner is None:
+            return self._changed(round=position)
+        results = (*self.results, (position.winner, position.points))
+        winner = position.rules.match_winner(list(results))
+        return self._changed(round=position, results=results, winner=winner)
 
     def _dealt(self, starter: int) -> "Match":
         dealt = Round.deal(f"{self._seed}/{self._deals}", starter, self.round.withdraw, using=self.rules)
-        return self._changed(round=dealt, _starter=starter, _deals=self._deals + 1)
+        return self._changed(round=dealt, starter=starter, played=(), _deals=self._deals + 1)
 
     def _changed(self, **changes: Any) -> "Match":
         match = Match.__new__(Match)

@@ -26,6 +26,13 @@ FLOWER_NAMES = {
     "sunflower": _("a sunflower"),
     "bluebell": _("a bluebell"),
 }
+_LANDS_ON = {
+    "daisy": _("It lands on a daisy."),
+    "poppy": _("It lands on a poppy."),
+    "tulip": _("It lands on a tulip."),
+    "sunflower": _("It lands on a sunflower."),
+    "bluebell": _("It lands on a bluebell."),
+}
 
 
 def cell_list(cells: Iterable[Cell]) -> str:
@@ -77,6 +84,16 @@ def in_hand(position: Round, player: int) -> str:
     return ngettext("{n} in hand", "{n} in hand", position.in_hand(player))
 
 
+def why_won(position: Round) -> str:
+    winners = set(position.insects[position.winner or 0])
+    usual = round_points(winners, dict(position.flowers))
+    return PATTERNS[usual] if position.points == usual else _("That scores, by your rules.")
+
+
+def points_won(position: Round) -> str:
+    return f"{why_won(position)} {position.points:+}"
+
+
 def banner(match: Match, *, short: bool) -> str:
     """The line under the tiles, when there is something to celebrate."""
     if match.round.winner is None:
@@ -84,13 +101,8 @@ def banner(match: Match, *, short: bool) -> str:
     if match.winner is not None:
         news, step = match_status(match), _("Play again")
     else:
-        n = match.round.points
-        step = _("Next round")
-        news = (
-            ngettext("{n} point for the butterflies!", "{n} points for the butterflies!", n),
-            ngettext("{n} point for the firebugs!", "{n} points for the firebugs!", n),
-        )[match.round.winner]
-    return f"{step} >" if short else f"{news}  {step} >"
+        news, step = points_won(match.round), _("Next round")
+    return f"{news}  >" if short else f"{news}    {step} >"
 
 
 def what_happened(before: Round, action: Action, stops: Sequence[Cell], shown: Mapping[Cell, str]) -> str:
@@ -126,6 +138,35 @@ def _moves(start: Cell, end: Cell, has_stops: bool, occupied: set[Cell]) -> tupl
     return _("A butterfly moves from {start} to {end}."), _("A firebug moves from {start} to {end}.")
 
 
+def in_plain_words(before: Round, action: Action, stops: Sequence[Cell], shown: Mapping[Cell, str]) -> str:
+    """What has happened, with no coordinates."""
+    match action:
+        case Place(end):
+            pair = _("A new butterfly comes in."), _("A new firebug comes in.")
+        case Move(start, end):
+            pair = _plain_moves(start, end, len(stops) + 1, set(before.occupied))
+        case Withdraw():
+            return (_("The butterflies withdraw."), _("The firebugs withdraw."))[before.player]
+        case _:
+            return what_happened(before, action, stops, shown)
+    return f"{pair[before.player]} {_LANDS_ON.get(shown.get(end, ''), '')}".strip()
+
+
+def _plain_moves(start: Cell, end: Cell, hops: int, occupied: set[Cell]) -> tuple[str, str]:
+    if hops == 2:
+        return _("A butterfly jumps twice."), _("A firebug jumps twice.")
+    if hops > 2:
+        return (
+            ngettext("A butterfly jumps {n} time.", "A butterfly jumps {n} times.", hops),
+            ngettext("A firebug jumps {n} time.", "A firebug jumps {n} times.", hops),
+        )
+    if end in step_targets(start, occupied):
+        return _("A butterfly takes a step."), _("A firebug takes a step.")
+    if end in single_jumps(start, occupied):
+        return _("A butterfly jumps."), _("A firebug jumps.")
+    return _("A butterfly moves."), _("A firebug moves.")
+
+
 def wrong_path(rules: Rules, move: Move, stops: list[Cell]) -> str:
     if "jump_path" in rules.theirs:
         none = _("Your {name} found no chain for the move from {start} to {end}.")
@@ -142,9 +183,7 @@ def what_to_do(match: Match, highlights: Highlights) -> str:
     player = position.player
     if position.winner is not None:
         ending = _("Press Next round.") if match.winner is None else match_status(match)
-        usual = round_points(set(position.insects[position.winner]), dict(position.flowers))
-        pattern = PATTERNS[usual] if position.points == usual else _("That scores, by your rules.")
-        return f"{pattern} {round_status(position)} {ending}"
+        return f"{why_won(position)} {round_status(position)} {ending}"
     if highlights.leaving is not None:
         chosen = _("To cancel, pick none.")
         if highlights.leaving:
@@ -170,6 +209,15 @@ def what_to_do(match: Match, highlights: Highlights) -> str:
     else:
         ways = _("Pick one of yours to move it.") if highlights.mine else _("No tile is open for placing.")
     return f"{round_status(position)} {ways}"
+
+
+def plain_advice(match: Match, highlights: Highlights) -> str:
+    """What to do, in fewer words and with no coordinates."""
+    if highlights.picked:
+        return _("Pick a lit tile, or pick the insect again to put it down.")
+    if highlights.free and highlights.mine and not highlights.pass_wins:
+        return " ".join([round_status(match.round), _("Place an insect, or move one.")])
+    return what_to_do(match, highlights)
 
 
 def what_is_on(cell: Cell, highlights: Highlights) -> str:

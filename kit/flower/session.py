@@ -16,7 +16,7 @@ from kit.flower.rules import SIDES, Cell
 from kit.language import _
 from kit.learner_code.fault import shorten
 from kit.view.clock import Clock
-from kit.view.session import FRAME, BaseSession
+from kit.view.session import FRAME, READING, BaseSession
 
 T = TypeVar("T")
 
@@ -41,6 +41,7 @@ class Flight:
     action: Action
     before: Round
     stops: Sequence[Cell]  # of a move, between its start and its end
+    hop: float  # seconds for each hop; none for an insect that a hand has carried there
 
     @property
     def landing(self) -> Cell | None:
@@ -50,18 +51,20 @@ class Flight:
         return None
 
     @property
-    def hops(self) -> int:
-        return len(self.stops) + 1
+    def seconds_in_air(self) -> float:
+        return (len(self.stops) + 1) * self.hop
 
     @property
     def seconds(self) -> float:
-        return self.hops * HOP + (TURN if self.landing else 0)
+        return self.seconds_in_air + (TURN if self.landing else 0)
 
 
 class Session(BaseSession):
     """`side` is the person's against a bot. With a `seed`, later matches repeat too."""
 
     state: Match
+    bots_hop = HOP
+    bots_pause = FRAME  # seconds between a landing and the bot's next action
 
     def __init__(
         self,
@@ -78,7 +81,7 @@ class Session(BaseSession):
         self.side = side
         self._seed = seed
         self._matches = 0
-        self._opening = match.round
+        self.opening = match.round
         self._bot_actions = 0  # in a row
         self._show(match, "")
         if not self.has_time:
@@ -96,12 +99,25 @@ class Session(BaseSession):
 
     @property
     def message(self) -> str:
-        advice = messages.what_to_do(self.state, self.highlights)
+        advice = self._advice()
         if self.is_bots_turn:
             advice = messages.THINKING[self.state.round.player]
         elif self._bot_is_stuck:
             advice = " ".join([_("The bot can't play this turn, so you may."), advice])
         return f"{self.news}\n{advice}".strip()
+
+    @property
+    def may_act(self) -> bool:
+        """Whether it is up to a person to play."""
+        return not self.shows_result and not self.is_bots_turn
+
+    @property
+    def shows_result(self) -> bool:
+        """Whether play waits for `go_on`."""
+        return self.state.round.winner is not None
+
+    def _advice(self) -> str:
+        return messages.what_to_do(self.state, self.highlights)
 
     # A person's commands
 
@@ -116,6 +132,21 @@ class Session(BaseSession):
         if self.state.round.winner is not None:
             raise IllegalAction(_("This round is over."))
         self._take_turn(lambda: self.highlights.choose(cell))
+        if self.highlights.picked:
+            self.sound("lift")
+
+    def lift(self, start: Cell | None) -> None:
+        """Begin to drag an insect: the one on `start`, or else one from the hand."""
+        self.highlights.put_down()
+        if start:
+            self.choose(start)
+        else:
+            self.sound("lift")
+        self.highlights.is_dragging = True
+
+    def drop(self, start: Cell | None, end: Cell) -> None:
+        self.highlights.put_down()
+        self._take_turn(lambda: Move(start, end) if start else Place(end), hop=0)
 
     def withdraw(self) -> None:
         self._take_turn(self.highlights.choose_withdrawal)
@@ -135,12 +166,13 @@ class Session(BaseSession):
     def new_game(self) -> None:
         self._matches += 1
         seed = None if self._seed is None else f"{self._seed}, match {self._matches}"  # not text
-        first = self._opening
+        first = self.opening
         match = Match(seed, first.player, first.withdraw, using=first.rules)
         self._replace(match, _("A new match. Undo brings the old one back."))
 
     def undo(self) -> None:
         self._show(self._pop_undo().with_rules(self.rules), _("Undone."))
+        self.sound("undo")
 
     def stand_in(self) -> None:
         """Go on with the kit's own rule in place of each faulty one."""
@@ -152,18 +184,19 @@ class Session(BaseSession):
         self.highlights.put_down()
         self._carry_on()
 
-    def _take_turn(self, decide: Callable[[], Action | None]) -> None:
+    def _take_turn(self, decide: Callable[[], Action | None], *, hop: float = HOP) -> None:
         if self.is_bots_turn:
             raise IllegalAction(_("It is not your turn yet."))
         self.news = ""
         if action := decide():
-            self._play(action)
+            self._play(action, hop=hop)
 
     # From position to position
 
     def _replace(self, match: Match, news: str) -> None:
         self.undos.append(self.state)
         self._show(match, news)
+        self.sound("flip")
 
     def _show(self, match: Match, news: str) -> None:
         self._forget_faults(match.rules)
@@ -172,12 +205,13 @@ class Session(BaseSession):
         self.highlights = Highlights(match.round, self._ask)
         self._carry_on()
 
-    def _play(self, action: Action, *, by_bot: bool = False) -> None:
+    def _play(self, action: Action, *, by_bot: bool = False, hop: float = HOP) -> None:
         before = self.state.round
         after = self.state.apply(action)
         if not by_bot:
             self.undos.append(self.state)
             self._forget_faults(after.rules)
+        landed = self.highlights.landed if before.may_pass else set()
         self.state = after
         self.highlights = Highlights(after.round, self._ask)
         between = []
@@ -189,9 +223,14 @@ class Session(BaseSession):
                 between = between[:-1]
             if between and between[0] == action.start:
                 between = between[1:]
-        self.news = messages.what_happened(before, action, between, self.highlights.shown)
-        flight = None if isinstance(action, Pass) else Flight(action, before, between)
+        flight = Flight(action, before, between, 0 if isinstance(action, Pass) else hop)
+        mine = after.round.insects[before.player]
+        self.highlights.landed = {cell for cell in mine if cell in landed or cell == flight.landing}
+        self._tell(flight)
         self._carry_on(flight, by_bot=by_bot)
+
+    def _tell(self, flight: Flight) -> None:
+        self.news = messages.what_happened(flight.before, flight.action, flight.stops, self.highlights.shown)
 
     def _carry_on(self, flight: Flight | None = None, *, by_bot: bool = False) -> None:
         """The position has changed: show how, and wake the bot if it is next."""
@@ -200,14 +239,33 @@ class Session(BaseSession):
         self._bot_is_stuck = False
         self._bot_actions = self._bot_actions + 1 if by_bot else 0
         seconds = flight.seconds if flight and self.animated else 0
+        if flight:
+            self._sound_hops(flight)
+            if self.state.round.winner is not None:
+                self.hold_result(seconds + READING)
         self.animate(seconds, then=self._land)
         if self.is_bots_turn:
-            self.later(max(seconds + FRAME, THINKING), self._bot_plays)
+            self.later(max(seconds + self.bots_pause, THINKING), self._bot_plays)
+
+    def _sound_hops(self, flight: Flight) -> None:
+        if not (self.animated and flight.hop):
+            self.sound("place")
+            return
+        for number in range(1, len(flight.stops) + 1):
+            self.later(number * flight.hop, lambda: self.sound("hop"))
+        self.later(flight.seconds_in_air, lambda: self.sound("place"))
 
     def _land(self) -> None:
-        if self.flight and self.state.winner is not None:
+        has_flown, self.flight = self.flight is not None, None
+        winner = self.state.round.winner if self.state.winner is None else self.state.winner
+        if not has_flown or winner is None:
+            return
+        if self.bot and winner != self.side:
+            self.sound("lose")
+        else:
+            self.sound("round" if self.state.winner is None else "win")
+        if self.state.winner is not None:
             self.animate(CONFETTI)
-        self.flight = None
 
     # The bot
 
@@ -228,7 +286,7 @@ class Session(BaseSession):
             raise IllegalAction(_("By your rules the bot has no action at all."))
         if self.bot:
             view = (position if actions else position.with_rules(())).view()
-            self._play(bots.ask(self.bot, view, hear=self._add_printed), by_bot=True)
+            self._play(bots.ask(self.bot, view, hear=self._add_printed), by_bot=True, hop=self.bots_hop)
 
     # A learner's functions
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from kit.errors import IllegalAction
-from kit.flower.actions import Action, Move, Pass, Place, Withdraw
+from kit.flower.actions import Action, read_action, written
 from kit.flower.contracts import RULEBOOK
 from kit.flower.game import Round
 from kit.flower.rules import COLS, ROWS
@@ -82,7 +82,7 @@ class Record(Generic[Name]):
             "first": start.player,
             "withdraw": start.withdraw,
             "using": start.rules.theirs,
-            "actions": [_written(action) for action in self.actions],
+            "actions": [written(action) for action in self.actions],
             "winner": self.winner,
             "points": self.points,
             "forfeit": self.forfeit,
@@ -165,7 +165,7 @@ def _record(contents: dict[str, Any], given: dict[str, Any], path: str) -> Recor
     actions = []
     for number, entry in enumerate(_field(contents, "actions", list), 1):
         try:
-            actions.append(_read(entry))
+            actions.append(read_action(entry))
             end = end.apply(actions[-1])
         except IllegalAction as refusal:
             raise ValueError(
@@ -241,28 +241,3 @@ def _names(contents: dict[str, Any], key: str) -> list[str]:
     if not all(isinstance(name, str) for name in names):
         raise ValueError(_('Its "{key}" must be a list of names.', key=key))
     return names
-
-
-def _written(action: Action) -> list[Any]:
-    match action:
-        case Place(cell):
-            return ["place", cell]
-        case Move(start, end):
-            return ["move", start, end]
-        case Withdraw():
-            return ["withdraw", *sorted(action.cells)]
-        case Pass():
-            return ["pass"]
-
-
-def _read(entry: Any) -> Action:
-    match entry:
-        case ["place", cell]:
-            return Place(cell)
-        case ["move", start, end]:
-            return Move(start, end)
-        case ["withdraw", *cells]:
-            return Withdraw(cells)
-        case ["pass"]:
-            return Pass()
-    raise IllegalAction(_('An action looks like ["place", [0, 2]] or ["move", [0, 2], [1, 2]].'))

@@ -1,14 +1,17 @@
-"""What a notebook can open: a board, a replay, and the search for jump chains.
+"""What a notebook or the games page can open: a board, a replay, and the search for jump chains.
 
 Widgets are slow to import, so that waits until one is opened: reading a saved notebook opens none.
 """
 
 import os
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from kit.flower.bots.levels import Bot
 from kit.flower.bots.records import Record, load_round
+from kit.flower.first_game import STEPS, FirstGame
 from kit.flower.game import Round
+from kit.flower.kept import resumed
 from kit.flower.match import Match
 from kit.flower.rules import Cell
 from kit.flower.session import Session, player_of
@@ -18,7 +21,7 @@ from kit.learner_code.rulebook import Using
 
 if TYPE_CHECKING:
     from kit.flower.display.slides import Replay
-    from kit.flower.display.widget import FlowerBoard
+    from kit.flower.display.widget import FlowerBoard, PlayersBoard
     from kit.view.live import Slides
 
 
@@ -49,6 +52,22 @@ def play(
     refuse_while_checking()
     match = Match(seed, player_of(first, "first"), withdraw, using=using, position=position)
     return FlowerBoard(Session(match, opponent, side=player_of(side, "side"), seed=seed, animate=animate))
+
+
+def open_game(choice: Mapping[str, Any], *, using: Using = (), kept: object = None) -> "PlayersBoard":
+    """The games page's board, for a choice of "opponent" and whether to "teach" the rules first.
+
+    With what an earlier board has `kept`, that match goes on instead. Unusable data raises ValueError.
+    """
+    from kit.flower.display.widget import PlayersBoard
+
+    match = Match(using=using)
+    if kept is not None:
+        return PlayersBoard(resumed(kept, match))
+    session = FirstGame(match, choice.get("opponent"))
+    if choice.get("teach"):
+        session.teach(STEPS[0])
+    return PlayersBoard(session)
 
 
 @guard.idle_while_loading

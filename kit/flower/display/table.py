@@ -1,59 +1,42 @@
 """The whole table as a scene: tiles, hands, scores and insects in the air."""
 
 from collections.abc import Iterator
-from functools import cache
 from math import pi, sin
 from random import Random
 
 from kit.flower import messages
 from kit.flower.actions import Move, Place, Withdraw
-from kit.flower.display import art
-from kit.flower.display.picture import PITCH, chosen, frame
+from kit.flower.display import art, garden
+from kit.flower.display.arrangement import WIDE, Arrangement
+from kit.flower.display.picture import chosen, frame
+from kit.flower.first_game import STEPS, FirstGame
 from kit.flower.messages import SIDE_NAMES
-from kit.flower.rules import CELLS, COLS, INSECTS_EACH, ROWS, Cell
-from kit.flower.session import HOP, TURN, Flight, Session
+from kit.flower.real_match import RealMatch
+from kit.flower.rules import CELLS, INSECTS_EACH, Cell
+from kit.flower.session import TURN, Flight, Session
 from kit.language import _, pgettext
-from kit.view.marks import STAR, arrows, cursor, mark
-from kit.view.scene import INK, LARGE, PAPER, WHITE, Circle, Group, Path, Point, Rect, Scene, Shape, Text
+from kit.view.marks import arrows, cursor, mark
+from kit.view.scene import (
+    INK,
+    LARGE,
+    LEAST,
+    PAPER,
+    WHITE,
+    Circle,
+    Drag,
+    Group,
+    Point,
+    Rect,
+    Scene,
+    Shape,
+    Text,
+)
 
-SIZE = WIDTH, HEIGHT = 640, 504
-BANNER = Rect(86, 467, 474, 32, 16)
+SIZE = WIDE.width, WIDE.height
+BANNER = WIDE.banner
+middle = WIDE.middle
 
-_GOLD = "#ffd21f"
-_FOREST = "#25683a"
-
-
-def middle(cell: Cell) -> Point:
-    return 131 + PITCH * cell[1], 129 + PITCH * cell[0]
-
-
-def cell_at(x: float, y: float) -> Cell | None:
-    left, top = middle((0, 0))
-    cell = round((y - top) / PITCH), round((x - left) / PITCH)
-    return cell if cell in CELLS else None
-
-
-def hand_slot(player: int, number: int) -> Point:
-    return (36, 604)[player], 125 + 74 * min(max(number, 0), INSECTS_EACH - 1)
-
-
-def perch(cell: Cell) -> Point:
-    x, y = middle(cell)
-    return x + art.PERCH[0], y + art.PERCH[1]
-
-
-def _routes(flight: Flight) -> list[list[Point]]:
-    """The way of each insect in the air. It lands on a tile, or else in the hand."""
-    player = flight.before.player
-    held = flight.before.in_hand(player)
-    match flight.action:
-        case Place(cell):
-            return [[hand_slot(player, held - 1), perch(cell)]]
-        case Move(start, end):
-            return [[perch(stop) for stop in (start, *flight.stops, end)]]
-        case Withdraw(cells):
-            return [[perch(at), hand_slot(player, held + n)] for n, at in enumerate(sorted(cells))]
-    return []
+FAINT = 0.3  # the opacity of an insect that is not quite there
 
 
 class Table:
@@ -62,8 +45,9 @@ class Table:
     `cursor` is where the keyboard is, and `large` asks for text that suits a small screen.
     """
 
-    def __init__(self, session: Session, cursor: Cell | None, *, large: bool) -> None:
+    def __init__(self, session: Session, at: Arrangement, cursor: Cell | None, *, large: bool) -> None:
         self.session = session
+        self.at = at
         self.cursor = cursor
         self.large = large
         self.match = match = session.state
@@ -72,63 +56,87 @@ class Table:
         self.flight = session.flight if self.progress < 1 else None
         self.picked = {highlights.picked} if highlights.picked else highlights.leaving or set()
         is_choosing = highlights.picked or highlights.leaving is not None
-        self.free = () if is_choosing or session.is_bots_turn else highlights.free
+        self.free = highlights.free if session.may_act and not is_choosing else ()
         # The side whose score card is lit.
         self.active = next(p for p in (match.winner, match.round.winner, match.round.player) if p is not None)
 
     def scene(self) -> Scene:
+        at, has_coordinates = self.at, not isinstance(self.session, RealMatch)
         shapes = (
-            _GARDEN,
-            _coordinates(LARGE if self.large else 15),
-            self._round(),
+            garden.backdrop(at),
+            *([garden.coordinates(at, self._size(15))] if has_coordinates else []),
+            Group((Text(0, 0, self._heading(), size=self._size(18), bold=True, room=116),), *at.heading),
             *(self._score_card(player) for player in (0, 1)),
             *self._hand(0),
             *self._hand(1),
+            *self._last_turn(),
             *(self._tile(cell) for cell in CELLS),
             *self._marks(),
             *self._in_the_air(),
             self._footer(),
             *self._celebration(),
         )
-        text = messages.text_form(self.match, self.highlights, self.picked, self.free)
-        return Scene(WIDTH, HEIGHT, shapes, text)
+        return Scene(at.width, at.height, shapes, self._text(), drags=tuple(self._drags()))
 
-    @property
-    def _hops_done(self) -> float:
-        return self.progress * self.flight.seconds / HOP if self.flight else 0
+    def _text(self) -> str:
+        return messages.text_form(self.match, self.highlights, self.picked, self.free)
 
-    def _round(self) -> Group:
+    def _size(self, usual: int) -> int:
+        return LARGE if self.large else usual
+
+    def _drags(self) -> Iterator[Drag]:
+        """Every tile takes a drop: a learner's rule is asked only when an insect is picked up."""
+        position, at = self.match.round, self.at
+        if not self.session.may_act or self.highlights.leaving is not None:
+            return
+        sources = [at.square(cell) for cell in sorted(self.highlights.mine)]
+        if position.in_hand(position.player):
+            sources.append(at.trays[position.player])
+        insect = (art.insect(position.player, 0, 0, scale=1.4),)
+        yield from (Drag(source, insect, tuple(map(at.square, CELLS))) for source in sources)
+
+    # Round the tiles
+
+    def _heading(self) -> str:
         number = self.match.round_number
         if number > 3 or self.large or self.match.rules.changed("match_winner"):
-            words = _("Round {number}", number=number)
-        else:
-            words = _("Round {number} of {rounds}", number=number, rounds=3)
-        return Group((Text(0, 0, words, size=LARGE if self.large else 18, bold=True, room=116),), 320, 31)
+            return _("Round {number}", number=number)
+        return _("Round {number} of {rounds}", number=number, rounds=3)
 
     def _footer(self) -> Shape:
         banner = messages.banner(self.match, short=self.large)
         if banner and not self.flight:
-            return _banner(banner, LARGE if self.large else 17)
+            return garden.banner(self.at, banner, self._size(18))
         if self.match.rules.changed("round_points"):
-            return Text(WIDTH / 2, 483, _("Your rules decide what scores."), room=WIDTH - 30)
-        return _scoring(self.large)
+            y = self.at.banner.y + self.at.banner.height / 2
+            return Text(self.at.width / 2, y, _("Your rules decide what scores."), room=self.at.width - 30)
+        return garden.scoring(self.at, self.large)
 
     def _score_card(self, player: int) -> Group:
         color = art.PLAYER_COLORS[player]
         if player == self.active:
-            fill, edge, name_ink, ink = color, _GOLD, WHITE, WHITE
+            fill, edge, name_ink, ink = color, garden.GOLD, WHITE, WHITE
         else:
-            fill, edge, name_ink, ink = PAPER, "#b5cc9a", color, INK
-        y, size = (27, LARGE - 1) if self.large else (17, 18)
+            fill, edge, name_ink, ink = PAPER, garden.EDGE, color, INK
+        name_size, size = (LEAST + 1, LEAST) if self.large else (18, 15)
         shapes = (
             Rect(0, 0, 238, 54, 27, fill=fill, stroke=edge, pen=3),
             Group(art.INSECTS[player], 34, 28, scale=0.74),
-            Text(66, y, SIDE_NAMES[player], size=size, color=name_ink, bold=True, anchor="start", room=120),
-            Text(66, 38, self._caption(player), size=15, color=ink, anchor="start", room=120),
+            Text(
+                64,
+                16,
+                SIDE_NAMES[player],
+                size=name_size,
+                color=name_ink,
+                bold=True,
+                anchor="start",
+                room=122,
+            ),
+            Text(64, 38, self._caption(player), size=size, color=ink, anchor="start", room=122),
             Circle(211, 27, 21, fill=WHITE, stroke=color, pen=2),
             Text(211, 27, str(self.match.scores[player]), size=24, color=color, bold=True),
         )
-        return Group(shapes, (8, 394)[player], 7)
+        return Group(shapes, *self.at.cards[player])
 
     def _caption(self, player: int) -> str:
         """A few words under a side's name."""
@@ -142,113 +150,137 @@ class Table:
     def _hand(self, player: int) -> Iterator[Shape]:
         held = INSECTS_EACH - len(self.match.round.insects[player])
         if self.flight and self.flight.before.player == player and not self.flight.landing:
-            held -= len(_routes(self.flight))
+            held -= len(self._routes(self.flight))
+        is_lifted = self.highlights.is_dragging and not self.picked and player == self.active
         for number in range(INSECTS_EACH):
-            slot = hand_slot(player, number)
+            slot = self.at.hand_slot(player, number)
             if number < held:
-                yield Group(art.INSECTS[player], *slot, scale=0.8)
+                opacity = FAINT if is_lifted and number == held - 1 else 1
+                yield Group(art.INSECTS[player], *slot, scale=self.at.scale_in_hand, opacity=opacity)
             else:
                 yield Circle(*slot, 17, fill="#ebe9d5")
 
+    def _celebration(self) -> Iterator[Shape]:
+        if self.match.winner is None or self.flight:
+            return
+        yield garden.rosette(self.at, self.match.winner)
+        scatter = Random(1).randrange
+        for n in range(28 if self.progress < 1 else 0):
+            x, y = scatter(self.at.width), round(self.progress * scatter(920, 1100)) - scatter(20, 300)
+            yield Group(garden.CONFETTI[n % len(garden.CONFETTI)], x, y, scale=1.5, rotate=y)
+
+    # On the tiles
+
     def _tile(self, cell: Cell) -> Group:
+        flower, spot = self.highlights.shown.get(cell), self.at.middle(cell)
         players = [player for player in (0, 1) if cell in self.match.round.insects[player]]
         if self.flight and cell == self.flight.landing:
-            turned = max(0, self._hops_done - self.flight.hops) * HOP / TURN
-            face = art.tile(self.highlights.shown.get(cell) if turned > 0.5 else None)
-            return Group(face, *middle(cell), stretch=max(abs(1 - 2 * turned), 0.05))
-        return Group(art.tile(self.highlights.shown.get(cell), players), *middle(cell))
+            turned = max(0, self.progress * self.flight.seconds - self.flight.seconds_in_air) / TURN
+            face = art.tile(flower if turned > 0.5 else None)
+            return Group(face, *spot, stretch=max(abs(1 - 2 * turned), 0.05))
+        if self.highlights.is_dragging and cell in self.picked:
+            left_behind = Group((art.insect(self.active, *art.PERCH),), opacity=FAINT)
+            return Group((*art.tile(flower), left_behind), *spot)
+        return Group(art.tile(flower, players), *spot)
+
+    def _last_turn(self) -> Iterator[Shape]:
+        """A glow round each tile on which the last turn put an insect."""
+        if self.match.round.winner is None:
+            for x, y in map(self.at.middle, sorted(self.highlights.landed)):
+                yield Rect(x - 51, y - 51, 102, 102, 18, fill=garden.AMBER)
 
     def _marks(self) -> Iterator[Shape]:
-        # The + signs went when the insect was picked up, and stay away until it lands.
-        is_moving = self.flight and isinstance(self.flight.action, Move)
-        if not is_moving:
-            yield from (Group((_FREE,), *middle(cell)) for cell in sorted(self.free))
-        if not self.flight and not self.picked:
-            yield from arrows([middle(stop) for stop in self.highlights.trail], gap=24, dotted=True)
+        middle = self.at.middle
         if not self.flight:
-            for cell in sorted(self.highlights.pattern):
-                yield mark("pattern", frame(middle(cell)), scale=1.2)
+            yield from self._pattern()
+        yield from self._invitations()
+        if not self.picked and not (self.flight and not self.flight.hop):
+            yield from arrows([middle(stop) for stop in self.highlights.trail], gap=24, dotted=True)
         for cell in sorted(self.highlights.targets):
-            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=0.3)
+            ghost = Group(art.INSECTS[self.active], 0, -1, scale=0.9, opacity=FAINT)
             yield Group((art.GLOW, ghost), *middle(cell))
             yield mark("target", frame(middle(cell)))
         yield from (chosen(middle(cell)) for cell in sorted(self.picked))
         if self.cursor:
             yield cursor(frame(middle(self.cursor)))
 
-    def _celebration(self) -> Iterator[Shape]:
-        if self.match.winner is None or self.flight:
-            return
-        yield _rosette(self.match.winner)
-        scatter = Random(1).randrange
-        for n in range(28 if self.progress < 1 else 0):
-            x, y = scatter(WIDTH), round(self.progress * scatter(820, 1000)) - scatter(20, 300)
-            yield Group(_CONFETTI[n % len(_CONFETTI)], x, y, scale=1.5, rotate=y)
+    def _invitations(self) -> Iterator[Shape]:
+        # The + signs went when the insect was picked up, and stay away until it lands.
+        if not (self.flight and isinstance(self.flight.action, Move)):
+            yield from (Group((garden.PLUS,), *self.at.middle(cell)) for cell in sorted(self.free))
+
+    def _pattern(self) -> Iterator[Shape]:
+        """The winning tiles stand out, and the rest fade."""
+        pattern = self.highlights.pattern
+        if pattern:
+            yield from (Group((garden.VEIL,), *self.at.middle(cell)) for cell in CELLS if cell not in pattern)
+            yield from (mark("pattern", frame(self.at.middle(cell)), scale=1.2) for cell in sorted(pattern))
+
+    # In the air
+
+    def _routes(self, flight: Flight) -> list[list[Point]]:
+        """The way of each insect in the air. It lands on a tile, or else in the hand."""
+        player, perch, hand_slot = flight.before.player, self.at.perch, self.at.hand_slot
+        held = flight.before.in_hand(player)
+        match flight.action:
+            case Place(cell):
+                return [[hand_slot(player, held - 1), perch(cell)]]
+            case Move(start, end):
+                return [[perch(stop) for stop in (start, *flight.stops, end)]]
+            case Withdraw(cells):
+                return [[perch(cell), hand_slot(player, held + n)] for n, cell in enumerate(sorted(cells))]
+        return []
 
     def _in_the_air(self) -> Iterator[Group]:
-        if not self.flight:
+        if not (flight := self.flight):
             return
-        for route in _routes(self.flight):
-            hop = min(int(self._hops_done), len(route) - 2)
-            part = min(self._hops_done - hop, 1)
+        for route in self._routes(flight):
+            hops_done = self.progress * flight.seconds / flight.hop if flight.hop else len(route)
+            hop = min(int(hops_done), len(route) - 2)
+            part = min(hops_done - hop, 1)
             (x0, y0), (x1, y1) = route[hop], route[hop + 1]
             lift = sin(pi * part)
             x, y = round(x0 + (x1 - x0) * part, 1), round(y0 + (y1 - y0) * part - 34 * lift, 1)
-            yield art.insect(self.flight.before.player, x, y, scale=round(1 + 0.35 * lift, 2))
+            yield art.insect(flight.before.player, x, y, scale=round(1 + 0.35 * lift, 2))
 
 
-def _banner(text: str, size: int) -> Group:
-    box = BANNER
-    pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=_FOREST, stroke=_GOLD, pen=2)
-    return Group((pill, Text(323, box.y + 16, text, size=size, color=WHITE, bold=True, room=box.width - 24)))
+class TeachingTable(Table):
+    """A step of the first game: it shows one thing to do, and says it under the tiles."""
 
+    session: FirstGame
 
-def _rosette(player: int) -> Group:
-    """The winners' prize, pinned over the round's number."""
-    shapes = (
-        Rect(-66, -24, 132, 48, 24, fill=_GOLD, stroke="#a87500", pen=2),
-        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), -42, 0, scale=1.7),
-        Group((Path(STAR, fill=WHITE, stroke="#a87500"),), 42, 0, scale=1.7),
-        Group(art.INSECTS[player], 0, 1, scale=0.8),
-    )
-    return Group(shapes, 320, 30)
+    def _heading(self) -> str:
+        return _("Step {number} of {steps}", number=self.session.step_number + 1, steps=len(STEPS))
 
+    def _caption(self, player: int) -> str:
+        if self.session.may_act and player == 0:
+            return super()._caption(player)
+        return pgettext("who plays a side", "you") if player == 0 else messages.in_hand(self.match.round, 1)
 
-_PLUS = Path("M-5 0H5M0-5V5", stroke=_FOREST, pen=2.5)
-_FREE = Group((Circle(0, 0, 11, fill="#fffbe0", stroke=_FOREST, pen=1.5), _PLUS), 28, -28)
-_CONFETTI = [(Path(STAR, fill=color, stroke=WHITE),) for color in (_GOLD, "#f25ca2", "#1e9bf0", "#6f5be0")]
+    def _footer(self) -> Shape:
+        session, size = self.session, self._size(20)
+        if session.step and session.may_act:
+            return garden.banner(self.at, session.step.task, size, is_button=False)
+        if not session.shows_result or self.flight:
+            return Group(())
+        if self.match.round.winner is None:
+            return garden.banner(self.at, f"{_('Next')}  >", size)
+        return garden.banner(self.at, f"{messages.points_won(self.match.round)}  >", size)
 
-_CLOUD = "M272 45c-17 0-17-26 0-26c3-11 21-14 30-5c8-11 30-11 38 0c9-8 25-5 28 5c17 0 17 26 0 26Z"
-_GARDEN = Group(
-    (
-        Rect(0, 0, WIDTH, HEIGHT, 18, fill=art.MEADOW),
-        Path("M0 18Q0 0 18 0H622Q640 0 640 18V76Q590 58 480 62T320 60T160 62T0 76Z", fill="#c8e9fb"),
-        Path(_CLOUD, fill=WHITE),
-        *(Rect(x, 84, 56, 378, 28, fill=PAPER, stroke="#b5cc9a", pen=2) for x in (8, 576)),
-    )
-)
+    def _invitations(self) -> Iterator[Shape]:
+        return iter(())
 
+    def _marks(self) -> Iterator[Shape]:
+        yield from super()._marks()
+        stops = [self.at.middle(cell) for cell in self.session.marked]
+        if not stops:
+            return
+        if len(stops) == 1 and not self.picked:
+            yield Group((art.GLOW, Group(art.INSECTS[0], opacity=FAINT)), *stops[0])
+        yield from arrows(stops, gap=24)
+        next_tile = stops[-1] if self.session.marked[0] in self.picked else stops[0]
+        yield from (chosen(next_tile), garden.pointer(next_tile))
 
-@cache
-def _coordinates(size: int) -> Group:
-    rows = (Text(76, middle((row, 0))[1], str(row), size=size, bold=True) for row in range(ROWS))
-    cols = (Text(middle((0, col))[0], 74, str(col), size=size, bold=True) for col in range(COLS))
-    return Group((*rows, *cols))
-
-
-@cache
-def _scoring(large: bool) -> Group:
-    """The reminder under the tiles of what each pattern scores."""
-    words = _("a column: 1 point"), _("a row: 2 points"), _("four alike: 3 points")
-    if large:
-        words = _("1 point"), _("2 points"), _("3 points")
-    column_and_row = "M30-11h.1M30-4h.1M30 3h.1M30 10h.1M208 0h.1M216 0h.1M224 0h.1M232 0h.1M240 0h.1"
-    shapes: tuple[Shape, ...] = (
-        Path(column_and_row, stroke=_FOREST, pen=6),
-        *(Group(art.FLOWERS["poppy"], 404 + 19 * n, 0, scale=0.28) for n in range(4)),
-        *(
-            Text(x, 0, text, size=LARGE if large else 16, anchor="start", room=room)
-            for x, room, text in zip((42, 252, 477), (152, 134, 154), words, strict=True)
-        ),
-    )
-    return Group(shapes, 0, 483)
+    def _text(self) -> str:
+        marked = ", ".join(map(str, self.session.marked))
+        return "\n".join(filter(None, [super()._text(), marked and _("Marked: {cells}.", cells=marked)]))

@@ -9,6 +9,7 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 import kit
 from kit import flower
 from kit.flower.display import art, table
+from kit.flower.display.arrangement import WIDE
 from kit.learner_code import guard
 from kit.view.scene import Group
 
@@ -48,9 +49,9 @@ def test_a_chain_is_flown_hop_by_hop_with_its_stops_face_down():
         flying = [s for s in board.scene().shapes if getattr(s, "shapes", 0) == art.INSECTS[0] and s.rotate]
         places += [(s.x, s.y) for s in flying]
         board.clock.advance(0.005)
-    x, y = table.perch((0, 2))
+    x, y = WIDE.perch((0, 2))
     assert any(abs(px - x) + abs(py - y) < 8 for px, py in places)
-    assert places[-1] == table.perch((2, 2))
+    assert places[-1] == WIDE.perch((2, 2))
     assert face_of(board, (2, 2)) == "daisy"
 
 
@@ -202,3 +203,49 @@ def test_fifty_games_leave_no_widget_and_no_board_behind():
     gc.collect()
     assert set(open_widgets) == before
     assert not any(board() for board in boards)
+
+
+@pytest.mark.parametrize("is_upright", [False, True])
+def test_an_insect_is_dragged_from_the_hand_or_from_its_tile(is_upright):
+    board = board_at({(0, 0)}, {(0, 1)})
+    board.is_upright = is_upright
+    at = board._at
+    assert [drag.box for drag in board.scene().drags] == [at.square((0, 0)), at.trays[0]]
+    board.drag(at.middle((0, 0)), at.middle((0, 2)))
+    assert board.session.flight.seconds_in_air == 0
+    board.drag(at.hand_slot(1, 0), at.middle((3, 4)))
+    assert board.state.round.insects == ({(0, 2)}, {(0, 1), (3, 4)})
+
+
+@pytest.mark.parametrize(("end", "words"), [(None, "Pick a tile"), ((1, 1), "never move diagonally")])
+def test_a_drop_that_is_no_move_puts_the_insect_back(end, words):
+    board = board_at({(0, 0)})
+    before = board.scene()
+    board.drag(table.middle((0, 0)), end and table.middle(end))
+    assert board.scene() == before and words in board.message
+
+
+def test_nothing_can_be_dragged_on_the_bots_turn_or_after_a_win():
+    against_bot, won = board_at({(1, 1)}, opponent="easy"), board_at()
+    click(against_bot, (0, 0))
+    click(won, *COLUMN_WIN)
+    assert against_bot.scene().drags == won.scene().drags == ()
+
+
+@pytest.mark.parametrize("by_passing", [False, True])
+def test_a_result_outlasts_a_second_press(by_passing):
+    board = board_at({(0, 0), (1, 0), (2, 0)}, {(3, 3)})
+    if by_passing:
+        click(board, (0, 4))
+        push(board, "Withdraw")
+    click(board, (3, 0))
+    if by_passing:
+        push(board, "Pass")
+    board.type_key("Enter")
+    push(board, "Next round")
+    push(board, "New match")
+    board.press(table.BANNER.x + 9, table.BANNER.y + 9)
+    assert board.state.round.winner == 0
+    board.clock.advance(2)
+    board.type_key("Enter")
+    assert board.state.round_number == 2

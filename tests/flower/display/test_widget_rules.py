@@ -87,6 +87,7 @@ def test_an_unsolved_rule_gets_a_kind_line_and_the_kit_can_stand_in(rule):
     click(board, *COLUMN_WIN)
     assert board.state.scores == (1, 0)
     assert rule not in board.message
+    board.clock.advance(2)
     push(board, "New match")
     assert board.state.rules.theirs == (rule,)
 
@@ -151,6 +152,7 @@ def test_no_mix_of_wrong_rules_breaks_the_board(seed):
             board.type_key(dice.choice(["w", "p", "u", "Enter"]))
         board.clock.advance(dice.choice([0, 0, 0.1, 0.5]))
         assert "ran into a problem" not in board.message
+    board.clock.advance(60)
     push(board, "New match")
     assert not board.state.round.occupied
 

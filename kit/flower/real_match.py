@@ -1,0 +1,50 @@
+"""A match on the games page: plain words, a bot that can be followed by eye, and an Undo that is fair."""
+
+from kit.errors import IllegalAction
+from kit.flower import messages
+from kit.flower.actions import Action, TileRefusal
+from kit.flower.match import Match
+from kit.flower.session import HOP, Flight, Session
+from kit.language import _
+from kit.view.clock import Callback
+
+
+class RealMatch(Session):
+    bots_hop = 0.42
+    bots_pause = 0.7  # long enough to see a flower that its next action may hide again
+    exact_news = ""  # the last action with its coordinates, for screen readers
+
+    def attempt(self, command: Callback) -> IllegalAction | None:
+        refusal = super().attempt(command)
+        if isinstance(refusal, TileRefusal):
+            self.news = refusal.pointing
+        return refusal
+
+    def undo(self) -> None:
+        if not self.undos and self.state.played:
+            raise IllegalAction(_("No undo once a tile has been turned up: that would be a free look."))
+        super().undo()
+        # The bot may have turned up a tile of a deal that is now undone, so that one never comes again.
+        self.state = self.state.reshuffled()
+
+    def resume(self, match: Match, last: Action | None) -> None:
+        """Go on with a match that was kept. Its `last` action is played again, to show where things stand."""
+        self._show(match, "")
+        if last:
+            self._play(last, by_bot=self.is_bots_turn)
+
+    def _play(self, action: Action, *, by_bot: bool = False, hop: float = HOP) -> None:
+        before = self.state.round
+        super()._play(action, by_bot=by_bot, hop=hop)
+        # Even a tile that was seen before counts: to look again is to check one's memory.
+        has_turned_up = bool(self.state.round.occupied - before.occupied)
+        if has_turned_up and self.undos and self.undos[-1].round.flowers == before.flowers:
+            self.undos.clear()
+
+    def _tell(self, flight: Flight) -> None:
+        super()._tell(flight)
+        self.exact_news = self.news
+        self.news = messages.in_plain_words(flight.before, flight.action, flight.stops, self.highlights.shown)
+
+    def _advice(self) -> str:
+        return messages.plain_advice(self.state, self.highlights)
