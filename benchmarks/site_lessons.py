@@ -1,4 +1,4 @@
-"""Run every solution notebook, and the games page, in a built site in Chromium. Fails if any cell does.
+"""Run every solution notebook in a built site in Chromium. Fails if any cell does.
 
 python benchmarks/site_lessons.py [SITE_FOLDER [LESSON...]]
 """
@@ -45,8 +45,7 @@ def main(scratch, site=None, *names):
         home = sites.Tab(context, host.url)
         home.bring_back(sites.pack_of(lesson_files.lessons_in(sites.SOLUTIONS), scratch / "solutions.zip"))
         home.page.locator("#kit-notice-work", has_text="is back").wait_for()
-        paths = [*lesson_files.lessons_in(sites.SOLUTIONS), Path("games.ipynb")]
-        for path in outline.choose(paths, names):
+        for path in outline.choose(lesson_files.lessons_in(sites.SOLUTIONS), names):
             failed |= not run_lesson(context, host.url, path.stem)
     return failed
 

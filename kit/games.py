@@ -19,6 +19,11 @@ class GameSpec:
     package: str
     course: str = "kit.course"
 
+    @property
+    def name(self) -> str:
+        """One word, such as "flower"."""
+        return self.package.rpartition(".")[2]
+
     def room(self, name: str) -> ModuleType:
         """One of the game's modules, such as "contracts"."""
         return import_module(f"{self.package}.{name}")

@@ -20,7 +20,7 @@ ROOT = Path(__file__).parent.parent
 PACKAGES = {"kit": kit, "kit.flower": flower, "kit.banana": banana}
 FOR_DEVELOPERS = {"architecture.md", "contributing.md"}
 PAGES = [ROOT / "README.md", *(page for page in ROOT.glob("docs/**/*.md") if page.name not in FOR_DEVELOPERS)]
-LESSONS = [*ROOT.glob("notebooks/solutions/*.ipynb"), ROOT / "binder" / "games.ipynb"]
+LESSONS = [*ROOT.glob("notebooks/solutions/*.ipynb")]
 
 # What a name in the manual may begin with.
 KNOWN = {name: getattr(package, name) for package in PACKAGES.values() for name in package.__all__}

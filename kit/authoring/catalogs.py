@@ -69,7 +69,7 @@ def _calls_in(file: BinaryIO, *unused: object, options: object) -> Iterator[Foun
 
 def _lessons_texts(root: Path) -> Catalog:
     found = Catalog()
-    for path in [*lesson_files.lessons_in(root / "notebooks" / "solutions"), root / "binder" / "games.ipynb"]:
+    for path in lesson_files.lessons_in(root / "notebooks" / "solutions"):
         for cell in lesson_files.read(path)["cells"]:
             prose.in_cell(cell["cell_type"], cell["source"], _recorder(found, path.name))
     for name in PAGES:

@@ -1,4 +1,4 @@
-"""The ways in: `kit start`, and Binder's page with both games."""
+"""The ways in: `kit start`, and Binder's games page."""
 
 import json
 import zipfile
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 from browser import servers
+from browser.games_page import CORNER_ONLY, SMALL_LAPTOP, GamesTab
 from browser.pages import NotebookPage
 from browser.servers import wait_for
 from playwright.sync_api import expect
@@ -44,13 +45,10 @@ def test_kit_start_opens_lesson_00_which_plays_saves_itself_and_can_be_taken_hom
             assert b"#1" in archive.read("00_play.ipynb")
 
 
-def test_the_games_page_plays_both_games_with_no_cell_to_run(open_notebook):
-    page = open_notebook(GAMES, app="voila")
-    flower, banana = page.board(nth=0), page.board(nth=1)
-    expect(page.page.get_by_text("import")).to_have_count(0)
-    flower.click(*middle((1, 2)))
-    expect(flower.message).to_contain_text("(1, 2)")
-    waiting = banana.image()
-    banana.push("Start")
-    expect(banana.button("Pause")).to_be_enabled()
-    wait_for(lambda: banana.image() != waiting)
+def test_the_games_page_keeps_a_match_and_plays_on_the_learners_rules(open_notebook, server):
+    lessons = server("voila").folder / "my-lessons"
+    lessons.mkdir(exist_ok=True)
+    (lessons / "mine.ipynb").write_text(CORNER_ONLY, encoding="utf-8")
+    games = GamesTab(open_notebook(GAMES, app="voila", **SMALL_LAPTOP).page)
+    games.plays_reloads_and_goes_back()
+    games.plays_on_the_corner_rule()

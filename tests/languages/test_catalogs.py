@@ -17,7 +17,7 @@ from kit.authoring.outline import outline
 from kit.tutor import lessons
 
 ROOT = Path(__file__).parents[2]
-NOTEBOOKS = [*lesson_files.lessons_in(ROOT / "notebooks" / "solutions"), ROOT / "binder" / "games.ipynb"]
+NOTEBOOKS = lesson_files.lessons_in(ROOT / "notebooks" / "solutions")
 DICTIONARIES = {"pl": "pl_PL", "cs": "cs_CZ"}
 each_language = pytest.mark.parametrize("code", language.known()[1:])
 english = cache(lambda: catalogs.templates(ROOT))

@@ -1,4 +1,4 @@
-"""The notebooks that a site holds: the course's, the games page, and a teacher's own."""
+"""The notebooks that a site holds: the course's, and a teacher's own."""
 
 import json
 import re
@@ -12,7 +12,6 @@ from kit.language import _
 from kit.tutor import catalog, loader
 from kit.tutor.saved_work import merge
 
-GAMES = "games.ipynb"
 TITLE_AND_TEASER = re.compile(r"#+ (?:\d+[a-z]? · )?(?P<title>.+)\s*(?P<teaser>(?:.+\n?)*)")
 
 
@@ -37,10 +36,6 @@ class Page:
         if top is None:
             return cls(solution.name, text, edition, solution.stem, "")
         return cls(solution.name, text, edition, top["title"], top["teaser"].strip())
-
-
-def games_page() -> Page:
-    return Page.of(lesson_files.shipped_folder().parent / "binder" / GAMES)
 
 
 def chosen_lessons(

@@ -18,6 +18,7 @@ from kit.language import _
 
 WHEELS = Path(__file__).with_name("wheels.txt")
 DESK_WHEELS = WHEELS.with_name("desk_wheels.txt")
+GAMES_WHEELS = WHEELS.with_name("games_wheels.txt")
 FOR_THE_BROWSER = ["--only-binary=:all:", "--python-version=3.14", "--platform=manylinux2014_x86_64"]
 
 

@@ -30,6 +30,7 @@ NEVER_USED_OF_PYTHON = re.compile(
 )
 NOT_IN_A_BROWSER = re.compile(
     r"kit/(locale/|lab/flower-banana/|notebooks/solutions/|authoring/site/(static|templates)/)"
+    r"|kit/games_page/templates/"
 )
 FOR_TEACHERS = ("kit/classroom/", "kit/authoring/materials/")
 

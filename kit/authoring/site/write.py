@@ -9,7 +9,6 @@ import sys
 import sysconfig
 import zipfile
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,15 +18,14 @@ import mistune
 from jupyter_core.paths import jupyter_path
 from jupyterlab_server.translation_utils import get_language_packs
 
-from kit import banana, flower, lab, language, settings, templating
+from kit import lab, language, settings, templating
 from kit.authoring import menus
 from kit.authoring.site import choices, content, downloads, runtime
 from kit.authoring.site.content import Page
 from kit.authoring.start import lab_settings
 from kit.errors import CommandError
+from kit.games_page import choice
 from kit.language import _
-from kit.view.scene import Text
-from kit.view.svg import Picture
 
 MANIFEST = "kit-site.json"
 DRAFT = ".kit-draft"
@@ -35,6 +33,13 @@ LICENSE_FILE = re.compile(r"\.dist-info/(licenses/)?(LICEN[CS]E|COPYING|NOTICE)"
 STATIC = Path(__file__).with_name("static")
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
 FRONT_ENDS = ("anywidget", "ipycanvas", "jupyterlab_widgets")  # Wheels that hold a JupyterLab extension.
+WIDGET_SCRIPTS = {
+    "ipywidgets": "widgetsnbextension/static/extension.js",
+    "ipycanvas": "ipycanvas/nbextension/static/index.js",
+    "anywidget": "anywidget/nbextension/index.js",
+}
+# Each page's file, its template, and the way from it to the site's root.
+PAGES = [("index.html", "home", "."), ("games.html", "games", "."), ("lab/index.html", "lab", "..")]
 SETTINGS = {
     "@jupyterlab/docmanager-extension:plugin": {"autosave": False},  # static/lab.js saves, and sooner.
     "@jupyterlab/filebrowser-extension:browser": {"showLastModifiedColumn": False},
@@ -62,7 +67,7 @@ def write_site(
     kernel = _kernel_extension()
     earlier = _earlier_files(out)
     chosen = choices.choose(out, lessons, exercise_files, solutions)
-    pages, games = content.chosen_lessons(chosen.lessons, chosen.exercise_files, say), content.games_page()
+    pages = content.chosen_lessons(chosen.lessons, chosen.exercise_files, say)
     say(_("Fetching Python for the browser. Only the first time needs the network."))
     wheels = downloads.wheels()
     zip_library = runtime.from_tarball(downloads.FFLATE, "LICENSE", "esm/browser.js")
@@ -72,18 +77,20 @@ def write_site(
             lab.EXTENSION,
             *(wheel for wheel in wheels if wheel.name.startswith(FRONT_ENDS)),
         ]
-        site = _jupyterlite(Path(folder), [games, *pages], front_ends)
+        site = _jupyterlite(Path(folder), pages, front_ends)
         wheels += [wheel for wheel in kernel.glob("static/pypi/*.whl") if "widgetsnb" not in wheel.name]
         untouched = {f"kit/notebooks/{page.file}": page.text.encode() for page in pages}
         packages = runtime.write(site / "python", wheels, untouched, chosen.exercise_files)
         solutions = chosen.solutions and settings.read(out).solutions
         _configure(site / "jupyter-lite.json", packages, solutions, any("$" in page.text for page in pages))
         _add_menu_language(site / "api" / "translations")
-        _add_pages(site, pages, games)
+        _add_pages(site, pages)
+        for_games = downloads.wheels(downloads.GAMES_WHEELS)
+        _add_games(site / "kit", wheels + for_games)
         (site / "kit" / "fflate.js").write_bytes(b"/*\n%s*/\n%s" % tuple(zip_library.values()))
         desk_wheels = downloads.wheels(downloads.DESK_WHEELS)
         _add_desk(site / "teacher", pages, runtime.for_the_desk(chosen.exercise_files, desk_wheels))
-        _add_licenses(site, wheels + desk_wheels)
+        _add_licenses(site, wheels + for_games + desk_wheels)
         (site / choices.FILE).write_text(chosen.as_text(out), encoding="utf-8")
         _publish(site, out, earlier)
 
@@ -171,7 +178,7 @@ def _add_menu_language(folder: Path) -> None:
             (folder / f"{name}.json").write_text(json.dumps({"data": data, "message": ""}), encoding="utf-8")
 
 
-def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
+def _add_pages(site: Path, pages: Sequence[Page]) -> None:
     shutil.copytree(STATIC, site / "kit")
     (site / "service-worker.js").rename(site / "kit" / "lite-service-worker.js")
     (site / "kit" / "service-worker.js").rename(site / "service-worker.js")
@@ -182,13 +189,13 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
     config = json.loads((site / "jupyter-lite.json").read_text(encoding="utf-8"))["jupyter-config-data"]
     values = {
         "lessons": pages,
-        "games": games,
-        "editions": {page.file: page.edition for page in [games, *pages]},
+        "choice": choice.html(lessons_link="./"),
+        "editions": {page.file: page.edition for page in pages},
         "lite_version": config["appVersion"],
         "language": language.spoken(),
         "lab_texts": menus.language_pack(locale)[0]["kit"] if (locale := menus.locale()) else {},
     }
-    for name, template, root in [("index.html", "home", "."), ("lab/index.html", "lab", "..")]:
+    for name, template, root in PAGES:
         text = templating.render(f"authoring/site/templates/{template}.html", root=root, **values)
         (site / name).write_text(text, encoding="utf-8")
     (site / "previews").mkdir()
@@ -196,7 +203,7 @@ def _add_pages(site: Path, pages: Sequence[Page], games: Page) -> None:
         cells = [cell for cell in json.loads(page.text)["cells"] if cell["cell_type"] == "markdown"]
         texts = {cell["id"]: mistune.html("".join(cell["source"])) for cell in cells}
         (site / "previews" / f"{page.file}.json").write_text(json.dumps(texts), encoding="utf-8")
-    for name, picture in _pictures().items():
+    for name, picture in choice.covers().items():
         (site / "kit" / f"{name}.svg").write_text(picture, encoding="utf-8")
 
 
@@ -229,17 +236,18 @@ def _add_licenses(site: Path, wheels: Sequence[Path]) -> None:
     (site / "licenses.html").write_text(page, encoding="utf-8")
 
 
-def _pictures() -> dict[str, str]:
-    insects = ({(3, 0), (0, 1), (1, 3)}, {(2, 0), (1, 1), (3, 3)})
-    flowers = flower.visible_flowers(insects[0] | insects[1], flower.sample_flowers())
-    board = flower.draw(insects, flowers=flowers, path=[(3, 0), (1, 0), (1, 2)], coordinates=False)
-    cards = [("pink", "frog"), ("blue", "strawberry"), ("green", "whale"), ("yellow", "flamingo")]
-    # The captions say what to type in code, which is English and of no use here.
-    scene = banana.draw(cards).scene
-    shapes = tuple(shape for shape in scene.shapes if not isinstance(shape, Text))
-    bare = replace(scene, shapes=shapes, height=scene.height - 20)
-    pictures = {"flower": board, "banana": Picture(bare)}
-    return {name: one.svg for name, one in pictures.items()}
+def _add_games(folder: Path, wheels: Sequence[Path]) -> None:
+    """The games page's script, and the front ends with which static/widgets.js shows a board."""
+    shutil.copytree(
+        Path(choice.__file__).with_name("templates"),
+        folder / "games",
+        ignore=lambda _folder, names: [name for name in names if not name.startswith("games.")],
+    )
+    (folder / "widgets").mkdir()
+    for name, file in WIDGET_SCRIPTS.items():
+        (wheel,) = (wheel for wheel in wheels if wheel.name.startswith(f"{file.split('/')[0]}-"))
+        with zipfile.ZipFile(wheel) as archive:
+            (folder / "widgets" / f"{name}.js").write_bytes(archive.read(file))
 
 
 def _publish(site: Path, out: Path, earlier: list[str]) -> None:

@@ -13,7 +13,6 @@ import { announce, isSaving, saveAll, saving, unsaved } from "./saving.js";
  * @property {(words?: string) => void} tell Shows the words until they are closed, in place of the last.
  * @property {() => void} [prepare] A file is being chosen.
  * @property {string} [place] Tabs with the same place share their files.
- * @property {string} [neverSaved] A file that is for playing, and is as good as new at each visit.
  * @property {() => HTMLElement[]} [menu]
  *
  * @typedef {{lines?: string[], doubt?: string, problem?: string}} Answer

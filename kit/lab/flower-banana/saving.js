@@ -144,9 +144,7 @@ class Saver {
     const isRestoring = (cell) =>
       cell.executionState === "running" && cell.sharedModel.source.includes("restore(");
     if ([...(context.model.cells ?? [])].some(isRestoring)) return this.noteChange();
-    if (context.path !== globalThis.kitKeeper?.neverSaved) {
-      this.seen = (await lab.app.serviceManager.contents.save(context.path, this.asFile())).last_modified;
-    }
+    this.seen = (await lab.app.serviceManager.contents.save(context.path, this.asFile())).last_modified;
     this.isChanged = this.changes !== changes;
     if (!context.isDisposed) context.model.dirty = this.isChanged;
   }

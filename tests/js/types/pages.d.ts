@@ -49,7 +49,6 @@ declare var jupyterapp: object | undefined;
 /** From templates/page.html. */
 interface Site {
   first: string;
-  games: string;
   editions: Record<string, string>;
   liteVersion: string;
   labTexts: Record<string, string[]>;

@@ -29,7 +29,7 @@ start(async () => {
   const look = () => {
     watchNewPanels(app);
     const path = app.shell.currentWidget?.context?.path;
-    if (path?.endsWith(".ipynb") && path !== site.games) learner.note({ lesson: path });
+    if (path?.endsWith(".ipynb")) learner.note({ lesson: path });
   };
   app.shell.currentChanged.connect(look);
   app.shell.layoutModified.connect(look);
@@ -43,7 +43,7 @@ function watchNewPanels(app) {
     if (!panel.context || watched.has(panel.context)) continue;
     watched.add(panel.context);
     keepSaved(panel);
-    if (panel.content.widgets) watchPython(panel).then(() => openGames(app, panel));
+    if (panel.content.widgets) watchPython(panel);
   }
 }
 
@@ -100,13 +100,4 @@ function keepLessonsNames(contents) {
     if (isTaken) throw Object.assign(new Error(to), { response: { status: 409 } });
     return rename(from, to);
   };
-}
-
-async function openGames(app, panel) {
-  if (panel.context.path !== site.games) return;
-  panel.addClass("kit-games");
-  app.shell.collapseLeft();
-  await app.commands.execute("notebook:run-all-cells");
-  panel.content.activeCellIndex = 0;
-  panel.content.scrollToItem(0);
 }

@@ -1,9 +1,11 @@
 // A worker that runs the kit's own merge on a copy of a learner's files, and gives back what has changed.
+import { loadPyodide } from "../python/pyodide.mjs";
+import { filesIn, writeFile } from "./python.js";
+
 const FOLDER = "/work";
 
 const starting = (async () => {
   const python = new URL("../python/", location.href).href;
-  const { loadPyodide } = await import(`${python}pyodide.mjs`);
   const env = { KIT_LANGUAGE: new URLSearchParams(location.search).get("language") };
   const pyodide = await loadPyodide({ indexURL: python, packages: ["kit", "lazy-loader"], env });
   return { pyodide, restoring: pyodide.pyimport("kit.tutor.saved_work.restoring") };
@@ -15,11 +17,7 @@ self.onmessage = async ({ data: { files, lessons, upload, isMine } }) => {
     const { FS } = pyodide;
     pyodide.runPython(`import shutil; shutil.rmtree("${FOLDER}", ignore_errors=True)`);
     FS.mkdirTree(FOLDER);
-    for (const { path, bytes, time } of files) {
-      FS.mkdirTree(`${FOLDER}/${path}`.replace(/\/[^/]*$/, ""));
-      FS.writeFile(`${FOLDER}/${path}`, bytes);
-      FS.utime(`${FOLDER}/${path}`, time, time);
-    }
+    for (const { path, bytes, time } of files) writeFile(FS, `${FOLDER}/${path}`, bytes, time);
     restoring.add_published(FOLDER, pyodide.toPy(lessons));
     const before = new Map(filesIn(FS, FOLDER).map(({ path, time }) => [path, time]));
     if (upload) FS.writeFile(`${FOLDER}/kit-upload`, upload.bytes);
@@ -35,12 +33,3 @@ self.onmessage = async ({ data: { files, lessons, upload, isMine } }) => {
     postMessage({ error: String(error).trim().split("\n").at(-1) });
   }
 };
-
-function filesIn(FS, folder) {
-  const names = FS.readdir(folder).filter((name) => name !== "." && name !== "..");
-  return names.flatMap((name) => {
-    const { mode, mtime } = FS.stat(`${folder}/${name}`);
-    if (FS.isDir(mode)) return filesIn(FS, `${folder}/${name}`);
-    return [{ path: `${folder}/${name}`.slice(FOLDER.length + 1), time: Number(mtime) }];
-  });
-}

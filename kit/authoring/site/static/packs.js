@@ -2,7 +2,17 @@
 import { bringingBack, downloading, offer, showSafety } from "#lab/carrying.js";
 import { strToU8, zipSync } from "./fflate.js";
 import { $, notice, site, text } from "./page.js";
-import { bytesOf, fileOf, fingerprint, foldersAbove, isUntouched, model, sortOut, workOf } from "./work.js";
+import {
+  bytesOf,
+  fileOf,
+  fingerprint,
+  foldersAbove,
+  forPython,
+  isUntouched,
+  model,
+  sortOut,
+  workOf,
+} from "./work.js";
 
 const MAX_BYTES = 500e6;
 
@@ -10,7 +20,6 @@ const MAX_BYTES = 500e6;
 export function keeperFor(/** @type {Learner} */ learner, afterMerge = () => {}) {
   return {
     place: learner.database,
-    neverSaved: site.games,
     learner: () => learner.identity(),
     state: () => stateOf(learner),
     tell: (words) => notice("work", words),
@@ -94,16 +103,9 @@ export async function renewLessons(/** @type {Learner} */ learner) {
     const lesson = file.path.replace(/( \((restored|new)( \d+)?\))+/, "");
     const about = file.content?.metadata?.kit;
     if (!site.editions[lesson] || file.format !== "json") continue;
-    if (
-      lesson === file.path &&
-      lesson !== site.games &&
-      about?.given &&
-      about.edition === site.editions[lesson]
-    )
-      continue;
+    if (lesson === file.path && about?.given && about.edition === site.editions[lesson]) continue;
     if (await isUntouched(file)) await learner.change([], [file.path]);
-    else if (lesson !== site.games) hasAnswersToMove = true;
-    else await learner.change([model(`games ${Date.now()}.ipynb`, file.content, "json")], [file.path]);
+    else hasAnswersToMove = true;
   }
   if (!hasAnswersToMove) return;
   notice("work", text("renewing"));
@@ -123,12 +125,8 @@ function worker() {
 
 async function merge(/** @type {Learner} */ learner, task) {
   const stored = (await learner.files()).filter(({ type }) => type !== "directory");
-  const files = stored.map((file) => ({
-    path: file.path,
-    bytes: bytesOf(file),
-    time: Date.parse(file.last_modified),
-  }));
-  const lessons = Object.keys(site.editions).filter((name) => name !== site.games);
+  const files = stored.map(forPython);
+  const lessons = Object.keys(site.editions);
   const { error, written, removed, ...answer } = await new Promise((resolve) => {
     worker().onmessage = ({ data }) => resolve(data);
     worker().onerror = () => resolve({ error: text("noPython") });

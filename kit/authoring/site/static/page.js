@@ -1,4 +1,4 @@
-// What both pages share: their texts and notices, and the checks that this browser can run the course.
+// What the pages share: their texts and notices, and the checks that this browser can run the course.
 
 /** @type {Site} */
 export const site = JSON.parse(document.getElementById("kit-site").textContent);
@@ -114,7 +114,7 @@ const LAB_CHUNKS = `114 137 256 290 447 644 723 953 981 1104 1164 1359 1459 1495
 );
 const FOR_OFFLINE = new RegExp(
   [
-    "^(index\\.html|config-utils|jupyter-lite\\.|kit/|lab/|files/|python/|api/)",
+    "^((index|games)\\.html|config-utils|jupyter-lite\\.|kit/|lab/|files/|python/|api/)",
     "^extensions/.*\\.(js|css)$",
     `^build/(lab/bundle|jlab_core|schemas/all|themes/.*\\.css|(${LAB_CHUNKS.join("|")})\\.)`,
   ].join("|"),

@@ -9,7 +9,7 @@ const published = async (path) => (await fetch(new URL(path, root))).json();
 export async function showPreview(/** @type {Learner} */ learner) {
   const address = new URLSearchParams(location.search);
   const path = address.get("path") ?? "";
-  if (!(path in site.editions) || path === site.games) return undefined;
+  if (!(path in site.editions)) return undefined;
   const texts = await published(`previews/${encodeURIComponent(path)}.json`);
   const own = (await learner.files()).find((file) => file.path === path);
   const { cells, metadata } = own?.content ?? (await published(`files/${encodeURIComponent(path)}`));

@@ -101,6 +101,11 @@ export function bytesOf({ format, content }) {
   return strToU8(format === "json" ? `${JSON.stringify(content, null, 1)}\n` : content);
 }
 
+/** As a worker writes it into Python's own file system. */
+export function forPython(/** @type {StoredFile} */ file) {
+  return { path: file.path, bytes: bytesOf(file), time: Date.parse(file.last_modified) };
+}
+
 /** A notebook if it is one, or else text, or else bytes. */
 export function fileOf(path, bytes, saved) {
   let text;

@@ -1,0 +1,90 @@
+"""The games page in the site: the wait from "Play now" to the first move, and click to pixel.
+
+python benchmarks/games_page.py [--site FOLDER] [--earlier FOLDER] [--visits 3] [--clicks 48]
+
+`--earlier` is a site of a release whose "Play now" opened a notebook. The two are visited in turns.
+"""
+
+import argparse
+import shutil
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from statistics import median
+
+from kit.authoring.site.write import write_site
+from kit.flower.display.table import middle
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from browser import servers, sites
+from browser.games_page import SMALL_LAPTOP, GamesTab
+from browser.pages import BoardOnPage
+
+READING = 4  # seconds on the first page, in which the site downloads
+
+
+def first_move(context, url, has_choice):
+    """Seconds from "Play now" to the choice, and to a placed insect, for a player who never hesitates."""
+    tab = sites.Tab(context, url)
+    page = tab.page
+    page.wait_for_timeout(READING * 1000)
+    start = time.perf_counter()
+    page.get_by_role("link", name="Play now").click()
+    chosen = None
+    if has_choice:
+        games = GamesTab(page)
+        games.teach.uncheck()
+        chosen = time.perf_counter() - start
+        games.button("Play").click()
+        games.board()
+    tab.wait_for("document.querySelector('.kit-board[data-ready]')")
+    board = BoardOnPage(tab.person, page.locator(".kit-board").first)
+    board.wait_until_drawn()
+    empty = board.text.text_content()
+    board.click(*middle((1, 2)))
+    page.wait_for_function("text => document.querySelector('.kit-text').textContent !== text", arg=empty)
+    moved = time.perf_counter() - start
+    page.wait_for_timeout(3000)  # The browser keeps what Python has compiled.
+    page.close()
+    return chosen, moved
+
+
+def waits(browser, host, names, visits):
+    times = defaultdict(list)
+    with sites.computer(browser, **SMALL_LAPTOP) as context:
+        for _visit in range(1 + visits):
+            for name in names:
+                times[name].append(first_move(context, f"{host.url}/{name}/", has_choice=name == "site"))
+    later = {name: median(moved for _chosen, moved in taken[1:]) for name, taken in times.items()}
+    print(
+        f'From "Play now" to the first move, with the site downloaded; later visits: the middle of {visits}'
+    )
+    for name, taken in times.items():
+        print(f"  {name:8} first visit {taken[0][1]:5.1f} s, later {later[name]:5.1f} s")
+    if "earlier" in later:
+        print(f"  a later visit takes {later['site'] / later['earlier']:.2f}x the earlier site's wait")
+    print(f"  the choice has taken a click after {median(chosen for chosen, _moved in times['site']):.2f} s")
+
+
+def main(scratch, options):
+    if options.site:
+        shutil.copytree(options.site, scratch / "site")
+    else:
+        write_site(scratch / "site")
+    if options.earlier:
+        shutil.copytree(options.earlier, scratch / "earlier")
+    with sites.Host(scratch) as host, servers.chromium() as browser:
+        if options.visits:
+            waits(browser, host, ["site", "earlier"] if options.earlier else ["site"], options.visits)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--site", type=Path)
+    parser.add_argument("--earlier", type=Path)
+    parser.add_argument("--visits", type=int, default=3)
+    parser.add_argument("--clicks", type=int, default=48)
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(folder), parser.parse_args())
