@@ -4,7 +4,7 @@ import { startPython, whyNot } from "./python.js";
 import "./lite-python-worker.js";
 
 // Imported while the learner reads, so that the first board and the first check come sooner.
-const SOON_NEEDED = ["jinja2", "ipywidgets", "anywidget", "ipycanvas", "kit.view.board", "kit.tutor.checker"];
+const SOON_NEEDED = ["jinja2", "ipywidgets", "anywidget", "kit.view.board", "kit.tutor.checker"];
 const STOP_EVERY = 300;
 const pause = (time) => new Promise((resolve) => setTimeout(resolve, time));
 
