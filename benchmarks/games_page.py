@@ -14,6 +14,8 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median
 
+import boards
+
 from kit.authoring.site.write import write_site
 from kit.flower.display.table import middle
 
@@ -23,6 +25,25 @@ from browser.games_page import SMALL_LAPTOP, GamesTab
 from browser.pages import BoardOnPage
 
 READING = 4  # seconds on the first page, in which the site downloads
+SPOTS = {
+    "Tactic Flower": [middle(tile) for tile in boards.TILES],
+    "Blue Banana": [boards.PAD.spot(pile) for pile in range(8)],
+}
+RUN = "async (code) => (await (await import(location.href)).started).pyodide.runPython(code)"
+SHOW = f"""async (code) => {{
+    const comm_id = (await ({RUN})(code)).model_id;
+    postMessage({{kind: "show", content: {{comm_id}}}});
+}}"""
+# The race stops whenever the keys go to the other canvas.
+RACE = """
+from ipywidgets.widgets.widget import _instances
+from kit import banana
+(table,) = (widget for widget in _instances.values() if type(widget).__name__ == "BananaTable")
+if table.session.stage == "waiting":
+    table.apply(banana.Reveal())
+table.session._race()
+table.refresh()
+"""
 
 
 def first_move(context, url, has_choice):
@@ -68,6 +89,37 @@ def waits(browser, host, names, visits):
     print(f"  the choice has taken a click after {median(chosen for chosen, _moved in times['site']):.2f} s")
 
 
+def click_to_pixel(browser, host, clicks):
+    """Each game in turns with an empty handler, whose canvas lies under the page."""
+    print(f"Click to changed pixel in the site, {clicks} clicks each, in turns")
+    with sites.computer(browser, **SMALL_LAPTOP) as context:
+        games = GamesTab(sites.Tab(context, f"{host.url}/site/games.html").page)
+        games.pick("A friend")
+        games.start()
+        (worker,) = games.page.workers
+        worker.evaluate(SHOW, boards.EMPTY)
+        empty = games.page.locator("main > canvas")
+        for name, spots in SPOTS.items():
+            times = defaultdict(list)
+            for n in range(clicks):
+                if n % len(spots) == 0:
+                    board = new_match(games, name)
+                times["empty handler"].append(empty.evaluate(boards.CLICK, [300, 200]))
+                board.canvas.focus()
+                if name == "Blue Banana":
+                    worker.evaluate(RUN, RACE)
+                times[name].append(board.canvas.evaluate(boards.CLICK, list(spots[n % len(spots)])))
+            boards.print_times(times)
+
+
+def new_match(games, name):
+    games.page.go_back()
+    games.pick(name)
+    if name == "Blue Banana":
+        games.root.get_by_label("Seat 2").select_option("person")
+    return games.start("New match" if games.button("New match").count() else "Play")
+
+
 def main(scratch, options):
     if options.site:
         shutil.copytree(options.site, scratch / "site")
@@ -78,6 +130,8 @@ def main(scratch, options):
     with sites.Host(scratch) as host, servers.chromium() as browser:
         if options.visits:
             waits(browser, host, ["site", "earlier"] if options.earlier else ["site"], options.visits)
+        if options.clicks:
+            click_to_pixel(browser, host, options.clicks)
 
 
 if __name__ == "__main__":

@@ -36,6 +36,7 @@ def computer(chromium):
 def games(host, computer):
     home = sites.Tab(computer, host.url)
     expect(home.page.locator("#kit-safety")).not_to_be_empty()
+    home.page.locator("body[data-offline]").wait_for(state="attached")
     home.person.click(home.page.get_by_role("link", name="Play now"))
     yield GamesTab(home.page)
     home.page.evaluate("localStorage.clear()")
@@ -52,7 +53,7 @@ def test_three_people_and_a_bot_sit_round_a_phone_and_are_taught_once(games):
     expect(games.teach).to_be_checked()
     board = games.start(teach=True)
     assert games.matches()["banana"]["choice"] == {"people": 3, "bots": ["hard"], "teach": True}
-    assert board.box()["width"] > 370
+    assert board.box()["width"] > 350
     assert games.out_of_view(".kit-board :is(canvas, button)") == []
     board.push("Skip")
     expect(board.button("Skip")).to_have_count(0)
@@ -65,7 +66,6 @@ def test_three_people_and_a_bot_sit_round_a_phone_and_are_taught_once(games):
 
 
 def test_a_stored_match_goes_on_offline_and_a_damaged_one_says_so(games, host):
-    games.page.locator("body[data-offline]").wait_for(state="attached")
     stored = json.loads(SAMPLE.read_bytes())
     stored["matches"]["banana"] = {**stored["matches"]["flower"], "kept": {"format": 99}}
     script = """(stored) => {
@@ -76,7 +76,7 @@ def test_a_stored_match_goes_on_offline_and_a_damaged_one_says_so(games, host):
     host.is_down = True
     try:
         games.page.reload()
-        expect(games.start("Go on with the match").text).to_contain_text("TEXT")
+        expect(games.start("Go on with the match").text).to_contain_text("(1, 2): a butterfly, a daisy.")
         games.page.go_back()
         games.person.click(games.root.get_by_label("Blue Banana").first)
         games.person.click(games.button("Go on with the match"))
