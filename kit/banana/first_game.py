@@ -69,7 +69,7 @@ STEPS = (
         _("Grab the yellow hat, to see what a mistake costs."),
         then=(TakeBanana(1),),
     ),
-    Step(_("A mistake costs a card for each of your tokens: 2 here. After 8 rounds, the most cards win!")),
+    Step(_("A mistake costs a card for each token, and you had 2. After 8 rounds, the most cards win!")),
 )
 
 

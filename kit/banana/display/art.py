@@ -268,7 +268,8 @@ def token_row(tokens: int, *, short: bool = False) -> tuple[Shape, ...]:
 
 def key_cap(key: str, x: float, y: float, scale: float) -> Group:
     cap = Rect(-13, -13, 26, 26, 5, fill=INK, stroke=WHITE, pen=1.5)
-    return Group((cap, Text(0, 0, key.upper(), size=20, color=WHITE, bold=True)), x, y, scale=scale)
+    size, down = (34, -8) if key in ",." else (20, 0)  # or these two would be specks
+    return Group((cap, Text(0, down, key.upper(), size=size, color=WHITE, bold=True)), x, y, scale=scale)
 
 
 def button(box: Rect, label: str) -> Group:

@@ -1,13 +1,14 @@
 """What the first game adds to the table: a flipped task, and frames round what its words speak of."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kit.banana.display.art import FACE_DOWN, OUTLINE, SUN, card_art, card_box
 from kit.banana.display.layout import Layout, middle_of
 from kit.banana.display.table import Face, legend_places, task_boxes
 from kit.banana.first_game import TASKS, FirstGame, Step
 from kit.banana.rules import flip
-from kit.view.scene import INK, WHITE, Group, Path, Rect, Shape
+from kit.view.scene import WHITE, Group, Path, Rect, Shape
 
 _HAND = (
     Path(
@@ -35,7 +36,7 @@ def pointers(session: FirstGame, step: Step, layout: Layout) -> Iterator[Shape]:
     pad = layout.pads[0]
     for thing in step.things:
         place = legend_places(layout.legend)[thing]
-        yield Rect(place.x, place.y, place.width, place.height, 9, stroke=INK, pen=2.5)
+        yield replace(place, radius=7, fill=f"{SUN}40", stroke="#a87b00", pen=1.5)
     boxes = [card_box(*pad.spot(target), pad.scale) for target in session.pointed_at]
     if step.tasks == "one":
         boxes = task_boxes(layout.tasks)[:1]

@@ -1,6 +1,7 @@
 """The table after a race: the judging, step by step, and at the end the winners."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import ceil
 from random import Random
 from typing import NamedTuple
@@ -52,16 +53,19 @@ def judging_scene(
     if progress >= _FLIPPED:
         shapes.append(_wanted(judging, wanted, large))
     items = [list(_items(game, judging, player)) for player in range(game.players)]
-    scale, heights = _fit([len(row) for row in items], sheet)
+    zoom = 1.35 if game.players < 4 and sheet.width > 450 else 1  # of the sums, where there is room
+    for_cards = replace(sheet, x=sheet.x + _NAME_WIDTH * zoom, width=sheet.width - _NAME_WIDTH * zoom)
+    scale, heights = _fit([len(row) for row in items], for_cards)
     top = sheet.y
-    size = min(1.08, min(heights) / 80)
+    size = min(1.08 * zoom, min(heights) / 80)
     for player, height in enumerate(heights):
         row = Rect(sheet.x, top, sheet.width, height - _GAP, 13, fill=layout.color_of(player))
         tokens = game.tokens if progress >= _AWARDED else judging.race.tokens
         account = _total if large else _sum
         words = account(game, seats[player], player, tokens[player], progress)
         total = Group(tuple(words), row.x + 10, middle_of(row)[1], scale=1 if large else size)
-        shapes += [Group((row, total)), *_cards(items[player], scale, row, progress)]
+        shapes.append(Group((row, total)))
+        shapes += _cards(items[player], scale, replace(for_cards, y=top, height=row.height), progress)
         top += height
     shapes.append(art.button(button_box(layout), next_step))
     return Scene(layout.width, layout.height, tuple(shapes), messages.judging_text(game, judging, seats))
@@ -108,7 +112,7 @@ def _items(game: Game, judging: Judging, player: int) -> Iterator[_Item]:
 
 
 def _across(scale: float, row: Rect) -> int:
-    return int((row.width - _NAME_WIDTH) / (_ITEM_WIDTH * scale))
+    return int(row.width / (_ITEM_WIDTH * scale))
 
 
 def _fit(counts: list[int], sheet: Rect) -> tuple[float, list[float]]:
@@ -138,7 +142,7 @@ def _cards(items: list[_Item], scale: float, row: Rect, progress: float) -> Iter
                 for n, line in enumerate(reason.splitlines())
             ]
         line, column = divmod(index, across)
-        x = row.x + _NAME_WIDTH + _ITEM_WIDTH * scale * (column + 0.5) - 4
+        x = row.x + _ITEM_WIDTH * scale * (column + 0.5) - 4
         yield Group(tuple(shapes), x, top + (_ITEM_HEIGHT * line + 62) * scale, scale=scale)
 
 

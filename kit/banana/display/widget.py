@@ -25,14 +25,15 @@ class BananaTable(Board[Session]):
         self._legend = bool(legend)
         self._uses_keys = False
         self._cursor: Target | None = None
-        self._go_button = self.add_button(session.next_step, session.go_on, waits=True)
-        self._pause_button = self.add_button(_("Pause"), session.pause)
-        self._new_button = self.add_button(_("New game"), session.new_game, quiet=True)
-        self._undo_button = self.add_button(_("Back to the last game"), session.undo, quiet=True)
+        # Two places for buttons, so that a phone has room for the words.
+        go = self._go_button = self.add_button(session.next_step, session.go_on, waits=True)
+        self._pause_button = self.add_button(_("Pause"), session.pause, quiet=True, place_of=go)
+        new = self._new_button = self.add_button(_("New game"), session.new_game, quiet=True)
+        self._undo_button = self.add_button(
+            _("Back to the last game"), session.undo, quiet=True, place_of=new
+        )
         if isinstance(session, FirstGame):
-            self._skip_button = self.add_button(
-                _("Skip"), session.skip, quiet=True, place_of=self._pause_button
-            )
+            self._skip_button = self.add_button(_("Skip"), session.skip, quiet=True, place_of=new)
         self.add_switch(_("True colors"), self._legend, partial(setattr, self, "_legend"))
         if levels := {seat.level for seat in session.seats if seat.level}:
             offered = [(name, level) for level, name in LEVEL_NAMES.items()]
@@ -130,11 +131,13 @@ class BananaTable(Board[Session]):
     def update_panel(self) -> None:
         session, step = self.session, self._step
         self._go_button.description = session.next_step
-        self.set_quiet(self._go_button, bool(step.targets) if step else session.is_racing)
-        self.set_quiet(self._pause_button, not session.is_ticking)
-        self.set_visible(self._pause_button, not step)
-        self.set_visible(self._new_button, not step)
-        self.set_visible(self._undo_button, bool(session.undos))
+        can_pause = session.is_ticking and not step
+        can_go_back = bool(session.undos) and session.stage == "waiting"
+        self.set_quiet(self._go_button, bool(step and step.targets))
+        self.set_visible(self._go_button, not can_pause)
+        self.set_visible(self._pause_button, can_pause)
+        self.set_visible(self._new_button, not step and not can_go_back)
+        self.set_visible(self._undo_button, can_go_back)
         if isinstance(session, FirstGame):
             self.set_visible(self._skip_button, bool(step))
         if session.is_covered:

@@ -2,6 +2,7 @@
 
 import pytest
 from banana.tables import control, drawn, press, start
+from ipywidgets import Button
 from ipywidgets.widgets.widget import _instances as open_widgets
 
 from kit import IllegalAction, banana
@@ -410,3 +411,20 @@ def test_on_a_small_screen_the_panel_tells_the_judging(sit):
     table._receive({"event": "size", "small": True})
     assert "pink hat: wrong (not wanted)" in judged(table)._panel.note.text
     assert "Player 1 | 3 cards" in drawn(table)
+
+
+def test_two_places_hold_the_buttons_that_fit_the_moment(for_players):
+    def offered():
+        buttons = [part for part in descendants(table) if isinstance(part, Button)]
+        return [button.description for button in buttons if "kit-gone" not in button._dom_classes]
+
+    table = for_players(teach=True)
+    assert offered() == ["Next", "Skip"]
+    control(table, "Skip").click()
+    assert offered() == ["Start", "New game"]
+    start(table)
+    assert offered() == ["Pause", "New game"]
+    control(table, "New game").click()
+    assert offered() == ["Start", "Back to the last game"]
+    control(table, "Back to the last game").click()
+    assert offered() == ["Resume", "New game"]
