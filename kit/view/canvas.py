@@ -51,6 +51,10 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    def touches(self, other: "Box") -> bool:
+        left, top, right, bottom = self
+        return other.left < right and left < other.right and other.top < bottom and top < other.bottom
+
 
 class Surface:
     """A canvas that shows one scene after another."""
@@ -59,6 +63,7 @@ class Surface:
         if any(path.comm is None for path in _paths.values()):  # after Widget.close_all()
             _paths.clear()
             _whole.cache_clear()
+            _within.cache_clear()
         self.manager = _CanvasManager()
         self.canvas = Canvas(
             width=width * LEAST_DENSITY,
@@ -90,43 +95,38 @@ class Surface:
 
 
 def _frame(scene: Scene, boxes: list[Box], density: int) -> Iterator[str]:
-    boxes = [Box(floor(box.left), floor(box.top), ceil(box.right), ceil(box.bottom)) for box in boxes]
-    start = [_do("save"), _do("scale", density, density), _do("beginPath")]
-    start += [_do("rect", left, top, right - left, bottom - top) for left, top, right, bottom in boxes]
-    start += [_do("clip"), _do("clearRect", 0, 0, scene.width, scene.height)]
-    yield _json([*start, _set("line_cap", "round"), _set("line_join", "round")])
-    yield from _touching(scene.shapes, boxes, 0, 0)
-    yield _json([_do("restore")])
+    """Each box is repainted by itself: a browser clips to one rectangle much faster than to several."""
+    pen = [_set("line_cap", "round"), _set("line_join", "round")]
+    yield _json([_do("save"), _do("scale", density, density), *pen])
+    placed = [(shape, bounds(shape)) for shape in scene.shapes]
+    for box in boxes:
+        yield _clip_to(box)
+        yield from (_within(shape, box) for shape, around in placed if around.touches(box))
+        yield _RESTORE
+    yield _RESTORE
 
 
-def _touching(shapes: tuple[Shape, ...], boxes: list[Box], x: float, y: float) -> Iterator[str]:
-    """The shapes that touch one of the boxes, when their origin is at x, y."""
-    for shape in shapes:
-        left, top, right, bottom = bounds(shape)
-        left, top, right, bottom = left + x, top + y, right + x, bottom + y
-        touched = [
-            b for b in boxes if b.left < right and left < b.right and b.top < bottom and top < b.bottom
-        ]
-        if not touched:
-            continue
-        # Only in a group that is merely moved is it easy to tell which shapes the boxes miss.
-        if isinstance(shape, Group) and shape.is_only_moved:
-            yield from _move(shape.x, shape.y)
-            yield from _touching(shape.shapes, touched, x + shape.x, y + shape.y)
-            yield from _move(-shape.x, -shape.y)
-        else:
-            yield _whole(shape)
+@lru_cache(maxsize=256)
+def _clip_to(box: Box) -> str:
+    area = box.left, box.top, box.right - box.left, box.bottom - box.top
+    return _json([_do("save"), _do("beginPath"), _do("rect", *area), _do("clip"), _do("clearRect", *area)])
+
+
+@lru_cache(maxsize=1024)
+def _within(shape: Shape, box: Box) -> str:
+    """The commands for as much of a shape as touches the box. Most frames repeat what earlier ones drew."""
+    # Only in a group that is merely moved is it easy to tell which shapes the box misses.
+    if not (isinstance(shape, Group) and shape.is_only_moved):
+        return _whole(shape)
+    x, y = shape.x, shape.y
+    inner = Box(box.left - x, box.top - y, box.right - x, box.bottom - y)
+    parts = [_within(part, inner) for part in shape.shapes if bounds(part).touches(inner)]
+    return ",".join([_json([_do("translate", x, y)]), *parts, _json([_do("translate", -x, -y)])])
 
 
 @lru_cache(maxsize=1024)
 def _whole(shape: Shape) -> str:
-    """A shape's commands. Cached, because most of a frame is the same art as in the last one."""
     return _json(_draw(shape, 1))
-
-
-@lru_cache(maxsize=256)
-def _move(x: float, y: float) -> tuple[str, ...]:
-    return (_json([_do("translate", x, y)]),) if x or y else ()
 
 
 def _draw(shape: Shape, opacity: float) -> Iterator[Command]:
@@ -214,6 +214,9 @@ def _set(attribute: str, value: str | float) -> Command:
     return _do("set", Canvas.ATTRS[attribute], value)
 
 
+_RESTORE = _json([_do("restore")])
+
+
 # Which parts of a scene have changed, so that a click repaints one tile and not the whole board
 
 _NUMBER = re.compile(r"-?(?:\d*\.\d+|\d+)")
@@ -221,14 +224,25 @@ _NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2
 
 
 def changed_boxes(old: Scene | None, new: Scene) -> list[Box]:
-    """Boxes that cover every pixel in which the two scenes can differ."""
-    everything = [Box(0, 0, new.width, new.height)]
+    """Boxes on whole units, none touching another, that cover every pixel in which the two scenes can differ."""
+    everything = [Box(0, 0, ceil(new.width), ceil(new.height))]
     if old is None or (old.width, old.height) != (new.width, new.height):
         return everything
     changed = set(old.shapes) ^ set(new.shapes)
     if [s for s in old.shapes if s not in changed] != [s for s in new.shapes if s not in changed]:
         return everything  # the same shapes, stacked in another order
-    return sorted({bounds(shape) for shape in changed})
+    return _merged(sorted({bounds(shape) for shape in changed}))
+
+
+def _merged(boxes: list[Box]) -> list[Box]:
+    apart: list[Box] = []
+    for left, top, right, bottom in boxes:
+        box = Box(floor(left), floor(top), ceil(right), ceil(bottom))
+        while touched := [other for other in apart if other.touches(box)]:
+            apart = [other for other in apart if other not in touched]
+            box = _around([corner for each in (box, *touched) for corner in (each[:2], each[2:])], 0)
+        apart.append(box)
+    return apart
 
 
 @lru_cache(maxsize=1024)
