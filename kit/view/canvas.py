@@ -224,7 +224,7 @@ _NUMBERS_TAKEN = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2
 
 
 def changed_boxes(old: Scene | None, new: Scene) -> list[Box]:
-    """Boxes on whole units, none touching another, that cover every pixel in which the two scenes can differ."""
+    """Separate boxes, on whole units, that cover every pixel in which the two scenes can differ."""
     everything = [Box(0, 0, ceil(new.width), ceil(new.height))]
     if old is None or (old.width, old.height) != (new.width, new.height):
         return everything

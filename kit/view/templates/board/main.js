@@ -22,6 +22,7 @@ function speak(/** @type {BoardParts} */ { board, canvas }, label) {
 
 function render({ model, el }) {
   el.innerHTML = model.get("html");
+  el.classList.add("kit-own-controls");
   const ending = new AbortController();
   const { signal } = ending;
   const on = (target, type, listener) =>
