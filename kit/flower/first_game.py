@@ -8,7 +8,7 @@ from kit.flower.actions import Action, Move, Pass, Place, Withdraw
 from kit.flower.game import Round
 from kit.flower.layouts import sample_flowers
 from kit.flower.match import Match
-from kit.flower.real_match import RealMatch
+from kit.flower.real_match import LOOKING, RealMatch
 from kit.flower.rules import Cell
 from kit.flower.session import HOP
 from kit.language import _
@@ -155,6 +155,8 @@ class FirstGame(RealMatch):
             return super().message
         if self._has_acted:
             return self.step.outcome
+        if self._replies:
+            return self.step.rule
         return f"{self.news or self.step.rule}\n{self.step.task}"
 
     def go_on(self) -> None:
@@ -198,6 +200,9 @@ class FirstGame(RealMatch):
             if step.from_memory:
                 raise IllegalAction(_("Not quite. It is marked now."))
             raise IllegalAction(_("In a match you may do that, but first try this:"))
+
+    def _bots_pause(self) -> float:
+        return LOOKING if self.step else super()._bots_pause()
 
     def _bot_plays(self) -> None:
         if not self.step:

@@ -40,8 +40,13 @@ def resumed(data: Any, fresh: Match) -> FirstGame:
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise ValueError(_("This is not a kept match of Tactic Flower."))
     if (version := data.get("version")) != VERSION:
-        told = _("It is in version {version} of the format, and this kit reads {ours}.")
-        raise ValueError(told.format(version=version, ours=VERSION))
+        raise ValueError(
+            _(
+                "It is in version {version} of the format, and this kit reads {ours}.",
+                version=version,
+                ours=VERSION,
+            )
+        )
     session = None
     try:
         opponent, side = _one_of([None, *LEVELS], data["opponent"]), _one_of([0, 1], data["side"])

@@ -2,16 +2,18 @@
 
 from kit.errors import IllegalAction
 from kit.flower import messages
-from kit.flower.actions import Action, TileRefusal
+from kit.flower.actions import Action, TileRefusal, Withdraw
 from kit.flower.match import Match
 from kit.flower.session import HOP, Flight, Session
 from kit.language import _
 from kit.view.clock import Callback
 
+LOOKING = 0.7  # seconds to see a flower that the bot's next action may hide again
+REGRETTING = 2.5  # seconds to undo a withdrawal, before the bot turns a tile up
+
 
 class RealMatch(Session):
     bots_hop = 0.42
-    bots_pause = 0.7  # long enough to see a flower that its next action may hide again
     exact_news = ""  # the last action with its coordinates, for screen readers
 
     def attempt(self, command: Callback) -> IllegalAction | None:
@@ -44,7 +46,12 @@ class RealMatch(Session):
     def _tell(self, flight: Flight) -> None:
         super()._tell(flight)
         self.exact_news = self.news
-        self.news = messages.in_plain_words(flight.before, flight.action, flight.stops, self.highlights.shown)
+        words = messages.in_plain_words(flight.before, flight.action, flight.stops, self.highlights.shown)
+        self.news = words if self.state.round.winner is None else ""  # a result gets all the room
+
+    def _bots_pause(self) -> float:
+        has_withdrawn = self.flight and isinstance(self.flight.action, Withdraw)
+        return REGRETTING if has_withdrawn else LOOKING
 
     def _advice(self) -> str:
         return messages.plain_advice(self.state, self.highlights)

@@ -64,7 +64,6 @@ class Session(BaseSession):
 
     state: Match
     bots_hop = HOP
-    bots_pause = FRAME  # seconds between a landing and the bot's next action
 
     def __init__(
         self,
@@ -245,7 +244,7 @@ class Session(BaseSession):
                 self.hold_result(seconds + READING)
         self.animate(seconds, then=self._land)
         if self.is_bots_turn:
-            self.later(max(seconds + self.bots_pause, THINKING), self._bot_plays)
+            self.later(max(seconds + self._bots_pause(), THINKING), self._bot_plays)
 
     def _sound_hops(self, flight: Flight) -> None:
         if not (self.animated and flight.hop):
@@ -268,6 +267,10 @@ class Session(BaseSession):
             self.animate(CONFETTI)
 
     # The bot
+
+    def _bots_pause(self) -> float:
+        """Seconds between a landing and the bot's next action."""
+        return FRAME
 
     def _hurry_bot(self) -> None:
         while self.is_bots_turn:

@@ -2,12 +2,18 @@
 
 import re
 
+from browser.person import PHONE
 from browser.playing import play_match
 from playwright.sync_api import expect
 
+from kit import flower
+from kit.flower.display.arrangement import UPRIGHT
 from kit.flower.display.table import BANNER, middle
+from kit.flower.first_game import STEPS
 
 GAME = "from kit import flower\nboard = flower.play(seed=1)\nboard"
+FIRST_GAME = """from kit.flower.display.opening import open_game
+open_game({"opponent": "easy", "teach": True})"""
 
 
 def test_a_match_by_mouse_on_a_small_laptop_in_both_themes(open_notebook):
@@ -46,7 +52,12 @@ def test_a_match_by_touch_on_a_narrow_sharp_screen(open_notebook):
     assert box["x"] + box["width"] <= 400
     assert box["width"] * 96 / 640 >= 40  # a tile is big enough for a finger
     assert board.root.evaluate("board => board.scrollWidth <= board.clientWidth")
-    play_match(board, lambda cell: board.tap(*middle(cell)), lambda: board.tap(BANNER.x + 200, BANNER.y + 16))
+
+    def tap_the_banner():
+        expect(board.button("Next round")).to_be_enabled()
+        board.tap(BANNER.x + 200, BANNER.y + 16)
+
+    play_match(board, lambda cell: board.tap(*middle(cell)), tap_the_banner)
     notebook.person.tap(board.button("Undo"))
     expect(board.message).to_contain_text("Undone")
     assert notebook.value("board.session.animated") is False
@@ -78,8 +89,14 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
         keys.press("Enter")
         visited.append(cell)
 
+    def go_on():
+        expect(board.button("Next round")).to_be_enabled()
+        keys.press("Enter")
+        keys.press("Enter")  # which only brings the cursor back
+        visited.append((0, 0))
+
     live = board.root.get_by_role("status").first.element_handle()
-    play_match(board, choose, lambda: keys.press("Enter"))
+    play_match(board, choose, go_on)
     assert live.evaluate("region => region.isConnected && region.ariaLive") == "polite"
     assert re.search("jumps from .* win the match", live.text_content(), re.DOTALL)
 
@@ -95,3 +112,24 @@ def test_a_match_by_keyboard_in_notebook_7(open_notebook):
     keys.press("Shift+Tab")
     assert not board.root.evaluate("board => board.contains(document.activeElement)")
     assert notebook.sources() == [GAME, "after = 1"]
+
+
+def test_the_first_game_is_dragged_through_on_a_phone_with_its_words_in_view(open_notebook):
+    board = open_notebook([FIRST_GAME], app="voila", **PHONE, reduced_motion="reduce").board()
+    expect(board.root).to_have_attribute("data-scene", f"{UPRIGHT.width} {UPRIGHT.height}")
+    undo = board.button("Undo").bounding_box()
+    for step in STEPS:
+        expect(board.message).to_contain_text(step.task)
+        expect(board.message).to_be_in_viewport(ratio=0.99)
+        match step.action:
+            case flower.Place(cell):
+                board.drag(UPRIGHT.hand_slot(0, 0), UPRIGHT.middle(cell), finger=True)
+            case flower.Move(start, end):
+                board.drag(UPRIGHT.middle(start), UPRIGHT.middle(end), finger=True)
+            case action:
+                board.push(type(action).__name__)
+        if step.outcome:
+            expect(board.message).to_have_text(step.outcome)
+            board.push("Start the match" if step is STEPS[-1] else "Next")
+    expect(board.message).to_contain_text("The match begins.")
+    assert board.button("Undo").bounding_box() == undo

@@ -73,7 +73,7 @@ def test_an_action_that_turns_a_tile_up_stays(clicks):
         assert table.state == board.state and clicks[-1] in table.state.round.occupied
 
 
-@pytest.mark.parametrize(("seconds", "is_undone"), [(0.5, True), (5, False)])
+@pytest.mark.parametrize(("seconds", "is_undone"), [(2, True), (5, False)])
 def test_a_withdrawal_is_undone_until_the_bot_has_turned_a_tile_up(seconds, is_undone):
     board = after(*placed((0, 0), (0, 1)), opponent="easy")
     before = board.state

@@ -58,12 +58,12 @@ WIDE = Arrangement(
 )
 UPRIGHT = Arrangement(
     width=500,
-    height=608,
-    heading=(250, 28),
-    cards=((8, 52), (254, 52)),
-    trays=(Rect(8, 113, 238, 50, 25), Rect(254, 113, 238, 50, 25)),
-    scale_in_hand=0.68,
-    first_tile=(58, 220),
-    banner=Rect(10, 561, 480, 40, 20),
+    height=562,
+    heading=(250, 91),
+    cards=((8, 6), (254, 6)),
+    trays=(Rect(8, 68, 174, 46, 23), Rect(318, 68, 174, 46, 23)),
+    scale_in_hand=0.56,
+    first_tile=(58, 172),
+    banner=Rect(10, 514, 480, 41, 20),
     scoring=(24, 150, 314),
 )

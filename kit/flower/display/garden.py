@@ -84,13 +84,14 @@ def banner(at: Arrangement, text: str, size: int, *, is_button: bool = True) -> 
     fill, edge, ink = (_FOREST, GOLD, WHITE) if is_button else (GOLD, _BRASS, INK)
     x, y = box.x + box.width / 2, box.y + box.height / 2
     words = Text(x, y, text, size=size, color=ink, bold=True, room=box.width - 24)
-    return Group((replace(box, fill=fill, stroke=edge, pen=2), words))
+    pill = Rect(box.x, box.y, box.width, box.height, box.radius, fill=fill, stroke=edge, pen=2)
+    return Group((pill, words))
 
 
 def rosette(at: Arrangement, player: int) -> Group:
     """The winners' prize, pinned over the round's number."""
     star = (Path(STAR, fill=WHITE, stroke=_BRASS),)
-    shapes = (
+    shapes: tuple[Shape, ...] = (
         Rect(-66, -25, 132, 48, 24, fill=GOLD, stroke=_BRASS, pen=2),
         *(Group(star, x, -1, scale=1.7) for x in (-42, 42)),
         Group(art.INSECTS[player], scale=0.8),

@@ -65,7 +65,10 @@ class Table:
         shapes = (
             garden.backdrop(at),
             *([garden.coordinates(at, self._size(15))] if has_coordinates else []),
-            Group((Text(0, 0, self._heading(), size=self._size(18), bold=True, room=116),), *at.heading),
+            Group(
+                (Text(0, 0, self._heading(), size=LEAST if self.large else 18, bold=True, room=116),),
+                *at.heading,
+            ),
             *(self._score_card(player) for player in (0, 1)),
             *self._hand(0),
             *self._hand(1),
@@ -99,7 +102,7 @@ class Table:
 
     def _heading(self) -> str:
         number = self.match.round_number
-        if number > 3 or self.large or self.match.rules.changed("match_winner"):
+        if number > 3 or self.match.rules.changed("match_winner"):
             return _("Round {number}", number=number)
         return _("Round {number} of {rounds}", number=number, rounds=3)
 
@@ -158,7 +161,7 @@ class Table:
                 opacity = FAINT if is_lifted and number == held - 1 else 1
                 yield Group(art.INSECTS[player], *slot, scale=self.at.scale_in_hand, opacity=opacity)
             else:
-                yield Circle(*slot, 17, fill="#ebe9d5")
+                yield Circle(*slot, round(21 * self.at.scale_in_hand), fill="#ebe9d5")
 
     def _celebration(self) -> Iterator[Shape]:
         if self.match.winner is None or self.flight:
@@ -184,10 +187,14 @@ class Table:
         return Group(art.tile(flower, players), *spot)
 
     def _last_turn(self) -> Iterator[Shape]:
-        """A glow round each tile on which the last turn put an insect."""
-        if self.match.round.winner is None:
-            for x, y in map(self.at.middle, sorted(self.highlights.landed)):
-                yield Rect(x - 51, y - 51, 102, 102, 18, fill=garden.AMBER)
+        """A glow round each tile on which the last turn put an insect, and a paler one where it came from."""
+        if self.match.round.winner is not None:
+            return
+        glows = dict.fromkeys(self.highlights.trail[:1], f"{garden.AMBER}88")
+        glows |= dict.fromkeys(sorted(self.highlights.landed), garden.AMBER)
+        for cell, color in glows.items():
+            x, y = self.at.middle(cell)
+            yield Rect(x - 51, y - 51, 102, 102, 18, fill=color)
 
     def _marks(self) -> Iterator[Shape]:
         middle = self.at.middle

@@ -84,6 +84,7 @@ class FlowerBoard(Board[Session]):
 
     def _go_on(self) -> None:
         if self.session.shows_result and not self.session.is_result_held:
+            self._cursor = None  # or one Enter too many would place an insect
             self.session.go_on()
 
     # Showing

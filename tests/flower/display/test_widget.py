@@ -247,5 +247,6 @@ def test_a_result_outlasts_a_second_press(by_passing):
     board.press(table.BANNER.x + 9, table.BANNER.y + 9)
     assert board.state.round.winner == 0
     board.clock.advance(2)
-    board.type_key("Enter")
-    assert board.state.round_number == 2
+    for key in "ArrowDown", "Enter", "Enter":
+        board.type_key(key)
+    assert (board.state.round_number, board.state.round.occupied) == (2, set())
