@@ -120,9 +120,7 @@ class FirstGame(RealMatch):
     def start_match(self) -> None:
         if self.step:
             self.step = None
-            self.new_game()
-            self.undos.clear()
-            self.news = _("The match begins.")
+            self.begin()
 
     @property
     def step_number(self) -> int:

@@ -29,6 +29,22 @@ class RealMatch(Session):
         # The bot may have turned up a tile of a deal that is now undone, so that one never comes again.
         self.state = self.state.reshuffled()
 
+    @property
+    def may_swap_sides(self) -> bool:
+        """Against a bot, until the person has acted. The butterflies open a match."""
+        return self.bot is not None and not self.state.results and len(self.state.played) <= self.side
+
+    def swap_sides(self) -> None:
+        if self.may_swap_sides:
+            self.side = 1 - self.side
+            self.begin()
+
+    def begin(self) -> None:
+        """Deal a match that has nothing before it."""
+        self.new_game()
+        self.undos.clear()
+        self.news = _("The match begins.")
+
     def resume(self, match: Match, last: Action | None) -> None:
         """Go on with a match that was kept. Its `last` action is played again, to show where things stand."""
         self._show(match, "")

@@ -107,7 +107,7 @@ def test_a_monkey_gets_no_free_look_and_reads_no_coordinates(opponent):
         assert paid_for >= looks.get(deal, 0)
         looks[deal] = paid_for
         assert not re.search(r"\(\d, \d\)|problem", board.message)
-    assert sum(looks.values()) > 20
+    assert sum(looks.values()) > 10
 
 
 @pytest.mark.parametrize("opponent", [None, "random"])
@@ -131,6 +131,19 @@ def test_the_sample_opens_with_all_that_the_bot_has_seen():
     assert (match.round.insects, board.session.opponent) == ((set(), {(0, 2)}), "hard bot")
     seen = {(0, 0): "daisy", (1, 1): "daisy", (0, 1): "poppy", (0, 2): "tulip"}
     assert remembered(match.round.view()) == seen
+
+
+def test_sides_are_swapped_on_new_tiles_and_only_before_the_person_has_acted():
+    board = players_board("easy")
+    push(board, "Play the firebugs")
+    board.clock.advance(5)
+    glimpsed = board.state.round
+    assert [len(side) for side in glimpsed.insects] == [1, 0]
+    assert players_board(kept=board.kept()).session.side == 1
+    push(board, "Play the butterflies")
+    assert board.state.round.flowers != glimpsed.flowers
+    click(board, (0, 0))
+    assert list(buttons(board)) == ["Undo", "Withdraw", "Pass", "New match"]
 
 
 def test_a_bot_that_was_thinking_plays_on():

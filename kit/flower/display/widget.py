@@ -33,9 +33,7 @@ class FlowerBoard(Board[Session]):
         opponents = list(session.opponents)
         self.add_choice(_("Against"), opponents, session.opponent, lambda name: session.seat(opponent=name))
         sides = [(name, player) for player, name in enumerate(messages.SIDE_NAMES)]
-        self._side_menu = self.add_choice(
-            _("You are"), sides, session.side, lambda side: session.seat(side=side), for_players=True
-        )
+        self._side_menu = self.add_choice(_("You are"), sides, session.side, lambda n: session.seat(side=n))
         self.refresh()
 
     def _add_other_buttons(self) -> None:
@@ -98,16 +96,13 @@ class FlowerBoard(Board[Session]):
         self.set_visible(self._next_button, session.shows_result)
         self._next_button.description = self._what_is_next()
         self.set_visible(self._stand_in_button, bool(session.faults.keys() & match.rules.theirs))
-        self.set_visible(self._side_menu, self._may_change_sides())
+        self.set_visible(self._side_menu, session.bot is not None)
 
     def _how_to_play(self) -> str:
         return messages.how_to_play(self.session.rules)
 
     def _what_is_next(self) -> str:
         return _("Next round") if self.state.winner is None else _("Play again")
-
-    def _may_change_sides(self) -> bool:
-        return self.session.bot is not None
 
     def scene(self) -> Scene:
         return table.Table(
@@ -138,6 +133,9 @@ class PlayersBoard(FlowerBoard):
             _("New match"), session.new_game, quiet=True, waits=True, place_of=place
         )
         self._skip_button = self.add_button(_("Skip"), session.start_match, quiet=True, place_of=place)
+        self._swap_button = self.add_button(
+            "", session.swap_sides, quiet=True, place_of=self._withdraw_button
+        )
 
     def update_panel(self) -> None:
         super().update_panel()
@@ -147,6 +145,10 @@ class PlayersBoard(FlowerBoard):
         self.set_visible(self._skip_button, self.is_teaching)
         self.set_visible(self._deal_button, not self.is_teaching and may_be_stuck)
         self.set_visible(self._new_button, not self.is_teaching and not may_be_stuck)
+        may_swap = session.may_swap_sides and not self.is_teaching
+        self._swap_button.description = (_("Play the firebugs"), _("Play the butterflies"))[session.side]
+        self.set_visible(self._swap_button, may_swap)
+        self.set_visible(self._withdraw_button, not may_swap)
         if session.step and session.may_act:
             self.set_quiet(self._withdraw_button, not isinstance(session.step.action, Withdraw))
         if session.exact_news != self._announced:
@@ -160,11 +162,6 @@ class PlayersBoard(FlowerBoard):
         if not self.is_teaching:
             return super()._what_is_next()
         return _("Start the match") if self.session.step is STEPS[-1] else _("Next")
-
-    def _may_change_sides(self) -> bool:
-        """Not once the match is under way, or a player could swap scores with the bot."""
-        has_begun = bool(self.state.results) or len(self.state.played) > 1
-        return super()._may_change_sides() and not self.is_teaching and not has_begun
 
     def scene(self) -> Scene:
         kind = table.TeachingTable if self.is_teaching else table.Table
