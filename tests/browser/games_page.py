@@ -90,13 +90,13 @@ class GamesTab:
         self.person.double_click(self.button("Games"))
         expect(self.button("New match")).to_be_visible()
 
-    def plays_on_the_corner_rule(self, *, sign_in=lambda: None, button="New match"):
+    def plays_on_the_corner_rule(self, *, sign_in=lambda: None):
         self.pick("Play on my rules")
         sign_in()
         expect(self.root.get_by_text("Rules that are yours: 1 of 22")).to_be_in_viewport()
         expect(self.own_rules).to_have_text(["✓place_targets"])
         assert self.accessibility_faults() == []
-        board = self.start(button)
+        board = self.start("New match")
         empty, asked = board.text.inner_text(), board.message.inner_text()
         board.click(*middle((1, 2)))
         expect(board.message).not_to_have_text(asked)

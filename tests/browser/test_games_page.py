@@ -96,9 +96,7 @@ def test_a_match_is_kept_and_own_rules_are_never_anothers(games):
         games.page.evaluate("sessionStorage.removeItem('kit /')")
 
     come_later()
-    games.plays_on_the_corner_rule(
-        sign_in=lambda: games.person.click(who.get_by_text("Zofia")), button="Play"
-    )
+    games.plays_on_the_corner_rule(sign_in=lambda: games.person.click(who.get_by_text("Zofia")))
     come_later()
     games.page.reload()
     games.person.click(who.get_by_text("Ben"))

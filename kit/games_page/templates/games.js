@@ -44,6 +44,14 @@ export class Memory {
     write("sessionStorage", this);
   }
 
+  /** The one who has been playing turns out to be another learner. A match on the last one's rules ends. */
+  handTo(player) {
+    if (player === this.player) return;
+    this.player = player;
+    this.matches = Object.fromEntries(Object.entries(this.matches).filter(([, match]) => !match.onOwnRules));
+    this.save();
+  }
+
   isTaught(game) {
     return read("localStorage").taught?.includes(`${this.player} ${game}`) ?? false;
   }
@@ -137,25 +145,27 @@ export class GamesPage {
     box.querySelector("button").focus();
   }
 
-  /** Another learner gets none of the last one's matches. */
   async signIn() {
     await this.place.signIn();
-    if (this.place.player() === this.memory.player) return;
-    this.memory = new Memory(this.place.player());
-    this.offerGame();
+    this.memory.handTo(this.place.player());
+    this.offerMatch();
   }
 
   // The choice
 
   offerGame() {
     const { game } = this;
-    const { teach, goOn, play } = this.fields;
     for (const seats of this.form.querySelectorAll("[data-game]")) seats.hidden = seats.dataset.game !== game;
-    teach.checked = !this.memory.isTaught(game);
-    goOn.hidden = !this.memory.matches[game]?.kept;
-    play.textContent = goOn.hidden ? play.dataset.first : play.dataset.again;
+    this.fields.teach.checked = !this.memory.isTaught(game);
+    this.offerMatch();
     this.showSeats();
     this.ask({ ask: "prepare", game });
+  }
+
+  offerMatch() {
+    const { goOn, play } = this.fields;
+    goOn.hidden = !this.memory.matches[this.game]?.kept;
+    play.textContent = goOn.hidden ? play.dataset.first : play.dataset.again;
   }
 
   showSeats() {
@@ -218,6 +228,7 @@ export class GamesPage {
     if (match) return this.openBoard(this.playing);
     if (!wasPlaying) return;
     this.ask({ ask: "close" });
+    this.fields.game.value = wasPlaying.game;
     this.offerGame();
     this.form.querySelector("button:not([hidden])").focus({ preventScroll: true });
   }
