@@ -25,9 +25,9 @@ def covers() -> dict[str, str]:
     insects = ({(3, 0), (0, 1), (1, 3)}, {(2, 0), (1, 1), (3, 3)})
     flowers = flower.visible_flowers(insects[0] | insects[1], flower.sample_flowers())
     board = flower.draw(insects, flowers=flowers, path=[(3, 0), (1, 0), (1, 2)], coordinates=False)
-    fan = [(Card("pink", "frog"), 66, 88, -13), (Card("green", "whale"), 234, 88, 13)]
+    fan = [(Card("pink", "frog"), 56, 92, -10), (Card("green", "whale"), 244, 92, 10)]
     fan += [(Card("yellow", "strawberry"), 150, 74, 0)]
-    cards = [Group(art.card_art(card), x, y, scale=0.9, rotate=turn) for card, x, y, turn in fan]
+    cards = [Group(art.card_art(card), x, y, scale=0.82, rotate=turn) for card, x, y, turn in fan]
     prize = Circle(150, 183, 48, fill=art.SUN), art.blue_banana(150, 183, 0.85)
     table = Scene(300, 240, (Rect(0, 0, 300, 240, 14, fill=art.CLOTH), *cards, *prize), "")
     return {"flower": board.svg, "banana": Picture(table).svg}

@@ -99,6 +99,7 @@ export class GamesPage {
 
   listen() {
     this.form.onchange = ({ target }) => {
+      this.fields.goOn.classList.add("kit-passed-over");
       if (target.name === "game") this.offerGame();
       if (target.name === "onOwnRules") this.showRules();
       this.showSeats();
@@ -134,7 +135,7 @@ export class GamesPage {
     const { game, match } = this.playing;
     match.kept = message.kept;
     this.memory.save();
-    if (match.choice.teach && !message.isTeaching) this.memory.noteTaught(game);
+    if (!message.isTeaching) this.memory.noteTaught(game);
   }
 
   /** Say that Python is gone, in these words or the usual ones. */
@@ -156,6 +157,7 @@ export class GamesPage {
   offerGame() {
     const { game } = this;
     for (const seats of this.form.querySelectorAll("[data-game]")) seats.hidden = seats.dataset.game !== game;
+    this.fields.goOn.classList.remove("kit-passed-over");
     this.fields.teach.checked = !this.memory.isTaught(game);
     this.offerMatch();
     this.showSeats();
@@ -225,6 +227,7 @@ export class GamesPage {
     document.documentElement.dataset.kitScreen = match ? "waiting" : "choice";
     const cover = this.form.querySelector(`[name=game][value="${game}"]`);
     this.root.querySelector("h1").textContent = cover?.dataset.title ?? "Flower & Banana";
+    if (cover) this.root.querySelector(".kit-waiting img").src = cover.nextElementSibling.src;
     if (match) return this.openBoard(this.playing);
     if (!wasPlaying) return;
     this.ask({ ask: "close" });
