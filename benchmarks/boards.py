@@ -35,10 +35,11 @@ canvas.on_mouse_down(paint)
 canvas
 """
 FLOWER = "from kit import flower\nboard = flower.play(seed=1)\nboard"
+TILES = [(0, 0), (0, 1), (2, 3), (1, 2), (0, 0), (2, 2), (0, 1), (1, 1)]  # place, pick up, jump, step
 PAD = layout_for(2, 0).pads[0]  # the first person's piles
 BANANA = "from kit import banana\ntable = banana.play(2, (), seed=1)\ntable"
 
-# Presses the mouse, and reads the pixels round the pointer each time the canvas on the page is redrawn.
+# Clicks the mouse, and reads the pixels round the pointer each time the canvas on the page is redrawn.
 CLICK = """(canvas, [x, y]) => new Promise((done) => {
     canvas.scrollIntoView({block: "center"});
     canvas.focus({preventScroll: true});
@@ -53,15 +54,17 @@ CLICK = """(canvas, [x, y]) => new Promise((done) => {
             const took = performance.now() - start;
             setTimeout(() => done(took), 450);  // until the animation is over
         };
-        const where = {clientX: box.left + x, clientY: box.top + y, bubbles: true};
-        canvas.dispatchEvent(new PointerEvent("pointerdown", {...where, pointerType: "mouse"}));
+        const scale = 2 * box.width / canvas.width;
+        const where = {clientX: box.left + scale * x, clientY: box.top + scale * y, bubbles: true};
+        const mouse = {...where, pointerType: "mouse", pointerId: 1};
+        canvas.dispatchEvent(new PointerEvent("pointerdown", mouse));
         canvas.dispatchEvent(new MouseEvent("mousedown", where));
+        canvas.dispatchEvent(new PointerEvent("pointerup", mouse));
     }, 100);
 })"""
 
 
 def click_to_pixel(clicks):
-    tiles = [(0, 0), (0, 1), (2, 3), (1, 2), (0, 0), (2, 2), (0, 1), (1, 1)]  # place, pick up, jump, step
     times = defaultdict(list)
     with (
         tempfile.TemporaryDirectory() as home,
@@ -70,14 +73,14 @@ def click_to_pixel(clicks):
         pages.opened(browser, server, [EMPTY, FLOWER, BANANA]) as notebook,
     ):
         for n in range(clicks):
-            if n % len(tiles) == 0:
+            if n % len(TILES) == 0:
                 notebook.run_cell(1)
                 notebook.run_cell(2)
                 notebook.value("table.apply(banana.Reveal())")
                 notebook.page.wait_for_timeout(1000)
             spots = {
                 "empty handler": (300, 200),
-                "Tactic Flower": middle(tiles[n % 8]),
+                "Tactic Flower": middle(TILES[n % 8]),
                 "Blue Banana": PAD.spot(n % 8),
             }
             for cell, (name, spot) in enumerate(spots.items()):
@@ -87,6 +90,10 @@ def click_to_pixel(clicks):
                     notebook.value("table.session._race(), table.refresh()")
                 times[name].append(canvas.evaluate(CLICK, list(spot)))
     print(f"Click to changed pixel, {clicks} clicks each, in turns")
+    print_times(times)
+
+
+def print_times(times):
     for name, taken in times.items():
         ratio = median(taken) / median(times["empty handler"])
         slow = quantiles(taken, n=10)[-1]
