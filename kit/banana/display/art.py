@@ -42,13 +42,14 @@ PAINTS = {
 
 
 @cache
-def card_art(card: Card) -> tuple[Shape, ...]:
+def card_art(card: Card, *, large: bool = False) -> tuple[Shape, ...]:
     """A card's face. Its color is also written on it, for those who can't tell colors apart."""
     paint = PAINTS[card.color]
+    size = 26 if large else 20  # which a small screen still shows when two people share the table
     return (
         _BLANK,
         Path(_BAND, fill=paint.body),
-        Text(0, 44, color_word(*card), size=20, bold=True, color=paint.label, room=CARD.width - 10),
+        Text(0, 44, color_word(*card), size=size, bold=True, color=paint.label, room=CARD.width - 10),
         Group(thing_art(*card), 0, -11, scale=0.84),
     )
 

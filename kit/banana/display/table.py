@@ -111,7 +111,9 @@ def turning(front: Face, back: Face, box: Rect, progress: float) -> Group:
 def _tasks(game: Game, layout: Layout, look: Look) -> Iterator[Shape]:
     number = game.round + 1 if game.phase == "ready" else game.round
     yield task_panel(layout.tasks, game, number, _("Tasks"), large=look.large)
-    faces = [card_art(task) for task in game.tasks if not look.covered] or [art.FACE_DOWN] * 2
+    faces = [card_art(task, large=look.large) for task in game.tasks if not look.covered] or [
+        art.FACE_DOWN
+    ] * 2
     sides = look.tasks or [(art.FACE_DOWN, face) for face in faces]
     for (old, new), box in zip(sides, task_boxes(layout.tasks), strict=True):
         yield turning(old, new, box, 1 if look.flight else look.progress)
@@ -191,7 +193,7 @@ def _pile(top: Card | None, depth: int | None, label: str, large: bool) -> Face:
     if depth is None:
         return _EMPTY
     shapes: list[Shape] = [Group(_UNDER, 1.5 * below, 2.2 * below) for below in range(depth, 0, -1)]
-    shapes.append(Group(card_art(top) if top else art.FACE_DOWN))
+    shapes.append(Group(card_art(top, large=large) if top else art.FACE_DOWN))
     if label:
         shapes.append(Text(42, -44, label, size=LEAST if large else 12, color=FAINT))
     return tuple(shapes)
@@ -237,7 +239,12 @@ def _plate(game: Game, seat: Seat, player: int, layout: Layout, look: Look) -> G
     shapes += [
         Text(left, first, seat.name, size=size, bold=True, anchor="start", room=box.width - left - 24),
         Text(left, second, cards, size=size, anchor="start", room=box.width - left - beside - 4),
-        Group(tokens, min(box.width - 36, 135) if is_low else 17, third, scale=0.85 if is_low else 1),
+        Group(
+            tokens,
+            min(box.width - 36, 135) if is_low else 17,
+            third,
+            scale=0.85 if is_low and not look.large else 1,
+        ),
     ]
     if seat.level and is_wide:
         shapes.append(Text(92, first, LEVEL_NAMES[seat.level], size=13, color=FAINT, anchor="start"))

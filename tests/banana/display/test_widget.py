@@ -15,6 +15,7 @@ from kit.banana.session import Session
 from kit.view.board import descendants
 from kit.view.canvas import bounds
 from kit.view.clock import SimulatedClock
+from kit.view.scene import without_small_print
 
 TASKS = [("yellow", "strawberry"), ("green", "whale")]  # red or blue, bananas or frogs
 RIGHT, WRONG = ("red", "hat"), ("pink", "hat")
@@ -428,3 +429,12 @@ def test_two_places_hold_the_buttons_that_fit_the_moment(for_players):
     assert offered() == ["Start", "Back to the last game"]
     control(table, "Back to the last game").click()
     assert offered() == ["Resume", "New game"]
+
+
+def test_on_a_small_screen_two_people_still_read_every_cards_color(sit):
+    table = start(sit(2, [], game=Game([[WRONG]], TASKS)))
+    table._receive({"event": "size", "small": True})
+    scene = without_small_print(table.scene())
+    table.scene = lambda: scene
+    assert "yellow | green | pink" in drawn(table)
+    assert drawn(table).count("pink") == 2
