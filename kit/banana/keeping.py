@@ -48,17 +48,16 @@ def resumed(data: Mapping[str, Any], using: Using) -> Session:
     try:
         _require(data["version"] == VERSION)
         seats = seat_players(data["people"], data["bots"], for_players=True)
-        game = Game.deal(len(seats))
-        if is_teaching := "step" in data:
-            _require(type(data["step"]) is int and data["step"] in range(len(STEPS)))
-        else:
-            game = _as_kept(game, data)
+        step = data.get("step")
+        _require(step is None or (type(step) is int and step in range(len(STEPS))))
+        game = _as_kept(Game.deal(len(seats)), data) if step is None else None
     except (KeyError, TypeError, ValueError) as error:
         raise ValueError(_("This is not a game of Blue Banana that this version can open.")) from error
-    game = game.with_rules(using)
-    if is_teaching:
-        return FirstGame(game, seats, step=data["step"])
-    session = Session(game, seats, for_players=True)
+    new_game = Game.deal(len(seats), using=using)
+    if game is None:
+        return FirstGame(new_game, seats, step=data["step"])
+    session = Session(new_game, seats, for_players=True)
+    session.resume(game.with_rules(using))
     if data["taker"] is not None:
         session.apply(TakeBanana(data["taker"]))
         session.sounds.clear()

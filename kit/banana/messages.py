@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kit.banana.actions import Grab
-from kit.banana.cards import card_name, name_of
+from kit.banana.cards import card_name, color_word, name_of
 from kit.banana.game import Game, Judging
 from kit.banana.players import LEVEL_NAMES, Seat, Target, numbered_seats
 from kit.banana.rules import TRUE_COLOR, Card, cards_after
@@ -167,7 +167,9 @@ def reason(card: Card, is_right: bool, game: Game) -> str:
     wanted = [word for word in card if word in game.judging.colors | game.judging.things]
     if bool(wanted) != is_right:  # only a learner's function disagrees with what is wanted
         return _("{name}()\nsays {answer}", name=game.rules.name_of("matches"), answer=is_right)
-    return _("wanted:\n{word}", word=name_of(wanted[0])) if wanted else _("not\nwanted")
+    if not wanted:
+        return _("not\nwanted")
+    return _("wanted:\n{word}", word=color_word(*card) if card.color in wanted else name_of(card.thing))
 
 
 def sum_lines(game: Game, player: int) -> list[str]:

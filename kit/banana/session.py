@@ -53,8 +53,6 @@ class Session(BaseSession):
         self.seats = self.chosen_seats = tuple(seats)
         self._last_reaches: dict[int, tuple[Target, float]] = {}  # player: for what, and when
         self._set_table(game)
-        if for_players and game.phase == "race":
-            self._enter("paused", _("Your game is back. Press Resume."))
 
     @property
     def people(self) -> int:
@@ -177,6 +175,12 @@ class Session(BaseSession):
         elif self.state.judging:
             self._judge()
 
+    def resume(self, game: Game) -> None:
+        """Take up a game that was kept. A race waits."""
+        self._set_table(game)
+        if game.phase == "race":
+            self._enter("paused", _("Your game is back. Press Resume."))
+
     def stand_in(self) -> None:
         """Go on with the kit's own rule in place of each faulty one."""
         self._stand_ins.append(self._stand_in_news())
@@ -241,7 +245,7 @@ class Session(BaseSession):
         summary = messages.short_summary if self.for_players else messages.judging_summary
         self._enter("judging", summary(self.state, self.state.judging, self.seats))
         self.animate(JUDGING)
-        self.hold_result()
+        self.hold_result(JUDGING)
         has_slipped = any(verdict.mistakes for verdict in self.state.verdict[: self.people])
         self.sound("wrong" if has_slipped else "round")
         if not self.people:

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from banana.tables import drawn, press, start
+from banana.tables import control, drawn, press, start
 
 from kit.banana import Grab, Reveal, TakeBanana
 
@@ -34,6 +34,12 @@ def test_the_first_format_opens(for_players):
     assert [seat.name for seat in table.session.seats] == ["Player 1", "Player 2", "Kiki"]
     press(start(table), 3, person=1)
     assert (table.state.round, [len(grabs) for grabs in table.state.grabs]) == (2, [1, 1, 0])
+
+
+def test_a_new_game_after_a_kept_one_starts_with_one_token(for_players):
+    table = for_players(kept=SAMPLE | {"tokens": [4, 1, 2]})
+    control(table, "New game").click()
+    assert (table.state.round, table.state.tokens) == (0, (1, 1, 1))
 
 
 @pytest.mark.parametrize(

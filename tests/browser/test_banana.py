@@ -14,7 +14,7 @@ from kit.banana.players import NOTEBOOK_KEYS, TARGETS
 QUICK = """from kit import banana
 from kit.banana import session
 session.BEAT = session.DOUBLE = 0
-session.Session.hold_result = lambda self: None"""
+session.Session.hold_result = lambda *arguments: None"""
 # On a busy machine even an easy bot would be quicker than the test's hand.
 DOZING_BOTS = f"""{QUICK}
 from dataclasses import replace

@@ -81,6 +81,7 @@ def test_a_double_click_grabs_one_card_and_leaves_the_results_on_show(notebook):
     notebook.value(
         "[table.apply(a) for a in [banana.TakeBanana(0), banana.Reveal()] * 7 + [banana.TakeBanana(0)]]"
     )
+    expect(table.button("Results")).to_be_enabled()
     results = table.spot(*middle_of(button_box(layout_for(2, 0))))
     twice(*results, between=lambda: expect(table.button("Play again")).to_be_visible())
     assert notebook.value("table.session.stage") == "winners"

@@ -119,7 +119,7 @@ def _fit(counts: list[int], sheet: Rect) -> tuple[float, list[float]]:
     """The largest cards at which everybody's grabs fit, and the height of each player's row."""
     room = sheet.height + _GAP
     least = min(_LEAST_ROW, room // len(counts) - 4)
-    for percent in range(72, 9, -2):
+    for percent in range(64, 9, -2):
         scale = percent / 100
         lines = [ceil(count / _across(scale, sheet)) for count in counts]
         heights = [max(least, number * _ITEM_HEIGHT * scale + 12) for number in lines]
