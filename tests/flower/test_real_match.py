@@ -10,6 +10,7 @@ from flower_table import COLUMN_WIN, buttons, click, players_board, push
 
 from kit import flower
 from kit.flower.bots.levels import remembered
+from kit.flower.kept import kept, resumed
 
 SAMPLE = json.loads((Path(__file__).parents[1] / "data/flower_match_v1.json").read_text(encoding="utf-8"))
 FREE_LOOK = "that would be a free look"
@@ -73,14 +74,29 @@ def test_an_action_that_turns_a_tile_up_stays(clicks):
         assert table.state == board.state and clicks[-1] in table.state.round.occupied
 
 
-@pytest.mark.parametrize(("seconds", "is_undone"), [(2, True), (5, False)])
-def test_a_withdrawal_is_undone_until_the_bot_has_turned_a_tile_up(seconds, is_undone):
-    board = after(*placed((0, 0), (0, 1)), opponent="easy")
+@pytest.mark.parametrize("opponent", [None, "easy"])
+@pytest.mark.parametrize(("seconds", "is_undone"), [(2.9, True), (5, False)])
+def test_a_withdrawal_is_undone_only_at_once(opponent, seconds, is_undone):
+    board = after(*placed((0, 0), (0, 1)), opponent=opponent)
     before = board.state
     push(board, "Withdraw")
     board.clock.advance(seconds)
     push(board, "Undo")
     assert (board.state == before, FREE_LOOK in board.message) == (is_undone, not is_undone)
+
+
+@pytest.mark.parametrize("detour", ["Deal again", "Withdraw", "reload"])
+def test_no_detour_brings_an_old_withdrawal_back(detour):
+    board = after(*placed((0, 0), (0, 1)))
+    push(board, "Withdraw")
+    board.clock.advance(60)
+    if detour == "reload":
+        board = players_board(kept=board.kept())
+    else:
+        push(board, detour)
+        push(board, "Undo")
+    push(board, "Undo")
+    assert FREE_LOOK in board.message and board.state.round.occupied == {(0, 1)}
 
 
 def test_a_deal_that_is_undone_after_the_bot_has_opened_never_comes_again():
@@ -99,6 +115,7 @@ def test_a_deal_that_is_undone_after_the_bot_has_opened_never_comes_again():
 @pytest.mark.parametrize("opponent", [None, "random"])
 def test_a_monkey_gets_no_free_look_and_reads_no_coordinates(opponent):
     dice, board = Random(3), after(opponent=opponent)
+    board.session.animated = False
     looks = {}  # for each deal, how many actions have turned a tile up
     for _ in range(400):
         fiddle(board, dice)
@@ -113,14 +130,14 @@ def test_a_monkey_gets_no_free_look_and_reads_no_coordinates(opponent):
 @pytest.mark.parametrize("opponent", [None, "random"])
 def test_whatever_is_kept_goes_on_as_the_same_match(opponent):
     dice, board = Random(5), after(*placed(*COLUMN_WIN), opponent=opponent)
+    board.session.animated = False
     for _ in range(120):
         data = board.kept()
         assert json.loads(json.dumps(data)) == data
-        again = players_board(kept=data)
-        assert (again.state, again.kept()) == (board.state, data)
+        again = resumed(data, flower.Match())
+        assert (again.state, kept(again)) == (board.state, data)
         assert again.state.round.view() == board.state.round.view()
-        assert (again.session.opponent, again.state.starter) == (board.session.opponent, board.state.starter)
-        again.close()
+        assert (again.opponent, again.side) == (board.session.opponent, board.session.side)
         fiddle(board, dice)
 
 

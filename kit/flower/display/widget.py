@@ -144,7 +144,7 @@ class PlayersBoard(FlowerBoard):
         may_be_stuck = match.round.winner is None and len(match.played) > 1
         self.set_visible(self._skip_button, self.is_teaching)
         self.set_visible(self._deal_button, not self.is_teaching and may_be_stuck)
-        self.set_visible(self._new_button, not self.is_teaching and not may_be_stuck)
+        self.set_visible(self._new_button, not self.is_teaching and not may_be_stuck and match.winner is None)
         may_swap = session.may_swap_sides and not self.is_teaching
         self._swap_button.description = (_("Play the firebugs"), _("Play the butterflies"))[session.side]
         self.set_visible(self._swap_button, may_swap)
