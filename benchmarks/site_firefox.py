@@ -22,12 +22,14 @@ from kit.authoring.site.write import write_site
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 from browser import sites
-from browser.pages import KERNEL, PANEL
 from browser.servers import PATIENCE
 from classroom.builders import IN_BOUNDS, SWAPPED, moodle_week, rows_of
 
+# Firefox gives only its first tab the focus, and without that JupyterLab has no current widget.
+PANEL = "[...(window.jupyterapp?.shell.widgets('main') ?? [])].find(one => one.context)"
+KERNEL = f"{PANEL}?.sessionContext?.session?.kernel"
 CELLS = f"{PANEL}.content.widgets"
-SHOWN = f"{PANEL}?.context?.isReady && !!document.querySelector('.kit-lesson-bar')"
+SHOWN = "!!document.querySelector('.kit-guided-page') && !document.querySelector('#kit-preview')"
 DOWNLOAD = "[...document.querySelectorAll('button')].find(one => /Download my work/.test(one.textContent))"
 
 
@@ -106,6 +108,8 @@ def learn(firefox, url, scratch):
     time.sleep(3)
     firefox.send("browsingContext.close", context=firefox.tab)
     firefox.open(url)
+    firefox.until("!!(window.me = document.querySelector('#kit-known button'))")
+    firefox.js("me.click()")
     firefox.until(SHOWN)
     assert firefox.js(sources) == typed
     firefox.until(f"!!{DOWNLOAD}")
@@ -169,8 +173,8 @@ def main(scratch, site=None):
             ].decode()
             socket = websocket.create_connection(f"{address}/session", PATIENCE, suppress_origin=True)
             firefox = Firefox(socket)
-            teach(firefox, f"{host.url}/teacher/index.html", scratch)
             learn(firefox, f"{host.url}/lab/index.html?path=03_jump_chains.ipynb", scratch)
+            teach(firefox, f"{host.url}/teacher/index.html", scratch)
         finally:
             process.terminate()
 

@@ -1,6 +1,6 @@
 // Where the learner is: in the address, in the browser's history and in the notebook. Also links to other lessons.
 import { addToMenu, say } from "./bar.js";
-import { _, element, lab } from "./lab.js";
+import { _, element, frontPanel, lab } from "./lab.js";
 import { lessonIn, linksIn } from "./lesson.js";
 import { keepInView } from "./scrolling.js";
 
@@ -21,7 +21,7 @@ function addressOf(path, part) {
 
 function showAddress() {
   const lesson = lessonIn();
-  const path = lab.app.shell.currentWidget?.context?.path;
+  const path = frontPanel()?.context?.path;
   if (!path || !(lesson || isSite) || !("mode" in lab.app.shell)) return;
   const part = lesson?.part.id;
   history.replaceState({ kit: { path, part } }, "", addressOf(path, part));

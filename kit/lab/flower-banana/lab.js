@@ -6,6 +6,10 @@
  */
 export const lab = Object.create(null);
 
+/** The shell learns of its current widget from the focus, so it has none in a window that was left while it loaded. */
+export const frontPanel = ({ shell } = lab.app) =>
+  shell.currentWidget ?? [...shell.widgets("main")].find((widget) => widget.isVisible);
+
 const filled = (text, values) => text.replace(/\{(\w+)\}/g, (whole, name) => values[name] ?? whole);
 
 /** As in Python, but only inside a function: no language is known yet while a module loads. */

@@ -1,5 +1,5 @@
 // An open lesson: its parts, the one that is shown, and what its checks have said.
-import { lab } from "./lab.js";
+import { frontPanel, lab } from "./lab.js";
 
 /**
  * @typedef {object} Part As in kit/tutor/lessons.py.
@@ -31,7 +31,7 @@ const WHOLE = {
 const lessons = new WeakMap();
 
 /** The lesson in a notebook's panel, by default the one in front. Other notebooks have none. */
-export const lessonIn = (panel = lab.app.shell.currentWidget) => lessons.get(panel);
+export const lessonIn = (panel = frontPanel()) => lessons.get(panel);
 
 export const sourceOf = (cell) => cell.model.sharedModel.getSource();
 

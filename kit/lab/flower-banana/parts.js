@@ -1,5 +1,5 @@
 // Shows one part of a lesson in place of the whole JupyterLab, and switches between the two.
-import { addStyles, lab } from "./lab.js";
+import { addStyles, frontPanel, lab } from "./lab.js";
 import { lessonIn } from "./lesson.js";
 
 const FULL = "kit full JupyterLab"; // Set for as long as this tab lives.
@@ -12,7 +12,7 @@ export function start() {
 
 function dressPage() {
   const { shell } = lab.app;
-  const front = shell.currentWidget;
+  const front = frontPanel();
   for (const widget of shell.widgets("main")) widget.toggleClass("kit-front", widget === front);
   // Between two lessons, JupyterLab must not show for a moment.
   if (front?.context && !front.context.isReady) {

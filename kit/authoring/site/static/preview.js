@@ -1,4 +1,5 @@
 // The lesson's part as a plain page, to read and to type in while JupyterLab starts behind it.
+import { frontPanel } from "#lab/lab.js";
 import { lessonIn } from "#lab/lesson.js";
 import { keepInView } from "#lab/scrolling.js";
 import { element, root, site, text } from "./page.js";
@@ -32,8 +33,8 @@ export async function showPreview(/** @type {Learner} */ learner) {
 
   return async (app) => {
     const hasFailed = () => document.querySelector(".jp-Dialog") && ![...nodes.values()].some(isChanged);
-    while (!lessonIn(app.shell.currentWidget) && !hasFailed()) await pause();
-    const lesson = lessonIn(app.shell.currentWidget);
+    while (!lessonIn(frontPanel(app)) && !hasFailed()) await pause();
+    const lesson = lessonIn(frontPanel(app));
     await Promise.all([...nodes.keys()].map((id) => lesson?.cell(id)?.ready));
     // Texts that are drawn later would push away what is being typed.
     const isBlank = (id) => lesson?.cell(id)?.node.querySelector(".jp-RenderedMarkdown:empty");

@@ -97,7 +97,8 @@ async function filesIn(entry) {
 
 /** The site's service worker keeps what passes through it, so the desk's files are sent through once. */
 async function keepForOffline() {
-  await navigator.serviceWorker.register("../service-worker.js");
+  // Spelled as the lessons spell it, or each would replace the other's.
+  await navigator.serviceWorker.register("../service-worker.js?enableCache=false");
   const { active } = await navigator.serviceWorker.ready;
   if (!navigator.serviceWorker.controller) {
     active?.postMessage({ claim: true });
