@@ -96,7 +96,8 @@ class Table:
         if position.in_hand(position.player):
             sources.append(at.trays[position.player])
         insect = (art.insect(position.player, 0, 0, scale=1.4),)
-        yield from (Drag(source, insect, tuple(map(at.square, CELLS))) for source in sources)
+        tiles = tuple(map(at.square, CELLS))
+        yield from (Drag(source, insect, tiles) for source in sources)
 
     # Round the tiles
 
