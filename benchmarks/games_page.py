@@ -29,6 +29,16 @@ SPOTS = {
     "Tactic Flower": [middle(tile) for tile in boards.TILES],
     "Blue Banana": [boards.PAD.spot(pile) for pile in range(8)],
 }
+# As boards.EMPTY, whose `hold_canvas` needs numpy. The site has none.
+EMPTY = """
+from itertools import cycle
+from kit.view.canvas import Surface
+from kit.view.scene import Rect, Scene
+surface = Surface(640, 504)
+scenes = cycle(Scene(640, 504, (Rect(300, 200, 4, 4, fill=color),), "") for color in ["red", "blue"])
+surface.canvas.on_mouse_down(lambda x, y: surface.show(next(scenes)))
+surface.canvas
+"""
 RUN = "async (code) => (await (await import(location.href)).started).pyodide.runPython(code)"
 SHOW = f"""async (code) => {{
     const comm_id = (await ({RUN})(code)).model_id;
@@ -97,7 +107,7 @@ def click_to_pixel(browser, host, clicks):
         games.pick("A friend")
         games.start()
         (worker,) = games.page.workers
-        worker.evaluate(SHOW, boards.EMPTY)
+        worker.evaluate(SHOW, EMPTY)
         empty = games.page.locator("main > canvas")
         for name, spots in SPOTS.items():
             times = defaultdict(list)

@@ -28,7 +28,7 @@ class GamesTab:
         self.own_rules = self.root.locator(".kit-own")
 
     def pick(self, label):
-        self.person.click(self.root.get_by_label(label))
+        self.person.click(self.root.get_by_label(label).first)
 
     def button(self, label):
         return self.root.get_by_role("button", name=label, exact=True)

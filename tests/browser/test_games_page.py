@@ -78,7 +78,7 @@ def test_a_stored_match_goes_on_offline_and_a_damaged_one_says_so(games, host):
         games.page.reload()
         expect(games.start("Go on with the match").text).to_contain_text("(1, 2): a butterfly, a daisy.")
         games.page.go_back()
-        games.person.click(games.root.get_by_label("Blue Banana").first)
+        games.pick("Blue Banana")
         games.person.click(games.button("Go on with the match"))
         expect(games.root.get_by_role("alert")).to_have_text("That match can't go on. Start a new one.")
         expect(games.button("Play")).to_be_visible()
