@@ -8,7 +8,7 @@ from pathlib import Path
 from kit import prose
 from kit.authoring import lesson_files
 from kit.authoring.lesson_files import BEGIN, END, Cell
-from kit.authoring.outline import is_for_teachers, outline, task_in
+from kit.authoring.outline import ANSWER, PREDICT, is_for_teachers, outline, task_in
 from kit.errors import CommandError
 from kit.language import _, translations
 from kit.tutor import catalog
@@ -18,8 +18,6 @@ from kit.tutor.lessons import Part
 from kit.tutor.saved_work.merge import stamp
 
 UNWRITTEN = "raise NotImplementedError  # " + _("Replace this line with your code.")
-PREDICT = "**Predict.**"  # not text
-ANSWER = "<details>"  # not text
 PICTURE = re.compile(r"^([\w.]+\.draw\(.*|\w+)\Z", re.MULTILINE)  # A code cell's last line.
 KEPT_METADATA = ("deletable", "editable", "jupyter", "tags")
 
@@ -89,9 +87,8 @@ def _handed_out(cell: Cell) -> Cell:
 
 
 def _for_learners(part: Part) -> dict[str, object]:
-    return {
-        name: value for name, value in dataclasses.asdict(part).items() if name not in ("notes", "minutes")
-    }
+    for_the_plan = ("notes", "minutes", "headings", "prediction", "examples")
+    return {name: value for name, value in dataclasses.asdict(part).items() if name not in for_the_plan}
 
 
 def cleared(cell: Cell) -> Cell:

@@ -14,6 +14,8 @@ TITLE = re.compile(r"# \w+ · .+")
 PART_HEADING = re.compile(r"## Part \d+ · .+")
 STRETCH_HEADING = re.compile(r"^## Stretch", re.MULTILINE)
 BUILDS_ON = re.compile(r"^This part builds on .+", re.MULTILINE)  # not text
+PREDICT = "**Predict.**"  # not text
+ANSWER = "<details>"  # not text
 
 # The rates behind a part's minutes are assumptions. docs/teaching.md lists them.
 WORDS_A_MINUTE = 120
@@ -30,6 +32,7 @@ def outline(solution: Path, say: prose.Say = str) -> Lesson:
         lesson_cells = [cell for cell in cells if not is_for_teachers(cell)]
         required, stretch = _split_at_stretch(lesson_cells)
         skills, notes = _teachers_notes(cells, say)
+        timed = introduction + required if number == 1 else required
         part = Part(
             id=f"{number_of(solution.stem)}.{number}",
             title=_title_in(say(cells[0]["source"].partition("\n")[0])),
@@ -41,7 +44,10 @@ def outline(solution: Path, say: prose.Say = str) -> Lesson:
             stretch=_tasks(stretch),
             skills=skills,
             notes=notes,
-            minutes=minutes(introduction + required if number == 1 else required),
+            minutes=minutes(timed),
+            headings=_headings(timed),
+            prediction=_first_prediction(required),
+            examples=_named_in_hints(required),
         )
         parts.append(part)
         earlier += cells
@@ -125,6 +131,30 @@ def _teachers_notes(cells: list[Cell], say: prose.Say) -> tuple[list[str], str]:
     return [line.removeprefix("- ") for line in skills[0].splitlines()], text[skills.end() :].strip()
 
 
+def _first_prediction(cells: list[Cell]) -> str:
+    text = "\n\n".join(
+        f"```python\n{cell['source']}\n```" if cell["cell_type"] == "code" else cell["source"]
+        for cell in cells
+    )
+    found = re.search(
+        rf"({re.escape(PREDICT)}.*?){ANSWER}.*?</summary>\s*(.*?)\s*</details>", text, re.DOTALL
+    )
+    return found[1] + found[2] if found else ""
+
+
+def _named_in_hints(cells: list[Cell]) -> str:
+    tasks = [task for name in _tasks(cells) if (task := catalog.everything().get(name))]
+    words = {word for task in tasks for hint in task.hints[:1] for word in re.findall(r"\w+", hint)}
+    code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code" and not task_in(cell))
+    functions = re.finditer(r"^def (\w+).*(\n+ .*)+", code, re.MULTILINE)
+    return "\n\n".join(function[0] for function in functions if function[1] in words)
+
+
+def _headings(cells: list[Cell]) -> dict[str, int]:
+    texts = [(at, cell["source"]) for at, cell in enumerate(cells) if cell["cell_type"] == "markdown"]
+    return {one: minutes(cells[:at]) for at, text in texts for one in re.findall(r"(?m)^### .+", text)}
+
+
 def minutes(cells: list[Cell]) -> int:
     return round(MINUTES["settling"] + sum(map(_minutes_for, cells)))
 
@@ -148,7 +178,7 @@ def _minutes_for(cell: Cell) -> float:
 def _minutes_for_text(text: str) -> float:
     without_markup = re.sub(r"<\S+>", "", text)
     reading = len(re.findall(r"\w+", without_markup)) / WORDS_A_MINUTE
-    predictions, changes = text.count("**Predict.**"), text.count("**Change it.**")  # not text
+    predictions, changes = text.count(PREDICT), text.count("**Change it.**")  # not text
     return reading + predictions * MINUTES["prediction"] + changes * MINUTES["change"]
 
 

@@ -323,7 +323,7 @@ WALK_TARGETS = Exercise(
     form=CELL_SET,
     picture=tiles.draw_targets,
     hints=[
-        _("Compare each line with spread_rumor. Here the person is called here, and a friend is a landing."),
+        _("Compare each line with spread_rumor. Two names are new: person → here, friend → landing."),
         _("The steps begin at the tile that was just taken off the list."),
         _("A landing is new if it is not in visited. A new landing goes into both notes."),
     ],

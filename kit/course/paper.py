@@ -13,6 +13,7 @@ RULES = {
         "pick(color, thing) picks a card."
     ),
     "step": _("A step goes to a free tile next to the insect: up, down, left or right."),
+    "walk": _("A walk is one or more steps. It may turn, and stop after any step, but not where it began."),
     "jump": _(
         "A jump goes over one neighboring insect of either side, to the free tile straight behind it. "
         "It never goes diagonally."
@@ -31,6 +32,7 @@ RULES = {
     "match": _("After three rounds, more points win the match. A tie goes to a fourth round."),
     "results": _("Each round's result is (winner, points)."),
     "flip": _("A card's back is its opposite: a yellow strawberry has a red banana on its back."),
+    "card": _('In Python, that back is written Card("red", "banana").'),
     "matches": _(
         "A card matches if its color or its thing is on the back of a task. "
         "So for a yellow strawberry, all red cards and all bananas match."
@@ -55,12 +57,15 @@ RULES = {
     "winners": _("None stands for a draw."),
 }
 
+ANSWERED_BY_THE_RULES = [(("yellow", "strawberry"),), (("red", "banana"),)]  # Cases that are not to be asked.
+
 # The rules that a sheet must give, so that it can be answered with nothing else at hand.
 _NEEDED_BY = {
     "board": "in_bounds neighbors four_around keep_on_board visible_flowers place_targets step_targets "
     "move_insect tile_behind can_jump single_jumps two_jumps walk_targets jump_targets jump_counts jump_path "
     "count_in_column full_column full_row flowers_under four_flowers round_points diagonal_points",
     "step": "step_targets walk_targets",
+    "walk": "walk_targets",
     "jump": "tile_behind can_jump single_jumps two_jumps jump_targets jump_counts jump_path",
     "chain": "jump_targets jump_counts jump_path",
     "direction": "tile_behind can_jump",
@@ -70,6 +75,7 @@ _NEEDED_BY = {
     "match": "match_winner",
     "results": "match_scores match_winner",
     "flip": "flip wanted_colors wanted matches matching_piles count_mistakes",
+    "card": "flip",
     "matches": "wanted matches matching_piles count_mistakes",
     "penalty": "cards_after",
     "tokens": "award_tokens",
@@ -111,7 +117,7 @@ FIRST_PART = "0.1"
 IN_PLAIN_WORDS = {
     "single_jumps": _("Where can the butterfly land with one jump?"),
     "step_targets": _("Where can the butterfly go with one step?"),
-    "matches": _("These are the tasks. Which card do you grab?"),
+    "matches": _("The first two cards are tasks: they say what to collect. Which card matches?"),
     "round_points": _("How many points do the butterflies score?"),
 }
 
@@ -147,6 +153,8 @@ SLIPS = [
     (r"\bmin\(", "max("),
     (r"\b(row|color|down), (col|thing|right)(?= = | in )", r"\2, \1"),
     (r"\((\w+)\)$", r"(\1 + 1)"),
+    (r"\brange\((\w+)\)", r"range(\1 - 1)"),
+    (r"\brange\((\w+)\)", r"range(\1 + 1)"),
     (r"\(here, ", "(start, "),
     (r"\(first, ", "(start, "),
     (r"\.add\(end\)", ".add(start)"),

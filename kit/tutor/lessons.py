@@ -46,6 +46,9 @@ class Part:
     skills     what learners can do afterward, such as "build a set in a loop"
     notes      for the teacher, in Markdown
     minutes    an estimate of how long it takes
+    headings   the minute at which each is reached, by the same estimate
+    prediction the first one, with its code and its answer, in Markdown
+    examples   the code of the part's own functions that a first hint names
     """
 
     id: str
@@ -59,6 +62,9 @@ class Part:
     skills: list[str]
     notes: str
     minutes: int
+    headings: dict[str, int] = field(default_factory=dict)
+    prediction: str = ""
+    examples: str = ""
 
     @property
     def tasks(self) -> list[str]:
@@ -91,8 +97,16 @@ def translated(lesson: Lesson) -> Lesson:
     for number, part in enumerate(lesson.parts, 1):
         heading = say(f"## Part {number} · {part.title}")  # not text
         skills = prose.in_markdown("\n".join(f"- {skill}" for skill in part.skills), say)
-        listed, notes = [line[2:] for line in skills.splitlines()], prose.in_markdown(part.notes, say)
-        parts.append(replace(part, title=heading.partition(" · ")[2], skills=listed, notes=notes))
+        said = replace(
+            part,
+            title=heading.partition(" · ")[2],
+            skills=[line[2:] for line in skills.splitlines()],
+            notes=prose.in_markdown(part.notes, say),
+            headings={say(one): minute for one, minute in part.headings.items()},
+            prediction=prose.in_markdown(part.prediction, say),
+            examples=prose.in_code(part.examples, say),
+        )
+        parts.append(said)
     return Lesson(lesson.name, translations().gettext(lesson.title), parts)
 
 

@@ -12,7 +12,7 @@ from paper_rules import RULES, TILES, Card, back, shortest_chains
 
 import kit
 from kit import banana, flower
-from kit.authoring.materials import pages, questions, sheets
+from kit.authoring.materials import pages, programs, questions, sheets
 from kit.cli import main
 from kit.tutor import catalog, lessons
 
@@ -81,6 +81,7 @@ def verdicts(question):
         ]
         return [
             eval(given.text, RULES | names_in(given) | {question.exercise.parameters[0]: one})
+            == question.sought
             for one in firsts
         ]
     if question.kind == "catch":
@@ -153,6 +154,48 @@ def test_sheets_and_papers_are_whole_and_right(seed):
             check(question)
 
 
+def answers_to(side, name):
+    figures = [one.right.figure for one in side.all if one.exercise.name == name and one.kind == "apply"]
+    return [one.text or frozenset(read(one)) for one in figures]
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_sheets_answers_and_cases_vary(seed):
+    sides = {part.id: sheets.worksheet(part, seed) for part in EARLY}
+    for part, name in [("0.1", "round_points"), ("0.1", "single_jumps"), ("4.1", "count_in_column")]:
+        answers = answers_to(sides[part], name)
+        assert len(set(answers)) == len(answers) > 1, name
+    for part, side in sides.items():
+        for name in {one.exercise.name for one in side.all}:
+            answers = answers_to(side, name)
+            assert len(set(answers)) >= min(2, len(answers)), (part, name)
+    assert len({repr(one.given) for one in sides["0.1"].all}) == len(sides["0.1"].all)
+    asked = [one for one in sides["1.1"].all if one.kind == "which"]
+    offered = Counter(read(choice.figure) for one in asked for choice in one.choices)
+    assert {one.sought for one in asked} == {True, False}
+    assert max(offered.values()) <= 2
+
+
+def test_the_first_row_off_the_board_is_asked_about():
+    asked = questions.applying(catalog.find("in_bounds"))
+    assert {-1, 4} <= {read(choice.figure)[0] for one in asked for choice in one.choices}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_sheet_prints_no_marked_answer_whole_and_the_plan_warns_of_one_with_a_slip(seed):
+    for part in EARLY:
+        for question in sheets.worksheet(part, seed).all:
+            body = [line.strip() for line in programs.solution(question.exercise)[1:]]
+            if question.kind == "trace":
+                assert [line.strip() for line in question.code[-len(body) :]] != body
+    files = pages.for_parts(pages.choose(["0a.1", "3.3"]), seed)
+    assert b"def jump_targets" not in files["3.3/worksheet.html"]
+    assert [b"most of a marked answer" in files[f"{one}/plan.html"] for one in ("0a.1", "3.3")] == [
+        True,
+        False,
+    ]
+
+
 @pytest.mark.parametrize("word", list(pages._tests_on(pages.course())))
 def test_a_class_gets_different_papers_that_are_about_equally_hard(word):
     papers = papers_for(word, ["Ada"] * 2 + [f"Learner {n}" for n in range(28)])
@@ -179,6 +222,19 @@ def test_each_plan_holds_all_its_parts_notes_skills_and_tasks():
         plan = letters_of(html.unescape(re.sub(r"<[^>]*>", "", files[f"{part.id}/plan.html"].decode())))
         for text in [*part.notes.split("\n\n"), *part.skills, *part.steps, *part.exercises, *part.stretch]:
             assert letters_of(text) in plan, (part.id, text)
+        times = re.findall(r"<th>(\d+)\u2013(\d+)", files[f"{part.id}/plan.html"].decode())
+        assert [begin for begin, _end in times] + ["45"] == ["0"] + [end for _begin, end in times]
+        assert "**Discuss:**" not in part.notes or part.notes.endswith(".)"), part.id  # It has its answer.
+
+
+def test_the_first_period_and_the_search_need_only_their_plans():
+    files = pages.for_parts(pages.choose(["0.1", "3.3"]), seed=1)
+    first, search = (files[f"{part}/plan.html"].decode() for part in ("0.1", "3.3"))
+    for words in ("Play now", "Shift", "Download my work", "Shuffle the 20 tiles", "Shuffle the 109 cards"):
+        assert words in first
+    for words in ("def walk_targets", "def spread_rumor", "In which order", "The oldest comes out first."):
+        assert words in search
+    assert re.findall(r"<li><b>(\d+)</b>", search) == ["10", "13", "19", "29"]
 
 
 def test_each_card_has_its_own_back():
@@ -269,3 +325,6 @@ def test_a_teachers_exercises_get_questions_and_the_pages_speak_their_language(t
     assert [path.name for path in (tmp_path / "out/odd").iterdir()] == ["plan.html"]
     plan = (tmp_path / "out/3.3/plan.html").read_text("utf-8")
     assert all(words in plan for words in ("Przeszukiwanie", "napisać przeszukiwanie", "Przy tablicy"))
+    assert (
+        re.search("40\u201342<td>.*Do dyskusji", plan) and "Predict" not in plan and "rumor goes" not in plan
+    )

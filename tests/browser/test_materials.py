@@ -12,7 +12,9 @@ from kit.authoring.materials import pages
 SHEETS = {
     "0.1/worksheet": 1,
     "6.3/worksheet": 1,
-    "3.4/plan": 1,
+    "0.1/plan": 4,
+    "3.4/plan": 2,
+    "0.1/answers": 2,
     "tests/3-papers": 4,
     "tests/banana-papers": 8,
     "games/flower": 2,
@@ -36,11 +38,18 @@ def test_pages_print_whole(chromium, tmp_path, language):
 def test_a_projector_shows_a_question_and_then_its_answer(chromium):
     with chromium.new_page(viewport={"width": 1366, "height": 650}) as page:
         page.set_content(pages.for_parts(pages.choose(["3.3"]), 1)["3.3/answers.html"].decode())
-        for number in range(1, page.locator(".question").count() + 1):
-            expect(page.locator(".number:visible")).to_have_text([str(number)])
-            expect(page.locator(".key:visible")).to_have_count(0)
-            page.keyboard.press("ArrowRight")
-            expect(page.locator(".key:visible")).to_be_in_viewport(ratio=0.99)
-            page.keyboard.press("Space")
-        page.get_by_role("button", name="Show all").click()
-        expect(page.locator(".key:visible")).to_have_count(number)
+        for numbers in ("123", "456"):
+            for number in numbers:
+                expect(page.locator(".number:visible")).to_have_text([number])
+                expect(page.locator(".key:visible")).to_have_count(0)
+                page.keyboard.press("ArrowRight")
+                expect(page.locator(".key:visible")).to_be_in_viewport(ratio=0.99)
+                expect(page.locator(".choices:visible, .work:visible, .ask:visible").last).to_be_in_viewport(
+                    ratio=0.99
+                )
+                page.keyboard.press("Space")
+            # Neither one key more nor Show all leads to the exit ticket.
+            page.get_by_role("button", name="Show all").click()
+            expect(page.locator(".number:visible")).to_have_text(list(numbers))
+            page.get_by_role("button", name="Show all").click()
+            page.get_by_role("button", name="Exit ticket").click()

@@ -3,7 +3,7 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from random import Random
 
 from kit import games, language, templating
@@ -72,6 +72,7 @@ def _for_part(lesson: Lesson, part: Part, seed: int) -> Files:
             tasks=[catalog.find(name) for name in part.steps + part.exercises + part.stretch],
             expected=sheets.mistakes_to_expect(part),
             notes=part.notes.split("\n\n") if part.notes else [],
+            examples=_moves(),
             **values,
         )
     }
@@ -109,15 +110,16 @@ def _tests_on(chosen: Collection[str]) -> dict[str, tuple[str, list[list[Exercis
 def games_to_print() -> Files:
     piles, tasks = deal_box(Random(0))
     deck = sorted(min(card, flip(card)) for pile in (*piles, tasks) for card in pile)
-    moves = []
-    for caption, name, case in paper.MOVES:
-        rule = catalog.find(name)
-        moves.append(
-            (caption, figures.of_answer(rule.solution(*case), figures.of_call(rule, case).board).board)
-        )
-    values = {"deck": deck, "flip": flip, "tokens": max(PLAYERS) * MAX_TOKENS, "examples": moves}
+    values = {"deck": deck, "flip": flip, "tokens": max(PLAYERS) * MAX_TOKENS, "examples": _moves()}
     names = ("flower", "flower-rules", "banana", "banana-rules")
     return {f"games/{name}.html": _page(name, **values) for name in names}
+
+
+def _moves() -> Iterator[tuple[str, figures.Board | None]]:
+    """The pictures on the page of rules, with their captions."""
+    for caption, name, case in paper.MOVES:
+        rule = catalog.find(name)
+        yield caption, figures.of_answer(rule.solution(*case), figures.of_call(rule, case).board).board
 
 
 def curriculum() -> Files:
@@ -152,7 +154,7 @@ _TOOLS: Mapping[str, object] = {
     "paper": paper,
     "purpose": programs.purpose,
     "glossary": programs.glossary,
-    "solution": programs.solution,
+    "solution": programs.worked_answer,
     "brief": brief,
     "name_of": name_of,
     "color_word": color_word,

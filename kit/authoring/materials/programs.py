@@ -33,13 +33,15 @@ class Slip:
     mended: str
 
 
+def worked_answer(exercise: Exercise) -> Lines:
+    return bare(worked.lines(exercise, docstring=False)) if worked.has_source(exercise) else ()
+
+
 @cache
 def solution(exercise: Exercise) -> Lines:
     """Its lines without comments, or none if they don't fit on a sheet."""
-    if not worked.has_source(exercise):
-        return ()
-    lines = bare(worked.lines(exercise, docstring=False))
-    fits = len(lines) <= MOST_LINES and max(map(len, lines)) <= WIDEST
+    lines = worked_answer(exercise)
+    fits = 0 < len(lines) <= MOST_LINES and max(map(len, lines)) <= WIDEST
     return lines if fits and compiled(exercise, lines) else ()
 
 

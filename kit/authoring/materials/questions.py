@@ -1,13 +1,14 @@
 """Questions that are computed. The rule gives the right answer, and a known mistake each wrong one."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from random import Random
+from statistics import median
 from textwrap import dedent
-from typing import Any
+from typing import Any, TypeVar
 
 from kit.authoring.materials import figures, programs
 from kit.authoring.materials.figures import Board, Figure
@@ -24,6 +25,7 @@ LONGEST_CALL, LONGEST_ANSWER = 120, 72  # in letters: more is no longer work for
 MOST_INSECTS, MOST_CARDS = 7, 10
 
 Example = tuple[Arguments, Any]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Choice:
 class Question:
     """One question, with all that its key needs.
 
-    kind     "apply" the rule, say "which" case gives True, "trace" commands, find the "bug",
+    kind     "apply" the rule, say "which" case gives `sought`, "trace" commands, find the "bug",
              "catch" it with a test, fill the "gaps" or "order" the lines
     choices  the right answer, and the wrong ones that tell something. An open question shows none of them
     key      the code as the teacher's key has it
@@ -51,6 +53,7 @@ class Question:
     key: Sequence[str] = ()
     slip: programs.Slip | None = None
     is_open: bool = False
+    sought: bool = True
 
     @property
     def right(self) -> Choice:
@@ -66,6 +69,21 @@ class Question:
         return self.given.size + self.right.figure.size
 
     @cached_property
+    def answer(self) -> str:
+        """The same for two answers that shade the same tiles, whatever stands on them."""
+        shaded = [cell for cell, marks in (self.right.figure.board or {}).items() if "shaded" in marks]
+        return repr(shaded if self.right.figure.board and self.kind != "which" else self.right.figure)
+
+    @cached_property
+    def features(self) -> list[str]:
+        """What else makes two questions on one function look alike."""
+        if not self.choices:
+            return []
+        offered = [repr(choice.figure) for choice in self.choices] if self.kind == "which" else []
+        features = (self.given, (self.kind, self.answer), (self.kind, self.sought), *offered)
+        return [f"{self.exercise.name} {one}" for one in features]
+
+    @cached_property
     def topic(self) -> str:
         """The same for two questions that differ only in their choices."""
         if self.exercise.commands and not self.exercise.parameters:  # A trace must not repeat the bug.
@@ -76,18 +94,19 @@ class Question:
 
 @dataclass
 class Asker:
-    """Draws the questions of one sheet, and repeats none while there is another."""
+    """Draws the questions of one sheet, and repeats none, nor an answer, while there is another."""
 
     dice: Random
-    asked: set[str] = field(default_factory=set)
+    asked: Counter[str] = field(default_factory=Counter)
 
     def has_new(self, pool: Iterable[Question]) -> bool:
         return any(question.topic not in self.asked for question in pool)
 
     def draw(self, pool: Sequence[Question], *, is_open: bool = False) -> Question:
         mixed = self.dice.sample(pool, len(pool))
-        question = next((one for one in mixed if one.topic not in self.asked), mixed[0])
-        self.asked.add(question.topic)
+        new = [one for one in mixed if one.topic not in self.asked] or mixed
+        question = min(new, key=lambda one: sum(self.asked.get(feature, 0) for feature in one.features))
+        self.asked.update([question.topic, *question.features])
         if not question.choices or question.kind == "bug":
             return question
         wrong = [choice for choice in question.choices if not choice.is_right]
@@ -109,6 +128,7 @@ def by_hand(exercise: Exercise) -> list[Example]:
     if exercise.trial and not exercise.commands:
         return []
     examples = exercise.examples[:: 1 + len(exercise.examples) // TRIED]
+    examples = [one for one in examples if one[0] not in paper.ANSWERED_BY_THE_RULES]
     return [one for one in examples if exercise.commands or _is_small(exercise, *one)]
 
 
@@ -173,9 +193,17 @@ def _equally_hard(questions: list[Question]) -> list[Question]:
 
 
 def _middling(questions: list[Question], count: int = POOL) -> list[Question]:
-    ranked = sorted(questions, key=lambda question: question.size)
-    start = max(0, (len(ranked) - count) // 2)
-    return ranked[start : start + count]
+    """For each answer in turn, the question that is nearest to the usual size."""
+    usual = median([question.size for question in questions] or [0])
+    by_answer = defaultdict(list)
+    mixed = Random(0).sample(questions, len(questions))  # Neighboring cases are much alike.
+    for question in sorted(mixed, key=lambda question: abs(question.size - usual)):
+        by_answer[question.answer].append(question)
+    return _alternating(list(by_answer.values()), count)
+
+
+def _alternating(rows: Sequence[Sequence[Item]], count: int) -> list[Item]:
+    return [row[at] for at in range(count) for row in rows if at < len(row)][:count]
 
 
 # --- The kinds of question. Each function gives all that may be asked of an exercise ---
@@ -183,7 +211,7 @@ def _middling(questions: list[Question], count: int = POOL) -> list[Question]:
 
 @cache
 def applying(exercise: Exercise) -> list[Question]:
-    return _which_is_true(exercise) or _equally_hard(of_any_size(exercise))
+    return choosing(exercise, True) + choosing(exercise, False) or _equally_hard(of_any_size(exercise))
 
 
 @cache
@@ -199,7 +227,7 @@ def of_any_size(exercise: Exercise) -> list[Question]:
     return list({question.topic: question for question in questions}.values())
 
 
-def _which_is_true(exercise: Exercise) -> list[Question]:
+def choosing(exercise: Exercise, sought: bool) -> list[Question]:
     """True or False is too easy to guess, so four cases that differ in their first argument are offered."""
     if len(exercise.parameters) not in (1, 2) or "flowers" in exercise.parameters or not by_hand(exercise):
         return []
@@ -210,35 +238,33 @@ def _which_is_true(exercise: Exercise) -> list[Question]:
         groups[figures.as_code(case[1:])].append((case, right))
     dice = Random(0)
     largest = sorted(groups.values(), key=len, reverse=True)[:POOL]
-    found = [question for group in largest for question in _one_true_among(exercise, group, dice)]
-    return _middling(found)
+    return _middling([one for group in largest for one in _odd_one_out(exercise, group, sought, dice)])
 
 
-def _one_true_among(exercise: Exercise, group: list[Example], dice: Random) -> Iterable[Question]:
+def _odd_one_out(exercise: Exercise, group: list[Example], sought: bool, dice: Random) -> Iterable[Question]:
     def choice(case: Arguments, **details: Any) -> Choice:
         return Choice(figures.of_first(exercise, case), **details)
 
-    false = [case for case, right in group if not right]
+    others = [case for case, right in group if right != sought]
     # By mistake, so that the choices of one question tell different things.
     traps: dict[str, list[Choice]] = {}
-    for case in false[:: 1 + len(false) // TRIED]:
-        for wrong in _wrong_choices(exercise, case, False, None):
+    # The first cases are the smallest, and the nearest to the edge of a rule.
+    for case in others[:POOL] + others[POOL :: 1 + len(others) // TRIED]:
+        for wrong in _wrong_choices(exercise, case, not sought, None):
             traps.setdefault(wrong.meaning, []).append(choice(case, meaning=wrong.meaning))
-    if sum(map(len, traps.values())) < 2:
+    if sum(map(len, traps.values())) < MOST_WRONG:
         return
-    true = [case for case, right in group if right]
-    for case in dice.sample(true, min(len(true), POOL)):
-        # The first cases are the smallest, and the nearest to the edge of a rule.
+    odd = [case for case, right in group if right == sought][:POOL]
+    for case in odd:
         mixed = [dice.sample(cases[:ENOUGH], len(cases[:ENOUGH])) for cases in traps.values()]
-        in_turn = [cases[at] for at in range(MOST_WRONG) for cases in mixed if at < len(cases)]
-        given = figures.of_others(exercise, case)
-        yield Question("which", exercise, given, [choice(case, is_right=True), *in_turn[:MOST_WRONG]])
+        choices = [choice(case, is_right=True), *_alternating(dice.sample(mixed, len(mixed)), MOST_WRONG)]
+        yield Question("which", exercise, figures.of_others(exercise, case), choices, sought=sought)
 
 
 def _tracing(exercise: Exercise) -> list[Question]:
-    """Commands to follow by hand. The solution with a slip is as good a program as the solution."""
+    """Commands to follow by hand. The solution with a slip is a program too, and is no answer to copy."""
     questions = []
-    for lines in [programs.solution(exercise), *(slip.lines for slip in programs.slips(exercise))]:
+    for lines in (slip.lines for slip in programs.slips(exercise)):
         for case, _right in by_hand(exercise):
             trip = programs.result(exercise, lines, case)
             if trip is ... or not (right := _outcome(trip)) or len(trip.cards) > 5:

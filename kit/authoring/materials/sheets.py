@@ -35,6 +35,10 @@ class Side:
         return self.questions + self.ticket
 
     @property
+    def shows_marked_code(self) -> bool:
+        return any(one.code and _is_marked(one.exercise) for one in self.all)
+
+    @property
     def rules(self) -> list[str]:
         exercises = {question.exercise for question in self.all}
         commands = ["commands"] if any(exercise.commands for exercise in exercises) else []
@@ -64,6 +68,10 @@ class Expected:
     picture: Any
 
 
+def _is_marked(task: Exercise) -> bool:
+    return task.own_marks or not task.extra
+
+
 def tasks_of(part: Part) -> list[Exercise]:
     """Without the stretch task, and with the small steps first."""
     return [catalog.find(name) for name in part.steps + part.exercises]
@@ -73,14 +81,17 @@ def worksheet(part: Part, seed: int) -> Side:
     asker = Asker(Random(f"{seed} {part.id}"))
     if part.id == paper.FIRST_PART:
         jump, step, card, points = (questions.applying(catalog.find(name)) for name in paper.IN_PLAIN_WORDS)
+        card = [question for question in card if question.sought]
         practice = [asker.draw(pool, is_open=True) for pool in (step, jump, jump, card, points, points)]
         return Side(practice, [asker.draw(pool) for pool in (jump, card, points)], has_code=False)
     tasks = [task for task in tasks_of(part) if questions.applying(task)]
-    code = _on_code(asker, tasks)
+    # Code on the sheet is most of an answer, so it is a small step's if there is one.
+    code = _on_code(asker, [task for task in tasks if not _is_marked(task)]) or _on_code(asker, tasks)
     # The last task is what the part leads to, so the ticket begins there.
     ticket = _in_turn(asker, tasks[::-1], 3)
     is_roomy = sum(_height(question) + 4 for question in code) < MOST_CODE_LINES
-    return Side(_in_turn(asker, tasks, 4 if is_roomy else 2, is_open=True) + code, ticket)
+    count = 4 if is_roomy and len(tasks) > 1 else 2
+    return Side(_in_turn(asker, tasks, count, is_open=True) + code, ticket)
 
 
 def _height(question: Question) -> int:
@@ -132,7 +143,7 @@ def _blueprint(tasks: Sequence[Exercise], dice: Random) -> list[list[Question]]:
         return [pool for task in tested if (pool := questions.catching(task))] * 2
     able = [task for task in tasks if questions.applying(task)]
     # Small steps make way for the exercises that they lead to.
-    main = [task for task in able if not task.extra or task.own_marks]
+    main = [task for task in able if _is_marked(task)]
     chosen = _spread(main, 6) if len(main) >= 6 else [*main, *(task for task in able if task not in main)]
     slots = [task for lap in range(6) for task in chosen if lap < len(questions.applying(task))][:6]
     pools = [questions.applying(task) for task in sorted(slots, key=tasks.index)]

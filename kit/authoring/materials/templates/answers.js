@@ -1,11 +1,13 @@
 // On a screen, the key shows one question at a time, and its answer on the next key.
+// Only its own button leads to the exit ticket, so that a key too many gives nothing away.
 
-const questions = [...document.querySelectorAll(".question")];
+const [practice, ticket] = document.querySelectorAll(".answers");
 const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1 };
 let step = 0;
 
 /** @param {number} by */
 function go(by) {
+  const questions = [...document.querySelectorAll(".answers:not(.put-away) .question")];
   step = Math.max(0, Math.min(2 * questions.length - 1, step + by));
   for (const [at, question] of questions.entries())
     question.classList.toggle("current", at === Math.floor(step / 2));
@@ -17,6 +19,15 @@ function toggleAll() {
   document.getElementById("all")?.setAttribute("aria-pressed", String(!isOneByOne));
 }
 
+function toggleTicket() {
+  const isShown = practice.classList.toggle("put-away");
+  ticket.classList.toggle("put-away", !isShown);
+  document.getElementById("ticket")?.setAttribute("aria-pressed", String(isShown));
+  go(-step);
+  document.getElementById("next")?.focus(); // The space bar goes on from here.
+}
+
+document.getElementById("ticket")?.addEventListener("click", toggleTicket);
 document.getElementById("back")?.addEventListener("click", () => go(-1));
 document.getElementById("next")?.addEventListener("click", () => go(1));
 document.getElementById("all")?.addEventListener("click", toggleAll);
@@ -28,5 +39,6 @@ addEventListener("keydown", (event) => {
   }
 });
 document.querySelector("nav")?.removeAttribute("hidden");
+ticket.classList.add("put-away");
 toggleAll();
 go(0);

@@ -1,7 +1,7 @@
 // A long language or a wide font must not push a question onto a second page, so such a sheet is set smaller.
 
 const SMALLEST = 76;
-let sheets = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".sheet:not(.long, .answers)")]);
+let sheets = /** @type {HTMLElement[]} */ ([...document.querySelectorAll(".sheet:not(.long)")]);
 
 /** @param {HTMLElement} sheet */
 function isTooLong(sheet) {
