@@ -1,4 +1,4 @@
-"""Both boards: click to changed pixel beside an empty handler, messages a frame, memory over many games.
+"""Both boards: click to changed pixel beside an empty handler, a drag, and memory over many games.
 
 python benchmarks/boards.py [--clicks 48] [--games 50]    (needs the test extra and Chromium)
 """
@@ -8,6 +8,7 @@ import gc
 import random
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 from statistics import median, quantiles
@@ -63,6 +64,36 @@ CLICK = """(canvas, [x, y]) => new Promise((done) => {
     }, 100);
 })"""
 
+# For each move of the pointer, how far the carried insect is from it when the next frame is drawn.
+WATCH_DRAG = """(board) => {
+    window.gaps = [];
+    board.addEventListener("pointermove", ({clientX, clientY}) => requestAnimationFrame(() => {
+        const insect = board.querySelector(".kit-drag image");
+        if (!insect) return;
+        const at = new DOMPoint(0, 0).matrixTransform(insect.getScreenCTM());
+        gaps.push(Math.hypot(at.x - clientX, at.y - clientY));
+    }), true);
+}"""
+
+
+def drag(notebook):
+    """Python sleeps through the whole drag."""
+    notebook.run_cell(1)
+    board = notebook.board(1)
+    notebook.value("[board.apply(flower.Place(tile)) for tile in [(0, 0), (3, 4)]]")
+    (left, top), (right, bottom) = (notebook.person.find(*board.spot(*middle(at))) for at in [(0, 0), (1, 4)])
+    board.root.evaluate(WATCH_DRAG)
+    notebook.value("[board.clock.call_later(0.2, __import__('time').sleep, 10)] and None")
+    notebook.page.wait_for_timeout(500)
+    mouse, start = notebook.page.mouse, time.perf_counter()
+    mouse.move(left, top)
+    mouse.down()
+    for step in range(1, 41):
+        mouse.move(left + (right - left) * step / 40, top + (bottom - top) * step / 40)
+    gaps = notebook.page.evaluate("gaps")
+    assert time.perf_counter() - start < 9, "Python woke up."
+    print(f"A drag while Python sleeps: in {len(gaps)} frames, at most {max(gaps):.1f} px from the pointer")
+
 
 def click_to_pixel(clicks):
     times = defaultdict(list)
@@ -89,6 +120,7 @@ def click_to_pixel(clicks):
                     canvas.focus()
                     notebook.value("table.session._race(), table.refresh()")
                 times[name].append(canvas.evaluate(CLICK, list(spot)))
+        drag(notebook)
     print(f"Click to changed pixel, {clicks} clicks each, in turns")
     print_times(times)
 

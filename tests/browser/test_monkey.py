@@ -2,6 +2,7 @@
 
 import os
 import re
+from math import dist
 from random import Random
 
 import pytest
@@ -24,6 +25,7 @@ def watched(board):
     gesture = board._gesture
     board._gesture = lambda callback: (heard.append(1), gesture(callback))
     return board"""
+DRAGGABLE = "[(b.x + b.width / 2, b.y + b.height / 2) for b in (d.box for d in board.scene().drags)]"
 
 # The largest share of any small square in which the canvas plainly differs from the scene's SVG.
 MISMATCH = """async (canvas, svg) => {
@@ -74,6 +76,7 @@ def expect_picture_of_state(notebook, board, game):
         tops = notebook.value("[' '.join(top or ['empty']) for top in board.state.tops]")
         assert re.findall(r"Pile \d: (.*)", text) == tops
     expect(board.notice).to_have_count(0)
+    expect(board.root.locator(".kit-drag")).to_have_count(0)
     return svg
 
 
@@ -86,13 +89,13 @@ def test_no_gesture_acts_twice_and_the_picture_keeps_up(open_notebook, game):
     board, person = notebook.board(1), notebook.person
     board.click(*spots[4])
     pictures = [expect_picture_of_state(notebook, board, game)]
-    kinds = ["click"] * 7 + ["double"] * 6 + ["key"] * 6 + ["right", "reload"] + ["button"] * 3
+    kinds = ["click", "double", "key"] * 5 + ["drag"] * 4 + ["right", "reload"] + ["button"] * 3
     for step in range(STEPS):
         if step % len(kinds) == 0:
             dice.shuffle(kinds)
         kind, spot = kinds[step % len(kinds)], board.spot(*dice.choice(spots))
         before = notebook.value(f"heard.clear() or {actions}")
-        label = ""
+        label, times = "", 0 if kind in ("reload", "right") else 1
         if kind == "reload":
             notebook.reload()
             board = notebook.board(1)
@@ -103,17 +106,26 @@ def test_no_gesture_acts_twice_and_the_picture_keeps_up(open_notebook, game):
             person.click(*spot, button="right")
             notebook.page.locator(".lm-Menu").press("Escape")
             person.click(board.message)
+        elif kind == "drag":
+            # An insect is lifted and dropped, which is one action at most. Anything else is only pressed.
+            insects = notebook.value(DRAGGABLE)
+            start = dice.choice(insects or spots)
+            board.drag(start, dice.choice([end for end in spots if dist(start, end) > 50]))
+            times = 2 if insects else 1
         elif kind == "button":
             label = dice.choice(board.root.get_by_role("button").all_inner_texts())
             dice.choice([person.click, person.double_click])(board.button(label))
         else:
             (person.click if kind == "click" else person.double_click)(*spot)
-        times = 0 if kind in ("reload", "right") else 1
         wait_for(lambda times=times: notebook.value("len(heard)") >= times)
         pictures.append(expect_picture_of_state(notebook, board, game))
         count, after = notebook.value(f"len(heard), {actions}")
         assert count == times, (step, kind, label)
-        assert after <= before + times or label in ("u", "Undo", "Back to the last game"), (step, kind, label)
+        assert after <= before + min(times, 1) or label in ("u", "Undo", "Back to the last game"), (
+            step,
+            kind,
+            label,
+        )
     assert len(set(pictures)) > STEPS / 8
     other = next(picture for picture in pictures if picture != pictures[-1])
     assert board.canvas.evaluate(MISMATCH, other) > 0.08  # so the comparison can tell pictures apart

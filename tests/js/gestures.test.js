@@ -6,21 +6,29 @@ import { holdTimers, open } from "./browser.js";
 const BOARD = `<div class="jp-Cell" tabindex="0"><div class="kit-board">
   <canvas width="1200" height="800" tabindex="0"></canvas>
   <button class="undo">Undo</button><select></select><input type="checkbox">
-  <div class="kit-last"><button class="kit-full-screen"></button></div>
+  <div class="kit-last"><button class="kit-full-screen"></button><button class="kit-mute"></button></div>
 </div></div>`;
+// On the screen, the insect lies round (160, 120) and its one target round (260, 120).
+const INSECT = { box: [250, 150, 100, 100], image: 0, targets: [[450, 150, 100, 100]] };
+const SCENE = { width: 600, height: 400, images: [{ box: [-40, -40, 80, 80], svg: "" }], drags: [INSECT] };
 
 /** A board of 600 by 400, shown at half its size, 10 from the left and 20 from the top. */
-function openBoard(t) {
+function openBoard(t, { scene = SCENE, forPlayers = false, storage } = {}) {
   const { window, one } = open(t, BOARD);
   const { document, KeyboardEvent, AbortController, matchMedia } = window;
   Object.assign(globalThis, { window, document, KeyboardEvent, AbortController, matchMedia });
-  globalThis.ResizeObserver = class {
+  const localStorage = { value: storage ?? window.localStorage, configurable: true };
+  Object.defineProperty(globalThis, "localStorage", localStorage);
+  globalThis.devicePixelRatio = 2;
+  globalThis.navigator ??= window.navigator;
+  globalThis.ResizeObserver = globalThis.MutationObserver = class {
     observe() {}
     disconnect() {}
   };
   document.hasFocus = () => true;
   const canvas = one("canvas");
   canvas.getBoundingClientRect = () => ({ left: 10, top: 20, width: 300 });
+  canvas.setPointerCapture = () => {};
 
   // jsdom lets no test make a trusted event, so the board's listeners get one that claims to be.
   const listen = one(".kit-board").addEventListener.bind(one(".kit-board"));
@@ -29,7 +37,16 @@ function openBoard(t) {
 
   const sent = [];
   const el = one(".kit-last").appendChild(document.createElement("div"));
-  const end = gestures.render({ model: { get: () => "", send: (message) => sent.push(message) }, el });
+  const state = { layout_of_scene: scene, for_players: forPlayers };
+  const listeners = [];
+  const model = {
+    get: (name) => state[name] ?? "",
+    send: (message) => sent.push(message),
+    on: (type, listener) => type === "msg:custom" && listeners.push(listener),
+    off() {},
+  };
+  const tell = (message) => listeners.map((listener) => listener(message));
+  const end = gestures.render({ model, el });
 
   /** Send an event as a hand would, and say whether the browser may still act on it. */
   function fire(type, facts = {}, target = canvas) {
@@ -44,7 +61,7 @@ function openBoard(t) {
     );
     return answers.at(-1);
   }
-  return { window, one, canvas, sent, end, fire, click };
+  return { window, one, canvas, sent, end, fire, click, state, tell };
 }
 
 function withFacts(event) {
@@ -67,15 +84,15 @@ test("a click is one press, in the board's own units, which says whether the boa
   ]);
 });
 
-test("a double click is one press, but a quick click elsewhere is another", (t) => {
+test("the second half of a double click says so, but a quick click elsewhere is a press", (t) => {
   const { sent, click } = openBoard(t);
   click({ timeStamp: 0 });
   click({ timeStamp: 200, clientX: 70 });
   click({ timeStamp: 300, clientX: 110 });
   click({ timeStamp: 1000, clientX: 110, detail: 2 });
   assert.deepEqual(
-    sent.map(({ x }) => x),
-    [100, 200],
+    sent.map(({ event, x }) => `${event} ${x}`),
+    ["press 100", "second_press 120", "press 200", "second_press 200"],
   );
 });
 
@@ -111,6 +128,102 @@ for (const type of ["pointermove", "pointercancel", "contextmenu"]) {
     assert.deepEqual(sent, []);
   });
 }
+
+test("in a race, each finger presses as it lands", (t) => {
+  const { sent, fire } = openBoard(t, { scene: { ...SCENE, drags: [], is_race: true } });
+  fire("pointerdown", FINGER);
+  fire("pointerdown", { ...FINGER, pointerId: 2, clientX: 260 });
+  assert.deepEqual(
+    sent.map(({ x }) => x),
+    [100, 500],
+  );
+});
+
+const at = (clientX) => ({ clientX, clientY: 120, pointerId: 1 });
+
+/** Take the insect, and carry it across the screen through these places. */
+function carry({ fire }, ...way) {
+  fire("pointerdown", at(160));
+  fire("mousedown", at(160));
+  for (const x of way) fire("pointermove", at(x));
+}
+
+test("a dragged insect follows the pointer, and Python hears only of its lift and its drop", (t) => {
+  const board = openBoard(t);
+  carry(board, 170, 200, 230);
+  assert.match(board.one(".kit-drag image").style.transform, /^translate\(440px, 200px\)/);
+  board.fire("pointerup", at(250));
+  const [lift, { id, ...drop }, ...others] = board.sent;
+  assert.deepEqual(lift, { event: "lift", start: [300, 200] });
+  assert.deepEqual([drop, others], [{ event: "drop", start: [300, 200], end: [500, 200] }, []]);
+
+  globalThis.matchMedia = () => ({ matches: true }); // With reduced motion, it leaves at once.
+  board.tell({ event: "dropped", id: "another view's", is_taken: true });
+  assert.ok(board.one(".kit-drag"));
+  board.tell({ event: "dropped", id, is_taken: true });
+  assert.equal(board.one(".kit-drag"), null);
+});
+
+const NO_DROPS = {
+  "beside every target": (board) => board.fire("pointerup", at(60)),
+  "when the browser takes the pointer": (board) => board.fire("pointercancel", at(260)),
+  "when the game has moved on": (board) => {
+    board.state.layout_of_scene = { ...SCENE, drags: [] };
+    board.fire("pointerup", at(260));
+  },
+};
+for (const [when, finish] of Object.entries(NO_DROPS)) {
+  test(`an insect goes back ${when}`, (t) => {
+    const board = openBoard(t);
+    carry(board, 260);
+    finish(board);
+    assert.deepEqual(
+      board.sent.map(({ event, end }) => [event, end]),
+      [
+        ["lift", undefined],
+        ["drop", null],
+      ],
+    );
+  });
+}
+
+test("an unsteady click on an insect is still a press", (t) => {
+  const board = openBoard(t);
+  carry(board, 170);
+  board.fire("pointerup", at(170));
+  assert.deepEqual(
+    board.sent.map(({ event }) => event),
+    ["lift", "drop", "press"],
+  );
+});
+
+/** Web Audio that only counts the notes that are begun. */
+function listen(window) {
+  const heard = { notes: 0 };
+  const ramp = new Proxy({}, { get: () => () => ramp });
+  const node = { frequency: ramp, gain: ramp, connect: () => node, start: () => heard.notes++, stop() {} };
+  const always = (value) => new Proxy(class {}, { construct: () => value });
+  globalThis.OscillatorNode = globalThis.GainNode = always(node);
+  globalThis.AudioContext = window.AudioContext = always({ state: "running", currentTime: 0 });
+  return heard;
+}
+
+test("a lesson's board is silent, and a player's is too once it is muted, also at the next visit", (t) => {
+  const notesOf = (board) => {
+    const heard = listen(board.window);
+    board.click();
+    board.tell({ event: "sounds", names: ["win"] });
+    return heard.notes;
+  };
+  assert.equal(notesOf(openBoard(t)), 0);
+  const first = openBoard(t, { forPlayers: true });
+  assert.equal(notesOf(first), 6);
+  first.one(".kit-mute").click();
+  assert.equal(notesOf(first), 0);
+  const next = openBoard(t, { forPlayers: true, storage: first.window.localStorage });
+  assert.equal(notesOf(next), 0);
+  assert.equal(next.one(".kit-mute").getAttribute("aria-pressed"), "true");
+});
 
 test("the game gets its keys, of which only arrows repeat, and the notebook gets none", (t) => {
   const { one, sent, fire } = openBoard(t);
@@ -167,7 +280,7 @@ test("a board fits a low window, and says once that it has become small", (t) =>
   window.dispatchEvent(new window.Event("resize"));
   window.dispatchEvent(new window.Event("resize"));
   assert.equal(one(".kit-board").style.getPropertyValue("--kit-width"), "300px");
-  assert.deepEqual(sent, [{ event: "size", small: true }]);
+  assert.deepEqual(sent, [{ event: "size", small: true, upright: false, density: 1 }]);
 });
 
 test("a board that has ended sends nothing", (t) => {
