@@ -10,7 +10,7 @@ from flower_table import COLUMN_WIN, buttons, click, players_board, push
 
 from kit import flower
 from kit.flower.bots.levels import remembered
-from kit.flower.kept import kept, resumed
+from kit.flower.keeping import kept, resumed
 
 SAMPLE = json.loads((Path(__file__).parents[1] / "data/flower_match_v1.json").read_text(encoding="utf-8"))
 FREE_LOOK = "that would be a free look"

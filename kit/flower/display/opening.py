@@ -11,7 +11,7 @@ from kit.flower.bots.levels import Bot
 from kit.flower.bots.records import Record, load_round
 from kit.flower.first_game import STEPS, FirstGame
 from kit.flower.game import Round
-from kit.flower.kept import resumed
+from kit.flower.keeping import resumed
 from kit.flower.match import Match
 from kit.flower.rules import Cell
 from kit.flower.session import Session, player_of

@@ -7,7 +7,7 @@ from kit.flower.actions import Withdraw
 from kit.flower.display import table
 from kit.flower.display.arrangement import UPRIGHT, WIDE, Arrangement
 from kit.flower.first_game import STEPS, FirstGame
-from kit.flower.kept import kept
+from kit.flower.keeping import kept
 from kit.flower.rules import COLS, ROWS, Cell
 from kit.flower.session import Session
 from kit.language import _
