@@ -12,7 +12,10 @@ class IllegalAction(ValueError):
     rule   the number in docs/rules.md, such as "F7", with which the whole message ends
     """
 
-    def __init__(self, sentence: str = "", rule: str | None = None, **facts: object) -> None:
+    def __init__(
+        self, sentence: str = "", rule: str | None = None, *, pointing: str = "", **facts: object
+    ) -> None:
+        self.pointing = pointing  # the same with no coordinates, for whoever has just picked the tile
         self.plain = sentence.format(**facts) if facts else sentence
         self.rule = rule
         super().__init__(_citing(self.plain, rule) if rule else self.plain)

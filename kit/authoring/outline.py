@@ -16,6 +16,9 @@ STRETCH_HEADING = re.compile(r"^## Stretch", re.MULTILINE)
 BUILDS_ON = re.compile(r"^This part builds on .+", re.MULTILINE)  # not text
 PREDICT = "**Predict.**"  # not text
 ANSWER = "<details>"  # not text
+PREDICTION = re.compile(
+    rf"(?s)({re.escape(PREDICT)}.*?){ANSWER}.*?</summary>\s*(.*?)\s*</details>"
+)  # not text
 
 # The rates behind a part's minutes are assumptions. docs/teaching.md lists them.
 WORDS_A_MINUTE = 120
@@ -136,9 +139,7 @@ def _first_prediction(cells: list[Cell]) -> str:
         f"```python\n{cell['source']}\n```" if cell["cell_type"] == "code" else cell["source"]
         for cell in cells
     )
-    found = re.search(
-        rf"({re.escape(PREDICT)}.*?){ANSWER}.*?</summary>\s*(.*?)\s*</details>", text, re.DOTALL
-    )
+    found = PREDICTION.search(text)
     return found[1] + found[2] if found else ""
 
 

@@ -535,7 +535,7 @@ ROUND_POINTS = rule_exercise(
         ),
         Mistake(
             "always-scores",
-            _("Giving points with no pattern"),
+            _("Giving the same points for every board"),
             _(
                 "Your function gives the same points whatever the board. "
                 "Does it call its tests, with their arguments?"

@@ -1,5 +1,6 @@
 """What the printed pages need besides the lessons: rules in brief, slips in code, and the curricula."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from kit.language import _
@@ -31,7 +32,11 @@ RULES = {
     "state": _("A state is (player, actions_left). actions_left still counts the action just taken."),
     "match": _("After three rounds, more points win the match. A tie goes to a fourth round."),
     "results": _("Each round's result is (winner, points)."),
-    "flip": _("A card's back is its opposite: a yellow strawberry has a red banana on its back."),
+    "flip": _(
+        "A card's back shows the thing whose true color is on the front, in the true color of the "
+        "front's thing. Bananas are yellow and strawberries red, so a yellow strawberry has a red banana "
+        "on its back."
+    ),
     "card": _('In Python, that back is written Card("red", "banana").'),
     "matches": _(
         "A card matches if its color or its thing is on the back of a task. "
@@ -42,7 +47,7 @@ RULES = {
         "Nobody goes below 0."
     ),
     "tokens": _("Everybody with the most cards gets a token, up to 5 tokens. Nobody leads with no cards."),
-    "visible": _("flowers is a dict from tile to flower, and so is the answer."),
+    "visible": _("The answer is a dict from tile to flower."),
     "ends": _("The frame marks start, and the flag marks end."),
     "any_order": _("A list of flowers may be in any order."),
     "wanted": _("wanted returns two sets: the colors, and then the things."),
@@ -92,9 +97,9 @@ _NEEDED_BY = {
 }  # not text
 
 
-def rules_for(names: set[str]) -> list[str]:
+def rules_for(names: Collection[str]) -> list[str]:
     """The keys of the rules that questions on these exercises need."""
-    return [key for key, users in _NEEDED_BY.items() if names.intersection(users.split())]
+    return [key for key, users in _NEEDED_BY.items() if set(names).intersection(users.split())]
 
 
 # The pictures on the page of rules: a caption, a rule and its case.

@@ -105,19 +105,9 @@ def read_action(entry: Any) -> Action:
     raise IllegalAction(_('An action looks like ["place", [0, 2]] or ["move", [0, 2], [1, 2]].'))
 
 
-class TileRefusal(IllegalAction):
-    """A refusal that names tiles. `pointing` says it with no coordinates, to whoever has just picked one."""
-
-    def __init__(
-        self, sentence: str, rule: str | None = None, *, pointing: str = "", **facts: object
-    ) -> None:
-        super().__init__(sentence, rule, **facts)
-        self.pointing = pointing
-
-
-def _taken(cell: Cell, rule: str) -> TileRefusal:
+def _taken(cell: Cell, rule: str) -> IllegalAction:
     sentence = _("The tile {cell} is taken: an insect needs a free tile.")
-    return TileRefusal(sentence, rule, pointing=_("That tile is taken."), cell=cell)
+    return IllegalAction(sentence, rule, pointing=_("That tile is taken."), cell=cell)
 
 
 def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
@@ -135,7 +125,7 @@ def why_no_placing(cell: Cell, occupied: set[Cell], rules: Rules) -> IllegalActi
         names=", ".join(theirs),
         cell=cell,
     )
-    return TileRefusal(sentence, "F6", pointing=_("By your rules, it can't go there."))
+    return IllegalAction(sentence, "F6", pointing=_("By your rules, it can't go there."))
 
 
 def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> IllegalAction:
@@ -153,7 +143,7 @@ def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> Il
             start=start,
             end=end,
         )
-        return TileRefusal(sentence, "F7", pointing=_("By your rules, it can't go there."))
+        return IllegalAction(sentence, "F7", pointing=_("By your rules, it can't go there."))
     if start == end:
         return IllegalAction(_("A move must end on another tile than it started on."), "F8")
     if end in occupied:
@@ -161,7 +151,7 @@ def why_no_move(start: Cell, end: Cell, occupied: set[Cell], rules: Rules) -> Il
     if abs(start[0] - end[0]) == abs(start[1] - end[1]) == 1:
         return IllegalAction(_("Insects never move diagonally."), "F7")
     sentence = _("No single step and no chain of jumps leads from {start} to {end}.", start=start, end=end)
-    return TileRefusal(sentence, "F7", pointing=_("No single step and no chain of jumps leads there."))
+    return IllegalAction(sentence, "F7", pointing=_("No single step and no chain of jumps leads there."))
 
 
 def why_no_withdrawal(cells: frozenset[Cell], mine: frozenset[Cell]) -> IllegalAction:

@@ -2,7 +2,7 @@
 
 from kit.errors import IllegalAction
 from kit.flower import messages
-from kit.flower.actions import Action, TileRefusal, Withdraw
+from kit.flower.actions import Action, Withdraw
 from kit.flower.match import Match
 from kit.flower.session import HOP, Flight, Session
 from kit.language import _
@@ -19,7 +19,7 @@ class RealMatch(Session):
 
     def attempt(self, command: Callback) -> IllegalAction | None:
         refusal = super().attempt(command)
-        if isinstance(refusal, TileRefusal):
+        if refusal and refusal.pointing:
             self.news = refusal.pointing
         return refusal
 

@@ -35,6 +35,23 @@ def test_pages_print_whole(chromium, tmp_path, language):
             assert counts == [sheets, sheets], name
 
 
+# The pictures and words that stick out of their question, or out of their choice.
+STRAYS = """() => [...document.querySelectorAll(".board, .cards, code")].filter((one) => {
+    const room = one.closest(".choices > li, .question")?.getBoundingClientRect();
+    return room && one.getBoundingClientRect().right > room.right + 2;
+}).map((one) => one.closest(".question").innerText)"""
+
+
+def test_nothing_sticks_out_of_its_question(chromium):
+    written = pages.for_parts(pages.choose([]), 1)
+    sheets = {name: page for name, page in written.items() if name.endswith("worksheet.html")}
+    assert len(sheets) > 25
+    with chromium.new_page() as page:
+        for name, sheet in sheets.items():
+            page.set_content(sheet.decode())
+            assert page.evaluate(STRAYS) == [], name
+
+
 def test_a_projector_shows_a_question_and_then_its_answer(chromium):
     with chromium.new_page(viewport={"width": 1366, "height": 650}) as page:
         page.set_content(pages.for_parts(pages.choose(["3.3"]), 1)["3.3/answers.html"].decode())

@@ -238,7 +238,10 @@ def choosing(exercise: Exercise, sought: bool) -> list[Question]:
         groups[figures.as_code(case[1:])].append((case, right))
     dice = Random(0)
     largest = sorted(groups.values(), key=len, reverse=True)[:POOL]
-    return _middling([one for group in largest for one in _odd_one_out(exercise, group, sought, dice)])
+    found = [one for group in largest for one in _odd_one_out(exercise, group, sought, dice)]
+    # Where the wrong choices tell only one mistake, the right one is plain to see.
+    told = [len({choice.meaning for choice in one.choices if choice.meaning}) for one in found]
+    return _middling([one for one, count in zip(found, told, strict=True) if 1 < count == max(told)])
 
 
 def _odd_one_out(exercise: Exercise, group: list[Example], sought: bool, dice: Random) -> Iterable[Question]:
@@ -254,8 +257,12 @@ def _odd_one_out(exercise: Exercise, group: list[Example], sought: bool, dice: R
             traps.setdefault(wrong.meaning, []).append(choice(case, meaning=wrong.meaning))
     if sum(map(len, traps.values())) < MOST_WRONG:
         return
-    odd = [case for case, right in group if right == sought][:POOL]
-    for case in odd:
+    odd = [case for case, right in group if right == sought][:TRIED]
+    # The right choice should be one that a learner with a known mistake passes over.
+    odd.sort(
+        key=lambda case: sum(wrong_answer(exercise, one, case, sought) is ... for one in exercise.mistakes)
+    )
+    for case in odd[:POOL]:
         mixed = [dice.sample(cases[:ENOUGH], len(cases[:ENOUGH])) for cases in traps.values()]
         choices = [choice(case, is_right=True), *_alternating(dice.sample(mixed, len(mixed)), MOST_WRONG)]
         yield Question("which", exercise, figures.of_others(exercise, case), choices, sought=sought)
