@@ -62,7 +62,10 @@ STEPS = (
         ("banana",),
         _("That card is not wanted. Take the blue banana."),
     ),
-    Step(_("You win your 3 cards, and 2 for the banana. Whoever leads gets a token."), then=(Reveal(),)),
+    Step(
+        _("You win your 3 cards, and 2 for the banana. Whoever leads gets a token: it is no prize!"),
+        then=(Reveal(),),
+    ),
     Step(
         _("What are tokens for? Make a mistake on purpose: grab the yellow hat."),
         (0,),

@@ -60,7 +60,7 @@ STEPS = (
         outcome=_("So on your turn you place, step or jump. Insects never move diagonally."),
     ),
     Step(
-        rule=_("Three patterns win a round. The easiest is a column."),
+        rule=_("Any one of three patterns wins a round. The easiest is a column."),
         task=_("Fill the column."),
         butterflies={(0, 2), (1, 2), (3, 2)},
         firebugs={(0, 4), (1, 1), (2, 3)},
@@ -193,10 +193,13 @@ class FirstGame(RealMatch):
             raise IllegalAction(_("Press Next."))
         self.state.apply(action)  # what the rules forbid is refused in their own words
         if action != step.action:
+            stops_early = isinstance(action, Move) and action.end in self.marked[1:-1]
             self._has_missed = True
             self.highlights.put_down()
             if step.from_memory:
                 raise IllegalAction(_("Not quite. It is marked now."))
+            if stops_early:
+                raise IllegalAction(_("For a chain of jumps, pick only its last tile."))
             raise IllegalAction(_("In a match you may do that, but first try this:"))
 
     def _bots_pause(self) -> float:

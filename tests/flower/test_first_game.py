@@ -63,7 +63,8 @@ def test_each_step_can_be_skipped_for_good_even_while_the_firebugs_reply(number)
     [
         (0, flower.Place((0, 0)), "first try this"),
         (1, flower.Move((2, 0), (3, 1)), "never move diagonally"),
-        (2, flower.Move((1, 0), (1, 2)), "first try this"),
+        (2, flower.Move((1, 0), (0, 0)), "first try this"),
+        (2, flower.Move((1, 0), (1, 2)), "only its last tile"),
         (3, flower.Withdraw([]), "first try this"),
         (4, flower.Place((0, 0)), "It is marked now"),
     ],

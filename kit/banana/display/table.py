@@ -253,6 +253,6 @@ def _plate(game: Game, seat: Seat, player: int, layout: Layout, look: Look) -> G
             scale = min(0.34, box.height / 130)
             shapes.append(Group(card_art(grabs[-1]), box.width - 36, box.height / 2, scale=scale, rotate=6))
         bubble = Circle(0, 0, size - 2, fill=INK, stroke=WHITE, pen=2)
-        number = Text(0, 0, f"+{len(grabs)}", size=size, color=WHITE, bold=True, room=2 * size - 6)
+        number = Text(0, 0, str(len(grabs)), size=size, color=WHITE, bold=True, room=2 * size - 6)
         shapes.append(Group((bubble, number), box.width - 11, 7))
     return Group(tuple(shapes), box.x, box.y)
