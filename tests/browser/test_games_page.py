@@ -38,7 +38,9 @@ def games(host, computer):
     expect(home.page.locator("#kit-safety")).not_to_be_empty()
     home.page.locator("body[data-offline]").wait_for(state="attached")
     home.person.click(home.page.get_by_role("link", name="Play now"))
-    yield GamesTab(home.page)
+    games = GamesTab(home.page)
+    expect(games.button("Play")).to_be_visible()
+    yield games
     home.page.evaluate("localStorage.clear()")
     home.page.close()
 

@@ -70,6 +70,7 @@ def test_a_double_click_is_one_action(notebook):
 
     board = fresh(notebook, FLOWER)
     notebook.value(f"[board.apply(flower.Place(cell)) for cell in {COLUMN_WIN}]")
+    expect(board.button("Next round")).to_be_enabled()
     twice(board.button("Next round"), between=lambda: expect(board.button("Pass")).to_be_visible())
     assert notebook.value("board.message").startswith("New tiles. The loser starts.")
 
