@@ -26,6 +26,7 @@ def watched(board):
     board._gesture = lambda callback: (heard.append(1), gesture(callback))
     return board"""
 DRAGGABLE = "[(b.x + b.width / 2, b.y + b.height / 2) for b in (d.box for d in board.scene().drags)]"
+LAST_GRAB_MATCHES = "banana.matches(board.state.grabs[0][-1], board.state.tasks)"
 
 # The largest share of any small square in which the canvas plainly differs from the scene's SVG.
 MISMATCH = """async (canvas, svg) => {
@@ -114,18 +115,19 @@ def test_no_gesture_acts_twice_and_the_picture_keeps_up(open_notebook, game):
             times = 2 if insects else 1
         elif kind == "button":
             label = dice.choice(board.root.get_by_role("button").all_inner_texts())
-            dice.choice([person.click, person.double_click])(board.button(label))
+            push = dice.choice([person.click, person.double_click])
+            push(board.button(label))
+            times = 2 if (label, push) == ("Undo", person.double_click) else 1  # Undo is meant to repeat.
         else:
             (person.click if kind == "click" else person.double_click)(*spot)
         wait_for(lambda times=times: notebook.value("len(heard)") >= times)
         pictures.append(expect_picture_of_state(notebook, board, game))
         count, after = notebook.value(f"len(heard), {actions}")
         assert count == times, (step, kind, label)
-        assert after <= before + min(times, 1) or label in ("u", "Undo", "Back to the last game"), (
-            step,
-            kind,
-            label,
-        )
+        if (game, kind, after) == ("banana", "double", before + 2):
+            assert notebook.value(LAST_GRAB_MATCHES), "A second press may take only a card that is wanted."
+        elif label not in ("u", "Undo", "Back to the last game"):
+            assert after <= before + min(times, 1), (step, kind, label)
     assert len(set(pictures)) > STEPS / 8
     other = next(picture for picture in pictures if picture != pictures[-1])
     assert board.canvas.evaluate(MISMATCH, other) > 0.08  # so the comparison can tell pictures apart
