@@ -66,13 +66,14 @@ def first_move(context, url, has_choice):
     chosen = None
     if has_choice:
         games = GamesTab(page)
-        games.teach.uncheck()
+        games.button("Play").click(trial=True)
         chosen = time.perf_counter() - start
-        games.button("Play").click()
-        games.board()
+        games.start()
     tab.wait_for("document.querySelector('.kit-board[data-ready]')")
     board = BoardOnPage(tab.person, page.locator(".kit-board").first)
     board.wait_until_drawn()
+    if not has_choice:
+        board.root.evaluate("root => root.dataset.scene = '640 504'")  # The notebook's board does not say.
     empty = board.text.text_content()
     board.click(*middle((1, 2)))
     page.wait_for_function("text => document.querySelector('.kit-text').textContent !== text", arg=empty)

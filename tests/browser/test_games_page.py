@@ -67,6 +67,20 @@ def test_three_people_and_a_bot_sit_round_a_phone_and_are_taught_once(games):
     expect(games.page.get_by_role("link", name="Play now")).to_be_visible()
 
 
+def test_what_is_ticked_before_the_script_arrives_holds(host, chromium, monkeypatch):
+    monkeypatch.setattr(host, "held_back", ("games.js",))
+    with sites.computer(chromium, **SMALL_LAPTOP) as context:
+        games = GamesTab(context.new_page())
+        games.page.goto(f"{host.url}/games.html", wait_until="commit")
+        games.pick("Teach me the game first")
+        games.pick("Play on my rules")
+        expect(games.button("Play")).to_be_disabled()
+        host.held_back = ()
+        expect(games.button("Play")).to_be_enabled()
+        expect(games.teach).not_to_be_checked()
+        expect(games.root.locator(".kit-rules")).to_be_visible()
+
+
 def test_a_stored_match_goes_on_offline_and_a_damaged_one_says_so(games, host):
     stored = json.loads(SAMPLE.read_bytes())
     stored["matches"]["banana"] = {**stored["matches"]["flower"], "kept": {"format": 99}}

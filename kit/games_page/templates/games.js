@@ -89,7 +89,11 @@ export class GamesPage {
       if (this.fields[name]) this.fields[name].value = value;
     }
     this.listen();
+    // The form shows before this script arrives, so the player may have used it already.
+    const hasDeclinedTeaching = !this.fields.teach.checked;
     this.offerGame();
+    if (hasDeclinedTeaching) this.fields.teach.checked = false;
+    if (this.fields.onOwnRules.checked) this.showRules();
     this.followHistory();
   }
 
