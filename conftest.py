@@ -61,6 +61,12 @@ def only_the_courses_exercises(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
+def time_to_find_a_slip(monkeypatch):
+    """On a slow machine the search gives up and the kit says less. No test should depend on that."""
+    monkeypatch.setattr("kit.tutor.diagnosis.slips.experiments.SEARCH_SECONDS", 5.0)
+
+
+@pytest.fixture(autouse=True)
 def a_settled_language():
     """The kit remembers the language that it first finds, which must not be one that another test has set."""
     from kit import language
