@@ -81,6 +81,24 @@ def test_what_is_ticked_before_the_script_arrives_holds(host, chromium, monkeypa
         expect(games.root.locator(".kit-rules")).to_be_visible()
 
 
+def test_what_is_picked_before_the_script_arrives_outweighs_what_is_remembered(host, chromium, monkeypatch):
+    monkeypatch.setattr(host, "held_back", ("games.js",))
+    stored = json.loads(SAMPLE.read_bytes())
+    stored["form"] = {"game": "flower", "opponent": "hard", "seat2": "hard", "seat3": "medium"}
+    with sites.computer(chromium, **SMALL_LAPTOP) as context:
+        games = GamesTab(context.new_page())
+        games.page.goto(f"{host.url}/games.html", wait_until="commit")
+        games.pick("A friend")
+        games.pick("Blue Banana")
+        games.page.evaluate(
+            "text => sessionStorage.setItem('kit games /games.html', text)", json.dumps(stored)
+        )
+        host.held_back = ()
+        expect(games.root.locator("[name=play]")).to_be_enabled()
+        chosen = games.page.evaluate("Object.fromEntries(new FormData(document.querySelector('form')))")
+        assert [chosen[name] for name in stored["form"]] == ["banana", "person", "hard", "medium"]
+
+
 def test_a_stored_match_goes_on_offline_and_a_damaged_one_says_so(games, host):
     stored = json.loads(SAMPLE.read_bytes())
     stored["matches"]["banana"] = {**stored["matches"]["flower"], "kept": {"format": 99}}

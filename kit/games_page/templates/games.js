@@ -72,6 +72,14 @@ const CHOICES = {
   },
 };
 
+/** The names of the fields that are no longer as they were served. */
+function changedFields(form) {
+  const served = form.cloneNode(true);
+  served.reset();
+  const [now, before] = [new FormData(form), new FormData(served)];
+  return [...form.elements].map(({ name }) => name).filter((name) => now.get(name) !== before.get(name));
+}
+
 export class GamesPage {
   requests = 0;
   replies = new Map(); // What waits for each, by the request's number.
@@ -85,15 +93,14 @@ export class GamesPage {
     this.form = root.querySelector("form");
     this.fields = this.form.elements;
     this.memory = new Memory(place.player());
+    // The form shows before this script arrives. What the player has set by now outweighs what is remembered.
+    const changed = changedFields(this.form);
     for (const [name, value] of Object.entries(this.memory.form)) {
-      if (this.fields[name]) this.fields[name].value = value;
+      if (this.fields[name] && !changed.includes(name)) this.fields[name].value = value;
     }
     this.listen();
-    // The form shows before this script arrives, so the player may have used it already.
-    const hasDeclinedTeaching = !this.fields.teach.checked;
-    this.offerGame();
-    if (hasDeclinedTeaching) this.fields.teach.checked = false;
-    if (this.fields.onOwnRules.checked) this.showRules();
+    this.offerGame(changed);
+    this.showRules();
     this.followHistory();
   }
 
@@ -158,11 +165,11 @@ export class GamesPage {
 
   // The choice
 
-  offerGame() {
+  offerGame(/** @type {string[]} */ fieldsToKeep = []) {
     const { game } = this;
     for (const seats of this.form.querySelectorAll("[data-game]")) seats.hidden = seats.dataset.game !== game;
     this.fields.goOn.classList.remove("kit-passed-over");
-    this.fields.teach.checked = !this.memory.isTaught(game);
+    if (!fieldsToKeep.includes("teach")) this.fields.teach.checked = !this.memory.isTaught(game);
     this.offerMatch();
     this.showSeats();
     this.ask({ ask: "prepare", game });
